@@ -1,0 +1,113 @@
+"""The teacher: RoBERTa tuned on a treebank to predict each word's UPOS and XPOS together."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from tqdm import tqdm
+from transformers import (
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+    get_linear_schedule_with_warmup,
+)
+
+BASE = "FacebookAI/roberta-base"
+EPOCHS = 3
+LEARNING_RATE = 6e-5
+TUNING_BATCH = 500  # words
+LABELLING_BATCH = 1000
+IGNORED = -100  # the label that the loss skips
+
+Words = Sequence[str]
+Labels = Sequence[str]
+
+
+def batches(sentences: Sequence[Words], size: int) -> list[list[int]]:
+    """Group sentence numbers by length, so that little of a batch is padding."""
+    groups: list[list[int]] = [[]]
+    for number in sorted(range(len(sentences)), key=lambda n: len(sentences[n])):
+        if groups[-1] and (len(groups[-1]) + 1) * len(sentences[number]) > size:
+            groups.append([])
+        groups[-1].append(number)
+    return groups
+
+
+class Teacher:
+    """A tagger that labels each word from the first of its subword pieces."""
+
+    def __init__(self, source: str | Path, labels: Labels = ()) -> None:
+        names = {"id2label": dict(enumerate(labels))} if labels else {}
+        self.pieces = AutoTokenizer.from_pretrained(source, add_prefix_space=True)
+        self.network = AutoModelForTokenClassification.from_pretrained(source, **names)
+
+    def encode(self, sentences: Sequence[Words]) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
+        """Return the network's inputs, and a (sentence, piece) mask of the words' first pieces."""
+        inputs = self.pieces(
+            [list(words) for words in sentences],
+            is_split_into_words=True,
+            padding=True,
+            return_tensors="pt",
+        )
+        first = torch.zeros_like(inputs["input_ids"], dtype=torch.bool)
+        for row in range(len(sentences)):
+            owners = inputs.word_ids(row)
+            first[row, 1:] = torch.tensor(
+                [now not in (None, before) for before, now in zip(owners, owners[1:], strict=False)]
+            )
+        return dict(inputs), first
+
+    def label(self, sentences: Sequence[Words]) -> list[list[str]]:
+        """Return a label for every word."""
+        network = self.network.eval().to(torch.bfloat16)
+        result: list[list[str]] = [[] for _ in sentences]
+        with torch.inference_mode():
+            for batch in batches(sentences, LABELLING_BATCH):
+                inputs, first = self.encode([sentences[number] for number in batch])
+                best = network(**inputs).logits.argmax(-1)
+                for row, number in enumerate(batch):
+                    result[number] = [
+                        network.config.id2label[label] for label in best[row, first[row]].tolist()
+                    ]
+        return result
+
+
+def tune(sentences: Sequence[Words], labels: Sequence[Labels], folder: Path) -> None:
+    """Tune the base model and save it in `folder`. A stopped run resumes at its last epoch."""
+    torch.manual_seed(0)
+    names = sorted({label for row in labels for label in row})
+    teacher = Teacher(BASE, names)
+    network = teacher.network.train()
+    network.roberta.embeddings.requires_grad_(False)  # a third of the weights, and no gain
+    weights = [weight for weight in network.parameters() if weight.requires_grad]
+    groups = batches(sentences, TUNING_BATCH)
+    steps = EPOCHS * len(groups)
+    optimizer = torch.optim.AdamW(weights, lr=LEARNING_RATE, fused=True)
+    schedule = get_linear_schedule_with_warmup(optimizer, steps // 16, steps)
+
+    parts = {"network": network, "optimizer": optimizer, "schedule": schedule}
+    checkpoint = folder.with_suffix(".checkpoint")
+    if checkpoint.exists():
+        for name, state in torch.load(checkpoint).items():
+            parts[name].load_state_dict(state)
+
+    for epoch in range(schedule.last_epoch // len(groups), EPOCHS):
+        order = random.Random(epoch).sample(groups, len(groups))
+        for batch in tqdm(order, desc=f"teacher, epoch {epoch + 1}", mininterval=10):
+            inputs, first = teacher.encode([sentences[number] for number in batch])
+            targets = torch.full_like(inputs["input_ids"], IGNORED)
+            targets[first] = torch.tensor([names.index(x) for n in batch for x in labels[n]])
+            with torch.autocast("cpu", dtype=torch.bfloat16):
+                loss = network(**inputs, labels=targets).loss
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(weights, 1.0)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+        partial = folder.with_suffix(".partial")
+        torch.save({name: part.state_dict() for name, part in parts.items()}, partial)
+        partial.replace(checkpoint)
+
+    teacher.pieces.save_pretrained(folder)
+    network.save_pretrained(folder)
+    checkpoint.unlink()

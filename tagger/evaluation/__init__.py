@@ -1,0 +1,1 @@
+"""Scoring taggers against gold corpora."""

@@ -1,0 +1,1 @@
+"""Adapters for NLTK, scikit-learn, spaCy and Spark."""

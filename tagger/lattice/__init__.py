@@ -1,0 +1,1 @@
+"""Paths and probabilities from arrays of scores."""

@@ -1,0 +1,1 @@
+"""Taggers: each turns words into scores for the lattice."""

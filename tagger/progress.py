@@ -1,0 +1,16 @@
+"""Progress bars: on standard error, only on a terminal, and only once the work proves long."""
+
+import sys
+from collections.abc import Iterable
+from typing import TypeVar, cast
+
+Item = TypeVar("Item")
+
+
+def progress(items: Iterable[Item], label: str, unit: str = "it") -> Iterable[Item]:
+    """Return `items`, drawing a bar as they are consumed."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        return items
+    from tqdm import tqdm  # slow to import, so only when there is someone to watch
+
+    return cast("Iterable[Item]", tqdm(items, desc=label, unit=unit, delay=0.5, leave=False))

@@ -1,1 +1,29 @@
 """A fast, accurate part-of-speech tagger, and the HMM engine under it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from tagger.errors import CorpusNotFoundError, InputError, ModelError, NoPathError, TaggerError
+
+if TYPE_CHECKING:
+    from tagger.tokens import Token as Token
+
+# Each name is imported on first use, so that `tagger --help` does not wait for NumPy.
+_EXPORTS = {
+    "tagger.tokens": ("Token",),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+__all__ = ["CorpusNotFoundError", "InputError", "ModelError", "NoPathError", "TaggerError"]
+__all__ += sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tagger' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_HOMES[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

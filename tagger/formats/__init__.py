@@ -1,1 +1,6 @@
 """Readers and writers, a file per format."""
+
+from tagger.formats.corpus import CorpusStream, open_corpus, read_corpus
+from tagger.formats.lexicon import read_lexicon
+
+__all__ = ["CorpusStream", "open_corpus", "read_corpus", "read_lexicon"]

@@ -1,0 +1,75 @@
+"""Opening a corpus, whichever format it is in."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tagger.errors import CorpusNotFoundError, InputError
+from tagger.files import PathLike
+from tagger.formats import conllu, folders, nltk_corpora
+from tagger.formats.streams import read_chunks, whole_blocks
+from tagger.tokens import TAGSETS, Corpus, Sentence
+
+
+@dataclass(frozen=True)
+class CorpusStream:
+    """A corpus that is read from its files each time it is iterated."""
+
+    name: str
+    """The source, or the files that were taken if it is a folder of splits."""
+    licence: str | None
+    _read: Callable[[], Iterator[Sentence]]
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return self._read()
+
+
+def open_corpus(
+    source: PathLike,
+    *,
+    tagset: str | None = None,
+    encoding: str = "utf-8",
+    split: str | None = None,
+) -> CorpusStream:
+    """Find a corpus, to be read in bounded memory. The arguments are those of `read_corpus`."""
+    if tagset not in (None, *TAGSETS):
+        raise InputError(f"there is no tag set {tagset!r}. Use xpos or upos.")
+    if split not in (None, *folders.SPLITS):
+        raise InputError(f"there is no split {split!r}. Use train, dev or test.")
+    name, path = os.fspath(source), Path(source)
+    if not (name and path.exists()):
+        if not re.fullmatch(r"\w+(:\w+)?", name):
+            raise CorpusNotFoundError(f"{name}: there is no such file or folder. Check the path.")
+        reader, parts = nltk_corpora.find(name)
+        licence = nltk_corpora.licence_of(name)
+        return CorpusStream(name, licence, lambda: nltk_corpora.read(reader, parts))
+
+    files = [path]
+    if path.is_dir():
+        files, is_split = folders.corpus_files(path, split or "train")
+        if is_split:
+            name = ", ".join(map(str, files))
+    return CorpusStream(name, folders.licence_of(path), lambda: _read(files, tagset, encoding))
+
+
+def read_corpus(
+    source: PathLike,
+    *,
+    tagset: str | None = None,
+    encoding: str = "utf-8",
+    split: str | None = None,
+) -> Corpus:
+    """Read tagged sentences from a file, a folder, or an NLTK corpus such as `treebank:train`.
+
+    `tagset` picks one column of CoNLL-U. `split` picks the train (the default), dev or test file
+    of a folder that has them.
+    """
+    stream = open_corpus(source, tagset=tagset, encoding=encoding, split=split)
+    return Corpus(stream, stream.name, stream.licence)
+
+
+def _read(files: list[Path], tagset: str | None, encoding: str) -> Iterator[Sentence]:
+    for path in files:
+        yield from conllu.read(whole_blocks(read_chunks(path, encoding), str(path)), tagset)

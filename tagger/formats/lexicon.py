@@ -1,0 +1,31 @@
+"""Lexicons: a word on each line, followed by the tags that it may have."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from tagger.files import PathLike
+from tagger.formats.streams import malformed, numbered_lines, quoted, read_chunks, whole_lines
+
+
+def read_lexicon(
+    path: PathLike, valid_tags: Collection[str], encoding: str = "utf-8"
+) -> dict[str, tuple[str, ...]]:
+    """Read `word TAG TAG ...` lines. A tab after the word lets it hold spaces."""
+    source, valid = str(path), set(valid_tags)
+    lexicon: dict[str, tuple[str, ...]] = {}
+    for number, line in numbered_lines(whole_lines(read_chunks(Path(path), encoding), source)):
+        line = line.strip()
+        word, _, rest = line.partition("\t" if "\t" in line else " ")
+        word, tags = word.strip(), rest.split()
+        unknown = [tag for tag in tags if tag not in valid]
+        # "#" is a word too, so a line is a comment only if it is no entry.
+        if not line or (word.startswith("#") and "\t" not in line and (unknown or not tags)):
+            continue
+        if not tags:
+            reason = f"{quoted(word)} has no tag. Write the word, a tab, then its tags."
+            raise malformed(source, number, reason)
+        if unknown:
+            reason = f"the model has no tag {quoted(unknown[0])}. Its tags are: "
+            raise malformed(source, number, reason + " ".join(sorted(valid)))
+        lexicon[word] = tuple(dict.fromkeys([*lexicon.get(word, ()), *tags]))
+    return lexicon

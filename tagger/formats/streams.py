@@ -1,0 +1,160 @@
+"""Files, `.gz` files and standard input as streams of text."""
+
+import codecs
+import gzip
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from io import BufferedIOBase
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from tagger.errors import InputError
+
+STANDARD_INPUT = "-"
+CHUNK_BYTES = 1 << 17
+MAX_SENTENCE_LENGTH = 1 << 25  # characters, in the formats that mark their own sentences
+
+
+class Piece(NamedTuple):
+    """A stretch of a file's text that can be understood alone, and its place in the file."""
+
+    text: str
+    source: str
+    line: int = 1
+    offset: int = 0
+    """How many characters come before it."""
+
+
+def malformed(source: str, line: int, reason: str) -> InputError:
+    """The error for a line that cannot be read."""
+    return InputError(f"{source}, line {line}: {reason}")
+
+
+def quoted(text: str) -> str:
+    """A short, printable form of the user's text for a message."""
+    return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def suffix_of(path: Path) -> str:
+    """The extension that tells the format: `.conllu` for `A.CONLLU.GZ`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def name_of(path: Path) -> str:
+    """What messages and output call a file."""
+    return "<stdin>" if str(path) == STANDARD_INPUT else str(path)
+
+
+def list_files(folder: Path) -> list[Path]:
+    """The files in and under a folder, in order, without the hidden ones."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
+    )
+
+
+def read_chunks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield the text as it arrives, with its own line ends and without a byte order mark."""
+    decoder = _decoder(encoding)
+    line = 1
+    with _open(path) as stream:
+        while True:
+            try:
+                data = stream.read1(CHUNK_BYTES)
+                chunk = decoder.decode(data, final=not data)
+            except UnicodeDecodeError as error:
+                line += error.object[: error.start].count(b"\n")
+                raise malformed(
+                    name_of(path),
+                    line,
+                    f"byte 0x{error.object[error.start]:02x} is not valid {encoding}. "
+                    "Name the file's encoding with --encoding, such as cp1252 or utf-16.",
+                ) from None
+            except (EOFError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
+                raise malformed(name_of(path), line, f"cannot be read ({error}).") from None
+            if "\0" in chunk:
+                raise malformed(
+                    name_of(path),
+                    line + chunk.count("\n", 0, chunk.index("\0")),
+                    "holds a NUL character. If this is text, name its encoding with --encoding, "
+                    "such as utf-16-le.",
+                )
+            if chunk:
+                line += chunk.count("\n")
+                yield chunk
+            if not data:
+                return
+
+
+def whole_lines(chunks: Iterable[str], source: str) -> Iterator[Piece]:
+    """Cut a stream again so that no line is divided."""
+    return placed(_cut(chunks, source, blank=False), source)
+
+
+def whole_blocks(chunks: Iterable[str], source: str) -> Iterator[Piece]:
+    """Cut a stream again, at blank lines only."""
+    return placed(_cut(chunks, source, blank=True), source)
+
+
+def placed(texts: Iterable[str], source: str) -> Iterator[Piece]:
+    """Record where each of a file's consecutive stretches begins."""
+    line, offset = 1, 0
+    for text in texts:
+        yield Piece(text, source, line, offset)
+        line += text.count("\n")
+        offset += len(text)
+
+
+def numbered_lines(pieces: Iterable[Piece]) -> Iterator[tuple[int, str]]:
+    """Each line with its number, and without the white space at its end."""
+    for piece in pieces:
+        lines = piece.text.removesuffix("\n").split("\n")
+        yield from enumerate(map(str.rstrip, lines), piece.line)
+
+
+def _cut(chunks: Iterable[str], source: str, blank: bool) -> Iterator[str]:
+    held, line = "", 1
+    for chunk in chunks:
+        searched = len(held)
+        held += chunk
+        end = held.rfind("\n", searched) + 1
+        while blank and end > searched:
+            start = held.rfind("\n", 0, end - 1) + 1
+            if held[start:end].isspace():
+                break
+            end = start
+        if end > searched:
+            yield held[:end]
+            line += held.count("\n", 0, end)
+            held = held[end:]
+        if len(held) > MAX_SENTENCE_LENGTH:
+            raise malformed(
+                source,
+                line,
+                f"this sentence is over the limit of {MAX_SENTENCE_LENGTH:,} characters. "
+                f"End each sentence with a {'blank line' if blank else 'line break'}.",
+            )
+    if held:
+        yield held
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # unlike a look-up, this refuses codecs such as hex
+    except (LookupError, ValueError):
+        raise InputError(f"{encoding!r} is not a text encoding. Try utf-8 or cp1252.") from None
+    name = codecs.lookup(encoding).name
+    return codecs.getincrementaldecoder("utf-8-sig" if name == "utf-8" else name)()
+
+
+def _open(path: Path) -> AbstractContextManager[BufferedIOBase]:
+    if str(path) == STANDARD_INPUT:
+        return nullcontext(cast("BufferedIOBase", sys.stdin.buffer))
+    try:
+        return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: cannot open this file ({error.strerror}).") from None

@@ -6,10 +6,14 @@ from typing import TYPE_CHECKING, Any
 from tagger.errors import CorpusNotFoundError, InputError, ModelError, NoPathError, TaggerError
 
 if TYPE_CHECKING:
+    from tagger.formats import open_corpus as open_corpus
+    from tagger.formats import read_corpus as read_corpus
+    from tagger.formats import read_lexicon as read_lexicon
     from tagger.tokens import Token as Token
 
 # Each name is imported on first use, so that `tagger --help` does not wait for NumPy.
 _EXPORTS = {
+    "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),
     "tagger.tokens": ("Token",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -1,6 +1,7 @@
 """NLTK's tagged corpora by name, such as `brown` or `treebank:train`."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
 from tagger.errors import CorpusNotFoundError, InputError
@@ -23,11 +24,11 @@ def licence_of(source: str) -> str:
 
 def find(source: str) -> tuple[Any, list[str]]:
     """Return NLTK's reader for a name, and the files that the name selects."""
-    import nltk.corpus  # slow to import, so only when a corpus is named
+    loaders = import_module("nltk.corpus")  # slow to import, so only when a corpus is named
 
     name, _, split = source.partition(":")
-    reader = vars(nltk.corpus).get(name)
-    if not isinstance(reader, nltk.corpus.LazyCorpusLoader | nltk.corpus.CorpusReader):
+    reader = vars(loaders).get(name)
+    if not isinstance(reader, loaders.LazyCorpusLoader | loaders.CorpusReader):
         raise CorpusNotFoundError(
             f"{source}: there is no such file, folder or NLTK corpus. Check the spelling."
         )

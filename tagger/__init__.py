@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from tagger.formats import read_lexicon as read_lexicon
     from tagger.tokens import Token as Token
 
+__version__ = "0.1.0"
+
 # Each name is imported on first use, so that `tagger --help` does not wait for NumPy.
 _EXPORTS = {
     "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),

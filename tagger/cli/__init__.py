@@ -1,1 +1,91 @@
 """The command line: each command parses, calls the library and prints."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any, cast
+
+import click
+
+from tagger import __version__
+from tagger.errors import TaggerError
+
+# The command `name` is the function `name` in tagger/cli/name.py. It is imported only when it
+# runs, so its summary stands here.
+COMMANDS = {
+    "tag": "Tag text files or standard input.",
+    "train": "Train a model on tagged corpora.",
+    "evaluate": "Score a model against a tagged corpus.",
+    "crossval": "Cross-validate a training method on one corpus.",
+    "explain": "Show how the tags of one sentence were chosen.",
+    "info": "Describe a model: method, corpora, licences and tags.",
+}
+
+# What a shell reports for a program that the signal stops.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Commands(click.Group):
+    """Imports commands on demand, and turns their failures into one line and an exit status."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return cast("click.Command", getattr(import_module(f"tagger.cli.{cmd_name}"), cmd_name))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=errors)
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            _discard_output()
+            ctx.exit(PIPE_CLOSED)
+        except TaggerError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                _discard_output()
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+        except MemoryError as error:
+            raise click.ClickException("out of memory. Try a smaller input.") from error
+
+
+def _discard_output() -> None:
+    """Keep Python from trying, and failing again, to flush standard output as it exits."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(
+    "tagger",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""\b
+Examples:
+  echo "Book that flight." | tagger tag
+  tagger train treebank:train -o wsj.tagger
+  tagger evaluate treebank:test -m wsj.tagger
+
+\b
+Shell completion (for zsh or fish, put its name in place of bash):
+  eval "$(_TAGGER_COMPLETE=bash_source tagger)"
+""",
+)
+@click.version_option(__version__, message="tagger %(version)s")
+def main() -> None:
+    """Tag text with parts of speech, and train and evaluate taggers."""

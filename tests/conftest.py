@@ -2,12 +2,13 @@
 
 import functools
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import corpora
 import tagger
+from corpora.registry import data_folder
 
 settings.register_profile(
     "quick",
@@ -18,6 +19,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+# Through the environment, so that the commands that tests start find the same data.
+os.environ["NLTK_DATA"] = os.pathsep.join(
+    filter(None, [os.environ.get("NLTK_DATA"), str(data_folder() / "nltk_data")])
+)
 
 
 def skip_without_data(error):
@@ -30,7 +36,7 @@ def skip_without_data(error):
 @pytest.fixture(scope="session")
 def samples():
     """The folder of sample files."""
-    return Path(__file__).parents[1] / "corpora" / "samples"
+    return corpora.SAMPLES
 
 
 @pytest.fixture(scope="session")
@@ -45,3 +51,22 @@ def need_corpus():
             skip_without_data(error)
 
     return need
+
+
+@pytest.fixture(scope="session")
+def need_data():
+    """`need_data("en_ewt")` is the path of a data set in the registry, or skips the test."""
+
+    def need(name):
+        try:
+            return corpora.locate(name)
+        except tagger.CorpusNotFoundError as error:
+            skip_without_data(error)
+
+    return need
+
+
+@pytest.fixture(scope="session")
+def sample_corpus(samples):
+    """Forty sentences in four documents, with XPOS and UPOS."""
+    return tagger.read_corpus(samples / "sample.conllu")

@@ -13,24 +13,14 @@ from transformers import (
 )
 
 BASE = "FacebookAI/roberta-base"
-EPOCHS = 3
-LEARNING_RATE = 6e-5
-TUNING_BATCH = 500  # words
+EPOCHS = 2
+LEARNING_RATE = 8e-5
+TUNING_BATCH = 640  # pieces
 LABELLING_BATCH = 1000
 IGNORED = -100  # the label that the loss skips
 
 Words = Sequence[str]
 Labels = Sequence[str]
-
-
-def batches(sentences: Sequence[Words], size: int) -> list[list[int]]:
-    """Group sentence numbers by length, so that little of a batch is padding."""
-    groups: list[list[int]] = [[]]
-    for number in sorted(range(len(sentences)), key=lambda n: len(sentences[n])):
-        if groups[-1] and (len(groups[-1]) + 1) * len(sentences[number]) > size:
-            groups.append([])
-        groups[-1].append(number)
-    return groups
 
 
 class Teacher:
@@ -40,6 +30,17 @@ class Teacher:
         names = {"id2label": dict(enumerate(labels))} if labels else {}
         self.pieces = AutoTokenizer.from_pretrained(source, add_prefix_space=True)
         self.network = AutoModelForTokenClassification.from_pretrained(source, **names)
+
+    def batches(self, sentences: Sequence[Words], size: int) -> list[list[int]]:
+        """Group sentence numbers by length in pieces, so that little of a batch is padding."""
+        encoded = self.pieces([list(words) for words in sentences], is_split_into_words=True)
+        lengths = [len(pieces) for pieces in encoded["input_ids"]]
+        groups: list[list[int]] = [[]]
+        for number in sorted(range(len(sentences)), key=lengths.__getitem__):
+            if groups[-1] and (len(groups[-1]) + 1) * lengths[number] > size:
+                groups.append([])
+            groups[-1].append(number)
+        return groups
 
     def encode(self, sentences: Sequence[Words]) -> tuple[dict[str, torch.Tensor], torch.Tensor]:
         """Return the network's inputs, and a (sentence, piece) mask of the words' first pieces."""
@@ -62,7 +63,7 @@ class Teacher:
         network = self.network.eval().to(torch.bfloat16)
         result: list[list[str]] = [[] for _ in sentences]
         with torch.inference_mode():
-            for batch in batches(sentences, LABELLING_BATCH):
+            for batch in self.batches(sentences, LABELLING_BATCH):
                 inputs, first = self.encode([sentences[number] for number in batch])
                 best = network(**inputs).logits.argmax(-1)
                 for row, number in enumerate(batch):
@@ -80,7 +81,7 @@ def tune(sentences: Sequence[Words], labels: Sequence[Labels], folder: Path) -> 
     network = teacher.network.train()
     network.roberta.embeddings.requires_grad_(False)  # a third of the weights, and no gain
     weights = [weight for weight in network.parameters() if weight.requires_grad]
-    groups = batches(sentences, TUNING_BATCH)
+    groups = teacher.batches(sentences, TUNING_BATCH)
     steps = EPOCHS * len(groups)
     optimizer = torch.optim.AdamW(weights, lr=LEARNING_RATE, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 16, steps)

@@ -1,1 +1,30 @@
-"""Paths and probabilities from arrays of scores."""
+"""Paths and probabilities from arrays of scores. Nothing here knows what a word is.
+
+Scores are natural logs, and impossible is minus infinity. A path's score is the sum of its
+`Trellis` scores and its `Transitions` scores. Time comes first in every array, and transitions go
+from row to column.
+"""
+
+from tagger.lattice.inference import (
+    Path,
+    Paths,
+    Posteriors,
+    log_likelihood,
+    nbest,
+    posteriors,
+    viterbi,
+)
+from tagger.lattice.transitions import Transitions
+from tagger.lattice.trellis import Trellis
+
+__all__ = [
+    "Path",
+    "Paths",
+    "Posteriors",
+    "Transitions",
+    "Trellis",
+    "log_likelihood",
+    "nbest",
+    "posteriors",
+    "viterbi",
+]

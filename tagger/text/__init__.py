@@ -1,1 +1,8 @@
 """Cutting text into sentences and tokens."""
+
+from tagger.text.characters import normalize
+from tagger.text.conventions import Conventions
+from tagger.text.sentences import MAX_SENTENCE_LENGTH
+from tagger.text.tokenizer import Tokenizer
+
+__all__ = ["MAX_SENTENCE_LENGTH", "Conventions", "Tokenizer", "normalize"]

@@ -1,0 +1,159 @@
+# mypy: disable-error-code="attr-defined, name-defined, untyped-decorator, valid-type"
+"""What is known of single characters: how they are spelt for look-up, and what kind each is."""
+
+import unicodedata
+
+import cython
+
+_PENN_BRACKETS = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+}
+_PLAIN = {
+    variant: plain
+    for plain, variants in {
+        '"': "“”„‟＂",
+        "'": "‘’‚‛ʼ＇´",
+        "-": "‐‑‒–−﹣－",
+        "--": "—―⸺⸻﹘",
+        "...": "…⋯",
+    }.items()
+    for variant in variants
+}
+_STAND_INS = {
+    variant: stand_in
+    for stand_in, variants in {
+        "\n": "\n\r\x85\u2028",
+        "¶": "\u2029",
+        " ": "\u200b",
+        '"': "“”„‟＂",
+        "'": "‘’‚‛ʼ＇´",
+        "«": "«‹",
+        "»": "»›",
+        "-": "‐‑‒−﹣－",
+        "–": "–",
+        "—": "—―⸺⸻﹘",
+        "…": "…⋯",
+        "。": "。｡！？",
+        "!": "‼⁇⁈⁉‽؟۔।॥։።",
+        "·": "·・",
+        "\u200d": "\u200d",
+    }.items()
+    for variant in variants
+}
+_UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA")
+_CATEGORIES = {
+    **dict.fromkeys(["Cc", "Zs"], " "),
+    **dict.fromkeys(["Lu", "Lt", "Lo", "Nl"], "Z"),
+    **dict.fromkeys(["Ll", "Lm"], "z"),
+    **dict.fromkeys(["Mn", "Mc", "Me"], "\u0301"),
+    **dict.fromkeys(["Nd", "No"], "0"),
+    "Cf": "\u2060",
+    "Ps": "（",
+    "Pe": "）",
+}
+PADDING = "¶¶¶¶"
+
+# The stand-in of every code point, filled on first sight: working out all would take a second.
+_known = cython.declare(cython.ushort[0x110000])
+
+
+def normalize(word: str) -> str:
+    """The spelling under which a word is looked up. Users are never shown it."""
+    character: cython.Py_UCS4
+    for character in word:
+        if not " " <= character <= "~" or character == "\\":
+            return _respell(word)
+    if len(word) == 5 and word[0] == "-":
+        return _PENN_BRACKETS.get(word, word)
+    return word
+
+
+@cython.cfunc
+def _respell(word: str) -> str:
+    character: cython.Py_UCS4
+    plain = word
+    for character in word:
+        if _stand_in(character) in " \\\"'-–—…\u200d\u2060":
+            plain = "".join([_plain(letter) for letter in word])
+            plain = plain.replace("\\/", "/").replace("\\*", "*") or word
+            break
+    return unicodedata.normalize("NFC", plain)
+
+
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Cf":
+        return ""
+    return " " if category == "Zs" else _PLAIN.get(character, character)
+
+
+def sketch(text: str) -> str:
+    """Replace each character by a stand-in for its kind, so that rules need know only a few.
+
+    Printable ASCII stands for itself. Other characters become those in `_STAND_INS`, or:
+
+        z  a small letter          Z  a capital, or a letter of a script without case
+        0  a digit                 字 a letter of a script without spaces
+        （ ） brackets             ⚐  half of a flag
+        §  any other symbol        U+0301  a mark that belongs to the symbol before it
+
+    Accents and invisible characters inside a word count as letters; elsewhere invisible ones count
+    as spaces. `PADDING` follows, so that a rule may look ahead without minding the end.
+    """
+    length: cython.Py_ssize_t = len(text)
+    buffer = bytearray(2 * length)
+    drawn: cython.p_ushort = cython.cast(cython.p_ushort, cython.cast(cython.p_char, buffer))
+    position: cython.Py_ssize_t
+    for position in range(length):
+        kind: cython.Py_UCS4 = _stand_in(text[position])
+        if kind in "\n\u0301\u200d\u2060":
+            kind = _in_context(text, position, drawn[position - 1] if position else ord(" "))
+        drawn[position] = kind
+    return buffer.decode("utf-16") + PADDING
+
+
+@cython.cfunc
+def _in_context(text: str, position: cython.Py_ssize_t, before: cython.Py_UCS4) -> cython.Py_UCS4:
+    """The stand-in of a line break, mark or invisible character, which its neighbours decide."""
+    character: cython.Py_UCS4 = text[position]
+    kind: cython.Py_UCS4 = _stand_in(character)
+    following: cython.Py_UCS4 = text[position + 1] if position + 1 < len(text) else " "
+    if kind == "\n":
+        return " " if character == "\r" and following == "\n" else kind
+    in_word: cython.bint = before.isalpha() and before != "字"
+    if kind == "\u0301":
+        return ("Z" if before.isupper() else "z") if in_word else kind
+    if in_word and following.isalpha():
+        return "z"
+    if kind == "\u200d" and before in "§\u0301" and _stand_in(following) == "§":
+        return kind
+    return " "
+
+
+@cython.cfunc
+@cython.inline
+def _stand_in(character: cython.Py_UCS4) -> cython.Py_UCS4:
+    code: cython.uint = ord(character)
+    if not _known[code]:
+        _known[code] = ord(_classify(character))
+    return _known[code]
+
+
+def _classify(character: str) -> str:
+    if "!" <= character <= "~":
+        return character
+    if character in _STAND_INS:
+        return _STAND_INS[character]
+    name = unicodedata.name(character, "")
+    if name.startswith(("EMOJI MODIFIER", "TAG ", "CANCEL TAG")):
+        return "\u0301"
+    if name.startswith("REGIONAL INDICATOR"):
+        return "⚐"
+    if character.isalpha() and name.startswith(_UNSPACED_SCRIPTS):
+        return "字"
+    return _CATEGORIES.get(unicodedata.category(character), "§")

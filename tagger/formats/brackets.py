@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tagger.formats.streams import Piece, malformed, quoted
+from tagger.formats.streams import quoted, whole_lines
 from tagger.tokens import Sentence
 
 MAX_DEPTH = 1000
@@ -25,10 +25,11 @@ def unescape(word: str) -> str:
     return _ESCAPE.sub(lambda match: _BRACKETS.get(match[0], match[0][1]), word)
 
 
-def read(pieces: Iterable[Piece]) -> Iterator[Sentence]:
-    """Yield a sentence for each tree, without its traces. Pieces end where a tree may end."""
+def read(chunks: Iterable[str], source: str) -> Iterator[Sentence]:
+    """Yield a sentence for each tree, without its traces."""
     sentence, depth = Sentence(), 0
-    for piece in pieces:
+    # A leaf may span two lines, so pieces end only at a closing bracket.
+    for piece in whole_lines(chunks, source, lambda line: line.rstrip().endswith(")"), "')'"):
         for match in _PART.finditer(piece.text):
             tag, word, other = match.groups()
             if tag:
@@ -38,21 +39,19 @@ def read(pieces: Iterable[Piece]) -> Iterator[Sentence]:
                 continue
             elif other[0] == "(":
                 if not depth:
-                    opened = piece, match.start()
+                    opened_in, opened_at = piece, match.start()
                 depth += 1
                 if depth > MAX_DEPTH:
-                    raise _fault(*opened, f"this tree is deeper than the limit of {MAX_DEPTH}.")
+                    raise opened_in.fault(
+                        opened_at, f"this tree is deeper than the limit of {MAX_DEPTH}."
+                    )
             elif other == ")" and depth:
                 depth -= 1
             else:
                 reason = f"{quoted(other)} is out of place. Write each word as (TAG word)."
-                raise _fault(piece, match.start(), reason)
+                raise piece.fault(match.start(), reason)
             if sentence and not depth:
                 yield sentence
                 sentence = Sentence()
     if depth:
-        raise _fault(*opened, "this tree is never closed. Add the missing ')'.")
-
-
-def _fault(piece: Piece, position: int, reason: str) -> Exception:
-    return malformed(piece.source, piece.line + piece.text.count("\n", 0, position), reason)
+        raise opened_in.fault(opened_at, "this tree is never closed. Add the missing ')'.")

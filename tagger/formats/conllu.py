@@ -1,44 +1,175 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
 
 from tagger.errors import InputError
-from tagger.formats.streams import Piece, malformed, numbered_lines
-from tagger.tokens import Sentence
+from tagger.formats import annotations
+from tagger.formats._rows import Field, render
+from tagger.formats._scan import Conllu, find_contractions, scan_conllu, slices
+from tagger.formats.streams import Piece
+from tagger.tokens import TAGSETS, Batch, Sentence, Tagged
+
+EMPTY = "_"
+_COLUMNS = {"upos": 3, "xpos": 4}
+_MISC = 9
+# Some treebanks have no XPOS for a few words, but this many in a sentence were never annotated.
+_UNANNOTATED = 4
+_SENTENCE_NUMBER = "\0"  # which no input holds
+_OWN_NOTES = ("Probability=", "Alternatives=")
 
 
 def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Sentence]:
-    """Yield the syntactic words of each sentence."""
-    document = None
+    """Yield the syntactic words of each sentence, with the tag columns that are filled."""
+    names: list[str] = []
+    sentence, document = Sentence(), None
     for piece in pieces:
-        rows: list[list[str]] = []
-        sentence = Sentence()
-        for number, line in [*numbered_lines([piece]), (0, "")]:
-            if line.startswith("#"):
-                key, _, value = line[1:].partition("=")
-                if key.strip() == "text":
+        found = scan_conllu(piece)
+        words, bounds = found.batch.words, found.batch.offsets.tolist()
+        if words and not names:
+            names = _filled_columns(piece, found, tagset)
+        columns = {name: _tags(piece, found, name) for name in names}
+        comments = found.comments[::-1]
+        # The last round takes up comments that belong to a sentence of the next piece.
+        for index, (start, end) in enumerate(pairwise([*bounds, bounds[-1]])):
+            while comments and comments[-1][0] == index:
+                _, line, comment = comments.pop()
+                key, _, value = comment.partition("=")
+                key = key.strip()
+                if key == "text":
                     sentence.text = value.strip()
-                elif key.strip().startswith(("newdoc", "newpar")):
+                elif key in ("newdoc", "newdoc id", "newdoc_id"):
+                    document = value.strip() or f"{piece.source}:{line}"
                     sentence.starts_paragraph = True
-                    if "newdoc" in key:
-                        document = value.strip() or f"{piece.source}:{number}"
-            elif line:
-                row = line.split("\t")
-                if len(row) != 10:
-                    raise malformed(piece.source, number, "CoNLL-U has 10 columns.")
-                if row[0].isdigit():
-                    rows.append(row)
-            elif rows:
-                columns = {"xpos": [row[4] for row in rows], "upos": [row[3] for row in rows]}
-                sentence.tagsets = {
-                    name: tags
-                    for name, tags in columns.items()
-                    if tagset in (None, name) and set(tags) != {"_"}
-                }
-                if not sentence.tagsets:
-                    raise InputError(f"{piece.source}: the tag column is empty.")
-                first = next(iter(sentence.tagsets.values()))
-                sentence.extend(zip([row[1] for row in rows], first, strict=True))
+                elif key in ("newpar", "newpar id", "newpar_id"):
+                    sentence.starts_paragraph = True
+            if start < end:
+                sentence.tagsets = {name: tags[start:end] for name, tags in columns.items()}
+                sentence.extend(zip(words[start:end], sentence.tagsets[names[0]], strict=True))
                 sentence.document = document
                 yield sentence
-                rows, sentence = [], Sentence()
+                sentence = Sentence()
+
+
+def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+    """New CoNLL-U, to be finished by `number_sentences`."""
+    ranges, notes, spaces = find_contractions(batch)
+    texts = render(batch.offsets, [batch.words, spaces], after=["\n"]).decode().split("\n")[:-1]
+    firsts = np.repeat(batch.offsets[:-1], np.diff(batch.offsets))
+    row: list[Field] = [ranges, np.arange(len(firsts)) - firsts + 1, "\t", batch.words, "\t_\t"]
+    row += [tagged.tagsets.get("upos", EMPTY), "\t", tagged.tagsets.get("xpos", EMPTY)]
+    row += ["\t_\t_\t_\t_\t", *_misc(notes, tagged), "\n"]
+    before = [f"# sent_id = {_SENTENCE_NUMBER}\n# text = ", texts, "\n", _nbest_comments(tagged)]
+    return render(batch.offsets, row, before, after=["\n"])
+
+
+def number_sentences(written: bytes, first: int) -> tuple[bytes, int]:
+    """Fill in the sentence IDs, which workers cannot know. Also return the next number."""
+    parts = written.split(_SENTENCE_NUMBER.encode())
+    numbered = [b"%d%b" % pair for pair in enumerate(parts[1:], first)]
+    return b"".join([parts[0], *numbered]), first + len(numbered)
+
+
+def rewrite(piece: Piece, found: Conllu, tagged: Tagged) -> bytes:
+    """The same CoNLL-U with new tags in the columns of `tagged.tagsets`."""
+    if not found.is_tidy:
+        piece = piece._replace(text=_tidied(piece.text))
+        found = scan_conllu(piece)
+    text, columns, offsets = piece.text, found.columns, found.batch.offsets
+    names = [name for name in _COLUMNS if name in tagged.tagsets]
+    changed: list[Field] = [field for name in names for field in ("\t", tagged.tagsets[name])][1:]
+    # The text is copied from where it resumes after one word's changes up to the next word's.
+    resumes = columns[:, _COLUMNS[names[-1]] + 1] - 1
+    if tagged.probabilities is not None:
+        notes = [_without_own_notes(note) for note in _column(piece, found, _MISC)]
+        changed += [slices(text, resumes, columns[:, _MISC]), *_misc(notes, tagged)]
+        resumes = columns[:, _MISC + 1] - 1
+    resumes = np.concatenate([[0], resumes])
+    heads = slices(text, resumes[offsets[:-1]], found.bodies)
+    resumes[offsets[:-1]] = found.bodies
+    leads = slices(text, resumes[:-1], columns[:, _COLUMNS[names[0]]])
+    written = render(offsets, [leads, *changed], before=[heads, _nbest_comments(tagged)])
+    return written + text[resumes[-1] :].encode()
+
+
+def _column(piece: Piece, found: Conllu, index: int) -> list[str]:
+    return slices(piece.text, found.columns[:, index], found.columns[:, index + 1] - 1)
+
+
+def _filled_columns(piece: Piece, found: Conllu, tagset: str | None) -> list[str]:
+    """The columns to read, judged by the start of the file."""
+    shares = {
+        name: np.mean([tag.strip() not in ("", EMPTY) for tag in _column(piece, found, index)])
+        for name, index in _COLUMNS.items()
+    }
+    filled = [name for name in TAGSETS if shares[name] >= 0.5]
+    if tagset and shares[tagset]:
+        return [tagset]
+    if filled and not tagset:
+        return filled
+    if filled:
+        raise InputError(
+            f"{piece.source}: the {str(tagset).upper()} column is empty. "
+            f"Use --tagset {filled[0]}, with a model that has {filled[0].upper()}."
+        )
+    raise InputError(
+        f"{piece.source}: the UPOS and XPOS columns are empty, so there is nothing to learn or "
+        "to score. To fill them, use `tagger tag`."
+    )
+
+
+def _tags(piece: Piece, found: Conllu, name: str) -> list[str]:
+    """One column, refusing words that were never annotated."""
+    column = _column(piece, found, _COLUMNS[name])
+    shared = {tag: sys.intern(tag.strip() or EMPTY) for tag in set(column)}
+    tags = list(map(shared.__getitem__, column))
+    if EMPTY in shared.values():
+        for start, end in pairwise(found.batch.offsets.tolist()):
+            missing = tags[start:end].count(EMPTY)
+            if missing and (name == "upos" or missing == end - start >= _UNANNOTATED):
+                other = "xpos" if name == "upos" else "upos"
+                raise piece.fault(
+                    found.columns[tags.index(EMPTY, start), 0],
+                    f"this word has no {name.upper()} tag. Fill it in, or use --tagset {other}.",
+                )
+    return tags
+
+
+def _tidied(text: str) -> str:
+    lines = [re.sub(r"^[\s\ufeff]+", "", line) for line in text.split("\n")]
+    kept = "\n".join(line.rstrip("\r" if line.startswith("#") else None) for line in lines)
+    kept = re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
+    return kept and kept + "\n\n"
+
+
+def _without_own_notes(note: str) -> str:
+    if "Probability=" not in note:
+        return note
+    return "|".join(part for part in note.split("|") if not part.startswith(_OWN_NOTES)) or EMPTY
+
+
+def _misc(notes: list[str], tagged: Tagged) -> list[Field]:
+    if tagged.probabilities is None:
+        return [notes]
+    others = [
+        "" if text == EMPTY else "|Alternatives=" + text.replace("|", r"\p")
+        for text in annotations.alternatives(tagged)
+    ]
+    notes = ["" if note == EMPTY else note + "|" for note in notes]
+    return [notes, "Probability=", annotations.probabilities(tagged), others]
+
+
+def _nbest_comments(tagged: Tagged) -> Field:
+    if tagged.nbest is None:
+        return ""
+    return [
+        "".join(
+            f"# nbest_{rank} = {tagging.log_prob:z.4f} {' '.join(tagging.tags)}\n"
+            for rank, tagging in enumerate(best, 1)
+        )
+        for best in tagged.nbest
+    ]

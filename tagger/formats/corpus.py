@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tagger.errors import CorpusNotFoundError, InputError
 from tagger.files import PathLike
-from tagger.formats import conllu, folders, nltk_corpora
-from tagger.formats.streams import read_chunks, whole_blocks
+from tagger.formats import detect, folders, limits, nltk_corpora
+from tagger.formats.streams import name_of
 from tagger.tokens import TAGSETS, Corpus, Sentence
 
 
@@ -72,4 +72,7 @@ def read_corpus(
 
 def _read(files: list[Path], tagset: str | None, encoding: str) -> Iterator[Sentence]:
     for path in files:
-        yield from conllu.read(whole_blocks(read_chunks(path, encoding), str(path)), tagset)
+        for sentence in limits.checked(detect.read_file(path, tagset, encoding), name_of(path)):
+            if sentence.document is None and len(files) > 1:
+                sentence.document = name_of(path)
+            yield sentence

@@ -39,8 +39,7 @@ def corpus_files(folder: Path, split: str) -> tuple[list[Path], bool]:
     chosen = splits.get(split) or (splits.get("dev") if split == "test" else None)
     if not chosen:
         raise CorpusNotFoundError(
-            f"{folder}: this folder has no {split} file. "
-            f"To use another, name it, as in {files[0]}."
+            f"{folder}: this folder has no {split} file. To use another, name it, as in {files[0]}."
         )
     return chosen, True
 

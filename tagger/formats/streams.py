@@ -2,19 +2,20 @@
 
 import codecs
 import gzip
+import os
+import re
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from io import BufferedIOBase
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import BinaryIO, NamedTuple, cast
 
 from tagger.errors import InputError
 
 STANDARD_INPUT = "-"
 CHUNK_BYTES = 1 << 17
-MAX_SENTENCE_LENGTH = 1 << 25  # characters, in the formats that mark their own sentences
+MAX_SENTENCE_LENGTH = 1 << 23  # characters, in the formats that mark their own sentences
 
 
 class Piece(NamedTuple):
@@ -25,6 +26,10 @@ class Piece(NamedTuple):
     line: int = 1
     offset: int = 0
     """How many characters come before it."""
+
+    def fault(self, position: int, reason: str) -> InputError:
+        """The error for the line that holds `text[position]`."""
+        return malformed(self.source, self.line + self.text.count("\n", 0, position), reason)
 
 
 def malformed(source: str, line: int, reason: str) -> InputError:
@@ -44,7 +49,7 @@ def suffix_of(path: Path) -> str:
 
 def name_of(path: Path) -> str:
     """What messages and output call a file."""
-    return "<stdin>" if str(path) == STANDARD_INPUT else str(path)
+    return "<stdin>" if str(path) == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
 
 
 def list_files(folder: Path) -> list[Path]:
@@ -64,7 +69,7 @@ def read_chunks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     with _open(path) as stream:
         while True:
             try:
-                data = stream.read1(CHUNK_BYTES)
+                data = stream.read(CHUNK_BYTES)
                 chunk = decoder.decode(data, final=not data)
             except UnicodeDecodeError as error:
                 line += error.object[: error.start].count(b"\n")
@@ -90,14 +95,19 @@ def read_chunks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
                 return
 
 
-def whole_lines(chunks: Iterable[str], source: str) -> Iterator[Piece]:
-    """Cut a stream again so that no line is divided."""
-    return placed(_cut(chunks, source, blank=False), source)
+def whole_lines(
+    chunks: Iterable[str],
+    source: str,
+    is_last: Callable[[str], bool] = bool,
+    ending: str = "a line break",
+) -> Iterator[Piece]:
+    """Cut a stream again, at the ends of lines, or of those lines for which `is_last` holds."""
+    return placed(map(_with_line_feeds, _cut(chunks, source, is_last, ending)), source)
 
 
 def whole_blocks(chunks: Iterable[str], source: str) -> Iterator[Piece]:
     """Cut a stream again, at blank lines only."""
-    return placed(_cut(chunks, source, blank=True), source)
+    return whole_lines(chunks, source, str.isspace, "a blank line")
 
 
 def placed(texts: Iterable[str], source: str) -> Iterator[Piece]:
@@ -112,34 +122,43 @@ def placed(texts: Iterable[str], source: str) -> Iterator[Piece]:
 def numbered_lines(pieces: Iterable[Piece]) -> Iterator[tuple[int, str]]:
     """Each line with its number, and without the white space at its end."""
     for piece in pieces:
-        lines = piece.text.removesuffix("\n").split("\n")
+        # Joining files leaves a byte order mark at the start of a line.
+        lines = ("\n" + piece.text.removesuffix("\n")).replace("\n\ufeff", "\n").split("\n")[1:]
         yield from enumerate(map(str.rstrip, lines), piece.line)
 
 
-def _cut(chunks: Iterable[str], source: str, blank: bool) -> Iterator[str]:
+def _cut(
+    chunks: Iterable[str], source: str, is_last: Callable[[str], bool], ending: str
+) -> Iterator[str]:
     held, line = "", 1
     for chunk in chunks:
         searched = len(held)
         held += chunk
         end = held.rfind("\n", searched) + 1
-        while blank and end > searched:
+        while end > searched:
             start = held.rfind("\n", 0, end - 1) + 1
-            if held[start:end].isspace():
+            if is_last(held[start:end]):
+                yield held[:end]
+                line += held.count("\n", 0, end)
+                held = held[end:]
                 break
             end = start
-        if end > searched:
-            yield held[:end]
-            line += held.count("\n", 0, end)
-            held = held[end:]
         if len(held) > MAX_SENTENCE_LENGTH:
             raise malformed(
                 source,
                 line,
                 f"this sentence is over the limit of {MAX_SENTENCE_LENGTH:,} characters. "
-                f"End each sentence with a {'blank line' if blank else 'line break'}.",
+                f"End each sentence with {ending}.",
             )
     if held:
         yield held
+
+
+def _with_line_feeds(text: str) -> str:
+    """Turn the line ends of old Macs into line feeds, which moves no offset."""
+    if "\r" not in text:
+        return text
+    return re.sub(r"\r(?<!\r\r)\r*+(?!\n)", lambda match: "\n" * len(match[0]), text)
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
@@ -151,10 +170,13 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder("utf-8-sig" if name == "utf-8" else name)()
 
 
-def _open(path: Path) -> AbstractContextManager[BufferedIOBase]:
+def _open(path: Path) -> AbstractContextManager[BinaryIO]:
+    """Without a buffer, a read returns what a pipe has so far, and holds no lock at exit."""
     if str(path) == STANDARD_INPUT:
-        return nullcontext(cast("BufferedIOBase", sys.stdin.buffer))
+        return nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
     try:
-        return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+        if path.suffix.lower() == ".gz":
+            return cast("BinaryIO", gzip.open(path))
+        return path.open("rb", buffering=0)
     except OSError as error:
         raise InputError(f"{path}: cannot open this file ({error.strerror}).") from None

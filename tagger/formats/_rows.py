@@ -1,0 +1,194 @@
+# mypy: disable-error-code="attr-defined, import-not-found, untyped-decorator, valid-type"
+"""The loop that every writer shares: columns in, UTF-8 out."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import cython
+import numpy as np
+from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
+from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
+from cython.cimports.libc.math import fabs, fmin
+from cython.cimports.libc.string import memcpy
+from numpy.typing import NDArray
+
+Integers = cython.typedef(cython.const[cython.longlong][::1])
+Reals = cython.typedef(cython.const[cython.double][::1])
+
+LITERAL = cython.declare(cython.int, 0)
+STRINGS = cython.declare(cython.int, 1)
+INTEGERS = cython.declare(cython.int, 2)
+REALS = cython.declare(cython.int, 3)
+# Short literals are copied as one block of this size, which is faster than an exact copy.
+BLOCK = cython.declare(cython.Py_ssize_t, 32)
+
+
+class Escaped(NamedTuple):
+    """Strings to be written with some ASCII characters replaced, as by `str.translate`."""
+
+    items: list[str]
+    table: dict[int, str]
+
+
+Field = str | list[str] | Escaped | NDArray[np.int64] | NDArray[np.float64]
+"""A literal, or a column with an item for each row. Reals get four decimal places."""
+
+
+def render(
+    offsets: NDArray[np.int64],
+    row: Sequence[Field],
+    before: Sequence[Field] = (),
+    between: str = "",
+    after: Sequence[Field] = (),
+) -> bytes:
+    """Write each sentence: `before`, a `row` for each word with `between` them, and `after`."""
+    bounds: Integers = offsets
+    sentences: cython.Py_ssize_t = len(offsets) - 1
+    if offsets[0] != 0 or (np.diff(offsets) < 0).any():
+        raise ValueError("offsets must rise from 0")
+    first: _Column = _chain(row, bounds[sentences])
+    later: _Column = _chain([between, *row], bounds[sentences]) if between else first
+    opening: _Column = _chain(before, sentences)
+    closing: _Column = _chain(after, sentences)
+    output: _Output = _Output()
+    sentence: cython.Py_ssize_t
+    word: cython.Py_ssize_t
+    for sentence in range(sentences):
+        output.row(opening, sentence)
+        for word in range(bounds[sentence], bounds[sentence + 1]):
+            output.row(first if word == bounds[sentence] else later, word)
+        output.row(closing, sentence)
+    result: bytes = PyBytes_FromStringAndSize(output.data, output.size)
+    return result
+
+
+@cython.final
+@cython.cclass
+class _Column:
+    """One field, checked and unpacked, with a link to the next of its row."""
+
+    kind: cython.int
+    literal: bytes
+    length: cython.Py_ssize_t
+    strings: list  # type: ignore[type-arg]
+    table: object
+    special: cython.uchar[256]
+    integers: Integers
+    reals: Reals
+    following: "_Column"
+
+    def __init__(self, field: Any, rows: Any, following: Any) -> None:
+        self.following = following
+        if isinstance(field, Escaped):
+            field, self.table = field
+            for code in self.table:
+                self.special[ord(chr(code).encode("ascii"))] = 1
+        if isinstance(field, str):
+            self.kind, self.length = LITERAL, len(field.encode())
+            self.literal = field.encode() + bytes(BLOCK)
+        elif len(field) != rows:
+            raise ValueError(f"a column has {len(field)} items for {rows} rows")
+        elif isinstance(field, list):
+            self.kind, self.strings = STRINGS, field
+        elif field.dtype.kind == "i":
+            self.kind, self.integers = INTEGERS, field
+        else:
+            self.kind, self.reals = REALS, field
+
+
+def _chain(fields: Any, rows: Any) -> Any:
+    column = None
+    for field in reversed(fields):
+        column = _Column(field, rows, column)
+    return column
+
+
+@cython.final
+@cython.cclass
+class _Output:
+    """A growing buffer that always has a block to spare."""
+
+    data: cython.p_char
+    size: cython.Py_ssize_t
+    capacity: cython.Py_ssize_t
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.data)
+
+    @cython.cfunc
+    @cython.inline
+    def reserve(self, length: cython.Py_ssize_t) -> cython.void:
+        if self.size + length + BLOCK > self.capacity:
+            capacity: cython.Py_ssize_t = 2 * (self.size + length) + 4096
+            grown: cython.p_void = PyMem_Realloc(self.data, capacity)
+            if grown == cython.NULL:
+                raise MemoryError
+            self.data, self.capacity = cython.cast(cython.p_char, grown), capacity
+
+    @cython.cfunc
+    def row(self, column: _Column, index: cython.Py_ssize_t) -> cython.void:
+        while column is not None:
+            if column.kind == LITERAL:
+                self.reserve(column.length)
+                literal: cython.p_const_char = column.literal
+                if column.length <= BLOCK:
+                    memcpy(self.data + self.size, literal, 32)
+                else:
+                    memcpy(self.data + self.size, literal, column.length)
+                self.size += column.length
+            elif column.kind == STRINGS:
+                start: cython.Py_ssize_t = self.size
+                if self.string(column.strings[index], column.special):
+                    self.size = start
+                    self.string(column.strings[index].translate(column.table), column.special)
+            elif column.kind == INTEGERS:
+                self.digits(column.integers[index], 1)
+            else:
+                self.real(column.reals[index])
+            column = column.following
+
+    @cython.cfunc
+    @cython.inline
+    def string(self, text: Any, special: cython.p_uchar) -> cython.bint:
+        """Append `text`, and say whether it has a special character."""
+        length: cython.Py_ssize_t = 0
+        source: cython.p_const_char = PyUnicode_AsUTF8AndSize(text, cython.address(length))
+        self.reserve(length)
+        target: cython.p_char = self.data + self.size
+        found: cython.uchar = 0
+        position: cython.Py_ssize_t
+        for position in range(length):
+            byte: cython.uchar = source[position]
+            target[position] = byte
+            found |= special[byte]
+        self.size += length
+        return found
+
+    @cython.cfunc
+    @cython.inline
+    def digits(self, value: cython.ulonglong, width: cython.int) -> cython.void:
+        self.reserve(0)
+        count: cython.int = 1
+        bound: cython.ulonglong = 10
+        while count < 19 and (value >= bound or count < width):
+            count += 1
+            bound *= 10
+        target: cython.p_char = self.data + self.size
+        self.size += count
+        while count:
+            count -= 1
+            target[count] = ord("0") + value % 10
+            value //= 10
+
+    @cython.cfunc
+    def real(self, value: cython.double) -> cython.void:
+        scaled = cython.cast(cython.ulonglong, fmin(fabs(value), 1e14) * 10000 + 0.5)
+        self.reserve(1)
+        if value < 0 and scaled:
+            self.data[self.size] = ord("-")
+            self.size += 1
+        self.digits(scaled // 10000, 1)
+        self.data[self.size] = ord(".")
+        self.size += 1
+        self.digits(scaled % 10000, 4)

@@ -1,0 +1,284 @@
+# mypy: disable-error-code="attr-defined, import-not-found, untyped-decorator, valid-type"
+"""The loops that find words in input that is already cut into tokens."""
+
+from typing import Any, NamedTuple
+
+import cython
+import numpy as np
+from cython.cimports.cpython.unicode import PyUnicode_Substring
+from numpy.typing import NDArray
+
+from tagger.formats.streams import Piece, quoted
+from tagger.tokens import Batch
+
+Position = cython.typedef(cython.Py_ssize_t)
+Positions = cython.typedef(cython.longlong[::1])
+Spans = cython.typedef(cython.const[cython.longlong][:])
+Table = cython.typedef(cython.longlong[:, ::1])
+
+
+class Conllu(NamedTuple):
+    """Where things are in a piece of CoNLL-U. Ranges and empty nodes are not words."""
+
+    batch: Batch
+    columns: NDArray[np.int64]
+    """(words, 11): where each column of a word begins, then one past the end of its line."""
+    bodies: NDArray[np.int64]
+    """(sentences,): where the first line after a sentence's comments begins."""
+    comments: list[tuple[int, int, str]]
+    """The sentence that each comment comes before, its line number, and its text."""
+    is_tidy: bool
+    """No carriage returns, stray white space or extra blank lines, and a blank line last."""
+
+
+def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> list[str]:
+    """`text[start:end]` for each pair."""
+    if len(starts) != len(ends):
+        raise ValueError("each start needs an end")
+    left: Spans = starts
+    right: Spans = ends
+    index: Position
+    return [PyUnicode_Substring(text, left[index], right[index]) for index in range(len(starts))]
+
+
+def split_tokens(text: str) -> Batch:
+    """A sentence on each line, and white space between tokens. No-break spaces stay inside."""
+    size: Position = len(text)
+    arrays = np.zeros((3, size // 2 + 2), np.int64)
+    offsets: Positions = arrays[0]
+    starts: Positions = arrays[1]
+    ends: Positions = arrays[2]
+    words: Position = 0
+    sentences: Position = 0
+    position: Position = 0
+    while position <= size:
+        if position == size or text[position] == "\n":
+            if words > offsets[sentences]:
+                sentences += 1
+                offsets[sentences] = words
+        elif not _is_space(text[position]):
+            starts[words] = position
+            while position < size and not _separates(text[position]):
+                position += 1
+            ends[words] = _trim_end(text, starts[words], position)
+            words += 1
+            continue
+        position += 1
+    return _batch(text, arrays[0, : sentences + 1], arrays[1, :words], arrays[2, :words])
+
+
+def split_vertical(text: str) -> Batch:
+    """A token in the first column of each line, and a blank line after each sentence."""
+    size: Position = len(text)
+    arrays = np.zeros((3, text.count("\n") + 2), np.int64)
+    offsets: Positions = arrays[0]
+    starts: Positions = arrays[1]
+    ends: Positions = arrays[2]
+    words: Position = 0
+    sentences: Position = 0
+    position: Position = 0
+    while position <= size + 1:
+        line_end: Position = _find(text, "\n", position, size)
+        start: Position = _trim_start(text, position, line_end)
+        if start < line_end:
+            starts[words] = start
+            ends[words] = _trim_end(text, start, _find(text, "\t", start, line_end))
+            words += 1
+        elif words > offsets[sentences]:
+            sentences += 1
+            offsets[sentences] = words
+        position = line_end + 1
+    return _batch(text, arrays[0, : sentences + 1], arrays[1, :words], arrays[2, :words])
+
+
+def scan_conllu(piece: Piece) -> Conllu:
+    """Find the words of whole CoNLL-U sentences, checking the columns and the numbering."""
+    text: str = piece.text
+    size: Position = len(text)
+    lines = text.count("\n") + 2
+    column_array, sentence_array = np.empty((lines, 11), np.int64), np.zeros((2, lines), np.int64)
+    columns: Table = column_array
+    offsets: Positions = sentence_array[0]
+    bodies: Positions = sentence_array[1]
+    comments = []
+    words: Position = 0
+    sentences: Position = 0
+    position: Position = 0
+    line: Position = piece.line
+    range_end: Position = 0
+    range_start: Position = 0  # in the text
+    is_open: cython.bint = False
+    is_tidy: cython.bint = size == 0 or text.endswith("\n\n")
+    while position <= size + 1:
+        line_end: Position = _find(text, "\n", position, size)
+        start: Position = _trim_start(text, position, line_end)
+        end: Position = _trim_end(text, start, line_end)
+        count: Position = words - offsets[sentences]
+        if start == end:
+            if range_end > count:
+                raise piece.fault(range_start, "this range goes past the end of its sentence.")
+            if is_open and not count:
+                raise piece.fault(bodies[sentences], "this sentence has no numbered words.")
+            if position < size and (position < line_end or not position):
+                is_tidy = False
+            elif 2 <= position < size and text[position - 2] == "\n":
+                is_tidy = False
+            if is_open:
+                sentences += 1
+                offsets[sentences], range_end, is_open = words, 0, False
+        elif text[start] == "#":
+            if is_open:
+                raise piece.fault(start, "a comment inside a sentence. Put a blank line before it.")
+            comments.append((sentences, line, PyUnicode_Substring(text, start + 1, end)))
+            is_tidy &= start == position and text[line_end - 1] != "\r"
+        else:
+            is_tidy &= start == position and end == line_end
+            if not is_open:
+                bodies[sentences], is_open = position, True
+            row: cython.p_longlong = cython.address(columns[words, 0])
+            _find_columns(piece, text, start, end, row)
+            mark: Position = start
+            while "0" <= text[mark] <= "9":
+                mark += 1
+            number: Position = _number(text, start, mark)
+            second: Position = _number(text, mark + 1, row[1] - 1)
+            if text[mark] == "\t" and number == count + 1:
+                words += 1
+            elif text[mark] == "-" and range_end < number == count + 1 and second >= number:
+                range_start, range_end = start, second
+            elif not (text[mark] == "." and number == count and second > 0):
+                found = quoted(text[start : row[1] - 1])
+                raise piece.fault(
+                    start,
+                    f"the ID is {found} where word {count + 1} is due. "
+                    "Number the words from 1, and put a blank line after each sentence.",
+                )
+        position = line_end + 1
+        line += 1
+    table = column_array[:words]
+    batch = _batch(text, sentence_array[0, : sentences + 1], table[:, 1].copy(), table[:, 2] - 1)
+    return Conllu(batch, table, sentence_array[1, :sentences], comments, is_tidy)
+
+
+def find_contractions(batch: Batch) -> tuple[list[str], list[str], list[str]]:
+    """For each word: the CoNLL-U range line before it, its MISC, and the space after it."""
+    words: list[str] = batch.words
+    offsets: Spans = batch.offsets
+    starts: Spans = batch.starts
+    ends: Spans = batch.ends
+    ranges, notes, spaces = [""] * len(words), ["_"] * len(words), [""] * len(words)
+    sentence: Position
+    for sentence in range(len(offsets) - 1):
+        base: Position = offsets[sentence]
+        stop: Position = offsets[sentence + 1]
+        first: Position = base
+        last: Position
+        for last in range(base, stop):
+            touches: cython.bint = last + 1 < stop and ends[last] == starts[last + 1]
+            if touches and _contracts(words[last], words[last + 1]):
+                continue
+            note = "SpaceAfter=No" if touches else "_"
+            if first < last:
+                span = f"{first - base + 1}-{last - base + 1}\t{''.join(words[first : last + 1])}"
+                ranges[first] = f"{span}\t_\t_\t_\t_\t_\t_\t_\t{note}\n"
+            else:
+                notes[last] = note
+            if last + 1 < stop and not touches:
+                spaces[last] = " "
+            first = last + 1
+    return ranges, notes, spaces
+
+
+def _batch(text: Any, offsets: Any, starts: Any, ends: Any) -> Batch:
+    return Batch(slices(text, starts, ends), offsets, starts, ends)
+
+
+@cython.cfunc
+def _contracts(left: str, right: str) -> cython.bint:
+    """Whether two tokens that touch were one written word, like "do|n't" and "Kim|'s"."""
+    last: cython.Py_UCS4 = left[len(left) - 1]
+    first: cython.Py_UCS4 = right[0]
+    if first in "'’" and len(right) > 1:
+        first = right[1]
+        return first.isalpha() and (last.isalnum() or last == ".")
+    return (last.islower() or last.isupper()) and (first.islower() or first.isupper())
+
+
+@cython.cfunc
+def _find_columns(
+    piece: Any, text: str, start: Position, end: Position, row: cython.p_longlong
+) -> cython.void:
+    count: Position = 1
+    position: Position
+    row[0] = start
+    for position in range(start, end):
+        if text[position] == "\t":
+            row[min(count, 10)] = position + 1
+            count += 1
+    row[10] = end + 1
+    if count != 10:
+        raise piece.fault(
+            start,
+            f"CoNLL-U has 10 columns between tabs, and this line has {count}. "
+            "Write _ in an empty column.",
+        )
+    if _trim_start(text, row[1], row[2] - 1) == row[2] - 1:
+        raise piece.fault(start, "the second column, the word, is empty.")
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _number(text: str, start: Position, end: Position) -> Position:
+    """The value of a plain decimal number, or -1."""
+    if not 0 < end - start < 10 or (text[start] == "0" and end - start > 1):
+        return -1
+    value: Position = 0
+    position: Position
+    for position in range(start, end):
+        digit: cython.Py_UCS4 = text[position]
+        if not "0" <= digit <= "9":
+            return -1
+        value = 10 * value + ord(digit) - ord("0")
+    return value
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _find(text: str, wanted: cython.Py_UCS4, start: Position, end: Position) -> Position:
+    while start < end and text[start] != wanted:
+        start += 1
+    return start
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _trim_start(text: str, start: Position, end: Position) -> Position:
+    while start < end and _is_space(text[start]):
+        start += 1
+    return start
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _trim_end(text: str, start: Position, end: Position) -> Position:
+    while end > start and _is_space(text[end - 1]):
+        end -= 1
+    return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_space(character: cython.Py_UCS4) -> cython.bint:
+    """A byte order mark counts: joining files leaves one at the start of a line."""
+    return character.isspace() or character == "\ufeff"
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _separates(character: cython.Py_UCS4) -> cython.bint:
+    return character.isspace() and character not in "\u00a0\u2007\u202f"

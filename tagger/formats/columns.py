@@ -1,0 +1,97 @@
+"""A token on each line, in columns, with a blank line after each sentence. Nothing is quoted."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.formats import annotations
+from tagger.formats._rows import Field, render
+from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
+from tagger.tokens import Batch, Sentence, Tagged, Tagging
+
+MARKUP = re.compile(r"#[^\t]+|</?[A-Za-z][^\t]*>")
+"""A line that is no token: a comment, or an element such as `<s>` in a vertical file."""
+
+_WORD_HEADINGS = ("word", "words", "token", "tokens", "form", "text")
+_TAG_HEADINGS = ("xpos", "tag", "tags", "pos", "postag", "pos_tag", "pos tag", "upos", "label")
+
+
+class Layout(NamedTuple):
+    """How a file's lines are laid out."""
+
+    separator: str | None
+    """A tab, or None for any white space."""
+    width: int
+    word: int = 0
+    tag: int = 1
+    heading: str | None = None
+
+
+def find_layout(lines: list[str], separator: str | None, tagset: str | None) -> Layout:
+    """Find the word and the tag by their headings; else they come first, after any numbering."""
+    rows = [line.split(separator) for line in lines]
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    names = [name.strip().lower() for name in rows[0]]
+    words = [name for name in _WORD_HEADINGS if name in names]
+    tags = [name for name in (tagset, *_TAG_HEADINGS) if name in names]
+    # "word TAG" may be a token; a heading has both names in one style.
+    if words and tags and tags[0]:
+        word, tag = names.index(words[0]), names.index(tags[0])
+        if rows[0][word].isupper() or not rows[0][tag].isupper() or tags[0].endswith("pos"):
+            return Layout(separator, width, word, tag, lines[0])
+    if width > 2 and len(rows) > 1 and all(row[0].isdigit() for row in rows):
+        return Layout(separator, width, 1, 2)
+    return Layout(separator, width)
+
+
+def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sentence]:
+    """Yield the sentences. `-DOCSTART-` begins a document, as in the CoNLL-2003 files."""
+    separator, width, word_at, tag_at, heading = layout
+    needed = max(word_at, tag_at) + 1
+    sentence, document = Sentence(), None
+    for number, line in numbered_lines(pieces):
+        fields = line.split(separator)
+        # Between spaces, only the count of fields shows that a word has a space in it.
+        fits = len(fields) >= needed if separator else len(fields) == width
+        if line.startswith("-DOCSTART-"):
+            document = f"{source}:{number}"
+        elif line == heading:
+            heading = None
+        elif fits and (word := fields[word_at].strip()) and (tag := fields[tag_at].strip()):
+            if not sentence:
+                sentence.document = document
+            sentence.append((word, tag))
+            continue
+        elif line and not (MARKUP.fullmatch(line) and (line[0] == "<" or not sentence)):
+            wanted = "a word, a tab and a tag" if separator else f"{width} columns, like the rest"
+            raise malformed(source, number, f"{quoted(line)} should be {wanted}.")
+        elif line.startswith("<") and not re.match(r"</?(s|p|doc|text)\b", line):
+            continue
+        if sentence:
+            yield sentence
+            sentence = Sentence()
+    if sentence:
+        yield sentence
+
+
+def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+    """Word and tag; then probability and alternatives; then tag and score of each n-best path."""
+    row: list[Field] = [batch.words, "\t", tagged.tags]
+    if tagged.probabilities is not None:
+        row += ["\t", annotations.probabilities(tagged), "\t", annotations.alternatives(tagged)]
+    nbest = tagged.nbest or []
+    for rank in range(max(map(len, nbest), default=0)):
+        # A sentence with fewer taggings has fewer columns, whatever shares its batch.
+        taggings = [
+            best[rank] if rank < len(best) else Tagging([""] * len(best[0].tags), np.nan)
+            for best in nbest
+        ]
+        scores = [f"\t{one.log_prob:z.4f}" if one.tags[0] else "" for one in taggings]
+        tabs = [score[:1] for score in scores]
+        lengths = np.diff(batch.offsets)
+        repeated = np.array([tabs, scores], object).repeat(lengths, axis=1).tolist()
+        row += [repeated[0], annotations.flat_tags(taggings), repeated[1]]
+    return render(batch.offsets, [*row, "\n"], after=["\n"])

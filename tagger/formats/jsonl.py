@@ -1,0 +1,60 @@
+"""JSON Lines: an object for each sentence, with offsets into the source file's text."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from tagger.formats import annotations
+from tagger.formats._rows import Escaped, Field, render
+from tagger.formats.streams import Piece, malformed, numbered_lines
+from tagger.tokens import Batch, Sentence, Tagged
+
+_IN_STRINGS = {code: json.dumps(chr(code))[1:-1] for code in (*range(32), *b'"\\')}
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def read(pieces: Iterable[Piece], source: str) -> Iterator[Sentence]:
+    """Yield a sentence for each line. Its "source", if it has one, is its document."""
+    for number, line in numbered_lines(pieces):
+        if not line:
+            continue
+        try:
+            record = json.loads(line)
+            sentence = Sentence([(token["text"], token["tag"]) for token in record["tokens"]])
+            if not all(word.encode().strip() and tag.encode().strip() for word, tag in sentence):
+                raise ValueError
+        except json.JSONDecodeError as error:
+            reason = f"this is not JSON ({error.msg}, at column {error.colno})."
+            raise malformed(source, number, reason) from None
+        except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
+            reason = 'each line should be like {"tokens": [{"text": "Go", "tag": "VB"}]}.'
+            raise malformed(source, number, reason) from None
+        if isinstance(record.get("source"), str):
+            sentence.document = record["source"]
+        if sentence:
+            yield sentence
+
+
+def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+    """Each token has "text", "start", "end" and "tag"; offsets count characters."""
+    assert batch.starts is not None and batch.ends is not None
+    row: list[Field] = ['{"text":"', Escaped(batch.words, _IN_STRINGS)]
+    row += ['","start":', batch.starts + piece.offset, ',"end":', batch.ends + piece.offset]
+    row += [',"tag":"', Escaped(tagged.tags, _IN_STRINGS)]
+    if tagged.alternatives is None:
+        row += ['"}']
+    else:
+        others = [
+            ",".join([f"{_encode(tag)}:{chance:.4f}" for tag, chance in pairs]) if pairs else ""
+            for pairs in tagged.alternatives
+        ]
+        row += ['","probability":', annotations.probabilities(tagged)]
+        row += [',"alternatives":{', others, "}}"]
+    after: list[Field] = ["]}\n"]
+    if tagged.nbest is not None:
+        lists = [
+            _encode([{"tags": one.tags, "log_prob": round(one.log_prob, 4) + 0.0} for one in best])
+            for best in tagged.nbest
+        ]
+        after = ['],"nbest":', lists, "}\n"]
+    before = [f'{{"source":{_encode(piece.source)},"tokens":[']
+    return render(batch.offsets, row, before, ",", after)

@@ -1,0 +1,73 @@
+"""A sentence on each line, as `word/TAG` or `word_TAG`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from tagger.formats import annotations
+from tagger.formats._rows import Escaped, Field, render
+from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
+from tagger.tokens import Batch, Sentence, Tagged
+
+RANK = re.compile(r"\t(\d+)\t-?\d+\.\d{4}$")
+"""What follows a tagging in n-best output: its rank and its log probability."""
+
+_PROBABILITY = re.compile(r"/[01]\.\d{4}(?= |$)")
+_ITEM = re.compile(r"[\S\u00a0\u2007\u202f]+")
+# Look-alikes stand in for the characters that would move the ends of a word or a tag.
+_IN_WORDS = str.maketrans({" ": "\u00a0"})
+_IN_TAGS = str.maketrans({" ": "\u00a0", "/": "\u2215"})
+
+
+def items(line: str) -> list[str]:
+    """The `word/TAG` items of a line. A no-break space is part of its word."""
+    return line.split() if line.isascii() else _ITEM.findall(line)
+
+
+def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Sentence]:
+    """Yield a sentence for each line. The tag is what follows an item's last separator."""
+    for number, line in numbered_lines(pieces):
+        if line.startswith("# ") or line == "#":
+            continue
+        if line[-4:].isdigit():
+            if rank := RANK.search(line):
+                line = line[: rank.start()] if rank[1] == "1" else ""
+            line = _PROBABILITY.sub("", line)
+        sentence = Sentence()
+        for item in items(line):
+            word, _, tag = item.rpartition(separator)
+            if not (word and tag):
+                raise malformed(source, number, f"{quoted(item)} is not word{separator}TAG.")
+            if not item.isascii():
+                word = word.replace("\u00a0", " ")
+                tag = tag.replace("\u00a0", " ").replace("\u2215", "/")
+            sentence.append((word, tag))
+        if sentence:
+            yield sentence
+
+
+def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+    """`word/TAG`, or `word/TAG/probability`. N-best output has a line for each tagging."""
+    if tagged.nbest is None:
+        row: list[Field] = [Escaped(batch.words, _IN_WORDS), "/", Escaped(tagged.tags, _IN_TAGS)]
+        if tagged.probabilities is not None:
+            row += ["/", annotations.probabilities(tagged)]
+        return render(batch.offsets, row, between=" ", after=["\n"])
+
+    words: list[str] = []
+    notes: list[str] = []
+    endings = []
+    for (start, end), best in zip(pairwise(batch.offsets.tolist()), tagged.nbest, strict=True):
+        words += batch.words[start:end] * len(best)
+        if tagged.probabilities is not None:  # they belong to the best tagging's tags
+            notes += [f"/{probability:.4f}" for probability in tagged.probabilities[start:end]]
+            notes += [""] * (len(words) - len(notes))
+        endings += [f"\t{rank}\t{one.log_prob:z.4f}\n" for rank, one in enumerate(best, 1)]
+        endings[-1] += "\n"
+    taggings = [tagging for best in tagged.nbest for tagging in best]
+    offsets = np.cumsum([0, *(len(tagging.tags) for tagging in taggings)], dtype=np.int64)
+    tags = Escaped(annotations.flat_tags(taggings), _IN_TAGS)
+    row = [Escaped(words, _IN_WORDS), "/", tags, notes or ""]
+    return render(offsets, row, between=" ", after=[endings])

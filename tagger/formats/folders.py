@@ -1,10 +1,10 @@
-"""Which files of a folder make up a corpus, and under what licence."""
+"""Which files of a folder to read, and under what licence."""
 
 import re
 from pathlib import Path
 
-from tagger.errors import CorpusNotFoundError
-from tagger.formats.streams import list_files, suffix_of
+from tagger.errors import CorpusNotFoundError, InputError
+from tagger.formats.streams import STANDARD_INPUT, list_files, suffix_of
 
 SPLITS = ("train", "dev", "test")
 
@@ -16,6 +16,19 @@ _OTHER_SUFFIXES = {".html", ".log", ".md", ".pdf", ".png", ".py", ".tagger", ".x
 _CREATIVE_COMMONS = re.compile(
     r"(?:Attribution|\bBY)[- ](NonCommercial-|NC-)?(ShareAlike|SA)?\s*(\d\.\d)", re.IGNORECASE
 )
+
+
+def input_files(name: str, only_conllu: bool) -> list[Path]:
+    """The files that a name on the command line stands for."""
+    path = Path(name)
+    if not (name and (path.exists() or name == STANDARD_INPUT)):
+        raise InputError(f"{name}: there is no such file or folder. Check the path.")
+    if name == STANDARD_INPUT or not path.is_dir():
+        return [path]
+    files = [file for file in list_files(path) if not only_conllu or suffix_of(file) == ".conllu"]
+    if not files:
+        raise InputError(f"{name}: this folder has no {'.conllu ' if only_conllu else ''}files.")
+    return [file for file in files if _is_universal(file)] or files
 
 
 def corpus_files(folder: Path, split: str) -> tuple[list[Path], bool]:

@@ -1,0 +1,63 @@
+"""Doing a stream of work in several processes, in order and in bounded memory."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from queue import Queue
+from typing import Any, TypeVar
+
+from tagger.errors import TaggerError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_work: Callable[[Any], Any]  # set once in each worker, so that the model is sent only once
+
+
+def map_in_order(
+    work: Callable[[Item], Result], items: Iterable[Item], jobs: int
+) -> Generator[Result]:
+    """Yield each result as soon as it is ready, even while the next item is still awaited."""
+    pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=(work,))
+    pending: Queue[Future[Result] | Exception | None] = Queue(maxsize=2 * jobs)
+
+    def feed() -> None:
+        try:
+            for item in items:
+                pending.put(pool.submit(_run, item))
+            pending.put(None)
+        except Exception as error:  # raised below, after the results that come before it
+            pending.put(error)
+
+    try:
+        pool.submit(int).result()  # forking is safe only before there are other threads
+        threading.Thread(target=feed, daemon=True).start()
+        while (outcome := pending.get()) is not None:
+            if isinstance(outcome, Exception):
+                raise outcome
+            yield outcome.result()
+    except BrokenExecutor as error:
+        raise TaggerError("a worker was killed, perhaps for memory. Try fewer --jobs.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _run(item: Any) -> Any:
+    return _work(item)

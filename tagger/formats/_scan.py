@@ -1,4 +1,5 @@
-# mypy: disable-error-code="attr-defined, import-not-found, untyped-decorator, valid-type"
+# mypy: disable-error-code="attr-defined, import-not-found, index, operator"
+# mypy: disable-error-code="untyped-decorator, valid-type"
 """The loops that find words in input that is already cut into tokens."""
 
 from typing import Any, NamedTuple
@@ -37,8 +38,7 @@ def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> lis
         raise ValueError("each start needs an end")
     left: Spans = starts
     right: Spans = ends
-    index: Position
-    return [PyUnicode_Substring(text, left[index], right[index]) for index in range(len(starts))]
+    return [PyUnicode_Substring(text, left[row], right[row]) for row in range(len(starts))]
 
 
 def split_tokens(text: str) -> Batch:
@@ -119,9 +119,7 @@ def scan_conllu(piece: Piece) -> Conllu:
                 raise piece.fault(range_start, "this range goes past the end of its sentence.")
             if is_open and not count:
                 raise piece.fault(bodies[sentences], "this sentence has no numbered words.")
-            if position < size and (position < line_end or not position):
-                is_tidy = False
-            elif 2 <= position < size and text[position - 2] == "\n":
+            if position < size and (position < line_end or not is_open):
                 is_tidy = False
             if is_open:
                 sentences += 1

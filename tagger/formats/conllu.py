@@ -81,7 +81,9 @@ def rewrite(piece: Piece, found: Conllu, tagged: Tagged) -> bytes:
         found = scan_conllu(piece)
     text, columns, offsets = piece.text, found.columns, found.batch.offsets
     names = [name for name in _COLUMNS if name in tagged.tagsets]
-    changed: list[Field] = [field for name in names for field in ("\t", tagged.tagsets[name])][1:]
+    changed: list[Field] = [tagged.tagsets[names[0]]]
+    if len(names) > 1:
+        changed += ["\t", tagged.tagsets[names[1]]]
     # The text is copied from where it resumes after one word's changes up to the next word's.
     resumes = columns[:, _COLUMNS[names[-1]] + 1] - 1
     if tagged.probabilities is not None:

@@ -44,7 +44,8 @@ def read_file(path: Path, tagset: str | None, encoding: str) -> Iterator[Sentenc
     if suffix in (".mrg", ".ptb") or (_TREE.match(body) and not _is_token(lines[0])):
         return brackets.read(chunks, source)
     items = [item for line in every_line for item in slash.items(slash.RANK.sub("", line))]
-    if not is_tabbed or slash.RANK.search(lines[0]) and "/" in lines[0].partition("\t")[0]:
+    is_nbest = lines[0].count("\t") == 2 and slash.RANK.search(lines[0])
+    if is_nbest or not is_tabbed:
         separator = max(_TAGGED, key=lambda mark: _share(_TAGGED[mark], items))
         if _share(_TAGGED[separator], items) > 0.5:
             return slash.read(whole_lines(chunks, source), source, separator)

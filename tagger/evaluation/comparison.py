@@ -1,0 +1,91 @@
+"""Two models on the same corpus: is the difference more than chance, and where does it lie?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.evaluation.gold import GoldSentence, check_tagset
+from tagger.evaluation.result import Confusion, Evaluation
+from tagger.evaluation.scoring import score
+from tagger.evaluation.statistics import Interval, bootstrap_interval, paired_p_value
+
+if TYPE_CHECKING:
+    from tagger.models import Tagger
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A model's result, and that of the baseline on the same tokens."""
+
+    result: Evaluation
+    baseline: Evaluation
+
+    @property
+    def difference(self) -> float:
+        """The model's accuracy less the baseline's."""
+        return (self.result.correct - self.baseline.correct) / self.result.tokens
+
+    @cached_property
+    def interval(self) -> Interval:
+        """The 95% interval of `difference`, from a paired bootstrap over sentences."""
+        return bootstrap_interval(self._gains, np.diff(self.result.offsets))
+
+    @cached_property
+    def p_value(self) -> float:
+        """From a two-sided, paired permutation test over sentences."""
+        return paired_p_value(self._gains)
+
+    @property
+    def fixed(self) -> int:
+        """How many tokens only the baseline gets wrong."""
+        return int(np.count_nonzero(self.result.right & ~self.baseline.right))
+
+    @property
+    def introduced(self) -> int:
+        """How many tokens only the model gets wrong."""
+        return int(np.count_nonzero(self.baseline.right & ~self.result.right))
+
+    def top_fixed(self, limit: int = 10) -> list[Confusion]:
+        """The baseline's most frequent errors among those that the model avoids."""
+        return self.baseline.top_confusions(limit, self.result.right)
+
+    def top_introduced(self, limit: int = 10) -> list[Confusion]:
+        """The model's most frequent errors among those that the baseline avoids."""
+        return self.result.top_confusions(limit, self.baseline.right)
+
+    def to_json(self) -> dict[str, Any]:
+        """The comparison as plain data. `accuracy` is the baseline's."""
+        return {
+            "accuracy": self.baseline.accuracy,
+            "difference": self.difference,
+            "interval": list(self.interval),
+            "p_value": self.p_value,
+            "fixed": self.fixed,
+            "introduced": self.introduced,
+            "top_fixed": [confusion._asdict() for confusion in self.top_fixed()],
+            "top_introduced": [confusion._asdict() for confusion in self.top_introduced()],
+        }
+
+    @property
+    def _gains(self) -> NDArray[np.int64]:
+        return self.result.right_per_sentence - self.baseline.right_per_sentence
+
+
+def compare(
+    model: "Tagger",
+    baseline: "Tagger",
+    gold: Iterable[GoldSentence],
+    *,
+    tagset: str | None = None,
+    beam: int | None = None,
+    probabilities: bool = False,
+) -> Comparison:
+    """Evaluate two models on the same sentences. The options are those of `evaluate`."""
+    comparison = Comparison(*score([model, baseline], gold, tagset, beam, probabilities))
+    check_tagset(model, comparison.result)
+    check_tagset(baseline, comparison.baseline)
+    return comparison

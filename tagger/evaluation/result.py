@@ -1,0 +1,213 @@
+"""The result of an evaluation. Tables, JSON and plots are all views of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.evaluation.statistics import Calibration, Interval, bootstrap_interval, calibrate
+
+
+class TagScore(NamedTuple):
+    """How well one tag is found. A ratio with nothing to divide by is 0."""
+
+    precision: float
+    recall: float
+    f1: float
+    support: int
+    """How many tokens have this gold tag."""
+
+
+class Confusion(NamedTuple):
+    """How many tokens with one gold tag were given another."""
+
+    gold: str
+    predicted: str
+    tokens: int
+
+
+class MistaggedWord(NamedTuple):
+    """A word, how often it was mistagged, and its most frequent confusion."""
+
+    word: str
+    errors: int
+    tokens: int
+    usual: Confusion
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    """A model's tags beside the gold ones, and the counts that follow. Accuracies are fractions."""
+
+    tagset: str
+    tags: tuple[str, ...]
+    """Every tag that is gold or predicted somewhere, sorted."""
+    vocabulary: tuple[str, ...]
+    words: NDArray[np.int32]
+    """(tokens,): indices into `vocabulary`."""
+    offsets: NDArray[np.int64]
+    """(sentences + 1,): where each sentence starts. None is empty."""
+    gold: NDArray[np.int32]
+    """(tokens,): indices into `tags`."""
+    predicted: NDArray[np.int32]
+    """(tokens,): indices into `tags`."""
+    known: NDArray[np.bool_]
+    """(tokens,): whether the model saw the word in training."""
+    probabilities: NDArray[np.float64] | None
+    """(tokens,): the probability of each predicted tag, if it was asked for."""
+
+    def __repr__(self) -> str:
+        return f"<Evaluation: {self.accuracy:.2%} of {self.tokens:,} {self.tagset} tags>"
+
+    @cached_property
+    def right(self) -> NDArray[np.bool_]:
+        """(tokens,): whether the predicted tag is the gold one."""
+        return np.equal(self.gold, self.predicted)
+
+    @cached_property
+    def right_per_sentence(self) -> NDArray[np.int64]:
+        return np.add.reduceat(self.right, self.offsets[:-1], dtype=np.int64)
+
+    @property
+    def tokens(self) -> int:
+        return len(self.words)
+
+    @property
+    def sentences(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def correct(self) -> int:
+        return int(np.count_nonzero(self.right))
+
+    @property
+    def known_tokens(self) -> int:
+        return int(np.count_nonzero(self.known))
+
+    @property
+    def unknown_tokens(self) -> int:
+        return self.tokens - self.known_tokens
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.tokens
+
+    @property
+    def known_accuracy(self) -> float | None:
+        """None if no word is known."""
+        return _mean(self.right[self.known])
+
+    @property
+    def unknown_accuracy(self) -> float | None:
+        """None if every word is known."""
+        return _mean(self.right[~self.known])
+
+    @property
+    def sentence_accuracy(self) -> float:
+        """The share of sentences without an error."""
+        return float(np.mean(self.right_per_sentence == np.diff(self.offsets)))
+
+    @cached_property
+    def interval(self) -> Interval:
+        """The 95% interval of `accuracy`, from a bootstrap over sentences."""
+        return bootstrap_interval(self.right_per_sentence, np.diff(self.offsets))
+
+    @cached_property
+    def calibration(self) -> Calibration | None:
+        """None unless probabilities were asked for."""
+        return None if self.probabilities is None else calibrate(self.probabilities, self.right)
+
+    @cached_property
+    def cells(self) -> NDArray[np.int32]:
+        """(tokens,): each token's index into the flattened confusion matrix."""
+        return self.gold * np.int32(len(self.tags)) + self.predicted
+
+    @cached_property
+    def confusion(self) -> NDArray[np.int64]:
+        """(tags, tags): token counts. Rows are gold and columns are predicted."""
+        size = len(self.tags)
+        return np.bincount(self.cells, minlength=size * size).reshape(size, size)
+
+    @cached_property
+    def errors_per_tag(self) -> NDArray[np.int64]:
+        """(tags,): the errors in which a tag is the gold or the predicted one."""
+        matrix = self.confusion
+        errors: NDArray[np.int64] = matrix.sum(0) + matrix.sum(1) - 2 * matrix.diagonal()
+        return errors
+
+    @cached_property
+    def per_tag(self) -> dict[str, TagScore]:
+        hits = self.confusion.diagonal()
+        given, support = self.confusion.sum(0), self.confusion.sum(1)
+        columns = (
+            hits / np.maximum(given, 1),
+            hits / np.maximum(support, 1),
+            2 * hits / (given + support),
+            support,
+        )
+        rows = map(TagScore, *(column.tolist() for column in columns))
+        return dict(zip(self.tags, rows, strict=True))
+
+    def top_confusions(
+        self, limit: int = 10, among: NDArray[Any] | None = None
+    ) -> list[Confusion]:
+        """The most frequent errors, in all tokens or in those that `among` selects."""
+        chosen = slice(None) if among is None else among
+        cells, counts = np.unique(self.cells[chosen][~self.right[chosen]], return_counts=True)
+        order = most_first(counts, limit)
+        gold, predicted = np.divmod(cells[order], len(self.tags))
+        return [
+            Confusion(self.tags[row], self.tags[column], int(count))
+            for row, column, count in zip(gold, predicted, counts[order], strict=True)
+        ]
+
+    def mistagged_words(self, limit: int = 10) -> list[MistaggedWord]:
+        """The words with the most errors."""
+        wrong = np.flatnonzero(~self.right)
+        words = self.words[wrong]
+        errors, tokens = np.bincount(words), np.bincount(self.words)
+        return [
+            MistaggedWord(
+                self.vocabulary[word],
+                int(errors[word]),
+                int(tokens[word]),
+                self.top_confusions(1, wrong[words == word])[0],
+            )
+            for word in most_first(errors, limit)
+            if errors[word]
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        """The scores as plain data."""
+        scores = {
+            "tagset": self.tagset,
+            "sentences": self.sentences,
+            "tokens": self.tokens,
+            "correct": self.correct,
+            "known_tokens": self.known_tokens,
+            "unknown_tokens": self.unknown_tokens,
+            "accuracy": self.accuracy,
+            "interval": list(self.interval),
+            "known_accuracy": self.known_accuracy,
+            "unknown_accuracy": self.unknown_accuracy,
+            "sentence_accuracy": self.sentence_accuracy,
+            "tags": list(self.tags),
+            "per_tag": {tag: score._asdict() for tag, score in self.per_tag.items()},
+            "top_confusions": [confusion._asdict() for confusion in self.top_confusions()],
+            "confusion": self.confusion.tolist(),
+        }
+        if self.calibration:
+            scores["calibration_error"] = self.calibration.error
+            scores["calibration"] = [band._asdict() for band in self.calibration.bands]
+        return scores
+
+
+def most_first(counts: NDArray[np.int64], limit: int) -> NDArray[np.int64]:
+    """The indices of the largest counts. Ties go to the lowest index."""
+    return np.argsort(-counts, kind="stable")[:limit]
+
+
+def _mean(flags: NDArray[np.bool_]) -> float | None:
+    return int(np.count_nonzero(flags)) / flags.size if flags.size else None

@@ -1,0 +1,36 @@
+"""The report's tables as CSV that a spreadsheet opens safely."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from tagger.evaluation.result import Evaluation, TagScore
+from tagger.tagsets import meanings
+
+
+def confusion_csv(result: Evaluation) -> bytes:
+    """The whole confusion matrix. Rows are gold."""
+    tags = [_as_text(tag) for tag in result.tags]
+    rows = ([tag, *counts.tolist()] for tag, counts in zip(tags, result.confusion, strict=True))
+    return _csv(["gold \\ predicted", *tags], rows)
+
+
+def tags_csv(result: Evaluation) -> bytes:
+    """Precision, recall and F1 for each tag."""
+    meaning = meanings(result.tags)
+    rows = ([_as_text(tag), *score, meaning.get(tag)] for tag, score in result.per_tag.items())
+    return _csv(["tag", *TagScore._fields, "meaning"], rows)
+
+
+def _as_text(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(rows)
+    # Without the byte-order mark, Excel reads UTF-8 as a legacy encoding.
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")

@@ -1,0 +1,63 @@
+"""Training and tagging as a scikit-learn estimator."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from tagger import evaluate, train
+from tagger.errors import InputError
+from tagger.integrations.columns import pair_up
+
+Sentences = Sequence[Sequence[str]]
+
+
+class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
+    """The parameters are the options of `tagger.train`, and the trained model is `model_`.
+
+    A sample is a sentence: `X` holds lists of words and `y` lists of tags. Without `y`, `fit` and
+    `score` take sentences of (word, tag) pairs.
+    """
+
+    def __init__(
+        self,
+        method: str = "hmm",
+        *,
+        order: int | None = None,
+        smoothing: str | None = None,
+        alpha: float | None = None,
+        unknown: str | None = None,
+        tagset: str | None = None,
+        epochs: int | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self.method = method
+        self.order = order
+        self.smoothing = smoothing
+        self.alpha = alpha
+        self.unknown = unknown
+        self.tagset = tagset
+        self.epochs = epochs
+        self.seed = seed
+
+    def fit(self, X: Sequence[Any], y: Sentences | None = None) -> Self:
+        self.model_ = train(_tagged(X, y), **self.get_params())
+        return self
+
+    def predict(self, X: Sentences) -> list[list[str]]:
+        check_is_fitted(self)
+        return self.model_.predict(X)
+
+    def score(self, X: Sequence[Any], y: Sentences | None = None) -> float:
+        """The share of tokens that get their gold tag."""
+        check_is_fitted(self)
+        return evaluate(self.model_, _tagged(X, y)).accuracy
+
+
+def _tagged(X: Sequence[Any], y: Sentences | None) -> Iterable[Sequence[tuple[str, str]]]:
+    if y is None:
+        return X
+    if len(X) != len(y):
+        raise InputError(f"X has {len(X)} sentences and y has {len(y)}. Give each its tags.")
+    return [pair_up(words, tags) for words, tags in zip(X, y, strict=True)]

@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from tagger.formats import open_corpus as open_corpus
     from tagger.formats import read_corpus as read_corpus
     from tagger.formats import read_lexicon as read_lexicon
+    from tagger.models import Tagger as Tagger
+    from tagger.models import load as load
+    from tagger.models.counts import Counts as Counts
+    from tagger.models.training import train as train
     from tagger.tokens import Token as Token
 
 __version__ = "0.1.0"
@@ -16,6 +20,9 @@ __version__ = "0.1.0"
 # Each name is imported on first use, so that `tagger --help` does not wait for NumPy.
 _EXPORTS = {
     "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),
+    "tagger.models": ("Tagger", "load"),
+    "tagger.models.counts": ("Counts",),
+    "tagger.models.training": ("train",),
     "tagger.tokens": ("Token",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -55,7 +55,13 @@ def require(condition: object, fault: str) -> None:
 
 
 def save(path: PathLike, contents: Contents) -> None:
-    """Write a model file atomically. The same contents give the same bytes."""
+    """Write a model file atomically."""
+    with write_atomically(path) as stream:
+        write(stream, contents)
+
+
+def write(stream: BinaryIO, contents: Contents) -> None:
+    """Write a model to a stream. The same contents give the same bytes."""
     header = {"signature": SIGNATURE, "format": FORMAT, "kind": contents.kind}
     header |= {"arrays": sorted(contents.arrays), "model": contents.header}
     members = {HEADER: json.dumps(header).encode()}
@@ -63,7 +69,7 @@ def save(path: PathLike, contents: Contents) -> None:
         buffer = io.BytesIO()
         np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
         members[f"{name}.npy"] = buffer.getvalue()
-    with write_atomically(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+    with zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():
             packing = zipfile.ZIP_DEFLATED if len(data) < PACKED_BELOW else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), data, packing)
@@ -78,9 +84,16 @@ def load(path: PathLike, builders: Mapping[str, Callable[[Contents], Model]]) ->
             f"{path}: cannot open this model ({error.strerror}). "
             "Check the path, or make one with `tagger train`."
         ) from None
+    with stream:
+        return read(stream, path, builders)
+
+
+def read(
+    stream: BinaryIO, path: PathLike, builders: Mapping[str, Callable[[Contents], Model]]
+) -> Model:
+    """Like `load`, from an open stream that messages call `path`."""
     try:
-        with stream:
-            contents = _read(path, stream)
+        contents = _unpack(path, stream)
         if contents.kind not in builders:
             raise ModelError(
                 f"{path}: holds a model of kind {contents.kind!r}, not {' or '.join(builders)}. "
@@ -97,7 +110,7 @@ def load(path: PathLike, builders: Mapping[str, Callable[[Contents], Model]]) ->
         ) from error
 
 
-def _read(path: PathLike, stream: BinaryIO) -> Contents:
+def _unpack(path: PathLike, stream: BinaryIO) -> Contents:
     # The header is the first member, so even a truncated model names it in its first bytes.
     if HEADER.encode() not in stream.read(64):
         raise ModelError(f"{path}: this is not a tagger model. Make one with `tagger train`.")

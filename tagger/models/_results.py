@@ -1,0 +1,107 @@
+# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+"""Kernel: from the lattice's arrays to the lists that callers get."""
+
+from operator import itemgetter
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+
+from tagger.tokens import Token
+
+Index = cython.typedef(cython.Py_ssize_t)
+Indices = cython.typedef(cython.const[cython.int][::1])
+Offsets = cython.typedef(cython.const[cython.longlong][::1])
+
+LEAST_ALTERNATIVE = cython.declare(cython.double, 0.01)
+_CHANCE = itemgetter(1)
+
+
+@cython.cfunc
+@cython.inline
+def _put(items: list[Any], place: Index, item: Any) -> cython.void:
+    """Fill an empty place of a list from PyList_New, which is twice as fast as appending."""
+    Py_INCREF(item)
+    PyList_SET_ITEM(items, place, item)
+
+
+def names(states: Indices, tags: list[str]) -> list[str]:
+    """Return the tag of each state."""
+    result: list[str] = PyList_New(states.shape[0])
+    at: Index
+    for at in range(states.shape[0]):
+        _put(result, at, tags[states[at]])
+    return result
+
+
+def sentences(
+    states: Indices, offsets: Offsets, tags: list[str], words: list[str] | None
+) -> list[list[Any]]:
+    """Return a list for each sentence: of its tags or, given the `words`, of (word, tag)."""
+    result: list[list[Any]] = []
+    sentence: Index
+    at: Index
+    for sentence in range(offsets.shape[0] - 1):
+        first: Index = offsets[sentence]
+        items: list[Any] = PyList_New(offsets[sentence + 1] - first)
+        for at in range(first, offsets[sentence + 1]):
+            tag = tags[states[at]]
+            _put(items, at - first, tag if words is None else (words[at], tag))
+        result.append(items)
+    return result
+
+
+def tokens(batch: Any, states: Indices, tags: list[str]) -> list[list[Token]]:
+    """Return a list of tokens for each sentence of a batch that was cut from a text."""
+    words: list[str] = batch.words
+    offsets: Offsets = batch.offsets
+    starts: Offsets = batch.starts
+    ends: Offsets = batch.ends
+    new = tuple.__new__
+    result: list[list[Token]] = []
+    sentence: Index
+    at: Index
+    for sentence in range(offsets.shape[0] - 1):
+        result.append(
+            [
+                new(Token, (words[at], starts[at], ends[at], tags[states[at]]))
+                for at in range(offsets[sentence], offsets[sentence + 1])
+            ]
+        )
+    return result
+
+
+def chances(
+    trellis: Any, cells: cython.const[cython.double][::1], path: Indices, tags: list[str]
+) -> tuple[list[float], list[tuple[tuple[str, float], ...]]]:
+    """Return the probability of each tag on `path`, and of its alternatives.
+
+    `cells` has the probability of each cell of the unrolled `trellis`. States that share a tag
+    are added up.
+    """
+    bounds: Offsets = trellis.bounds
+    states: Indices = trellis.states
+    firsts: dict[str, int] = {}
+    same: Indices = np.array([firsts.setdefault(tags[n], n) for n in range(len(tags))], np.int32)
+    sums: cython.double[::1] = np.zeros(len(tags))
+    chosen: list[float] = []
+    alternatives: list[Any] = []
+    at: Index
+    cell: Index
+    for at in range(path.shape[0]):
+        for cell in range(bounds[at], bounds[at + 1]):
+            sums[same[states[cell]]] += cells[cell]
+        chosen.append(min(sums[same[path[at]]], 1.0))
+        sums[same[path[at]]] = 0
+        others: tuple[Any, ...] = ()
+        for cell in range(bounds[at], bounds[at + 1]):
+            state: Index = same[states[cell]]
+            if sums[state] >= LEAST_ALTERNATIVE:
+                others += ((tags[state], sums[state]),)
+            sums[state] = 0
+        if len(others) > 1:
+            others = tuple(sorted(others, key=_CHANCE, reverse=True))
+        alternatives.append(others)
+    return chosen, alternatives

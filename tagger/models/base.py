@@ -1,0 +1,326 @@
+"""What every tagger can do, given its way of scoring words."""
+
+import copy
+import dataclasses
+import io
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+from numpy.typing import NDArray
+
+from tagger import container, lattice
+from tagger.container import Contents, require
+from tagger.errors import InputError
+from tagger.files import PathLike
+from tagger.lattice import Transitions, Trellis
+from tagger.lattice.checks import Indices
+from tagger.models import _features, _results
+from tagger.models._words import flatten
+from tagger.models.scoring import Allowed, Scorer, TypeTable
+from tagger.models.states import States
+from tagger.models.vocabulary import Vocabulary
+from tagger.text import Conventions, Tokenizer, normalize
+from tagger.tokens import Batch, Tagged, Tagging, Token
+
+Tags = str | Iterable[str]
+"""One tag, or several."""
+Restrictions = Sequence[Tags | None]
+"""For each word of a sentence, the tags that it may take, or None for any."""
+
+_QUOTES = {'"': ("``", "''"), "'": ("`", "'")}
+
+
+class Common(NamedTuple):
+    """The parts of a model that do not depend on its method."""
+
+    info: dict[str, Any]
+    states: States
+    vocabulary: Vocabulary
+    conventions: Conventions
+    temperature: float = 1.0
+    """Scores are divided by this before they become probabilities."""
+
+    @classmethod
+    def from_contents(cls, contents: Contents) -> Self:
+        header = contents.header
+        info = header["info"]
+        require(info["method"] == contents.kind and isinstance(info["options"], dict), "bad info")
+        require(isinstance(info.get("notes", ""), str), "bad notes")
+        for corpus in info["corpora"]:
+            require(corpus["tokens"] >= corpus["sentences"] >= 0, "bad corpus size")
+            require(isinstance(corpus["name"] + (corpus["licence"] or ""), str), "bad corpus")
+        require(0.01 < header["temperature"] < 100, "temperature is out of range")
+        return cls(
+            info,
+            States.from_json(header["states"]),
+            Vocabulary.from_contents(contents),
+            Conventions.from_json(header["tokenizer"]),
+            header["temperature"],
+        )
+
+
+class Tagger(ABC):
+    """A trained model. It is read-only, so threads can share it, and it can be pickled."""
+
+    method: ClassVar[str]
+
+    def __init__(self, common: Common, transitions: Transitions) -> None:
+        self.common, self.transitions = common, transitions
+        self.info = common.info
+        """The method, its options, and the corpora with their sizes and licences."""
+        self.tagsets = common.states.tagsets
+        """Which of "xpos" and "upos" the model predicts. The first is the default."""
+        self._set_lexicon({})
+
+    @abstractmethod
+    def _new_table(self) -> TypeTable:
+        """An empty table of this method's scores."""
+
+    @abstractmethod
+    def _parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """The header entries and the arrays that this method adds to a model file."""
+
+    def tag(
+        self,
+        words: Iterable[str],
+        *,
+        tagset: str | None = None,
+        beam: int | None = None,
+        allowed: Restrictions | None = None,
+    ) -> list[tuple[str, str]]:
+        """Tag one sentence, given as a list of words."""
+        return self._lists([words], tagset, beam, None if allowed is None else [allowed], True)[0]
+
+    def tag_sents(
+        self,
+        sentences: Iterable[Iterable[str]],
+        *,
+        tagset: str | None = None,
+        beam: int | None = None,
+        allowed: Iterable[Restrictions | None] | None = None,
+    ) -> list[list[tuple[str, str]]]:
+        """Tag many sentences, each a list of words."""
+        return self._lists(sentences, tagset, beam, allowed, True)
+
+    def predict(
+        self,
+        sentences: Iterable[Iterable[str]],
+        tagset: str | None = None,
+        *,
+        beam: int | None = None,
+        allowed: Iterable[Restrictions | None] | None = None,
+    ) -> list[list[str]]:
+        """Like `tag_sents`, but return only the tags."""
+        return self._lists(sentences, tagset, beam, allowed, False)
+
+    def tag_text(
+        self, text: str, *, tagset: str | None = None, beam: int | None = None
+    ) -> list[list[Token]]:
+        """Cut raw text into sentences of tokens, and tag them."""
+        if not isinstance(text, str):
+            raise InputError(f"expected a string, not {text!r:.40}. Use tag for a list of words.")
+        tags = self.common.states.column(tagset)
+        batch = self.tokenizer.split(text)
+        return _results.tokens(batch, self._best(self.trellis(batch), beam), tags)
+
+    def probabilities(
+        self, words: Iterable[str], *, tagset: str | None = None
+    ) -> list[dict[str, float]]:
+        """For each word, the probability of its tag, and of each other tag that has 1% or more."""
+        tagged = self.tag_batch(flatten([words]), tagset=tagset, probabilities=True)
+        rows = zip(tagged.tags, tagged.probabilities or (), tagged.alternatives or (), strict=True)
+        return [{tag: chance, **dict(others)} for tag, chance, others in rows]
+
+    def nbest(
+        self, words: Iterable[str], count: int, *, tagset: str | None = None
+    ) -> list[Tagging]:
+        """The `count` likeliest taggings of one sentence, best first."""
+        return self._ranked(self.trellis(flatten([words])), count, tagset, None)[0]
+
+    def tag_batch(
+        self,
+        batch: Batch,
+        *,
+        tagset: str | None = None,
+        beam: int | None = None,
+        probabilities: bool = False,
+        nbest: int | None = None,
+    ) -> Tagged:
+        """Tag a batch from the tokenizer or from `flatten`, and return flat lists."""
+        states = self.common.states
+        tags = states.column(tagset)
+        trellis = self.trellis(batch)
+        path = self._best(trellis, beam)
+        named = {name: _results.names(path, column) for name, column in states.columns.items()}
+        chances = alternatives = None
+        if probabilities:
+            transitions, tempered = self.tempered(trellis)
+            cells = lattice.posteriors(transitions, tempered).cells
+            chances, alternatives = _results.chances(tempered, cells, path, tags)
+        ranked = None if nbest is None else self._ranked(trellis, nbest, tagset, beam)
+        return Tagged(named[tagset or self.tagsets[0]], named, chances, alternatives, ranked)
+
+    def trellis(
+        self,
+        batch: Batch,
+        allowed: Iterable[Restrictions | None] | None = None,
+        tagset: str | None = None,
+    ) -> Trellis:
+        """Each word's candidate states and their scores: with `transitions`, the decoder's input."""
+        if allowed is None:
+            return self._scorer.trellis(batch)
+        return self._scorer.trellis(batch, self._by_position(batch, list(allowed), tagset))
+
+    def tempered(self, trellis: Trellis) -> tuple[Transitions, Trellis]:
+        """The transitions and the unrolled trellis, scaled so that probabilities are calibrated."""
+        unrolled = trellis.unrolled()
+        scores = unrolled.scores / self.common.temperature
+        return self._tempered_transitions, unrolled._replace(scores=scores)
+
+    def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
+        """Return this model with the words of `lexicon` restricted to the tags given there."""
+        entries = dict(self._lexicon)
+        for word, tags in lexicon.items():
+            states = self.common.states.matching(tags, tagset, f"lexicon entry {word!r}")
+            spelling = normalize(word)
+            entries.update(dict.fromkeys(_QUOTES.get(spelling, [spelling]), states))
+        restricted = copy.copy(self)
+        restricted._set_lexicon(entries)
+        return restricted
+
+    def tags(self, tagset: str | None = None) -> tuple[str, ...]:
+        """The tags that the model can give, sorted."""
+        return tuple(sorted(set(self.common.states.column(tagset))))
+
+    def knows(self, word: str) -> bool:
+        """Whether the word was in the training data."""
+        spelling, find = normalize(word), self.common.vocabulary.describer.find
+        return find(spelling) >= 0 or any(find(mark) >= 0 for mark in _QUOTES.get(spelling, ()))
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        """Cuts text the way that the model's treebank does."""
+        return Tokenizer(self.common.conventions)
+
+    def save(self, path: PathLike) -> None:
+        """Write the model file. If that fails, a file that was there is left whole."""
+        container.save(path, self._contents())
+
+    def to_bytes(self) -> bytes:
+        """The contents of the model file."""
+        stream = io.BytesIO()
+        container.write(stream, self._contents())
+        return stream.getvalue()
+
+    def _contents(self) -> Contents:
+        common = self.common
+        header, arrays = self._parts()
+        header |= {
+            "info": self.info,
+            "states": common.states.columns,
+            "features": _features.VERSION,
+            "tokenizer": common.conventions.to_json(),
+            "temperature": common.temperature,
+            "lexicon": self._lexicon,
+        }
+        return Contents(self.method, header, arrays | common.vocabulary.arrays())
+
+    @classmethod
+    def from_contents(cls, contents: Contents) -> Self:
+        """Check what a model file holds, and build the model."""
+        model = cls._from_parts(Common.from_contents(contents), contents)
+        lexicon = {word: tuple(states) for word, states in contents.header["lexicon"].items()}
+        every = set(range(len(model.common.states)))
+        for states in lexicon.values():
+            whole = all(type(state) is int for state in states)
+            require(states and whole and list(states) == sorted(every & set(states)), "bad lexicon")
+        model._set_lexicon(lexicon)
+        return model
+
+    @classmethod
+    @abstractmethod
+    def _from_parts(cls, common: Common, contents: Contents) -> Self:
+        """Check and adopt what `_parts` wrote."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from tagger.models.loading import from_bytes
+
+        return from_bytes, (self.to_bytes(),)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(f"{len(self.tags(name))} {name} tags" for name in self.tagsets)
+        return f"<{type(self).__name__}: {sizes}>"
+
+    def _set_lexicon(self, lexicon: dict[str, Allowed]) -> None:
+        self._lexicon = lexicon
+        self._scorer = Scorer(self.common.vocabulary, self._new_table, lexicon)
+
+    @cached_property
+    def _tempered_transitions(self) -> Transitions:
+        scores = self.transitions.scores / self.common.temperature
+        return dataclasses.replace(self.transitions, scores=scores)
+
+    def _best(self, trellis: Trellis, beam: int | None) -> Indices:
+        return lattice.viterbi(self.transitions, trellis, beam).states
+
+    def _lists(
+        self,
+        sentences: Iterable[Iterable[str]],
+        tagset: str | None,
+        beam: int | None,
+        allowed: Iterable[Restrictions | None] | None,
+        with_words: bool,
+    ) -> list[list[Any]]:
+        tags = self.common.states.column(tagset)
+        batch = flatten(sentences)
+        path = self._best(self.trellis(batch, allowed, tagset), beam)
+        return _results.sentences(path, batch.offsets, tags, batch.words if with_words else None)
+
+    def _ranked(
+        self, trellis: Trellis, count: int, tagset: str | None, beam: int | None
+    ) -> list[list[Tagging]]:
+        tags = self.common.states.column(tagset)
+        totals = lattice.log_likelihood(*self.tempered(trellis)).tolist()
+        scale = 1 / self.common.temperature
+        return [
+            [
+                Tagging(_results.names(states, tags), min(0, score * scale - total))
+                for states, score in paths
+            ]
+            for paths, total in zip(
+                lattice.nbest(self.transitions, trellis, count, beam), totals, strict=True
+            )
+        ]
+
+    def _by_position(
+        self, batch: Batch, allowed: list[Restrictions | None], tagset: str | None
+    ) -> dict[int, Allowed]:
+        offsets = batch.offsets.tolist()
+        if len(allowed) != len(offsets) - 1:
+            raise InputError(
+                f"allowed has {len(allowed)} entries for {len(offsets) - 1} sentences. "
+                "Give one for each, or None."
+            )
+        found = {}
+        for number, (entries, first, stop) in enumerate(
+            zip(allowed, offsets, offsets[1:], strict=False), 1
+        ):
+            if entries is not None and (
+                isinstance(entries, str | Mapping) or len(entries) != stop - first
+            ):
+                raise InputError(
+                    f"sentence {number} has {stop - first} words, so allowed needs a list of as "
+                    "many entries. Give None for a word that may take any tag."
+                )
+            for index, tags in enumerate(entries or ()):
+                if tags is not None:
+                    place = f"sentence {number}, word {index + 1}"
+                    found[first + index] = self.common.states.matching(tags, tagset, place)
+        return found

@@ -1,0 +1,29 @@
+"""Opening model files."""
+
+import functools
+import io
+from pathlib import Path
+
+from tagger import container
+from tagger.files import PathLike
+from tagger.models.base import Tagger
+from tagger.models.hmm import HMMTagger
+
+BUNDLED = Path(__file__).parent.parent / "data" / "english.tagger"
+
+_BUILDERS = {kind.method: kind.from_contents for kind in (HMMTagger,)}
+
+
+def load(path: PathLike | None = None) -> Tagger:
+    """Open a model file. With no path, return the bundled English model, which is read once."""
+    return _bundled() if path is None else container.load(path, _BUILDERS)
+
+
+def from_bytes(data: bytes) -> Tagger:
+    """Open a model from what `Tagger.to_bytes` returned."""
+    return container.read(io.BytesIO(data), "model bytes", _BUILDERS)
+
+
+@functools.cache
+def _bundled() -> Tagger:
+    return load(BUNDLED)

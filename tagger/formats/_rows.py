@@ -99,7 +99,7 @@ class _Column:
 
 def _chain(fields: Any, rows: Any) -> Any:
     column = None
-    for field in reversed(fields):
+    for field in reversed(fields or [""]):
         column = _Column(field, rows, column)
     return column
 

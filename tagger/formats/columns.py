@@ -1,4 +1,4 @@
-"""A token on each line, in columns, with a blank line after each sentence. Nothing is quoted."""
+"""A token on each line, in columns, with a blank line after each sentence."""
 
 import re
 from collections import Counter
@@ -15,6 +15,7 @@ from tagger.tokens import Batch, Sentence, Tagged, Tagging
 MARKUP = re.compile(r"#[^\t]+|</?[A-Za-z][^\t]*>")
 """A line that is no token: a comment, or an element such as `<s>` in a vertical file."""
 
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _WORD_HEADINGS = ("word", "words", "token", "tokens", "form", "text")
 _TAG_HEADINGS = ("xpos", "tag", "tags", "pos", "postag", "pos_tag", "pos tag", "upos", "label")
 
@@ -34,7 +35,7 @@ def find_layout(lines: list[str], separator: str | None, tagset: str | None) -> 
     """Find the word and the tag by their headings; else they come first, after any numbering."""
     rows = [line.split(separator) for line in lines]
     width = Counter(map(len, rows)).most_common(1)[0][0]
-    names = [name.strip().lower() for name in rows[0]]
+    names = [name.strip(' "').lower() for name in rows[0]]
     words = [name for name in _WORD_HEADINGS if name in names]
     tags = [name for name in (tagset, *_TAG_HEADINGS) if name in names]
     # "word TAG" may be a token; a heading has both names in one style.
@@ -42,7 +43,8 @@ def find_layout(lines: list[str], separator: str | None, tagset: str | None) -> 
         word, tag = names.index(words[0]), names.index(tags[0])
         if rows[0][word].isupper() or not rows[0][tag].isupper() or tags[0].endswith("pos"):
             return Layout(separator, width, word, tag, lines[0])
-    if width > 2 and len(rows) > 1 and all(row[0].isdigit() for row in rows):
+    numbers = [row[0].strip(' "') for row in rows]
+    if width > 2 and numbers[:2] in (["0", "1"], ["1", "2"]) and all(map(str.isdigit, numbers)):
         return Layout(separator, width, 1, 2)
     return Layout(separator, width)
 
@@ -63,7 +65,7 @@ def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sente
         elif fits and (word := fields[word_at].strip()) and (tag := fields[tag_at].strip()):
             if not sentence:
                 sentence.document = document
-            sentence.append((word, tag))
+            sentence.append(_unquoted(word, tag) if '"' in line else (word, tag))
             continue
         elif line and not (MARKUP.fullmatch(line) and (line[0] == "<" or not sentence)):
             wanted = "a word, a tab and a tag" if separator else f"{width} columns, like the rest"
@@ -78,7 +80,10 @@ def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sente
 
 
 def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
-    """Word and tag; then probability and alternatives; then tag and score of each n-best path."""
+    """Word and tag; then probability and alternatives; then tag and score of each n-best path.
+
+    Nothing is quoted: no field holds a tab or a line break, so `cut` and `split` are enough.
+    """
     row: list[Field] = [batch.words, "\t", tagged.tags]
     if tagged.probabilities is not None:
         row += ["\t", annotations.probabilities(tagged), "\t", annotations.alternatives(tagged)]
@@ -95,3 +100,11 @@ def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
         repeated = np.array([tabs, scores], object).repeat(lengths, axis=1).tolist()
         row += [repeated[0], annotations.flat_tags(taggings), repeated[1]]
     return render(batch.offsets, [*row, "\n"], after=["\n"])
+
+
+def _unquoted(word: str, tag: str) -> tuple[str, str]:
+    """Undo a spreadsheet's quoting, which covers either every field or those with a quote."""
+    in_word, in_tag = _QUOTED.fullmatch(word), _QUOTED.fullmatch(tag)
+    if in_word and (in_tag or '""' in in_word[1]):
+        word = in_word[1].replace('""', '"')
+    return word, in_tag[1].replace('""', '"') if in_tag else tag

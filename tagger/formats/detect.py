@@ -32,6 +32,8 @@ def read_file(path: Path, tagset: str | None, encoding: str) -> Iterator[Sentenc
         head += chunk
     chunks = chain([head], rest)
     sample = head.lstrip()[:_SAMPLE]
+    if len(sample) == _SAMPLE:  # its last line may be cut short
+        sample = sample.rpartition("\n")[0] or sample
     every_line = [line.rstrip() for line in re.split(r"[\r\n]", sample) if line.strip()]
     lines = [line for line in every_line if not columns.MARKUP.fullmatch(line)] or every_line
     body = "\n".join(line for line in lines if not line.startswith(("*x*", ";;"))).lstrip()
@@ -50,8 +52,7 @@ def read_file(path: Path, tagset: str | None, encoding: str) -> Iterator[Sentenc
         if _share(_TAGGED[separator], items) > 0.5:
             return slash.read(whole_lines(chunks, source), source, separator)
     layout = columns.find_layout(lines, "\t" if is_tabbed else None, tagset)
-    alike = sum(len(line.split()) == layout.width for line in lines)
-    if is_tabbed or (2 <= layout.width <= _MAX_SPACED_COLUMNS and alike > max(1, len(lines) * 0.7)):
+    if is_tabbed or _is_table(lines, layout):
         return columns.read(whole_lines(chunks, source), source, layout)
     raise malformed(
         source,
@@ -63,6 +64,16 @@ def read_file(path: Path, tagset: str | None, encoding: str) -> Iterator[Sentenc
 
 def _share(pattern: re.Pattern[str], texts: list[str]) -> float:
     return sum(1 for text in texts if pattern.fullmatch(text)) / max(1, len(texts))
+
+
+def _is_table(lines: list[str], layout: columns.Layout) -> bool:
+    """Whether lines of words between spaces are columns, and not short lines of prose."""
+    rows = [row for row in map(str.split, lines) if len(row) == layout.width]
+    if not max(layout.word, layout.tag) < layout.width <= _MAX_SPACED_COLUMNS:
+        return False
+    tags = [row[layout.tag] for row in rows]
+    are_tags = len(rows) >= 20 or sum(tag == tag.upper() for tag in tags) > len(tags) / 2
+    return are_tags and len(rows) > 0.6 * len(lines)
 
 
 def _is_token(line: str) -> bool:

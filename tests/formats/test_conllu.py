@@ -1,0 +1,116 @@
+import conllu as reference
+import pytest
+
+from tagger import InputError
+from tagger.formats import conllu
+from tagger.formats._scan import scan_conllu
+from tagger.formats.streams import Piece
+from tagger.tokens import Tagged, Tagging
+
+
+def row(number, word, upos="X", xpos="x", misc="_"):
+    return f"{number}\t{word}\tlemma\t{upos}\t{xpos}\tA=B\t0\tdep\t_\t{misc}\n"
+
+
+def treebank(upos=("ADP", "DET", "NUM", "VERB"), xpos=("p", "d", "n", "v")):
+    return (
+        "# newdoc id = first\n# text = du 10 000 = x\n"
+        + row("1-2", "du", "_", "_")
+        + row(1, "de", upos[0], xpos[0])
+        + row(2, "le", upos[1], xpos[1])
+        + row("2.1", "gone", "AUX", "a")
+        + row(3, "10 000", upos[2], xpos[2], "SpaceAfter=No")
+        + "\n# a comment, with a space at its end \n"
+        + row("0.1", "gone", "AUX", "a")
+        + row(1, "va", upos[3], xpos[3])
+        + "\n"
+    )
+
+
+def rewrite(text, tagged):
+    piece = Piece(text, "file")
+    return conllu.rewrite(piece, scan_conllu(piece), tagged).decode()
+
+
+def test_ranges_and_empty_nodes_are_not_words(read):
+    first, second = read(treebank(), "a.conllu")
+    assert first == [("de", "p"), ("le", "d"), ("10 000", "n")]
+    assert first.tagsets == {"xpos": ["p", "d", "n"], "upos": ["ADP", "DET", "NUM"]}
+    assert (first.text, first.document, first.starts_paragraph) == ("du 10 000 = x", "first", True)
+    assert (second.text, second.document, second.starts_paragraph) == (None, "first", False)
+
+
+def test_only_the_columns_that_are_filled_and_wanted_are_read(read):
+    assert read(treebank(), tagset="upos")[1].tagsets == {"upos": ["VERB"]}
+    assert read(treebank(xpos="____"))[1] == [("va", "VERB")]
+    assert read(treebank(upos="____"))[1].tagsets == {"xpos": ["v"]}
+    assert read(treebank(xpos="pd_v"))[0].tagsets["xpos"] == ["p", "d", "_"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tagset", "message"),
+    [
+        (treebank(xpos="____"), "xpos", "XPOS column is empty. Use --tagset upos"),
+        (treebank("____", "____"), None, "UPOS and XPOS columns are empty"),
+        (treebank(upos="XX_X"), None, "line 7: this word has no UPOS"),
+        (treebank() * 2 + "".join(row(n, "w", xpos="_") for n in "1234"), None, "line 25: .* XPOS"),
+        (row(1, "a") + row(1, "b"), None, "line 2: the ID is '1' where word 2 is due"),
+        (row("01", "a"), None, "line 1: the ID"),
+        (row("2-1", "a"), None, "line 1: the ID"),
+        (row(1, "a") + row("3.1", "a"), None, "line 2: the ID"),
+        (row("1-3", "ab") + row(1, "a") + row(2, "b"), None, "line 1: this range"),
+        (row("0.1", "a"), None, "line 1: this sentence has no numbered words"),
+        (row(1, "a") + "# late\n" + row(2, "b"), None, "line 2: a comment inside"),
+        (row(1, " "), None, "line 1: .* the word, is empty"),
+        (row(1, "a", misc="_\textra"), None, "line 1: .* has 11"),
+        (row(1, "a").replace("\t", " "), None, "line 1: .* has 1"),
+    ],
+    ids=range(14),
+)
+def test_faults(read, text, tagset, message):
+    with pytest.raises(InputError, match=message):
+        read(text, "a.conllu", tagset=tagset)
+
+
+def test_the_sample_reads_as_the_conllu_package_reads_it(samples, sample_corpus):
+    parsed = reference.parse((samples / "sample.conllu").read_text(encoding="utf-8"))
+    words = [[token for token in tokens if isinstance(token["id"], int)] for tokens in parsed]
+    assert sample_corpus == [[(word["form"], word["xpos"]) for word in row] for row in words]
+    assert [row.text for row in sample_corpus] == [row.metadata["text"] for row in parsed]
+
+
+@pytest.mark.parametrize("names", [["upos"], ["xpos"], ["xpos", "upos"]])
+def test_rewriting_changes_only_the_tag_columns(names):
+    tagsets = {name: [f"{name}{number}" for number in range(4)] for name in names}
+    assert rewrite(treebank(), Tagged(tagsets[names[0]], tagsets)) == treebank(**tagsets)
+
+
+@pytest.mark.parametrize(
+    "untidy",
+    [
+        treebank().replace("\n", "\r\n"),
+        treebank().replace("\n\n", "\n \n\n"),
+        treebank().replace("\t_\n", "\t_ \t\n"),
+        "\n" + treebank(),
+        treebank().rstrip(),
+    ],
+    ids=range(5),
+)
+def test_rewriting_an_untidy_file_gives_the_clean_one(untidy):
+    assert rewrite(untidy, Tagged([*"pdnv"], {"xpos": [*"pdnv"]})) == treebank()
+
+
+def test_rewriting_keeps_misc_and_replaces_old_probabilities():
+    nbest = [[Tagging([*"pdn"], -0.5), Tagging([*"pdv"], -1.0)], [Tagging(["v"], -0.0)]]
+    others = [(), (), (("v", 0.25), ("a|b", 0.125)), ()]
+    tagged = Tagged([*"pdnv"], {"xpos": [*"pdnv"]}, [1, 1, 0.625, 1], others, nbest)
+    first, second = reference.parse(rewrite(treebank(), tagged))
+    assert first[-1]["misc"] == {
+        "SpaceAfter": "No",
+        "Probability": "0.6250",
+        "Alternatives": r"v:0.2500 a\pb:0.1250",
+    }
+    assert first.metadata["nbest_2"] == "-1.0000 p d v"
+    assert second.metadata["nbest_1"] == "0.0000 v"
+    once = rewrite(treebank(), tagged._replace(nbest=None))
+    assert rewrite(once, tagged._replace(nbest=None)) == once

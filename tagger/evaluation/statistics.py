@@ -77,8 +77,3 @@ def calibrate(probabilities: NDArray[np.float64], right: NDArray[np.bool_]) -> C
         if count
     ]
     return Calibration(float(np.abs(expected - found).sum() / len(right)), bands)
-
-
-def percent(fraction: float | None) -> str:
-    """A score as tables show it. None is a score over no tokens."""
-    return "n/a" if fraction is None else f"{fraction:.2%}"

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from nltk.tag import SequentialBackoffTagger
 
-from tagger.integrations.nltk_functions import Pairs, bundled_model
-from tagger.models import Tagger
+from tagger.integrations.nltk_functions import Pairs
+from tagger.models import Tagger, load
 
 
 class NltkTagger(SequentialBackoffTagger):  # type: ignore[misc]
@@ -13,7 +13,7 @@ class NltkTagger(SequentialBackoffTagger):  # type: ignore[misc]
 
     def __init__(self, model: Tagger | None = None, tagset: str | None = None) -> None:
         super().__init__()
-        self.model = bundled_model() if model is None else model
+        self.model = load() if model is None else model
         self.tagset = tagset
         self._latest: tuple[Sequence[str], Pairs] = ([], [])
 

@@ -1,10 +1,9 @@
 """`pos_tag` and `pos_tag_sents` with NLTK's signatures. They need neither NLTK nor its data."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from tagger.errors import InputError
-from tagger.models import Tagger, load
+from tagger.models import load
 from tagger.tagsets import PENN_TO_NLTK
 
 Pairs = list[tuple[str, str]]
@@ -13,19 +12,13 @@ Pairs = list[tuple[str, str]]
 _TAGSETS = {None: "xpos", "wsj": "xpos", "xpos": "xpos", "universal": "xpos", "upos": "upos"}
 
 
-@cache
-def bundled_model() -> Tagger:
-    """The bundled English model, loaded once in each process."""
-    return load()
-
-
 def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng") -> Pairs:
     """Tag one sentence with the bundled English model, as `nltk.pos_tag` does.
 
     The tags are Penn's. `tagset="universal"` gives NLTK's 12 coarse tags, and `tagset="upos"` the
     17 of Universal Dependencies.
     """
-    pairs = bundled_model().tag(tokens, tagset=_model_tagset(tagset, lang))
+    pairs = load().tag(tokens, tagset=_model_tagset(tagset, lang))
     return _coarsen(pairs) if tagset == "universal" else pairs
 
 
@@ -33,7 +26,7 @@ def pos_tag_sents(
     sentences: Iterable[Sequence[str]], tagset: str | None = None, lang: str = "eng"
 ) -> list[Pairs]:
     """Tag many sentences, as `nltk.pos_tag_sents` does. The options are those of `pos_tag`."""
-    tagged = bundled_model().tag_sents(sentences, tagset=_model_tagset(tagset, lang))
+    tagged = load().tag_sents(sentences, tagset=_model_tagset(tagset, lang))
     return list(map(_coarsen, tagged)) if tagset == "universal" else tagged
 
 

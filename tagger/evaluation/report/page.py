@@ -8,7 +8,6 @@ from tagger import __version__
 from tagger.evaluation.comparison import Comparison
 from tagger.evaluation.report.examples import common_words, error_cells
 from tagger.evaluation.result import Evaluation
-from tagger.evaluation.statistics import percent
 from tagger.tagsets import meanings
 
 _TEMPLATES = jinja2.Environment(
@@ -18,7 +17,8 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(percent=percent, commas="{:,}".format)
+_TEMPLATES.filters["commas"] = "{:,}".format
+_TEMPLATES.filters["percent"] = lambda share: "n/a" if share is None else f"{share:.2%}"
 _TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
 

@@ -1,0 +1,71 @@
+"""What the accuracy experiments share: the Penn sample's splits, and writing results to out/."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import corpora
+import tagger
+from tagger.tokens import Corpus
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+OUT = Path("out")
+METHODS = ("hmm", "crf")
+
+
+class Scores(NamedTuple):
+    """Accuracy on all words, on those seen in training, and on the rest."""
+
+    overall: float
+    known: float | None
+    unknown: float | None
+
+    def cells(self) -> list[str]:
+        return ["n/a" if share is None else f"{100 * share:.2f}" for share in self]
+
+
+SCORE_HEADINGS = ("Overall %", "Known %", "Unknown %")
+
+
+def penn_sample(split: str) -> Corpus:
+    """One split of NLTK's Penn Treebank sample, which is downloaded if need be."""
+    corpora.fetch("treebank")
+    return tagger.read_corpus(f"treebank:{split}")
+
+
+def measure(train: Corpus, test: Corpus, **options: Any) -> Scores:
+    """Train with these options, and score."""
+    result = tagger.evaluate(tagger.train(train, **options), test)
+    return Scores(result.accuracy, result.known_accuracy, result.unknown_accuracy)
+
+
+def publish_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Print a table as aligned Markdown, and save it. All columns but the first are numbers."""
+    lines = [header, *rows]
+    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    lines.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in widths)])
+    table = "".join(
+        "| " + " | ".join([label.ljust(first), *map(str.rjust, cells, widths)]) + " |\n"
+        for label, *cells in lines
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(table, encoding="utf-8")
+    print(table)
+
+
+def new_figure(width: float) -> "Figure":
+    from matplotlib.figure import Figure  # slow to import, and not every experiment plots
+
+    return Figure(figsize=(width, 4.2), dpi=130, layout="constrained")
+
+
+def save_figure(figure: "Figure", path: Path) -> None:
+    """Give every plot the same plain look, with a legend on its first panel."""
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.3)
+    figure.axes[0].legend(frameon=False)
+    figure.savefig(path)
+    print(f"Wrote {path}")

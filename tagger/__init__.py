@@ -6,9 +6,16 @@ from typing import TYPE_CHECKING, Any
 from tagger.errors import CorpusNotFoundError, InputError, ModelError, NoPathError, TaggerError
 
 if TYPE_CHECKING:
+    from tagger.evaluation import Evaluation as Evaluation
+    from tagger.evaluation import compare as compare
+    from tagger.evaluation import crossval as crossval
+    from tagger.evaluation import evaluate as evaluate
+    from tagger.evaluation.report import write_report as write_report
     from tagger.formats import open_corpus as open_corpus
     from tagger.formats import read_corpus as read_corpus
     from tagger.formats import read_lexicon as read_lexicon
+    from tagger.integrations.nltk_functions import pos_tag as pos_tag
+    from tagger.integrations.nltk_functions import pos_tag_sents as pos_tag_sents
     from tagger.models import Tagger as Tagger
     from tagger.models import load as load
     from tagger.models.counts import Counts as Counts
@@ -19,6 +26,9 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that `tagger --help` does not wait for NumPy.
 _EXPORTS = {
+    "tagger.evaluation": ("Evaluation", "compare", "crossval", "evaluate"),
+    "tagger.evaluation.report": ("write_report",),
+    "tagger.integrations.nltk_functions": ("pos_tag", "pos_tag_sents"),
     "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),
     "tagger.models": ("Tagger", "load"),
     "tagger.models.counts": ("Counts",),

@@ -3,18 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.evaluation.gold import GoldSentence, check_tagset
+from tagger.evaluation.gold import GoldSentence
 from tagger.evaluation.result import Confusion, Evaluation
-from tagger.evaluation.scoring import score
+from tagger.evaluation.scoring import evaluate_all
 from tagger.evaluation.statistics import Interval, bootstrap_interval, paired_p_value
-
-if TYPE_CHECKING:
-    from tagger.models import Tagger
+from tagger.models import Tagger
 
 
 @dataclass(frozen=True)
@@ -76,8 +74,8 @@ class Comparison:
 
 
 def compare(
-    model: "Tagger",
-    baseline: "Tagger",
+    model: Tagger,
+    baseline: Tagger,
     gold: Iterable[GoldSentence],
     *,
     tagset: str | None = None,
@@ -85,7 +83,4 @@ def compare(
     probabilities: bool = False,
 ) -> Comparison:
     """Evaluate two models on the same sentences. The options are those of `evaluate`."""
-    comparison = Comparison(*score([model, baseline], gold, tagset, beam, probabilities))
-    check_tagset(model, comparison.result)
-    check_tagset(baseline, comparison.baseline)
-    return comparison
+    return Comparison(*evaluate_all([model, baseline], gold, tagset, beam, probabilities))

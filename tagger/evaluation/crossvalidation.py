@@ -9,7 +9,8 @@ import numpy as np
 from tagger.errors import InputError
 from tagger.evaluation.gold import GoldSentence
 from tagger.evaluation.result import Evaluation
-from tagger.evaluation.scoring import score
+from tagger.evaluation.scoring import evaluate_all
+from tagger.models import train
 from tagger.progress import progress
 
 _FOLD_SCORES = ("sentences", "tokens", "accuracy", "known_accuracy", "unknown_accuracy")
@@ -58,8 +59,6 @@ def crossval(corpus: Iterable[GoldSentence], folds: int = 5, **options: Any) -> 
     """
     from sklearn.model_selection import GroupKFold, KFold  # slow to import
 
-    from tagger import train
-
     sentences = list(filter(None, corpus))
     if not 2 <= folds <= len(sentences):
         raise InputError(
@@ -76,5 +75,6 @@ def crossval(corpus: Iterable[GoldSentence], folds: int = 5, **options: Any) -> 
     results = []
     for training, held_out in progress(list(splits), "Cross-validating", "fold"):
         model = train([sentences[index] for index in training], **options)
-        results += score([model], [sentences[index] for index in held_out])
+        # A tiny fold may share no tag with the rest, and is still of the same tag set.
+        results += evaluate_all([model], [sentences[index] for index in held_out], check=False)
     return CrossValidation(tuple(results), documents)

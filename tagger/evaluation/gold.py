@@ -1,23 +1,20 @@
-"""Gold sentences: cutting them into batches, and settling which tag set to score."""
+"""Gold sentences: their words and tags, and whether those tags are the model's kind."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from os import PathLike
 
 import numpy as np
 
 from tagger.errors import InputError
 from tagger.evaluation.result import Evaluation, most_first
-from tagger.progress import progress
 from tagger.tokens import UNIVERSAL_TAGS, Batch
-
-if TYPE_CHECKING:
-    from tagger.models import Tagger
+from tagger.models import Tagger
 
 GoldSentence = Sequence[tuple[str, str]]
 
-BATCH_SENTENCES = 2000
+_SAMPLE_SENTENCES = 100
 
 # A model trained on little data lacks some gold tags, but the tags that it gives are the corpus's
 # own. Only another tag set makes strangers of many tokens on both sides. In a few sentences, that
@@ -27,17 +24,17 @@ _FEW_TOKENS = 1000
 _MISMATCH_SHARE_OF_FEW = 0.7
 
 
-def batches(gold: Iterable[GoldSentence]) -> Iterator[list[GoldSentence]]:
-    """Yield the sentences that have words, a list at a time. There is at least one list."""
-    if isinstance(gold, str):
+def settle_tagset(
+    models: Sequence[Tagger], gold: Iterable[GoldSentence], tagset: str | None
+) -> tuple[str, Iterator[GoldSentence]]:
+    """Look at the start of a corpus. Return the tag set to score, and its sentences with words."""
+    if isinstance(gold, str | PathLike):
         raise InputError(f"expected tagged sentences. Read them with read_corpus({gold!r}).")
-    sentences = filter(None, progress(gold, "Evaluating", " sentences"))
-    batch = list(islice(sentences, BATCH_SENTENCES))
-    if not batch:
+    sentences = filter(None, gold)
+    start = list(islice(sentences, _SAMPLE_SENTENCES))
+    if not start:
         raise InputError("the corpus has no tagged words, so there is nothing to score.")
-    while batch:
-        yield batch
-        batch = list(islice(sentences, BATCH_SENTENCES))
+    return tagset or _shared_tagset(models, start), chain(start, sentences)
 
 
 def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Batch, list[str]]:
@@ -57,7 +54,7 @@ def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Batc
     return Batch(list(map(itemgetter(0), pairs)), offsets), tags
 
 
-def choose_tagset(models: Sequence["Tagger"], sentences: list[GoldSentence]) -> str:
+def _shared_tagset(models: Sequence[Tagger], sentences: list[GoldSentence]) -> str:
     """The first tag set that the models and the corpus all have, or else the models' first."""
     offered = [
         name for name in models[0].tagsets if all(name in model.tagsets for model in models)
@@ -73,7 +70,7 @@ def choose_tagset(models: Sequence["Tagger"], sentences: list[GoldSentence]) -> 
     return max(offered, key=lambda name: sum(map(set(models[0].tags(name)).__contains__, tags)))
 
 
-def check_tagset(model: "Tagger", result: Evaluation) -> None:
+def check_tagset(model: Tagger, result: Evaluation) -> None:
     """Refuse a score that only shows the corpus's tag set to be another than the model's."""
     model_tags = set(model.tags(result.tagset))
     gold_counts, given_counts = result.confusion.sum(1), result.confusion.sum(0)

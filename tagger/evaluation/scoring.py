@@ -2,23 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
-from typing import TYPE_CHECKING
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagger.errors import InputError
-from tagger.evaluation.gold import GoldSentence, batches, check_tagset, choose_tagset, split_pairs
+from tagger.evaluation.gold import GoldSentence, check_tagset, settle_tagset, split_pairs
 from tagger.evaluation.result import Evaluation
+from tagger.progress import progress
 from tagger.tokens import MAX_TAGS, Batch
+from tagger.models import Tagger
 
-if TYPE_CHECKING:
-    from tagger.models import Tagger
+BATCH_SENTENCES = 2000
+MISSED = "(missed)"  # stands as the predicted tag of a gold word that the tokenizer did not find
 
 
 def evaluate(
-    model: "Tagger",
+    model: Tagger,
     gold: Iterable[GoldSentence],
     *,
     tagset: str | None = None,
@@ -30,34 +31,44 @@ def evaluate(
     `tagset` defaults to the first that the model and the corpus share. `probabilities` adds
     calibration to the result. A corpus in another tag set than the model's is an error.
     """
-    [result] = score([model], gold, tagset, beam, probabilities)
-    check_tagset(model, result)
-    return result
+    return evaluate_all([model], gold, tagset, beam, probabilities)[0]
 
 
-def score(
-    models: Sequence["Tagger"],
+def evaluate_all(
+    models: Sequence[Tagger],
     gold: Iterable[GoldSentence],
     tagset: str | None = None,
     beam: int | None = None,
     probabilities: bool = False,
+    *,
+    check: bool = True,
 ) -> list[Evaluation]:
-    """Evaluate each model, in one pass over the corpus."""
-    tallies = [Tally() for _ in models]
-    chosen = tagset or ""
-    for sentences in batches(gold):
-        chosen = chosen or choose_tagset(models, sentences)
-        batch, tags = split_pairs(sentences, chosen)
+    """Evaluate each model, in one pass over the corpus. `check` refuses another tag set."""
+    tagset, gold = settle_tagset(models, gold, tagset)
+    remaining = iter(progress(gold, "Evaluating", " sentences"))
+    tallies = [_Tally(model, tagset) for model in models]
+    while sentences := list(islice(remaining, BATCH_SENTENCES)):
+        batch, tags = split_pairs(sentences, tagset)
         for model, tally in zip(models, tallies, strict=True):
-            tagged = model.tag_batch(batch, tagset=chosen, beam=beam, probabilities=probabilities)
+            tagged = model.tag_batch(batch, tagset=tagset, beam=beam, probabilities=probabilities)
             tally.add(batch, tags, tagged.tags, tagged.probabilities)
-    return [tally.result(model, chosen) for model, tally in zip(models, tallies, strict=True)]
+    return [tally.result(check) for tally in tallies]
 
 
-class Tally:
+def evaluate_tags(
+    model: Tagger, gold: list[GoldSentence], predicted: Sequence[str | None], tagset: str
+) -> Evaluation:
+    """Score tags from raw text: one for each gold word, or None where the tokenizer missed it."""
+    tally = _Tally(model, tagset)
+    tally.add(*split_pairs(gold, tagset), [tag or MISSED for tag in predicted])
+    return tally.result(check=True)
+
+
+class _Tally:
     """Collects tagged batches into an `Evaluation`."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Tagger, tagset: str) -> None:
+        self._model, self._tagset = model, tagset
         self._word_ids: defaultdict[str, int] = defaultdict(count().__next__)
         self._tag_ids: defaultdict[str, int] = defaultdict(count().__next__)
         self._words: list[NDArray[np.int32]] = []
@@ -86,7 +97,7 @@ class Tally:
                 f"{next(reversed(self._tag_ids))!r:.40}. Check that each word comes before its tag."
             )
 
-    def result(self, model: "Tagger", tagset: str) -> Evaluation:
+    def result(self, check: bool) -> Evaluation:
         """Join the batches."""
         for tag in self._tag_ids:
             if not (isinstance(tag, str) and tag):
@@ -94,17 +105,20 @@ class Tally:
         tags = sorted(self._tag_ids)
         ranks = np.argsort(_number(tags, self._tag_ids)).astype(np.int32)
         words = np.concatenate(self._words)
-        return Evaluation(
-            tagset=tagset,
+        result = Evaluation(
+            tagset=self._tagset,
             tags=tuple(tags),
             vocabulary=tuple(self._word_ids),
             words=words,
             offsets=np.concatenate(self._lengths).cumsum(),
             gold=ranks[np.concatenate(self._gold)],
             predicted=ranks[np.concatenate(self._predicted)],
-            known=np.fromiter(map(model.knows, self._word_ids), bool)[words],
+            known=np.fromiter(map(self._model.knows, self._word_ids), bool)[words],
             probabilities=np.concatenate(self._probabilities) if self._probabilities else None,
         )
+        if check:
+            check_tagset(self._model, result)
+        return result
 
 
 def _number(names: list[str], ids: defaultdict[str, int]) -> NDArray[np.int32]:

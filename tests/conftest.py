@@ -70,3 +70,14 @@ def need_data():
 def sample_corpus(samples):
     """Forty sentences in four documents, with XPOS and UPOS."""
     return tagger.read_corpus(samples / "sample.conllu")
+
+
+@pytest.fixture(scope="session")
+def half_model(sample_corpus):
+    """Trained on every other sentence of the sample, so it meets unknown words there."""
+    return tagger.train(sample_corpus[::2])
+
+
+@pytest.fixture(scope="session")
+def weak_model(sample_corpus):
+    return tagger.train(sample_corpus[::2], order=1, smoothing="laplace", unknown="uniform")

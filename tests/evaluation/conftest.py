@@ -1,19 +1,8 @@
-"""Small models, and a corpus on which they make mistakes."""
+"""Results that are hard to show."""
 
 import pytest
 
 import tagger
-
-
-@pytest.fixture(scope="session")
-def half_model(sample_corpus):
-    """Trained on every other sentence of the sample, so it meets unknown words there."""
-    return tagger.train(sample_corpus[::2])
-
-
-@pytest.fixture(scope="session")
-def weak_model(sample_corpus):
-    return tagger.train(sample_corpus[::2], order=1, smoothing="laplace", unknown="uniform")
 
 
 @pytest.fixture(scope="session")

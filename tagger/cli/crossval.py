@@ -41,14 +41,23 @@ def crossval(source: str, folds: int, encoding: str, as_json: bool, **options: A
     if result.by_document:
         click.echo(f"Each of the {result.documents:,} documents is in one fold.", err=True)
     else:
-        click.echo("There are fewer documents than folds, so folds are runs of sentences.", err=True)
+        click.echo(
+            "There are fewer documents than folds, so folds are runs of sentences.", err=True
+        )
     if as_json:
         click.echo(json.dumps(result.to_json()))
         return
     echo_table(
         ["Fold", "Sentences", "Tokens", "Accuracy", "Known", "Unknown"],
         (
-            [n, fold.sentences, fold.tokens, fold.accuracy, fold.known_accuracy, fold.unknown_accuracy]
+            [
+                n,
+                fold.sentences,
+                fold.tokens,
+                fold.accuracy,
+                fold.known_accuracy,
+                fold.unknown_accuracy,
+            ]
             for n, fold in enumerate(result.folds, 1)
         ),
     )

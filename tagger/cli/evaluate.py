@@ -14,8 +14,8 @@ from tagger.cli.tables import echo_table
 
 if TYPE_CHECKING:
     from tagger.evaluation import Comparison, Evaluation
-    from tagger.evaluation.raw import RawEvaluation
     from tagger.evaluation.gold import GoldSentence
+    from tagger.evaluation.raw import RawEvaluation
 
 
 @click.command(

@@ -9,8 +9,8 @@ import numpy as np
 
 from tagger.errors import InputError
 from tagger.evaluation.result import Evaluation, most_first
-from tagger.tokens import UNIVERSAL_TAGS, Batch
 from tagger.models import Tagger
+from tagger.tokens import UNIVERSAL_TAGS, Batch
 
 GoldSentence = Sequence[tuple[str, str]]
 
@@ -56,9 +56,7 @@ def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Batc
 
 def _shared_tagset(models: Sequence[Tagger], sentences: list[GoldSentence]) -> str:
     """The first tag set that the models and the corpus all have, or else the models' first."""
-    offered = [
-        name for name in models[0].tagsets if all(name in model.tagsets for model in models)
-    ]
+    offered = [name for name in models[0].tagsets if all(name in model.tagsets for model in models)]
     if not offered:
         names = " and ".join(model.tagsets[0].upper() for model in models)
         raise InputError(f"the models give {names} tags. Compare models of the same tag set.")

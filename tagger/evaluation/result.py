@@ -150,9 +150,7 @@ class Evaluation:
         rows = map(TagScore, *(column.tolist() for column in columns))
         return dict(zip(self.tags, rows, strict=True))
 
-    def top_confusions(
-        self, limit: int = 10, among: NDArray[Any] | None = None
-    ) -> list[Confusion]:
+    def top_confusions(self, limit: int = 10, among: NDArray[Any] | None = None) -> list[Confusion]:
         """The most frequent errors, in all tokens or in those that `among` selects."""
         chosen = slice(None) if among is None else among
         cells, counts = np.unique(self.cells[chosen][~self.right[chosen]], return_counts=True)

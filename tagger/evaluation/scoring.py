@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from tagger.errors import InputError
 from tagger.evaluation.gold import GoldSentence, check_tagset, settle_tagset, split_pairs
 from tagger.evaluation.result import Evaluation
+from tagger.models import Tagger
 from tagger.progress import progress
 from tagger.tokens import MAX_TAGS, Batch
-from tagger.models import Tagger
 
 BATCH_SENTENCES = 2000
 MISSED = "(missed)"  # stands as the predicted tag of a gold word that the tokenizer did not find

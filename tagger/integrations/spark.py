@@ -72,7 +72,9 @@ def _tag_texts(model: tagger.Tagger, rows: pa.Array, tagset: str | None) -> pa.A
     token = pa.struct(
         {"text": pa.string(), "start": pa.int64(), "end": pa.int64(), "tag": pa.string()}
     )
-    tagged = [text if text is None else model.tag_text(text, tagset=tagset) for text in rows.to_pylist()]
+    tagged = [
+        text if text is None else model.tag_text(text, tagset=tagset) for text in rows.to_pylist()
+    ]
     return pa.array(tagged, pa.list_(pa.list_(token)))
 
 

@@ -8,7 +8,11 @@ import tagger
 @pytest.fixture(scope="session")
 def awkward_result():
     """Words and tags that a browser, a spreadsheet or a plot would take for instructions."""
-    words = ["</script><script>window.ran=1</script>", "<img src=x onerror=window.ran=1>", "{{7*7}}"]
+    words = [
+        "</script><script>window.ran=1</script>",
+        "<img src=x onerror=window.ran=1>",
+        "{{7*7}}",
+    ]
     tags = ["=1+1", "$", "PRP$", "$\\frac$", "<b>", "-LRB-", "@名詞"]
     pairs = [(f"{words[index % 3]}{index}", tag) for index, tag in enumerate(tags)]
     model = tagger.train([pairs] * 30, unknown="uniform")

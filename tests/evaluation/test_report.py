@@ -21,7 +21,9 @@ def rows_of(data):
 def test_the_files_hold_the_result(half_model, weak_model, sample_corpus, tmp_path):
     comparison = tagger.compare(half_model, weak_model, sample_corpus, probabilities=True)
     result, folder = comparison.result, tmp_path / "new" / "report"
-    page = tagger.write_report(comparison, folder, facts={"Corpus": "our sample"}).read_text("utf-8")
+    page = tagger.write_report(comparison, folder, facts={"Corpus": "our sample"}).read_text(
+        "utf-8"
+    )
     shares = [result.accuracy, *result.interval, result.calibration.error]
     for text in ("our sample", "plural noun", f"{comparison.fixed} fixed"):
         assert text in page

@@ -33,7 +33,7 @@ def test_counts_equal_scikit_learns(half_model, sample_corpus, tagset):
     assert list(result.tags) == sorted({*gold, *given})
     assert result.confusion.tolist() == metrics.confusion_matrix(gold, given).tolist()
     expected = metrics.precision_recall_fscore_support(gold, given, zero_division=0)
-    assert np.array(list(result.per_tag.values())).T == pytest.approx(np.array(expected))
+    assert pytest.approx(np.array(expected)) == np.array(list(result.per_tag.values())).T
 
 
 def test_breakdowns_equal_a_plain_count(half_model, sample_corpus):

@@ -1,0 +1,39 @@
+"""The estimator, in scikit-learn's own machinery."""
+
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, cross_val_score
+
+import tagger
+from tagger.integrations.sklearn import TaggerEstimator
+
+
+def test_a_clone_has_the_parameters_and_no_model(sample_words, sample_tags):
+    fitted = TaggerEstimator(order=1, unknown="uniform").fit(sample_words, sample_tags)
+    assert fitted.predict(sample_words[:1]) == sample_tags[:1]
+    assert clone(fitted).get_params() == fitted.get_params()
+    with pytest.raises(NotFittedError):
+        clone(fitted).predict(sample_words)
+
+
+def test_two_jobs_score_as_crossval_does(sample_corpus, sample_words, sample_tags):
+    estimator = TaggerEstimator(unknown="uniform")
+    scores = cross_val_score(estimator, sample_words, sample_tags, cv=5, n_jobs=2)
+    folds = tagger.crossval(sample_corpus, 5, unknown="uniform", tagset="xpos").folds
+    assert scores.tolist() == [fold.accuracy for fold in folds]
+
+
+def test_grid_search_on_tagged_sentences(sample_corpus):
+    estimator = TaggerEstimator(smoothing="laplace", unknown="uniform", tagset="upos")
+    search = GridSearchCV(estimator, {"alpha": [100, 0.1]}, cv=2, n_jobs=2).fit(sample_corpus)
+    assert search.best_params_ == {"alpha": 0.1}
+    assert search.predict([["The", "ferry"]]) == [["DET", "NOUN"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "tags"), [([["a"], ["b"]], [["A"]]), ([["a", "b"]], [["A"]]), (["to"], ["TO"])]
+)
+def test_words_and_tags_must_match(words, tags):
+    with pytest.raises(tagger.InputError):
+        TaggerEstimator().fit(words, tags)

@@ -81,3 +81,16 @@ def half_model(sample_corpus):
 @pytest.fixture(scope="session")
 def weak_model(sample_corpus):
     return tagger.train(sample_corpus[::2], order=1, smoothing="laplace", unknown="uniform")
+
+
+@pytest.fixture(scope="session")
+def sample_model(sample_corpus):
+    """The default HMM, trained on the sample corpus."""
+    return tagger.train(sample_corpus)
+
+
+@pytest.fixture(scope="session")
+def sample_model_file(sample_model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "sample.tagger"
+    sample_model.save(path)
+    return path

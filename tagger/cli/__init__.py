@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Any, cast
@@ -46,6 +47,9 @@ class Commands(click.Group):
         for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors=errors)
+        # As an exception, a plain `kill` lets a half-written file be removed.
+        previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
         try:
             super().invoke(ctx)
             sys.stdout.flush()

@@ -77,6 +77,10 @@ def test_a_bracket_as_the_first_word_is_no_tree(read, text):
     assert read(text) == [[("(", "("), ("a", "DT"), (")", ")")]]
 
 
+def test_numbers_with_nbest_columns_are_not_conllu(read):
+    assert read("1\tCD\tCD\t-0.1000\tLS\t-3.0000\n") == [[("1", "CD")]]
+
+
 def test_conll_2003_documents(read):
     corpus = read("-DOCSTART- -X- O\n\nGo VB O\n\nOn RP O\n\n-DOCSTART- -X- O\n\nStop VB O\n")
     assert corpus == [[("Go", "VB")], [("On", "RP")], [("Stop", "VB")]]

@@ -19,7 +19,7 @@ from tagger.tokens import Sentence
 
 _SAMPLE = 1 << 15  # characters
 # Loose, so that damaged CoNLL-U gets its own errors, but not a number in n-best TSV.
-_CONLLU = re.compile(r"(?!.*\.\d{4}$)\d+([-.]\d+)?((\t[^\t]*){5,}|( +\S+){9})")
+_CONLLU = re.compile(r"(?!.*\t-?\d+\.\d{4}$)\d+([-.]\d+)?((\t[^\t]*){5,}|( +\S+){9})")
 _TREE = re.compile(r"\(\s*+[^\s()]*+\s*+\(|\([^\s()/_]++\s++[^\s()]++\)")
 _TAGGED = {"/": re.compile(r".+/[^/]+"), "_": re.compile(r".+_[^_]+")}
 _MAX_SPACED_COLUMNS = 6

@@ -20,6 +20,12 @@ if TYPE_CHECKING:
     from tagger.models import load as load
     from tagger.models.counts import Counts as Counts
     from tagger.models.training import train as train
+    from tagger.hmm.emissions import Categorical as Categorical
+    from tagger.hmm.gaussian import Gaussian as Gaussian
+    from tagger.hmm.gaussian import GaussianMixture as GaussianMixture
+    from tagger.hmm.layered import shortest_path as shortest_path
+    from tagger.hmm.layered import shortest_paths as shortest_paths
+    from tagger.hmm.model import HMM as HMM
     from tagger.tokens import Token as Token
 
 __version__ = "0.1.0"
@@ -33,6 +39,10 @@ _EXPORTS = {
     "tagger.models": ("Tagger", "load"),
     "tagger.models.counts": ("Counts",),
     "tagger.models.training": ("train",),
+    "tagger.hmm.emissions": ("Categorical",),
+    "tagger.hmm.gaussian": ("Gaussian", "GaussianMixture"),
+    "tagger.hmm.layered": ("shortest_path", "shortest_paths"),
+    "tagger.hmm.model": ("HMM",),
     "tagger.tokens": ("Token",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -1,0 +1,105 @@
+"""Many sequences as a few batches: one kernel call each, and a share of the work for a thread."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import chain, pairwise
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from tagger.errors import InputError, NoPathError
+from tagger.hmm.emissions import Emissions
+from tagger.hmm.probabilities import require_count
+from tagger.lattice.checks import Offsets
+
+# Positions times states. It bounds memory, and does not depend on the number of threads, so
+# neither do the rounding errors of sums over batches.
+BATCH_CELLS = 1 << 18
+
+Result = TypeVar("Result")
+
+
+class Batch(NamedTuple):
+    """Consecutive sequences, joined and encoded."""
+
+    first: int
+    """How many sequences come before them."""
+    offsets: Offsets
+    encoded: Any
+
+    def split(self, flat: Any) -> list[Any]:
+        """Cut something that has an item for each position into a piece for each sequence."""
+        return [flat[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+
+
+def length_of(sequence: Any, name: str = "the observations") -> int:
+    """The length of what must be a sequence."""
+    if isinstance(sequence, Sized) and not isinstance(sequence, Mapping | set):
+        with suppress(TypeError):  # an array with no axes only claims to have a length
+            return len(sequence)
+    raise InputError(
+        f"{name} must be a list, an array or a string, not {type(sequence).__name__}. "
+        "Where several sequences are expected, put a single one in a list."
+    )
+
+
+def as_sequences(given: Iterable[Any]) -> tuple[list[Any], Offsets]:
+    """Return the sequences as a list, and where each would begin if they were joined."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"a list of sequences is needed, not {type(given).__name__}.")
+    sequences = list(given)
+    try:
+        lengths = list(map(len, sequences))
+    except TypeError:
+        lengths = [length_of(item, f"sequence {number}") for number, item in enumerate(sequences)]
+    return sequences, np.cumsum([0, *lengths], dtype=np.int64)
+
+
+def join(sequences: list[Any], encode: Callable[[Any], Result], first: int = 0) -> Result:
+    """Encode sequences end to end. Only after a failure is each one tried, to say which failed."""
+    filled = list(filter(len, sequences))
+    try:
+        if filled and all(hasattr(sequence, "__array__") for sequence in filled):
+            return encode(np.concatenate(filled))
+        return encode(list(chain.from_iterable(filled)))
+    except (TypeError, ValueError) as error:
+        failure = str(error)
+    for number, sequence in enumerate(sequences, first):
+        try:
+            encode(sequence)
+        except InputError as error:
+            raise InputError(f"sequence {number}: {error}") from None
+    raise InputError(f"the sequences differ in form ({failure}). Give all the same form.")
+
+
+def batches_of(given: Iterable[Any], emissions: Emissions) -> list[Batch]:
+    """Check and group sequences, keeping their order."""
+    sequences, offsets = as_sequences(given)
+    groups = offsets[:-1] * emissions.size // BATCH_CELLS
+    cuts = [*np.flatnonzero(np.diff(groups, prepend=-1)).tolist(), len(sequences)]
+    return [
+        Batch(
+            first,
+            offsets[first : stop + 1] - offsets[first],
+            join(sequences[first:stop], emissions.encode, first),
+        )
+        for first, stop in pairwise(cuts)
+    ]
+
+
+def run(work: Callable[[Batch], Result], batches: list[Batch], threads: int) -> Iterator[Result]:
+    """Yield the result for each batch, in order. The kernels release the interpreter's lock."""
+    require_count("threads", threads)
+
+    def numbered(batch: Batch) -> Result:
+        try:
+            return work(batch)
+        except NoPathError as error:
+            raise NoPathError(batch.first + error.sequence, error.position) from None
+
+    if threads == 1:
+        yield from map(numbered, batches)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(numbered, batches)

@@ -1,0 +1,79 @@
+"""Checking and re-estimating tables of probabilities, in which each row is a distribution."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tagger.errors import InputError
+from tagger.hmm.smoothing import laplace
+from tagger.lattice.checks import Scores
+
+SUM_TOLERANCE = 1e-5  # admits rows that were normalised in single precision
+
+
+def as_numbers(name: str, values: ArrayLike, *shape: int | None) -> Scores:
+    """Return a read-only copy of finite numbers, of a shape in which None is any size but 0."""
+    try:
+        numbers = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a rectangular array of numbers: {error}") from None
+    if numbers.ndim != len(shape) or not all(
+        size and wanted in (None, size) for wanted, size in zip(shape, numbers.shape, strict=True)
+    ):
+        wanted = str(shape).replace("None", "1 or more")
+        raise InputError(f"{name} has shape {numbers.shape}, but shape {wanted} is needed.")
+    require_all(name, numbers, np.isfinite(numbers), "Give a finite number.")
+    numbers.flags.writeable = False
+    return numbers
+
+
+def as_probabilities(name: str, values: ArrayLike, *shape: int | None) -> Scores:
+    """Like `as_numbers`, for distributions along the last axis."""
+    table = as_numbers(name, values, *shape)
+    require_all(name, table, table >= 0, "Give a probability, not a logarithm.")
+    require_unit_sums(name, table.sum(axis=-1))
+    return table
+
+
+def require_all(name: str, values: Scores, sound: ArrayLike, remedy: str) -> None:
+    """Name the first of `values` that is not `sound`."""
+    if not np.all(sound):
+        place = np.argwhere(np.logical_not(sound))[0].tolist()
+        raise InputError(f"{name}{place} is {values[tuple(place)]}. {remedy}")
+
+
+def require_unit_sums(name: str, sums: Scores) -> None:
+    """Name the first row whose sum is not 1."""
+    if (wrong := np.flatnonzero(abs(sums - 1) > SUM_TOLERANCE)).size:
+        place = f"row {wrong[0]} of {name}" if sums.ndim else name
+        raise InputError(f"{place} sums to {sums.flat[wrong[0]]:.6g}, not 1. Divide it by its sum.")
+
+
+def require_count(name: str, value: object, least: int = 1) -> None:
+    """Check an option that counts something."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} is {value!r}. Give a whole number of at least {least}.")
+
+
+def require_amount(name: str, value: float) -> None:
+    """Check an option that measures something."""
+    if not isinstance(value, Real) or not 0 <= value < math.inf:
+        raise InputError(f"{name} is {value!r}. Give a finite number of at least 0.")
+
+
+def logarithm(probabilities: Scores) -> Scores:
+    """Natural logs, with minus infinity for zero."""
+    with np.errstate(divide="ignore"):
+        return np.log(probabilities)
+
+
+def reestimate(counts: NDArray[Any], alpha: float, previous: Scores) -> Scores:
+    """Smooth counts into distributions. Zeros of `previous` stay, as do its rows with no counts."""
+    visited = counts.any(axis=-1)
+    table = previous.copy()
+    table[visited] = laplace(counts[visited], alpha) * (previous[visited] > 0)
+    table /= table.sum(axis=-1, keepdims=True)
+    return table

@@ -1,0 +1,69 @@
+"""A general HMM in the model file. What is read goes through the constructors' own checks."""
+
+from typing import Any
+
+import numpy as np
+
+from tagger.container import Contents, require
+from tagger.hmm.emissions import Categorical, Emissions
+from tagger.hmm.gaussian import Gaussian, GaussianMixture
+from tagger.hmm.starting import Parts
+
+KIND = "general-hmm"
+
+# Each family's class, and the attributes that its constructor takes, with their numbers of axes.
+_FAMILIES: dict[str, tuple[type[Emissions], dict[str, int]]] = {
+    "categorical": (Categorical, {"probabilities": 2}),
+    "gaussian": (Gaussian, {"means": 2, "variances": 2, "min_variance": 1}),
+    "mixture": (GaussianMixture, {"weights": 2, "means": 3, "variances": 3, "min_variance": 1}),
+}
+
+
+def pack(parts: Parts) -> Contents:
+    """Return what the file holds."""
+    header: dict[str, Any] = {"states": parts.states, "emissions": None}
+    arrays: dict[str, Any] = {"start": parts.start}
+    if isinstance(parts.transitions, np.ndarray):
+        arrays["transitions"] = parts.transitions
+    else:
+        edges = parts.transitions.tocoo()
+        arrays |= {"transitions": edges.data, "edges": np.array(edges.coords, np.int32)}
+    for family, (kind, attributes) in _FAMILIES.items():
+        if isinstance(parts.emissions, kind):
+            header["emissions"] = family
+            arrays |= {name: getattr(parts.emissions, name) for name in attributes}
+    if isinstance(parts.emissions, Categorical):
+        header["symbols"] = parts.emissions.symbols
+    return Contents(KIND, header, arrays)
+
+
+def unpack(contents: Contents) -> Parts:
+    """The reverse of `pack`."""
+    start = contents.array("start", np.float64, None)
+    size = len(start)
+    if "edges" in contents.arrays:
+        from scipy.sparse import coo_array  # slow to import
+
+        edges = contents.array("edges", np.int32, 2, None, below=size)
+        probabilities = contents.array("transitions", np.float64, edges.shape[1])
+        transitions = coo_array((probabilities, tuple(edges)), (size, size))
+    else:
+        transitions = contents.array("transitions", np.float64, size, size)
+
+    emissions = None
+    if (family := contents.header["emissions"]) is not None:
+        kind, attributes = _FAMILIES[family]
+        arguments: dict[str, Any] = {
+            name: contents.array(name, np.float64, *[None] * axes)
+            for name, axes in attributes.items()
+        }
+        if kind is Categorical:
+            arguments["symbols"] = _names(contents, "symbols")
+        emissions = kind(**arguments)
+    return Parts(start, transitions, emissions, _names(contents, "states"))
+
+
+def _names(contents: Contents, key: str) -> tuple[str, ...] | None:
+    names = contents.header[key]
+    require(names is None or isinstance(names, list), f"{key} is not a list")
+    return None if names is None else tuple(names)

@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, LogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
+from matplotlib.ticker import LogLocator
 
 from tagger.evaluation.result import Evaluation, most_first
 
@@ -35,10 +35,9 @@ def draw_heat_map(result: Evaluation) -> bytes:
     bar = figure.add_axes(((margin + side + 0.2) / width, margin / height, 0.15 / width, 0.35))
 
     scale = LogNorm(1, max(errors.max(), 10))
-    grid = {"edgecolors": "#f1f3f5", "linewidth": 0.5}
     axes.pcolormesh(np.ma.array(counts, mask=~diagonal), cmap=_CORRECT)
     mesh = axes.pcolormesh(np.ma.masked_equal(errors, 0), cmap=_ERRORS, norm=scale)
-    axes.pcolormesh(errors, facecolors="none", **grid)  # type: ignore[arg-type]
+    axes.pcolormesh(errors, facecolors="none", edgecolors="#eceff3", linewidth=0.5)
     for row, column in np.argwhere(errors):
         count = errors[row, column]
         axes.text(
@@ -53,8 +52,8 @@ def draw_heat_map(result: Evaluation) -> bytes:
 
     # Tags such as PRP$ are text, not mathematics.
     middles = np.arange(len(shown)) + 0.5
-    axes.set_xticks(middles, labels, rotation=90, fontsize=8, parse_math=False)
-    axes.set_yticks(middles, labels, fontsize=8, parse_math=False)
+    axes.set_xticks(middles, labels, size=8, family="monospace", parse_math=False, rotation=90)
+    axes.set_yticks(middles, labels, size=8, family="monospace", parse_math=False)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     axes.invert_yaxis()
@@ -66,8 +65,8 @@ def draw_heat_map(result: Evaluation) -> bytes:
             f"with {errors.sum():,} of the errors"
         )
     axes.set_title(title, loc="left")
-    figure.colorbar(mesh, bar, label="Errors", format="{x:,.0f}")
-    bar.yaxis.set_minor_formatter(NullFormatter())
+    figure.colorbar(mesh, bar, label="Errors", ticks=LogLocator(subs=(1, 3)), format="{x:,.0f}")
+    bar.minorticks_off()
 
     picture = io.BytesIO()
     with warnings.catch_warnings():

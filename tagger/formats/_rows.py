@@ -20,8 +20,9 @@ LITERAL = cython.declare(cython.int, 0)
 STRINGS = cython.declare(cython.int, 1)
 INTEGERS = cython.declare(cython.int, 2)
 REALS = cython.declare(cython.int, 3)
+PAIRS = cython.declare(cython.int, 4)
 # Short literals are copied as one block of this size, which is faster than an exact copy.
-BLOCK = cython.declare(cython.Py_ssize_t, 32)
+BLOCK = cython.declare(cython.const[cython.Py_ssize_t], 32)
 
 
 class Escaped(NamedTuple):
@@ -31,7 +32,18 @@ class Escaped(NamedTuple):
     table: dict[int, str]
 
 
-Field = str | list[str] | Escaped | NDArray[np.int64] | NDArray[np.float64]
+class Pairs(NamedTuple):
+    """For each row, some (string, real) pairs, or `empty` if there are none."""
+
+    items: list[tuple[tuple[str, float], ...]]
+    table: dict[int, str]
+    opening: str
+    middle: str
+    between: str
+    empty: str
+
+
+Field = str | list[str] | Escaped | Pairs | NDArray[np.int64] | NDArray[np.float64]
 """A literal, or a column with an item for each row. Reals get four decimal places."""
 
 
@@ -71,8 +83,9 @@ class _Column:
     kind: cython.int
     literal: bytes
     length: cython.Py_ssize_t
-    strings: list  # type: ignore[type-arg]
+    items: list  # type: ignore[type-arg]
     table: object
+    marks: Any
     special: cython.uchar[256]
     integers: Integers
     reals: Reals
@@ -80,8 +93,10 @@ class _Column:
 
     def __init__(self, field: Any, rows: Any, following: Any) -> None:
         self.following = following
-        if isinstance(field, Escaped):
-            field, self.table = field
+        if isinstance(field, Pairs):
+            self.marks = field
+        if isinstance(field, (Escaped, Pairs)):
+            field, self.table = field.items, field.table
             for code in self.table:
                 self.special[ord(chr(code).encode("ascii"))] = 1
         if isinstance(field, str):
@@ -90,7 +105,7 @@ class _Column:
         elif len(field) != rows:
             raise ValueError(f"a column has {len(field)} items for {rows} rows")
         elif isinstance(field, list):
-            self.kind, self.strings = STRINGS, field
+            self.kind, self.items = STRINGS if self.marks is None else PAIRS, field
         elif field.dtype.kind == "i":
             self.kind, self.integers = INTEGERS, field
         else:
@@ -133,20 +148,38 @@ class _Output:
                 self.reserve(column.length)
                 literal: cython.p_const_char = column.literal
                 if column.length <= BLOCK:
-                    memcpy(self.data + self.size, literal, 32)
+                    memcpy(self.data + self.size, literal, BLOCK)
                 else:
                     memcpy(self.data + self.size, literal, column.length)
                 self.size += column.length
             elif column.kind == STRINGS:
-                start: cython.Py_ssize_t = self.size
-                if self.string(column.strings[index], column.special):
-                    self.size = start
-                    self.string(column.strings[index].translate(column.table), column.special)
+                self.escaped(column.items[index], column)
             elif column.kind == INTEGERS:
                 self.digits(column.integers[index], 1)
-            else:
+            elif column.kind == REALS:
                 self.real(column.reals[index])
+            else:
+                self.pairs(column.items[index], column)
             column = column.following
+
+    @cython.cfunc
+    def pairs(self, pairs: tuple, column: _Column) -> cython.void:  # type: ignore[type-arg]
+        marks = column.marks
+        self.string(marks.opening if pairs else marks.empty, column.special)
+        for position, (name, value) in enumerate(pairs):
+            if position:
+                self.string(marks.between, column.special)
+            self.escaped(name, column)
+            self.string(marks.middle, column.special)
+            self.real(value)
+
+    @cython.cfunc
+    @cython.inline
+    def escaped(self, text: Any, column: _Column) -> cython.void:
+        start: cython.Py_ssize_t = self.size
+        if self.string(text, column.special):
+            self.size = start
+            self.string(text.translate(column.table), column.special)
 
     @cython.cfunc
     @cython.inline

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import cython
 import numpy as np
-from cython.cimports.cpython.unicode import PyUnicode_Substring
+from cython.cimports.cpython.unicode import PyUnicode_FindChar, PyUnicode_Substring
 from numpy.typing import NDArray
 
 from tagger.formats.streams import Piece, quoted
@@ -210,9 +210,8 @@ def _find_columns(
     position: Position
     row[0] = start
     for position in range(start, end):
-        if text[position] == "\t":
-            row[min(count, 10)] = position + 1
-            count += 1
+        row[min(count, 10)] = position + 1  # kept only at a tab; a branch would be mispredicted
+        count += text[position] == "\t"
     row[10] = end + 1
     if count != 10:
         raise piece.fault(
@@ -242,11 +241,9 @@ def _number(text: str, start: Position, end: Position) -> Position:
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(check=False)
 def _find(text: str, wanted: cython.Py_UCS4, start: Position, end: Position) -> Position:
-    while start < end and text[start] != wanted:
-        start += 1
-    return start
+    found: Position = PyUnicode_FindChar(text, wanted, start, end, 1)
+    return found if found >= 0 else max(start, end)
 
 
 @cython.cfunc

@@ -13,14 +13,6 @@ def probabilities(tagged: Tagged) -> NDArray[np.float64]:
     return np.array(tagged.probabilities, np.float64)
 
 
-def alternatives(tagged: Tagged) -> list[str]:
-    """Each word's other tags, as `NN:0.0310 JJ:0.0120`, or `_` if it has none."""
-    return [
-        " ".join([f"{tag}:{probability:.4f}" for tag, probability in others]) if others else "_"
-        for others in tagged.alternatives or ()
-    ]
-
-
 def flat_tags(taggings: list[Tagging]) -> list[str]:
     """The tags of these taggings, end to end."""
     return list(chain.from_iterable([tagging.tags for tagging in taggings]))

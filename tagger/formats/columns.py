@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.formats import annotations
-from tagger.formats._rows import Field, render
+from tagger.formats._rows import Field, Pairs, render
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
 from tagger.tokens import Batch, Sentence, Tagged, Tagging
 
@@ -85,8 +85,9 @@ def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
     Nothing is quoted: no field holds a tab or a line break, so `cut` and `split` are enough.
     """
     row: list[Field] = [batch.words, "\t", tagged.tags]
-    if tagged.probabilities is not None:
-        row += ["\t", annotations.probabilities(tagged), "\t", annotations.alternatives(tagged)]
+    if tagged.alternatives is not None:
+        others = Pairs(tagged.alternatives, {}, opening="", middle=":", between=" ", empty="_")
+        row += ["\t", annotations.probabilities(tagged), "\t", others]
     nbest = tagged.nbest or []
     for rank in range(max(map(len, nbest), default=0)):
         # A sentence with fewer taggings has fewer columns, whatever shares its batch.

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagger.errors import InputError
 from tagger.formats import annotations
-from tagger.formats._rows import Field, render
+from tagger.formats._rows import Field, Pairs, render
 from tagger.formats._scan import Conllu, find_contractions, scan_conllu, slices
 from tagger.formats.streams import Piece
 from tagger.tokens import TAGSETS, Batch, Sentence, Tagged
@@ -20,6 +20,7 @@ _MISC = 9
 # Some treebanks have no XPOS for a few words, but this many in a sentence were never annotated.
 _UNANNOTATED = 4
 _SENTENCE_NUMBER = "\0"  # which no input holds
+_IN_MISC = str.maketrans({"|": r"\p"})
 _OWN_NOTES = ("Probability=", "Alternatives=")
 
 
@@ -155,12 +156,9 @@ def _without_own_notes(note: str) -> str:
 
 
 def _misc(notes: list[str], tagged: Tagged) -> list[Field]:
-    if tagged.probabilities is None:
+    if tagged.alternatives is None:
         return [notes]
-    others = [
-        "" if text == EMPTY else "|Alternatives=" + text.replace("|", r"\p")
-        for text in annotations.alternatives(tagged)
-    ]
+    others = Pairs(tagged.alternatives, _IN_MISC, "|Alternatives=", ":", between=" ", empty="")
     notes = ["" if note == EMPTY else note + "|" for note in notes]
     return [notes, "Probability=", annotations.probabilities(tagged), others]
 

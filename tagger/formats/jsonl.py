@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from tagger.formats import annotations
-from tagger.formats._rows import Escaped, Field, render
+from tagger.formats._rows import Escaped, Field, Pairs, render
 from tagger.formats.streams import Piece, malformed, numbered_lines
 from tagger.tokens import Batch, Sentence, Tagged
 
@@ -43,10 +43,7 @@ def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
     if tagged.alternatives is None:
         row += ['"}']
     else:
-        others = [
-            ",".join([f"{_encode(tag)}:{chance:.4f}" for tag, chance in pairs]) if pairs else ""
-            for pairs in tagged.alternatives
-        ]
+        others = Pairs(tagged.alternatives, _IN_STRINGS, '"', middle='":', between=',"', empty="")
         row += ['","probability":', annotations.probabilities(tagged)]
         row += [',"alternatives":{', others, "}}"]
     after: list[Field] = ["]}\n"]

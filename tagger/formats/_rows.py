@@ -21,8 +21,6 @@ STRINGS = cython.declare(cython.int, 1)
 INTEGERS = cython.declare(cython.int, 2)
 REALS = cython.declare(cython.int, 3)
 PAIRS = cython.declare(cython.int, 4)
-# Short literals are copied as one block of this size, which is faster than an exact copy.
-BLOCK = cython.declare(cython.const[cython.Py_ssize_t], 32)
 
 
 class Escaped(NamedTuple):
@@ -81,7 +79,8 @@ class _Column:
     """One field, checked and unpacked, with a link to the next of its row."""
 
     kind: cython.int
-    literal: bytes
+    literal: object
+    encoded: cython.p_const_char  # owned by `literal`
     length: cython.Py_ssize_t
     items: list  # type: ignore[type-arg]
     table: object
@@ -100,8 +99,8 @@ class _Column:
             for code in self.table:
                 self.special[ord(chr(code).encode("ascii"))] = 1
         if isinstance(field, str):
-            self.kind, self.length = LITERAL, len(field.encode())
-            self.literal = field.encode() + bytes(BLOCK)
+            self.kind, self.literal = LITERAL, field
+            self.encoded = PyUnicode_AsUTF8AndSize(field, cython.address(self.length))
         elif len(field) != rows:
             raise ValueError(f"a column has {len(field)} items for {rows} rows")
         elif isinstance(field, list):
@@ -122,7 +121,7 @@ def _chain(fields: Any, rows: Any) -> Any:
 @cython.final
 @cython.cclass
 class _Output:
-    """A growing buffer that always has a block to spare."""
+    """A growing buffer. Its methods return an int, which makes checking for errors free."""
 
     data: cython.p_char
     size: cython.Py_ssize_t
@@ -132,26 +131,11 @@ class _Output:
         PyMem_Free(self.data)
 
     @cython.cfunc
-    @cython.inline
-    def reserve(self, length: cython.Py_ssize_t) -> cython.void:
-        if self.size + length + BLOCK > self.capacity:
-            capacity: cython.Py_ssize_t = 2 * (self.size + length) + 4096
-            grown: cython.p_void = PyMem_Realloc(self.data, capacity)
-            if grown == cython.NULL:
-                raise MemoryError
-            self.data, self.capacity = cython.cast(cython.p_char, grown), capacity
-
-    @cython.cfunc
-    def row(self, column: _Column, index: cython.Py_ssize_t) -> cython.void:
+    @cython.exceptval(-1)
+    def row(self, column: _Column, index: cython.Py_ssize_t) -> cython.int:
         while column is not None:
             if column.kind == LITERAL:
-                self.reserve(column.length)
-                literal: cython.p_const_char = column.literal
-                if column.length <= BLOCK:
-                    memcpy(self.data + self.size, literal, BLOCK)
-                else:
-                    memcpy(self.data + self.size, literal, column.length)
-                self.size += column.length
+                self.copy(column.encoded, column.length)
             elif column.kind == STRINGS:
                 self.escaped(column.items[index], column)
             elif column.kind == INTEGERS:
@@ -161,67 +145,91 @@ class _Output:
             else:
                 self.pairs(column.items[index], column)
             column = column.following
+        return 0
 
     @cython.cfunc
-    def pairs(self, pairs: tuple, column: _Column) -> cython.void:  # type: ignore[type-arg]
+    @cython.exceptval(-1)
+    def pairs(self, pairs: Any, column: _Column) -> cython.int:
         marks = column.marks
-        self.string(marks.opening if pairs else marks.empty, column.special)
+        self.string(marks.opening if pairs else marks.empty)
         for position, (name, value) in enumerate(pairs):
             if position:
-                self.string(marks.between, column.special)
+                self.string(marks.between)
             self.escaped(name, column)
-            self.string(marks.middle, column.special)
+            self.string(marks.middle)
             self.real(value)
+        return 0
 
     @cython.cfunc
     @cython.inline
-    def escaped(self, text: Any, column: _Column) -> cython.void:
+    @cython.exceptval(-1)
+    def escaped(self, text: Any, column: _Column) -> cython.int:
         start: cython.Py_ssize_t = self.size
-        if self.string(text, column.special):
-            self.size = start
-            self.string(text.translate(column.table), column.special)
+        self.string(text)
+        if column.table is not None:
+            found: cython.uchar = 0
+            position: cython.Py_ssize_t
+            for position in range(start, self.size):
+                found |= column.special[cython.cast(cython.uchar, self.data[position])]
+            if found:
+                self.size = start
+                self.string(text.translate(column.table))
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def real(self, value: cython.double) -> cython.int:
+        scaled = cython.cast(cython.ulonglong, fmin(fabs(value), 1e14) * 10000 + 0.5)
+        if value < 0 and scaled:
+            self.copy(b"-", 1)
+        self.digits(scaled // 10000, 1)
+        self.copy(b".", 1)
+        return self.digits(scaled % 10000, 4)
 
     @cython.cfunc
     @cython.inline
-    def string(self, text: Any, special: cython.p_uchar) -> cython.bint:
-        """Append `text`, and say whether it has a special character."""
-        length: cython.Py_ssize_t = 0
-        source: cython.p_const_char = PyUnicode_AsUTF8AndSize(text, cython.address(length))
-        self.reserve(length)
-        target: cython.p_char = self.data + self.size
-        found: cython.uchar = 0
-        position: cython.Py_ssize_t
-        for position in range(length):
-            byte: cython.uchar = source[position]
-            target[position] = byte
-            found |= special[byte]
-        self.size += length
-        return found
-
-    @cython.cfunc
-    @cython.inline
-    def digits(self, value: cython.ulonglong, width: cython.int) -> cython.void:
-        self.reserve(0)
+    @cython.exceptval(-1)
+    def digits(self, value: cython.ulonglong, width: cython.int) -> cython.int:
         count: cython.int = 1
         bound: cython.ulonglong = 10
         while count < 19 and (value >= bound or count < width):
             count += 1
             bound *= 10
-        target: cython.p_char = self.data + self.size
-        self.size += count
+        target: cython.p_char = self.extend(count)
         while count:
             count -= 1
             target[count] = ord("0") + value % 10
             value //= 10
+        return 0
 
     @cython.cfunc
-    def real(self, value: cython.double) -> cython.void:
-        scaled = cython.cast(cython.ulonglong, fmin(fabs(value), 1e14) * 10000 + 0.5)
-        self.reserve(1)
-        if value < 0 and scaled:
-            self.data[self.size] = ord("-")
-            self.size += 1
-        self.digits(scaled // 10000, 1)
-        self.data[self.size] = ord(".")
-        self.size += 1
-        self.digits(scaled % 10000, 4)
+    @cython.inline
+    @cython.exceptval(-1)
+    def string(self, text: Any) -> cython.int:
+        length: cython.Py_ssize_t = 0
+        source: cython.p_const_char = PyUnicode_AsUTF8AndSize(text, cython.address(length))
+        return self.copy(source, length)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def copy(self, source: cython.p_const_char, length: cython.Py_ssize_t) -> cython.int:
+        target: cython.p_char = self.extend(length)
+        if length == 1:  # most separators, which are not worth a call
+            target[0] = source[0]
+        else:
+            memcpy(target, source, length)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    def extend(self, length: cython.Py_ssize_t) -> cython.p_char:
+        """Make room for `length` more bytes, and return where they go."""
+        if self.size + length >= self.capacity:
+            capacity: cython.Py_ssize_t = 2 * (self.size + length) + 4096
+            grown: cython.p_void = PyMem_Realloc(self.data, capacity)
+            if grown == cython.NULL:
+                raise MemoryError
+            self.data, self.capacity = cython.cast(cython.p_char, grown), capacity
+        self.size += length
+        return self.data + self.size - length

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-import tagger
 from tagger.errors import InputError
 from tagger.evaluation.gold import GoldSentence
 from tagger.evaluation.result import Evaluation
 from tagger.evaluation.scoring import evaluate_all
+from tagger.models.training import train
 from tagger.progress import progress
 
 _FOLD_SCORES = ("sentences", "tokens", "accuracy", "known_accuracy", "unknown_accuracy")
@@ -74,7 +74,7 @@ def crossval(corpus: Iterable[GoldSentence], folds: int = 5, **options: Any) -> 
 
     results = []
     for training, held_out in progress(list(splits), "Cross-validating", "fold"):
-        model = tagger.train([sentences[index] for index in training], **options)
+        model = train([sentences[index] for index in training], **options)
         # A tiny fold may share no tag with the rest, and is still of the same tag set.
         results += evaluate_all([model], [sentences[index] for index in held_out], check=False)
     return CrossValidation(tuple(results), documents)

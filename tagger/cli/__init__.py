@@ -71,8 +71,8 @@ class Commands(click.Group):
 
 def _discard_output() -> None:
     """Keep Python from trying, and failing again, to flush standard output as it exits."""
-    if sys.stdout and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
 
 
 @click.group(

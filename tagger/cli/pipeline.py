@@ -54,7 +54,8 @@ class Pipeline(NamedTuple):
                 yield output
 
     def _pieces(self, source: Source, encoding: str) -> Iterator[Piece]:
-        chunks, name = read_chunks(source.path, encoding), name_of(source.path)
+        chunks = read_chunks(source.path, encoding, shrink=self.nbest or 1)
+        name = name_of(source.path)
         if source.layout == "text":
             return placed(self.model.tokenizer.pieces(chunks), name)
         if source.layout in ("lines", "tokens"):

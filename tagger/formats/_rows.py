@@ -1,4 +1,4 @@
-# mypy: disable-error-code="attr-defined, import-not-found, untyped-decorator, valid-type"
+# mypy: disable-error-code="attr-defined, import-not-found, index, untyped-decorator, valid-type"
 """The loop that every writer shares: columns in, UTF-8 out."""
 
 from collections.abc import Sequence

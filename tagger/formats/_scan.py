@@ -1,5 +1,5 @@
 # mypy: disable-error-code="attr-defined, import-not-found, index, operator"
-# mypy: disable-error-code="untyped-decorator, valid-type"
+# mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
 """The loops that find words in input that is already cut into tokens."""
 
 from typing import Any, NamedTuple
@@ -42,7 +42,7 @@ def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> lis
 
 
 def split_tokens(text: str) -> Batch:
-    """A sentence on each line, and white space between tokens. No-break spaces stay inside."""
+    """A sentence on each line, and white space between tokens, except no-break ones in numbers."""
     size: Position = len(text)
     arrays = np.zeros((3, size // 2 + 2), np.int64)
     offsets: Positions = arrays[0]
@@ -58,7 +58,7 @@ def split_tokens(text: str) -> Batch:
                 offsets[sentences] = words
         elif not _is_space(text[position]):
             starts[words] = position
-            while position < size and not _separates(text[position]):
+            while position < size and not _separates(text, position, size):
                 position += 1
             ends[words] = _trim_end(text, starts[words], position)
             words += 1
@@ -275,5 +275,11 @@ def _is_space(character: cython.Py_UCS4) -> cython.bint:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _separates(character: cython.Py_UCS4) -> cython.bint:
-    return character.isspace() and character not in "\u00a0\u2007\u202f"
+def _separates(text: str, position: Position, size: Position) -> cython.bint:
+    """Whether this character ends the token that the one before it is part of."""
+    character: cython.Py_UCS4 = text[position]
+    if not character.isspace():
+        return False
+    if character not in "\u00a0\u2007\u202f" or position + 1 == size:
+        return True
+    return not ("0" <= text[position - 1] <= "9" and "0" <= text[position + 1] <= "9")

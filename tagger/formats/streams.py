@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import math
 import os
 import re
 import sys
@@ -62,14 +63,17 @@ def list_files(folder: Path) -> list[Path]:
     )
 
 
-def read_chunks(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield the text as it arrives, with its own line ends and without a byte order mark."""
+def read_chunks(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterator[str]:
+    """Yield the text as it arrives, with its own line ends and without a byte order mark.
+
+    Chunks are `shrink` times smaller than usual, for work that needs much memory for each word.
+    """
     decoder = _decoder(encoding)
     line = 1
     with _open(path) as stream:
         while True:
             try:
-                data = stream.read(CHUNK_BYTES)
+                data = stream.read(math.ceil(CHUNK_BYTES / shrink))
                 chunk = decoder.decode(data, final=not data)
             except UnicodeDecodeError as error:
                 line += error.object[: error.start].count(b"\n")

@@ -133,7 +133,7 @@ def test_tokens_are_what_str_split_gives(text):
     assert np.diff(batch.offsets).tolist() == list(map(len, expected))
 
 
-def test_a_no_break_space_and_a_vertical_line_keep_a_word_whole():
-    assert split_tokens("10\u00a0000 km").words == ["10\u00a0000", "km"]
+def test_words_with_spaces():
+    assert split_tokens("10\u00a0000\u00a0km").words == ["10\u00a0000", "km"]
     batch = split_vertical("\nNew York \tNNP\r\n#\n \n\nGo")
     assert (batch.words, batch.offsets.tolist()) == (["New York", "#", "Go"], [0, 2, 3])

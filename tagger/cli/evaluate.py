@@ -141,6 +141,7 @@ def _facts(corpus: str, models: list[str], matches: "RawEvaluation | None") -> d
         "Split": splits[-1] if splits else "whole corpus",
         **dict(zip(("Model", "Baseline"), models, strict=False)),
         "Tokens": f"from raw text (word F1 {matches.words.f1:.2%})" if matches else "gold",
+        "Made by": f"tagger {tagger.__version__}",
     }
 
 

@@ -34,7 +34,22 @@ def settle_tagset(
     start = list(islice(sentences, _SAMPLE_SENTENCES))
     if not start:
         raise InputError("the corpus has no tagged words, so there is nothing to score.")
-    return tagset or _shared_tagset(models, start), chain(start, sentences)
+    tagset = tagset or _shared_tagset(models, start)
+    return tagset, _consistent(chain(start, sentences), tagset)
+
+
+def _consistent(sentences: Iterable[GoldSentence], tagset: str) -> Iterator[GoldSentence]:
+    """Refuse CoNLL-U that fills a column only in places, or its other column would stand in."""
+    filled = set()
+    for number, sentence in enumerate(sentences, 1):
+        if columns := getattr(sentence, "tagsets", None):
+            filled.add(tagset in columns)
+            if len(filled) > 1:
+                raise InputError(
+                    f"only one of the corpus's sentences 1 and {number} has {tagset.upper()} tags. "
+                    "Choose a --tagset that every sentence has, or score the parts separately."
+                )
+        yield sentence
 
 
 def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Batch, list[str]]:

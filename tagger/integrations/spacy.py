@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Self
 
@@ -31,27 +32,34 @@ class TreebankTagger:
         return load(self._path)
 
     def __call__(self, doc: Doc) -> Doc:
-        tokens = doc.to_array(["ORTH", "IDX", "IS_SPACE", "SENT_START"])
-        is_word = tokens[:, 2] == 0
+        # Whole columns are read and written, since making a Token costs more than tagging it.
         strings = doc.vocab.strings
-        words = [strings[key] for key in tokens[is_word, 0].tolist()]
-        if doc.has_annotation("SENT_START") and (tokens[1:, 3] != 0).any():
-            sentence_starts = tokens[tokens[:, 3] == 1, 1].tolist()
-        else:
-            found = self.model.tokenizer.split(doc.text)
-            assert found.starts is not None
-            sentence_starts = found.starts[found.offsets[:-1]].tolist()
-        word_starts = tokens[is_word, 1].tolist()
-        firsts = {0, len(words), *(bisect_left(word_starts, start) for start in sentence_starts)}
-        tagged = self.model.tag_batch(Batch(words, np.array(sorted(firsts), np.int64)))
+        texts = [strings[key] for key in doc.to_array("ORTH").tolist()]
+        is_word = doc.to_array("IS_SPACE") == 0
+        words = list(compress(texts, is_word.tolist()))
+        word_starts = doc.to_array("IDX")[is_word].tolist()
+        firsts = {bisect_left(word_starts, start) for start in self._sentence_starts(doc, texts)}
+        offsets = np.array(sorted({0, *firsts, len(words)}), np.int64)
+        tagged = self.model.tag_batch(Batch(words, offsets))
 
         universal = tagged.tagsets.get("upos") or map(self._to_universal.get, tagged.tags)
-        tag_keys = {tag: strings.add(tag) for tag in set(tagged.tags)}
-        values = np.empty((len(doc), 2), np.uint64)
-        values[:] = np.array([strings.add(_SPACE_TAG), PARTS_OF_SPEECH["SPACE"]], np.uint64)
-        values[is_word, 0] = np.array([tag_keys[tag] for tag in tagged.tags], np.uint64)
-        values[is_word, 1] = [PARTS_OF_SPEECH.get(tag, 0) for tag in universal]
-        return doc.from_array(["TAG", "POS"], values)
+        keys = {tag: strings.add(tag) for tag in set(tagged.tags)}
+        tags = np.full(len(doc), strings.add(_SPACE_TAG), np.uint64)
+        parts = np.full(len(doc), PARTS_OF_SPEECH["SPACE"], np.uint64)
+        tags[is_word] = [keys[tag] for tag in tagged.tags]
+        parts[is_word] = [PARTS_OF_SPEECH.get(tag, 0) for tag in universal]
+        return doc.from_array(["TAG", "POS"], np.column_stack([tags, parts]))
+
+    def _sentence_starts(self, doc: Doc, texts: list[str]) -> Iterable[int]:
+        """As offsets into the text: those that the Doc has, or else those that the model finds."""
+        marks = doc.to_array("SENT_START")
+        if marks[1:].any():  # the first token is always marked
+            return map(int, doc.to_array("IDX")[marks == 1])
+        spaces = doc.to_array("SPACY").tolist()
+        text = "".join([word + " " * space for word, space in zip(texts, spaces, strict=True)])
+        found = self.model.tokenizer.split(text)
+        assert found.starts is not None
+        return map(int, found.starts[found.offsets[:-1]])
 
     @cached_property
     def _to_universal(self) -> dict[str, str]:
@@ -73,7 +81,7 @@ class TreebankTagger:
         return self
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator]
     "treebank_tagger", default_config={"model": None}, assigns=["token.tag", "token.pos"]
 )
 def make_component(nlp: Language, name: str, model: str | None) -> TreebankTagger:

@@ -92,6 +92,13 @@ def test_the_shared_tag_set_is_chosen(half_model, sample_corpus, samples):
     assert (result.tagset, result.accuracy > 0.9) == ("upos", True)
 
 
+def test_a_column_that_is_filled_only_in_places_is_refused(half_model, sample_corpus, samples):
+    mixed = sample_corpus + tagger.read_corpus(samples / "sample.conllu", tagset="upos")
+    with pytest.raises(tagger.InputError, match="sentences 1 and 41 has XPOS"):
+        tagger.evaluate(half_model, mixed)
+    assert tagger.evaluate(half_model, mixed, tagset="upos").sentences == 80
+
+
 def test_another_tag_set_is_an_error_that_names_both(sample_corpus):
     model = tagger.train(column(sample_corpus, "xpos"), unknown="uniform")
     with pytest.raises(tagger.InputError, match=r"corpus's tag set \(UPOS: .*NOUN.*\(XPOS: .*NN"):

@@ -12,7 +12,7 @@ const commas = (count) => count.toLocaleString("en");
 const brief = (count) => (count < 1000 ? String(count) : Math.round(count / 1000) + "k");
 const describe = (tag) => data.meanings[tag] || data.tags[tag];
 
-const SIZES = [25, 50, 100, 400];
+const SIZES = [25, 50, 100, 200]; // a larger table takes seconds to lay out
 
 function element(name, properties, ...children) {
   const node = Object.assign(document.createElement(name), properties);

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import jinja2
 
-from tagger import __version__
 from tagger.evaluation.comparison import Comparison
 from tagger.evaluation.report.examples import common_words, error_cells
 from tagger.evaluation.result import Evaluation
@@ -34,7 +33,6 @@ def render_page(
         comparison=comparison,
         meanings=meaning,
         common_words=common_words(result),
-        version=__version__,
         matrix={
             "tags": result.tags,
             "meanings": [meaning.get(tag, "") for tag in result.tags],

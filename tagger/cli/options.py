@@ -43,6 +43,12 @@ beam_option = click.option(
     metavar="N",
     help="Keep only the N best paths at each word.  [default: an exact search]",
 )
+lexicon_option = click.option(
+    "--lexicon",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="Lines of a word and the tags that it may have.",
+)
 
 _TRAINING_OPTIONS = (
     click.option(

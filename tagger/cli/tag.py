@@ -12,7 +12,13 @@ from typing import BinaryIO, TextIO, cast
 import click
 
 import tagger
-from tagger.cli.options import beam_option, encoding_option, model_option, tagset_option
+from tagger.cli.options import (
+    beam_option,
+    encoding_option,
+    lexicon_option,
+    model_option,
+    tagset_option,
+)
 from tagger.errors import InputError
 from tagger.files import write_atomically
 from tagger.progress import progress
@@ -72,12 +78,7 @@ Examples:
     help="Add the K best taggings of each sentence, with their log probabilities.",
 )
 @beam_option
-@click.option(
-    "--lexicon",
-    metavar="FILE",
-    type=click.Path(readable=False),
-    help="Lines of a word and the tags that it may have.",
-)
+@lexicon_option
 def tag(
     files: tuple[str, ...],
     model_path: str | None,

@@ -43,48 +43,36 @@ def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> lis
 
 def split_tokens(text: str) -> Batch:
     """A sentence on each line, and white space between tokens, except no-break ones in numbers."""
-    size: Position = len(text)
-    arrays = np.zeros((3, size // 2 + 2), np.int64)
-    offsets: Positions = arrays[0]
-    starts: Positions = arrays[1]
-    ends: Positions = arrays[2]
-    words: Position = 0
-    sentences: Position = 0
-    position: Position = 0
-    while position <= size:
-        if position == size or text[position] == "\n":
-            if words > offsets[sentences]:
-                sentences += 1
-                offsets[sentences] = words
-        elif not _is_space(text[position]):
-            starts[words] = position
-            while position < size and not _separates(text, position, size):
-                position += 1
-            ends[words] = _trim_end(text, starts[words], position)
-            words += 1
-            continue
-        position += 1
-    return _batch(text, arrays[0, : sentences + 1], arrays[1, :words], arrays[2, :words])
+    return _split(text, False)
 
 
 def split_vertical(text: str) -> Batch:
     """A token in the first column of each line, and a blank line after each sentence."""
+    return _split(text, True)
+
+
+def _split(text: str, is_vertical: cython.bint) -> Batch:
     size: Position = len(text)
-    arrays = np.zeros((3, text.count("\n") + 2), np.int64)
+    arrays = np.empty((3, size // 2 + 2), np.int64)
     offsets: Positions = arrays[0]
     starts: Positions = arrays[1]
     ends: Positions = arrays[2]
     words: Position = 0
     sentences: Position = 0
     position: Position = 0
-    while position <= size + 1:
+    offsets[0] = 0
+    while position <= size + 1:  # an imagined blank line ends the last sentence
         line_end: Position = _find(text, "\n", position, size)
         start: Position = _trim_start(text, position, line_end)
-        if start < line_end:
-            starts[words] = start
-            ends[words] = _trim_end(text, start, _find(text, "\t", start, line_end))
+        ends_sentence: cython.bint = start == line_end or not is_vertical
+        while start < line_end:
+            end: Position = _find(text, "\t", start, line_end) if is_vertical else start
+            while not is_vertical and end < line_end and not _separates(text, end, line_end):
+                end += 1
+            starts[words], ends[words] = start, _trim_end(text, start, end)
             words += 1
-        elif words > offsets[sentences]:
+            start = line_end if is_vertical else _trim_start(text, end, line_end)
+        if ends_sentence and words > offsets[sentences]:
             sentences += 1
             offsets[sentences] = words
         position = line_end + 1

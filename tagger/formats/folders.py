@@ -45,9 +45,10 @@ def corpus_files(folder: Path, split: str) -> tuple[list[Path], bool]:
     splits: dict[str, list[Path]] = {}
     for path in files:
         named = _SPLIT.findall(path.relative_to(folder).as_posix().lower())
-        if not named:
-            return files, False
-        splits.setdefault(named[-1], []).append(path)
+        splits.setdefault(named[-1] if named else "", []).append(path)
+    # One name such as "test drive" makes no split, but an extra file does not undo real ones.
+    if "" in splits and not ("train" in splits and len(splits) > 2):
+        return files, False
     # Dev data may stand in for test data, but nothing may stand in for training data.
     chosen = splits.get(split) or (splits.get("dev") if split == "test" else None)
     if not chosen:

@@ -33,6 +33,11 @@ def test_held_out_files_never_stand_in_for_training_data(tmp_path):
         tagger.open_corpus(tmp_path)
 
 
+def test_an_extra_file_does_not_let_test_data_into_training(tmp_path):
+    fill(tmp_path, {f"{name}.txt": f"{name}/X\n" for name in ("train", "test", "extra")})
+    assert tagger.read_corpus(tmp_path) == [[("train", "X")]]
+
+
 def test_any_other_folder_is_read_whole_with_a_document_for_each_file(tmp_path):
     fill(tmp_path, {"b/test.tsv": "b\tB\n", "a.txt": "a/A\n", "README": "Hello.", ".lock": "?"})
     stream = tagger.open_corpus(tmp_path)

@@ -19,7 +19,8 @@ FILES = {
     "underscore.txt": 'Add_VB 1/2_CD café_au_lait_NN\n#_# (_-LRB- "_``\n',
     "tabs.tsv": 'Add\tVB\n1/2\tCD\ncafé_au_lait\tNN\n\n#\t#\n(\t-LRB-\n"\t``\n\n',
     "chunks.txt": 'Add VB O\n1/2 CD O\ncafé_au_lait NN O\n\n# # O\n( -LRB- O\n" `` O\n\n',
-    "numbered.tsv": '1\tAdd\tVB\n2\t1/2\tCD\n3\tcafé_au_lait\tNN\n\n1\t#\t#\n2\t(\t-LRB-\n3\t"\t``\n',
+    "numbered.tsv": "1\tAdd\tVB\n2\t1/2\tCD\n3\tcafé_au_lait\tNN\n\n"
+    '1\t#\t#\n2\t(\t-LRB-\n3\t"\t``\n',
     "headed.tsv": 'POS\tWord\nVB\tAdd\nCD\t1/2\nNN\tcafé_au_lait\n\n#\t#\n-LRB-\t(\n``\t"\n',
     "spreadsheet.tsv": 'Add\tVB\n1/2\tCD\ncafé_au_lait\tNN\n\t\n#\t#\n(\t-LRB-\n""""\t``\n',
     "quoted.tsv": '"word"\t"tag"\n"Add"\t"VB"\n"1/2"\t"CD"\n"café_au_lait"\t"NN"\n\n'

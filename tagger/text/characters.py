@@ -1,9 +1,11 @@
-# mypy: disable-error-code="attr-defined, name-defined, untyped-decorator, valid-type"
+# mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
 """What is known of single characters: how they are spelt for look-up, and what kind each is."""
 
 import unicodedata
 
 import cython
+import numpy as np
+from numpy.typing import NDArray
 
 _PENN_BRACKETS = {
     "-LRB-": "(",
@@ -27,7 +29,8 @@ _PLAIN = {
 _STAND_INS = {
     variant: stand_in
     for stand_in, variants in {
-        "\n": "\n\r\x85\u2028",
+        "\n": "\n\x85\u2028",
+        "↵": "\r",
         "¶": "\u2029",
         " ": "\u200b",
         '"': "“”„‟＂",
@@ -41,6 +44,7 @@ _STAND_INS = {
         "。": "。｡！？",
         "!": "‼⁇⁈⁉‽؟۔।॥։።",
         "·": "·・",
+        "¿": "¿¡",
         "\u200d": "\u200d",
     }.items()
     for variant in variants
@@ -56,7 +60,7 @@ _CATEGORIES = {
     "Ps": "（",
     "Pe": "）",
 }
-PADDING = "¶¶¶¶"
+PADDING = cython.declare(cython.Py_ssize_t, 4)
 
 # The stand-in of every code point, filled on first sight: working out all would take a second.
 _known = cython.declare(cython.ushort[0x110000])
@@ -92,45 +96,48 @@ def _plain(character: str) -> str:
     return " " if category == "Zs" else _PLAIN.get(character, character)
 
 
-def sketch(text: str) -> str:
+def sketch(text: str) -> NDArray[np.uint16]:
     """Replace each character by a stand-in for its kind, so that rules need know only a few.
 
     Printable ASCII stands for itself. Other characters become those in `_STAND_INS`, or:
 
-        z  a small letter          Z  a capital, or a letter of a script without case
-        0  a digit                 字 a letter of a script without spaces
-        （ ） brackets             ⚐  half of a flag
-        §  any other symbol        U+0301  a mark that belongs to the symbol before it
+        z  a small letter       Z  a capital, or a letter of a script without case
+        0  a digit              字 a letter of a script without spaces
+        ☺  an emoji             ⚐  half of a flag
+        §  any other symbol     （ ） brackets
+        U+0301  a mark, and U+200D a joiner, that extends the symbol before it
 
     Accents and invisible characters inside a word count as letters; elsewhere invisible ones count
-    as spaces. `PADDING` follows, so that a rule may look ahead without minding the end.
+    as spaces. A few ¶ follow, so that a rule may look ahead without minding the end.
     """
     length: cython.Py_ssize_t = len(text)
-    buffer = bytearray(2 * length)
-    drawn: cython.p_ushort = cython.cast(cython.p_ushort, cython.cast(cython.p_char, buffer))
+    result = np.empty(length + PADDING, np.uint16)
+    drawn: cython.ushort[::1] = result
+    drawn[length:] = ord("¶")
     position: cython.Py_ssize_t
     for position in range(length):
         kind: cython.Py_UCS4 = _stand_in(text[position])
-        if kind in "\n\u0301\u200d\u2060":
+        if kind > "~":
             kind = _in_context(text, position, drawn[position - 1] if position else ord(" "))
         drawn[position] = kind
-    return buffer.decode("utf-16") + PADDING
+    return result
 
 
 @cython.cfunc
 def _in_context(text: str, position: cython.Py_ssize_t, before: cython.Py_UCS4) -> cython.Py_UCS4:
-    """The stand-in of a line break, mark or invisible character, which its neighbours decide."""
-    character: cython.Py_UCS4 = text[position]
-    kind: cython.Py_UCS4 = _stand_in(character)
+    """The stand-in of a character. For a return, a mark or an invisible one, neighbours decide."""
+    kind: cython.Py_UCS4 = _stand_in(text[position])
     following: cython.Py_UCS4 = text[position + 1] if position + 1 < len(text) else " "
-    if kind == "\n":
-        return " " if character == "\r" and following == "\n" else kind
+    if kind == "↵":
+        return " " if following == "\n" else "\n"
+    if kind not in "\u0301\u200d\u2060":
+        return kind
     in_word: cython.bint = before.isalpha() and before != "字"
     if kind == "\u0301":
         return ("Z" if before.isupper() else "z") if in_word else kind
     if in_word and following.isalpha():
         return "z"
-    if kind == "\u200d" and before in "§\u0301" and _stand_in(following) == "§":
+    if kind == "\u200d" and before in "☺§\u0301" and _stand_in(following) in "☺§":
         return kind
     return " "
 
@@ -156,4 +163,5 @@ def _classify(character: str) -> str:
         return "⚐"
     if character.isalpha() and name.startswith(_UNSPACED_SCRIPTS):
         return "字"
-    return _CATEGORIES.get(unicodedata.category(character), "§")
+    is_emoji = "\u2600" <= character <= "\u27bf" or "\U0001f300" <= character <= "\U0001faff"
+    return _CATEGORIES.get(unicodedata.category(character), "☺" if is_emoji else "§")

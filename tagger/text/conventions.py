@@ -8,10 +8,12 @@ from typing import Any, NamedTuple, Self
 Words = frozenset[str]
 
 # Chosen on the training splits of nine treebanks.
-ENGLISH_SHARE = 0.03  # of all words, for the commonest English ones; other languages have under 1%
-MAX_LEARNED = 500  # words in one list, so that a large corpus does not slow loading
+ENGLISH_SHARE = 0.03  # of all words, for the commonest English ones
+SAMPLE_SIZE = 200  # words; a smaller corpus may lack even those
+ORDINAL_SHARE = 0.0002
+COMPOUND_SHARE = 0.05
+MAX_LEARNED = 300  # words in one list, so that a large corpus does not slow loading
 MAX_COMPOUNDS = 50_000
-SURE_COUNT = 20  # hyphens or slashes that a treebank must have before it overrules the default
 
 
 class Conventions(NamedTuple):
@@ -24,9 +26,15 @@ class Conventions(NamedTuple):
     titles: Words = frozenset()
     """Abbreviations that do not end a sentence: Mr., e.g."""
     abbreviations: Words = frozenset()
-    """Abbreviations that end a sentence if one of the `openers` follows: Inc., etc."""
+    """Abbreviations that end a sentence if one of the `openers` follows: Inc., Jan."""
     doubtful: Words = frozenset()
-    """Words that are abbreviations only if no capital follows: No., Mass."""
+    """Abbreviations that end a sentence if any capital follows: etc., Mass."""
+    numbering: Words = frozenset()
+    """Words that are abbreviations only before a number: No., fig."""
+    times: Words = frozenset()
+    """Capitalized words that go on with the sentence after a `doubtful` one: 5 p.m. Monday."""
+    speech_verbs: Words = frozenset()
+    """Verbs that go on with the sentence after a quotation: "Why?" Ann asked."""
     openers: Words = frozenset()
     """Words that have a capital only because they begin a sentence."""
     clitics: Words = frozenset()
@@ -46,6 +54,8 @@ class Conventions(NamedTuple):
     splits_hyphens: bool = False
     splits_slashes: bool = True
     splits_percent: bool = True
+    dotted_ordinals: bool = False
+    """Whether a short number keeps its full stop: am 3. Mai."""
     lowercase_openers: bool = False
     """Whether a sentence may begin with a small letter. It is safe if abbreviations are known."""
 
@@ -57,36 +67,28 @@ class Conventions(NamedTuple):
             counts[word.lower()] += count
         marked = Counter({word: count for word, count in counts.items() if not word.isalnum()})
         english = _english_lists()
-        common = sum(counts[word] for word in english.pop("common"))
-        is_english = common + marked["n't"] > ENGLISH_SHARE * counts.total()
+        is_english = _is_english(counts, english.pop("common"), english["openers"])
 
-        lists = _learn_abbreviations(word_counts, counts, marked)
-        lists["whole"] = _learn_whole(marked)
+        lists = _learn_abbreviations(word_counts) | {"whole": _learn_whole(marked)}
         if is_english:
-            known = english["titles"] | english["abbreviations"] | english["doubtful"]
-            known = frozenset(word.lower() for word in known)
-            lists = {name: words - known for name, words in lists.items()}
-            lists = {name: english[name] | lists.get(name, frozenset()) for name in english}
-            lists["fused"] = _still_fused(english["fused"], counts)
-            if _keeps_english_clitics(marked, english["clitics"]):
-                lists["clitics"] = lists["fused"] = frozenset()
-            lists["whole"] = frozenset(
-                word for word in lists["whole"] if not word.endswith(tuple(english["clitics"]))
-            )
+            lists = _add_english(lists, english, counts)
         else:
             lists |= _learn_clitics(marked)
             lists["openers"] = _learn_openers(word_counts)
             lists["compounds"] = _learn_compounds(counts)
 
-        hyphens = _is_split(marked, "-", r"[^\W\d]+(-[^\W\d]+)+", default=is_english)
-        if not hyphens:
+        # A lone hyphen is often a dash, so it is weaker evidence than one inside a word.
+        inside = 3 * _matching(marked, r"[^\W\d]+(-[^\W\d]+)+").total()
+        splits_hyphens = marked["-"] > inside or (is_english and not inside)
+        if not splits_hyphens:
             lists["prefixes"] = lists["units"] = frozenset()
-            lists["whole"] = frozenset(word for word in lists["whole"] if "-" not in word)
+        ordinals = _matching(marked, r"\d\d?\.").total()
         return cls(
             **lists,
-            splits_hyphens=hyphens,
-            splits_slashes=_is_split(marked, "/", r"[^\W\d]{2,}/[\w/-]+", default=True, sure=8),
-            splits_percent=_is_split(marked, "%", r"[\d.,]+%", default=True, sure=3),
+            splits_hyphens=splits_hyphens,
+            splits_slashes=marked["/"] >= _matching(marked, r"[^\W\d]{3,}/[\w/-]{3,}").total(),
+            splits_percent=marked["%"] >= _matching(marked, r"[\d.,]+%").total(),
+            dotted_ordinals=not is_english and ordinals > ORDINAL_SHARE * counts.total(),
             lowercase_openers=is_english,
         )
 
@@ -130,32 +132,44 @@ def _commonest(counts: Mapping[str, int], limit: int = MAX_LEARNED) -> Words:
     return frozenset(sorted(counts, key=lambda word: (-counts[word], word))[:limit])
 
 
-def _is_split(
-    marked: Counter[str], mark: str, joined: str, default: bool, sure: int = SURE_COUNT
-) -> bool:
-    """Whether a mark stands alone much more often than inside words like `joined`."""
-    alone, inside = marked[mark], _matching(marked, joined).total()
-    if mark == "-":
-        # A lone hyphen is often a dash, and treebanks that split still keep prefixes.
-        inside *= 3
-    if alone + inside < sure:
-        return default and (alone > 0 or inside == 0)
-    return alone > inside
+def _is_english(counts: Counter[str], common: Words, openers: Words) -> bool:
+    total = counts.total()
+    if total < SAMPLE_SIZE and all(word.isascii() for word in counts):
+        # Not single letters: "a" and "i" are words of many languages.
+        common |= {word for word in openers if len(word) > 1}
+    return sum(counts[word] for word in common) > ENGLISH_SHARE * total
 
 
-def _learn_abbreviations(
-    word_counts: Mapping[str, int], counts: Counter[str], marked: Counter[str]
+def _add_english(
+    learned: dict[str, Words], english: dict[str, Words], counts: Counter[str]
 ) -> dict[str, Words]:
-    """Words that keep their full stop. Those also seen without it may be ordinary words."""
-    dotted = {word[:-1]: n for word, n in _matching(marked, r"[^\W\d]{1,10}\.").items()}
-    sure = {word for word, count in dotted.items() if len(word) > 1 and count > counts[word]}
-    doubtful = {word for word in dotted.keys() - sure if 20 * dotted[word] > counts[word]}
-    return {
-        "abbreviations": _commonest({word: dotted[word] for word in sure}),
-        "doubtful": _commonest(
-            {word: dotted[word] for word in doubtful if len(word) > 1 or f"{word}." in word_counts}
-        ),
+    """Add the English lists, as far as the treebank does not speak against them."""
+    kinds = ("titles", "abbreviations", "doubtful", "numbering")
+    listed = {word.lower() for kind in kinds for word in english[kind]}
+    lists = english | {
+        name: english[name] | {word for word in words if word.lower() not in listed}
+        for name, words in learned.items()
     }
+
+    endings = tuple(english["clitics"])
+    joined = sum(count for word, count in counts.items() if word.endswith(endings))
+    if joined > 2 * sum(counts[clitic] for clitic in endings):  # "didn't", as in the Brown corpus
+        return lists | {"clitics": frozenset(), "fused": frozenset()}
+    lists["whole"] = frozenset(word for word in lists["whole"] if not word.endswith(endings))
+    lists["fused"] = frozenset(
+        word
+        for word in english["fused"]
+        if counts[word.replace("|", "")] <= counts[word.rpartition("|")[2]]
+    )
+    return lists
+
+
+def _learn_abbreviations(counts: Mapping[str, int]) -> dict[str, Words]:
+    """Words that keep their full stop. Those mostly seen without it may be ordinary words."""
+    dotted = {word[:-1]: count for word, count in _matching(counts, r"[^\W\d]{1,10}\.").items()}
+    sure = {word: n for word, n in dotted.items() if len(word) > 1 and n > counts.get(word, 0)}
+    unsure = {word: n for word, n in dotted.items() if 20 * n > counts.get(word, 0)}
+    return {"abbreviations": _commonest(sure), "numbering": _commonest(unsure).difference(sure)}
 
 
 def _learn_whole(marked: Counter[str]) -> Words:
@@ -169,25 +183,11 @@ def _learn_clitics(marked: Counter[str]) -> dict[str, Words]:
     endings: Counter[str] = Counter()
     for word, count in _matching(marked, r"\w.*['-]\w+").items():
         endings[word[max(word.rfind("'"), word.rfind("-")) :]] += count
-    clitics = _matching(marked, r"(-t)?['-][^\W\d]{1,6}")
-    return {
-        "clitics": _commonest({word: n for word, n in clitics.items() if n > 2 * endings[word]}),
-        "elisions": _commonest(_matching(marked, r"[^\W\d]{1,8}'")),
-    }
-
-
-def _keeps_english_clitics(marked: Counter[str], clitics: Words) -> bool:
-    """Whether "didn't" is one word, as in the Brown corpus."""
-    joined = sum(n for word, n in marked.items() if word.endswith(tuple(clitics)))
-    alone = sum(marked[clitic] for clitic in clitics)
-    return joined > 2 * alone
-
-
-def _still_fused(fused: Words, counts: Counter[str]) -> Words:
-    """Drop the words that the treebank mostly leaves whole."""
-    return frozenset(
-        word for word in fused if counts[word.replace("|", "")] <= counts[word.rpartition("|")[2]]
-    )
+    found = _matching(marked, r"(-t)?['-][^\W\d]{1,6}")
+    clitics = _commonest({word: n for word, n in found.items() if n > max(1, 2 * endings[word])})
+    if "-t-il" in clitics:  # French puts this t before any pronoun that starts with a vowel
+        clitics |= {"-t-ils", "-t-elle", "-t-elles", "-t-on"}
+    return {"clitics": clitics, "elisions": _commonest(_matching(marked, r"[^\W\d]{1,8}'"))}
 
 
 def _learn_openers(word_counts: Mapping[str, int]) -> Words:
@@ -198,12 +198,13 @@ def _learn_openers(word_counts: Mapping[str, int]) -> Words:
             for word, count in word_counts.items()
             if word.istitle() and word == word.capitalize()
             if word_counts.get(word.lower(), 0) >= count
-        },
-        limit=MAX_LEARNED // 2,
+        }
     )
 
 
 def _learn_compounds(counts: Counter[str]) -> Words:
     """Words with spaces or several ideographs, if the language has many."""
     words = _matching(counts, r"[^\W\d]+( [^\W\d]+)+|[\u3040-\u9fff]{2,}")
-    return _commonest(words, MAX_COMPOUNDS) if 20 * words.total() > counts.total() else frozenset()
+    if words.total() <= COMPOUND_SHARE * counts.total():
+        return frozenset()
+    return _commonest(words, MAX_COMPOUNDS)

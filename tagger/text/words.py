@@ -1,4 +1,4 @@
-# mypy: disable-error-code="attr-defined, name-defined, untyped-decorator, valid-type"
+# mypy: disable-error-code="attr-defined, no-any-return, operator, untyped-decorator, valid-type"
 """The first pass: cut text into tokens, never looking across white space.
 
 A full stop after a word is always cut off here. Whether it belongs to the word depends on what
@@ -21,6 +21,12 @@ Character = cython.typedef(cython.Py_UCS4)
 
 FINGERPRINTS = cython.declare(Index, 1 << 14)
 LONGEST_AFFIX = cython.declare(Index, 12)  # characters in a clitic, elision, prefix or unit
+MOST_CLITICS = cython.declare(Index, 3)  # on one word
+
+# A table, because branching on each kind of letter is what a scan would spend its time on.
+_alphanumeric = cython.declare(cython.uchar[0x10000])
+for code in range(128):
+    _alphanumeric[code] = chr(code).isalnum()
 
 
 @cache
@@ -35,12 +41,12 @@ def _patterns() -> re.Pattern[str]:
 class WordRules:
     """The conventions that cut words, in the form that `_Scanner` reads fastest."""
 
-    clitics: frozenset
-    elisions: frozenset
-    whole: frozenset
-    prefixes: frozenset
-    units: frozenset
-    fused: dict
+    clitics: frozenset[str]
+    elisions: frozenset[str]
+    whole: frozenset[str]
+    prefixes: frozenset[str]
+    units: frozenset[str]
+    fused: dict[str, list[int]]
     maybe_fused: bytearray
     splits_hyphens: cython.bint
     splits_slashes: cython.bint
@@ -61,11 +67,11 @@ class WordRules:
         self.maybe_fused = bytearray(FINGERPRINTS)
         for entry in conventions.fused:
             word = entry.replace("|", "")
-            if word:
+            if size := len(word):
                 self.fused[word] = [len(part) for part in entry.split("|") if part]
-                self.maybe_fused[_fingerprint(word, 0, len(word))] = True
+                self.maybe_fused[_fingerprint(word[0], word[size // 2], word[size - 1], size)] = 1
 
-    def cut(self, text: str, sketch: str) -> NDArray[np.int64]:
+    def cut(self, text: str, sketch: NDArray[np.uint16]) -> NDArray[np.int64]:
         """(tokens, 2): the start and end of each token."""
         spans = np.empty((len(text), 2), np.int64)
         scanner: _Scanner = _Scanner.__new__(_Scanner)
@@ -81,8 +87,9 @@ class _Scanner:
 
     rules: WordRules
     text: str
-    sketch: str
-    spans: cython.int64_t[:, ::1]
+    sketch: cython.ushort[::1]
+    sketch_text: str  # the same, made when a pattern first needs it
+    spans: cython.longlong[:, ::1]
     count: Index
 
     @cython.cfunc
@@ -90,7 +97,7 @@ class _Scanner:
         position: Index = 0
         length: Index = len(self.text)
         while position < length:
-            character: Character = self.sketch[position]
+            character: Character = self.at(position)
             if _is_space(character):
                 position += 1
             elif _is_alphanumeric(character):
@@ -99,7 +106,12 @@ class _Scanner:
                 position = self.symbol(position)
 
     @cython.cfunc
-    @cython.exceptval(check=False)
+    @cython.inline
+    def at(self, position: Index) -> Character:
+        return self.sketch[position]
+
+    @cython.cfunc
+    @cython.inline
     def emit(self, start: Index, end: Index) -> Index:
         self.spans[self.count, 0] = start
         self.spans[self.count, 1] = end
@@ -111,38 +123,46 @@ class _Scanner:
         return normalize(self.text[start:end]).lower()
 
     @cython.cfunc
-    @cython.exceptval(check=False)
+    @cython.inline
     def run_end(self, position: Index) -> Index:
         """The end of a run of letters and digits."""
-        while _is_alphanumeric(self.sketch[position]):
+        while _is_alphanumeric(self.at(position)):
             position += 1
         return position
 
     @cython.cfunc
     def pattern_end(self, start: Index) -> Index:
         """The end of the URL, emoticon or the like that starts here, or 0."""
-        match = _patterns().match(self.sketch, start)
+        if self.sketch_text is None:
+            self.sketch_text = str(self.sketch, "utf-16")
+        match = _patterns().match(self.sketch_text, start)
         return match.end() if match else 0
 
     @cython.cfunc
+    @cython.inline
     def word(self, start: Index) -> Index:
         end: Index = self.run_end(start)
-        mark: Character = self.sketch[end]
-        after: Character = self.sketch[end + 1]
-        ordinary: cython.bint = _is_space(mark) or (
-            mark in '.,;:!?")' and (_is_space(after) or after == '"')
+        mark: Character = self.at(end)
+        is_over: cython.bint = _is_space(mark) or (
+            mark in '.,;:!?")' and self.at(end + 1) in ' \n¶"'
         )
-        if ordinary and self.sketch[start] > "9":
+        if is_over and self.at(start) > "9":
             return self.simple_word(start, end)
-        if not ordinary and mark not in "'," and (special := self.pattern_end(start)):
-            return self.emit(start, special)
+        return self.marked_word(start, end)
 
+    @cython.cfunc
+    def marked_word(self, start: Index, end: Index) -> Index:
+        """A number, or a word that may run on past the mark at `end`."""
+        if self.may_be_special(start, end) and (special := self.pattern_end(start)):
+            return self.emit(start, special)
         while joined := self.joined_end(start, end):
             end = joined
-        mark = self.sketch[end]
-        if mark == "%" and not self.rules.splits_percent and self.sketch[end - 1].isdigit():
+        mark: Character = self.at(end)
+        if mark == "%" and not self.rules.splits_percent and self.at(end - 1).isdigit():
             return self.emit(start, end + 1)
-        if mark in "'/" and not _is_alphanumeric(self.sketch[end + 1]):
+        if mark == "-" and _is_space(self.at(end + 1)) and self.keeps_hyphen(start, end):
+            return self.emit(start, end + 1)
+        if mark in "'/" and not _is_alphanumeric(self.at(end + 1)):
             key = self.key(start, end + 1)
             if key in self.rules.whole or key in self.rules.elisions:
                 return self.emit(start, end + 1)
@@ -150,14 +170,26 @@ class _Scanner:
         return end
 
     @cython.cfunc
+    def may_be_special(self, start: Index, end: Index) -> cython.bint:
+        """False for most words and numbers, which spares them the patterns."""
+        if self.at(start) <= "9":
+            return self.at(end) not in " \n¶,:"
+        if self.at(end) in "'-":
+            end = self.run_end(end + 1)
+        if self.at(end) in "-.":
+            return self.at(end + 1) not in " \n¶\"'-" and self.at(end - 1) != "-"
+        return self.at(end) not in ' \n¶,;!?")'
+
+    @cython.cfunc
     def joined_end(self, start: Index, end: Index) -> Index:
         """How far a word runs on past the mark at `end`, or 0 if the mark ends it."""
-        sketch = self.sketch
-        mark: Character = sketch[end]
-        before: Character = sketch[end - 1]
-        after: Character = sketch[end + 1]
+        mark: Character = self.at(end)
+        before: Character = self.at(end - 1)
+        after: Character = self.at(end + 1)
         if mark == "\u0301":
             return self.run_end(end + 1)
+        if mark == "." and after == "-" and not self.rules.splits_hyphens:  # U.S.-based
+            return self.run_end(end + 2) if before.isupper() and self.at(end + 2).isalpha() else 0
         if not _is_alphanumeric(after):
             return 0
         further: Index = self.run_end(end + 1)
@@ -171,17 +203,24 @@ class _Scanner:
             joins = in_number or not self.rules.splits_slashes or self.is_whole(start, further)
         elif mark == ".":
             # A capitalised word or a number after a stop is only missing its space.
-            starts_word: cython.bint = after.isupper() and sketch[end + 2].islower()
+            starts_word: cython.bint = after.isupper() and self.at(end + 2).islower()
             after_word: cython.bint = end - start > 2 and before.islower() and after.isupper()
             joins = in_number or not (starts_word or after_word or after.isdigit())
         return further if joins else 0
+
+    @cython.cfunc
+    def keeps_hyphen(self, start: Index, end: Index) -> cython.bint:
+        """Whether a word keeps a hyphen that dangles: pre- and post-war."""
+        if self.rules.splits_hyphens:
+            return self.is_affix(start, end, self.rules.prefixes)
+        return self.at(end - 1).islower()
 
     @cython.cfunc
     def is_whole(self, start: Index, end: Index) -> cython.bint:
         return end - start <= 3 * LONGEST_AFFIX and self.key(start, end) in self.rules.whole
 
     @cython.cfunc
-    def is_affix(self, start: Index, end: Index, affixes: frozenset) -> cython.bint:
+    def is_affix(self, start: Index, end: Index, affixes: frozenset[str]) -> cython.bint:
         return bool(affixes) and end - start <= LONGEST_AFFIX and self.key(start, end) in affixes
 
     @cython.cfunc
@@ -192,34 +231,21 @@ class _Scanner:
             return
         while elided := self.elision_end(start, end):
             start = self.emit(start, elided)
-        stem: Index = end
-        while clitic := self.clitic_start(start, stem):
-            stem = clitic
-        self.hyphenated(start, stem)
-        # The clitics are found from the right, so they are written from the right.
-        first: Index = self.count
-        while end > stem:
-            clitic = self.clitic_start(start, end)
-            self.emit(clitic, end)
-            end = clitic
-        self.reverse_from(first)
+        self.with_clitics(start, end, MOST_CLITICS)
 
     @cython.cfunc
-    def reverse_from(self, first: Index) -> cython.void:
-        last: Index = self.count - 1
-        side: Index
-        while first < last:
-            for side in range(2):
-                self.spans[first, side], self.spans[last, side] = (
-                    self.spans[last, side],
-                    self.spans[first, side],
-                )
-            first, last = first + 1, last - 1
+    def with_clitics(self, start: Index, end: Index, most: Index) -> cython.void:
+        clitic: Index = self.clitic_start(start, end) if most else 0
+        if clitic:
+            self.with_clitics(start, clitic, most - 1)
+            self.emit(clitic, end)
+        else:
+            self.hyphenated(start, end)
 
     @cython.cfunc
     def elision_end(self, start: Index, end: Index) -> Index:
         mark: Index = self.run_end(start)
-        if mark < end and self.sketch[mark] == "'":
+        if mark < end and self.at(mark) == "'":
             return mark + 1 if self.is_affix(start, mark + 1, self.rules.elisions) else 0
         return 0
 
@@ -228,35 +254,34 @@ class _Scanner:
         """Where the longest clitic at the end of a word starts, or 0."""
         mark: Index
         for mark in range(max(start + 1, end - LONGEST_AFFIX), end):
-            if self.sketch[mark] in "'`-":
+            if self.at(mark) in "'`-":
                 clitic = self.key(mark, end).replace("`", "'")
                 if clitic in self.rules.clitics:
                     return mark
-                if (
-                    mark - 1 > start
-                    and self.sketch[mark - 1].lower() + clitic in self.rules.clitics
-                ):
+                if mark - 1 > start and self.at(mark - 1).lower() + clitic in self.rules.clitics:
                     return mark - 1
         return 0
 
     @cython.cfunc
     def hyphenated(self, start: Index, end: Index) -> cython.void:
         position: Index
-        part: Index = start
+        prefix: Index = start  # only the first parts of a word can be prefixes: once-a-day
         if self.rules.splits_hyphens:
             for position in range(start + 1, end - 1):
-                if self.sketch[position] == "-":
-                    if not self.is_affix(part, position, self.rules.prefixes):
-                        self.measure(start, position)
-                        start = self.emit(position, position + 1)
-                    part = position + 1
+                if self.at(position) != "-":
+                    continue
+                if self.is_affix(prefix, position, self.rules.prefixes):
+                    prefix = position + 1
+                else:
+                    self.measure(start, position)
+                    start = self.emit(position, position + 1)
         self.measure(start, end)
 
     @cython.cfunc
     def measure(self, start: Index, end: Index) -> cython.void:
         """Cut the unit from a number, if this is one."""
         unit: Index = start
-        while unit < end and self.sketch[unit] in "0123456789.,:":
+        while unit < end and self.at(unit) in "0123456789.,:":
             unit += 1
         if start < unit < end and self.is_affix(unit, end, self.rules.units):
             start = self.emit(start, unit)
@@ -265,48 +290,54 @@ class _Scanner:
     @cython.cfunc
     @cython.inline
     def simple_word(self, start: Index, end: Index) -> Index:
-        if self.rules.maybe_fused[_fingerprint(self.sketch, start, end)]:
-            lengths = self.rules.fused.get(self.key(start, end))
-            if lengths and sum(lengths) == end - start:
-                for length in lengths:
-                    start = self.emit(start, start + length)
-                return end
+        size: Index = end - start
+        middle: Character = self.at(start + size // 2)
+        if self.rules.maybe_fused[_fingerprint(self.at(start), middle, self.at(end - 1), size)]:
+            return self.fused_word(start, end)
         return self.emit(start, end)
 
     @cython.cfunc
+    def fused_word(self, start: Index, end: Index) -> Index:
+        sizes = self.rules.fused.get(self.key(start, end), ())
+        for size in sizes if sum(sizes) == end - start else [end - start]:
+            start = self.emit(start, start + size)
+        return end
+
+    @cython.cfunc
     def symbol(self, start: Index) -> Index:
-        sketch = self.sketch
-        character: Character = sketch[start]
-        after: Character = sketch[start + 1]
+        character: Character = self.at(start)
+        after: Character = self.at(start + 1)
         end: Index = start + 1
         if _is_space(after):
             return self.emit(start, end)
-        if character in ":;=<>#@^&+-!" and (special := self.pattern_end(start)):
+        is_dash: cython.bint = character == "-" == after and self.at(start + 2) != ">"
+        if character in ":;=<>#@^&+-" and not is_dash and (special := self.pattern_end(start)):
             return self.emit(start, special)
-        opens: cython.bint = start == 0 or sketch[start - 1] in " \n¶($=§"
         if character == "'" and _is_alphanumeric(after):
             return self.apostrophe(start)
-        if character == "." and after.isdigit() and opens:
+        if character == "." and after.isdigit() and not (start and self.at(start - 1).isalnum()):
             return self.emit(start, self.run_end(end))
+        if character == "." and after in "!?":  # the stop may be an abbreviation's
+            return self.emit(start, end)
         if character in ".!?…":
-            while sketch[end] in ".!?…":
+            while self.at(end) in ".!?…":
                 end += 1
         elif character == "⚐":
             end += after == "⚐"
         elif character in "-–—*=_+~#<>$/\\^|'`。" or (
             character == "字" and not self.rules.splits_ideographs
         ):
-            while sketch[end] == character:
+            while self.at(end) == character or self.at(end) == "\u0301":
                 end += 1
-        while sketch[end] in "\u0301\u200d":
-            end += 2 if sketch[end] == "\u200d" else 1
+        while self.at(end) in "\u0301\u200d":
+            end += 2 if self.at(end) == "\u200d" else 1
         return self.emit(start, end)
 
     @cython.cfunc
     def apostrophe(self, start: Index) -> Index:
         """An apostrophe before a word is a quotation mark, unless the two make a known word."""
         end: Index = self.run_end(start + 1)
-        if self.sketch[end] == "'" and not _is_alphanumeric(self.sketch[end + 1]):
+        if self.at(end) == "'" and not _is_alphanumeric(self.at(end + 1)):
             return self.emit(start, end + 1 if self.is_whole(start, end + 1) else start + 1)
         key = self.key(start, end)
         is_year: cython.bint = key[1:3].isdigit() and len(key) > 2 and key[3:] in ("", "s")
@@ -322,24 +353,37 @@ class _Scanner:
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(check=False)
 def _is_space(character: Character) -> cython.bint:
     return character in " \n¶"
 
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(check=False)
 def _is_alphanumeric(character: Character) -> cython.bint:
-    return "a" <= character <= "z" or "A" <= character <= "Z" or "0" <= character <= "9"
+    return _alphanumeric[ord(character)]
 
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(check=False)
-def _fingerprint(word: str, start: Index, end: Index) -> Index:
-    """A hash that ignores case. It spares most words a look-up, which would double their cost."""
-    first: Index = ord(word[start]) & 31
-    middle: Index = ord(word[(start + end) // 2]) & 31
-    last: Index = ord(word[end - 1]) & 31
-    return ((first << 9) ^ (middle << 5) ^ last ^ (end - start) * 1237) & (FINGERPRINTS - 1)
+def _fingerprint(first: Character, middle: Character, last: Character, length: Index) -> Index:
+    """A hash that ignores case, and costs far less than making a string to look up."""
+    letters: Index = (ord(first) & 31) << 9 ^ (ord(middle) & 31) << 5 ^ ord(last) & 31
+    return (letters + 1237 * length) & (FINGERPRINTS - 1)
+
+
+def words_at(text: str, spans: cython.longlong[:, ::1]) -> list[str]:
+    """The text of each span. A word that recurs is mostly the same object, which is hashed once."""
+    slots: Index = FINGERPRINTS if spans.shape[0] > FINGERPRINTS // 8 else 1
+    recent: list[str] = [""] * slots
+    words: list[str] = []
+    token: Index
+    for token in range(spans.shape[0]):
+        start: Index = spans[token, 0]
+        end: Index = spans[token, 1]
+        size: Index = end - start
+        slot: Index = _fingerprint(text[start], text[start + size // 2], text[end - 1], size)
+        word: str = recent[slot & (slots - 1)]
+        if len(word) != size or not text.startswith(word, start, end):
+            word = recent[slot & (slots - 1)] = text[start:end]
+        words.append(word)
+    return words

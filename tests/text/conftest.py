@@ -1,0 +1,33 @@
+from collections import Counter
+
+import pytest
+
+from tagger.text import Conventions, Tokenizer, normalize
+
+
+@pytest.fixture(scope="session")
+def learn():
+    """`learn("a b c")` is the tokenizer of a treebank with those words."""
+
+    def learn(words):
+        words = words.split() if isinstance(words, str) else words
+        return Tokenizer(Conventions.learn(Counter(map(normalize, words))))
+
+    return learn
+
+
+@pytest.fixture(scope="session")
+def english(learn):
+    """A treebank this small teaches nothing, so the rules and lists are what is tested."""
+    return learn("The cat sat on the mat .")
+
+
+@pytest.fixture(scope="session")
+def cut():
+    """`cut(batch)` has | between sentences and a space between words."""
+
+    def cut(batch):
+        bounds = zip(batch.offsets, batch.offsets[1:], strict=False)
+        return " | ".join(" ".join(batch.words[start:end]) for start, end in bounds)
+
+    return cut

@@ -7,11 +7,12 @@ from pathlib import Path
 from tagger import container
 from tagger.files import PathLike
 from tagger.models.base import Tagger
+from tagger.models.crf import CRFTagger
 from tagger.models.hmm import HMMTagger
 
 BUNDLED = Path(__file__).parent.parent / "data" / "english.tagger"
 
-_BUILDERS = {kind.method: kind.from_contents for kind in (HMMTagger,)}
+_BUILDERS = {kind.method: kind.from_contents for kind in (HMMTagger, CRFTagger)}
 
 
 def load(path: PathLike | None = None) -> Tagger:

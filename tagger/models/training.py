@@ -3,7 +3,7 @@
 from typing import Any
 
 from tagger.errors import InputError
-from tagger.models import hmm
+from tagger.models import crf_training, hmm
 from tagger.models.base import Tagger
 from tagger.models.counts import Counts, Tagged
 
@@ -22,6 +22,8 @@ def train(
     dev: Tagged | None = None,
     init: Tagger | None = None,
 ) -> Tagger:
+    if method == "crf":
+        return crf_training.train((sentences, *more), tagset, epochs, seed or 0)
     hmm_options = _given(order=order, smoothing=smoothing, alpha=alpha, unknown=unknown)
     counts = Counts(tagset=tagset)
     for corpus in (sentences, *more):

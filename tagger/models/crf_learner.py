@@ -1,0 +1,88 @@
+"""Online learning of the CRF's weights: AdaGrad on small batches, with feature dropout."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from tagger import lattice
+from tagger.lattice import Trellis
+from tagger.lattice.checks import Indices, Offsets
+from tagger.models import _crf_scores, _crf_updates, _features
+from tagger.models.crf import Parameters
+
+
+class Settings(NamedTuple):
+    """How to learn. The defaults were chosen on the dev splits of seven treebanks."""
+
+    rate: float = 0.2
+    transition_rate: float = 0.2
+    damping: float = 0.3
+    """AdaGrad's sums start here, so that a feature's first small gradient takes a small step."""
+    dropout: float = 0.3
+    margin: float = 2.0
+    """Added to wrong states, so that the right one must win by this much (softmax-margin)."""
+    negligible: float = 0.01
+    """Smaller gradients are skipped."""
+    batch: int = 200
+    """Words in each step."""
+
+
+class Examples(NamedTuple):
+    """Sentences of word type numbers, and their gold states."""
+
+    types: Indices
+    gold: Indices
+    offsets: Offsets
+
+    def take(self, sentences: np.ndarray) -> Self:
+        lengths = self.offsets[sentences + 1] - self.offsets[sentences]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        words = np.repeat(self.offsets[sentences] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return type(self)(self.types[words], self.gold[words], offsets)
+
+
+class Learner:
+    """Improves `parameters` in place."""
+
+    def __init__(self, parameters: Parameters, parts: Indices, settings: Settings, seed: int):
+        self.parameters, self.parts, self.settings = parameters, parts, settings
+        self.table = parameters.table(parts, learning=True)
+        self.random = np.random.default_rng(seed)
+        self.exact = np.full((len(parameters.weights), 2), settings.damping, np.float32)
+        self.exact[:, 0] = parameters.weights * np.float32(_crf_scores.STEP)
+        self.transition_squares = np.full_like(parameters.transitions, settings.damping)
+
+    def batches(self, examples: Examples) -> list[np.ndarray]:
+        """Shuffle the sentences into batches."""
+        order = self.random.permutation(len(examples.offsets) - 1)
+        # Each step goes through all transitions, so a model with many takes fewer, larger steps.
+        words = max(self.settings.batch, self.parameters.transitions.size // 500)
+        numbers = np.cumsum(np.diff(examples.offsets)[order]) // words
+        return np.split(order, np.flatnonzero(np.diff(numbers)) + 1)
+
+    def step(self, batch: Examples, pace: float) -> float:
+        """Learn from a batch at `pace` times the full rate. Return its loss before the step."""
+        settings, transitions = self.settings, self.parameters.transitions
+        types, gold, offsets = batch
+        shape = len(types), len(_features.NAMES) + len(self.parameters.templates)
+        draws = np.frombuffer(self.random.bytes(shape[0] * shape[1]), np.uint8).reshape(shape)
+        kept = (draws >= round(256 * settings.dropout)).view(np.uint8)
+        bounds, states, scores, slots = self.table.score(types, offsets, gold, kept)
+        right = states == np.repeat(gold, np.diff(bounds))
+        scores += settings.margin * ~right
+        size = len(self.parts)
+        trellis = Trellis(size, offsets, np.arange(len(types), dtype="i"), bounds, states, scores)
+        expected = lattice.posteriors(self.parameters.chain(), trellis, count_edges=True)
+
+        path = np.insert(gold, offsets, size)
+        edges = path[:-1], path[1:]
+        loss = expected.log_likelihoods.sum() - scores[right].sum() - transitions[edges].sum()
+        gradient = expected.edges.reshape(transitions.shape).astype(np.float32)
+        np.subtract.at(gradient, edges, 1)
+        self.transition_squares += gradient * gradient
+        transitions -= pace * settings.transition_rate * gradient / np.sqrt(self.transition_squares)
+        _crf_updates.descend(
+            *(trellis, expected.cells, gold, slots.reshape(shape), self.parts),
+            *(self.exact, self.parameters.weights, pace * settings.rate, settings.negligible),
+        )
+        return float(loss)

@@ -37,7 +37,7 @@ def _framenet(root: Any) -> Iterator[str]:
         for sentence in ElementTree.fromstring(document).iter(f"{_FRAMENET}sentence"):
             # A lexical unit's file repeats sentences of the full texts, and marks them so.
             if name.startswith("fulltext") or "corpID" not in sentence.attrib:
-                yield re.sub("``|''", '"', sentence.findtext(f"{_FRAMENET}text", ""))
+                yield re.sub("`+|''", '"', sentence.findtext(f"{_FRAMENET}text", ""))
 
 
 def _masc(root: Any) -> Iterator[str]:

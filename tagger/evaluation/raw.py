@@ -6,10 +6,10 @@ without its white space, and one is right if the gold standard has the same stre
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from tagger.evaluation.gold import GoldSentence, batches, choose_tagset, split_pairs
+from tagger.evaluation.gold import GoldSentence, settle_tagset, split_pairs
 from tagger.models import Tagger
 from tagger.text import normalize
 
@@ -74,8 +74,8 @@ def evaluate_raw(
     Each paragraph and document starts after a blank line. A sentence that did not record its text
     gets one made from its words.
     """
-    sentences = list(chain.from_iterable(batches(gold)))
-    tagset = tagset or choose_tagset([model], sentences)
+    tagset, checked = settle_tagset([model], gold, tagset)
+    sentences = list(checked)
     batch, tags = split_pairs(sentences, tagset)
 
     text: list[str] = []

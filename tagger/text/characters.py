@@ -15,17 +15,6 @@ _PENN_BRACKETS = {
     "-LCB-": "{",
     "-RCB-": "}",
 }
-_PLAIN = {
-    variant: plain
-    for plain, variants in {
-        '"': "“”„‟＂",
-        "'": "‘’‚‛ʼ＇´",
-        "-": "‐‑‒–−﹣－",
-        "--": "—―⸺⸻﹘",
-        "...": "…⋯",
-    }.items()
-    for variant in variants
-}
 _STAND_INS = {
     variant: stand_in
     for stand_in, variants in {
@@ -49,6 +38,8 @@ _STAND_INS = {
     }.items()
     for variant in variants
 }
+# The look-up spelling of the characters that have each of these stand-ins.
+_PLAIN = {'"': '"', "'": "'", "-": "-", "–": "-", "—": "--", "…": "..."}
 _UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA")
 _CATEGORIES = {
     **dict.fromkeys(["Cc", "Zs"], " "),
@@ -93,7 +84,7 @@ def _plain(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf":
         return ""
-    return " " if category == "Zs" else _PLAIN.get(character, character)
+    return " " if category == "Zs" else _PLAIN.get(_STAND_INS.get(character, ""), character)
 
 
 def sketch(text: str) -> NDArray[np.uint16]:

@@ -93,6 +93,7 @@ class _Splitter:
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def at(self, position: Index) -> Character:
         return self.sketch[position]
 
@@ -162,12 +163,14 @@ class _Splitter:
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def initial(self, token: Index) -> Character:
         """A token's first stand-in, or ¶ past the sentence's limit."""
         return self.at(self.spans[token, 0]) if token < self.limit else "¶"
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def length(self, token: Index) -> Index:
         return self.spans[token, 1] - self.spans[token, 0]
 
@@ -207,6 +210,7 @@ class _Splitter:
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def is_stop(self, token: Index) -> cython.bint:
         """Whether a token can end a sentence. After some, writers leave out the full stop."""
         character: Character = self.initial(token)
@@ -224,6 +228,7 @@ class _Splitter:
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def is_emoticon(self, token: Index) -> cython.bint:
         return (
             self.initial(token) in ":;=^"

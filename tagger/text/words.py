@@ -107,11 +107,13 @@ class _Scanner:
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def at(self, position: Index) -> Character:
         return self.sketch[position]
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def emit(self, start: Index, end: Index) -> Index:
         self.spans[self.count, 0] = start
         self.spans[self.count, 1] = end
@@ -124,6 +126,7 @@ class _Scanner:
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(check=False)
     def run_end(self, position: Index) -> Index:
         """The end of a run of letters and digits."""
         while _is_alphanumeric(self.at(position)):
@@ -353,18 +356,21 @@ class _Scanner:
 
 @cython.cfunc
 @cython.inline
+@cython.exceptval(check=False)
 def _is_space(character: Character) -> cython.bint:
     return character in " \n¶"
 
 
 @cython.cfunc
 @cython.inline
+@cython.exceptval(check=False)
 def _is_alphanumeric(character: Character) -> cython.bint:
     return _alphanumeric[ord(character)]
 
 
 @cython.cfunc
 @cython.inline
+@cython.exceptval(check=False)
 def _fingerprint(first: Character, middle: Character, last: Character, length: Index) -> Index:
     """A hash that ignores case, and costs far less than making a string to look up."""
     letters: Index = (ord(first) & 31) << 9 ^ (ord(middle) & 31) << 5 ^ ord(last) & 31

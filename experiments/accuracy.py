@@ -66,6 +66,6 @@ def save_figure(figure: "Figure", path: Path) -> None:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.3)
-    figure.axes[0].legend(frameon=False)
+    figure.axes[0].legend()
     figure.savefig(path)
     print(f"Wrote {path}")

@@ -19,26 +19,28 @@ from experiments.accuracy import (
 )
 from tagger.tokens import Corpus
 
+# Each row's name, the treebanks to train and to score on, and the tag set. Of GUM there is only
+# the dev split, which stands in for a test split.
 UNIVERSAL_DEPENDENCIES = (
-    ("English EWT", "en_ewt", "xpos"),
-    ("English EWT", "en_ewt", "upos"),
-    ("French Sequoia", "fr_sequoia", "upos"),
-    ("Turkish IMST", "tr_imst", "upos"),
-    ("Vietnamese VTB", "vi_vtb", "upos"),
-    ("Afrikaans AfriBooms", "af_afribooms", "xpos"),
-    ("Czech CLTT", "cs_cltt", "xpos"),
+    ("English EWT", "en_ewt", "en_ewt", "xpos"),
+    ("English EWT", "en_ewt", "en_ewt", "upos"),
+    ("English GUM dev, trained on EWT", "en_ewt", "en_gum", "xpos"),
+    ("French Sequoia", "fr_sequoia", "fr_sequoia", "upos"),
+    ("Turkish IMST", "tr_imst", "tr_imst", "upos"),
+    ("Vietnamese VTB", "vi_vtb", "vi_vtb", "upos"),
+    ("Afrikaans AfriBooms", "af_afribooms", "af_afribooms", "xpos"),
+    ("Czech CLTT", "cs_cltt", "cs_cltt", "xpos"),
 )
 
 
 def treebanks() -> Iterator[tuple[str, Corpus, Corpus]]:
     """Yield each row's name, train split and test split."""
     yield "Penn sample, XPOS", penn_sample("train"), penn_sample("test")
-    for title, name, tagset in UNIVERSAL_DEPENDENCIES:
-        folder = corpora.fetch(name)
+    for title, train, test, tagset in UNIVERSAL_DEPENDENCIES:
         yield (
             f"{title}, {tagset.upper()}",
-            tagger.read_corpus(folder, tagset=tagset, split="train"),
-            tagger.read_corpus(folder, tagset=tagset, split="test"),
+            tagger.read_corpus(corpora.fetch(train), tagset=tagset, split="train"),
+            tagger.read_corpus(corpora.fetch(test), tagset=tagset, split="test"),
         )
 
 

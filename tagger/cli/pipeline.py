@@ -1,8 +1,9 @@
 """From input files to tagged output, a piece at a time."""
 
 import re
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -57,10 +58,24 @@ class Pipeline(NamedTuple):
         chunks = read_chunks(source.path, encoding, shrink=self.nbest or 1)
         name = name_of(source.path)
         if source.layout == "text":
-            return placed(self.model.tokenizer.pieces(chunks), name)
+            return self._prose(chunks, name)
         if source.layout in ("lines", "tokens"):
             return whole_lines(chunks, name)
         return whole_blocks(chunks, name)
+
+    def _prose(self, chunks: Iterable[str], name: str) -> Iterator[Piece]:
+        uncut: deque[Piece] = deque()
+
+        def remembered() -> Iterator[str]:
+            for chunk in placed(chunks, name):
+                uncut.append(chunk)
+                yield chunk.text
+
+        with _locating(uncut):
+            for piece in placed(self.model.tokenizer.pieces(remembered()), name):
+                while len(uncut) > 1 and uncut[1].offset <= piece.offset:
+                    uncut.popleft()
+                yield piece
 
     def _tag(self, task: tuple[str, Piece]) -> bytes:
         layout, piece = task
@@ -89,16 +104,20 @@ class Pipeline(NamedTuple):
         if layout == "vertical":
             return split_vertical(piece.text)
         tokenizer = self.model.tokenizer
-        try:
-            return (
-                tokenizer.split(piece.text)
-                if layout == "text"
-                else tokenizer.split_lines(piece.text)
-            )
-        except InputError:  # the tokenizer knows neither the file nor the line
-            if run := re.search(rf"(?<!\S)\S{{{MAX_TOKEN_LENGTH + 1}}}", piece.text):
-                raise _too_long(piece, run.start()) from None
-            raise
+        with _locating([piece]):
+            return (tokenizer.split if layout == "text" else tokenizer.split_lines)(piece.text)
+
+
+@contextmanager
+def _locating(pieces: Sequence[Piece]) -> Iterator[None]:
+    """Add the file and the line, which the tokenizer does not know, when it meets its limit."""
+    try:
+        yield
+    except InputError:
+        text = "".join(piece.text for piece in pieces)
+        if run := re.search(rf"(?<!\S)\S{{{MAX_TOKEN_LENGTH + 1}}}", text):
+            raise _too_long(pieces[0]._replace(text=text), run.start()) from None
+        raise
 
 
 def _too_long(piece: Piece, position: int) -> InputError:

@@ -114,10 +114,11 @@ def test_tagset_beam_and_lexicon(run, tmp_path):
     [
         ("text", b"fine\n\ncaf\xe9\n", "in, line 3: byte 0xe9 is not valid utf-8"),
         ("text", b"fine\n" + b"a" * 300_000, "in, line 2: a word is over the limit"),
+        ("text", b"fine\n\n" * 40_000 + b"a" * 2_000_000, "in, line 80001: a word is over"),
         ("tokens", b"fine\n" + b"a" * 300_000, "in, line 2: a word is over the limit"),
         ("conllu", b"# fine\n1\tshort\n", "in, line 2: CoNLL-U has 10 columns"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_bad_input_is_one_line_and_leaves_the_old_output(
     run, tmp_path, layout, content, message, jobs
@@ -142,3 +143,11 @@ def test_a_missing_file_and_bad_usage(run):
     assert "missing.txt: there is no such file" in run("missing.txt", status=1)
     for usage in (["--format", "xml"], ["--jobs", 0], ["--nbest", 0], ["--encoding", "nonsense"]):
         assert usage[0] in run(*usage, status=2)
+
+
+@pytest.mark.parametrize("layout", ["tokens", "vertical"])
+def test_given_tokens_get_the_tags_of_the_python_call(run, sample_model, layout):
+    words = ['"', "Please", "be", "quiet", ",", '"', "she", "said", "."]
+    text = (" " if layout == "tokens" else "\n").join(words)
+    rows = run("--input", layout, "--format", "tsv", stdin=text).strip().splitlines()
+    assert [tuple(row.split("\t")) for row in rows] == sample_model.tag(words)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tagger.models import Tagger as Tagger
     from tagger.models import load as load
     from tagger.models.counts import Counts as Counts
+    from tagger.models.explanation import explain as explain
     from tagger.models.training import train as train
     from tagger.hmm.emissions import Categorical as Categorical
     from tagger.hmm.gaussian import Gaussian as Gaussian
@@ -38,6 +39,7 @@ _EXPORTS = {
     "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),
     "tagger.models": ("Tagger", "load"),
     "tagger.models.counts": ("Counts",),
+    "tagger.models.explanation": ("explain",),
     "tagger.models.training": ("train",),
     "tagger.hmm.emissions": ("Categorical",),
     "tagger.hmm.gaussian": ("Gaussian", "GaussianMixture"),

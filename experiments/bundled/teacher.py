@@ -16,7 +16,7 @@ BASE = "FacebookAI/roberta-base"
 EPOCHS = 2
 LEARNING_RATE = 8e-5
 TUNING_BATCH = 640  # pieces
-LABELLING_BATCH = 1000
+LABELLING_BATCH = 2048
 IGNORED = -100  # the label that the loss skips
 
 Words = Sequence[str]

@@ -170,8 +170,8 @@ class Tagger(ABC):
     ) -> Trellis:
         """Each word's candidate states and their scores: with `transitions`, the decoder's input."""
         if allowed is None:
-            return self._scorer.trellis(batch)
-        return self._scorer.trellis(batch, self._by_position(batch, list(allowed), tagset))
+            return self.scorer.trellis(batch)
+        return self.scorer.trellis(batch, self._by_position(batch, list(allowed), tagset))
 
     def tempered(self, trellis: Trellis) -> tuple[Transitions, Trellis]:
         """The transitions and the unrolled trellis, scaled so that probabilities are calibrated."""
@@ -189,6 +189,13 @@ class Tagger(ABC):
         restricted = copy.copy(self)
         restricted._set_lexicon(entries)
         return restricted
+
+    def with_temperature(self, temperature: float) -> Self:
+        """Return this model with flatter (above 1) or sharper probabilities. Tags do not change."""
+        changed = copy.copy(self)
+        changed.common = self.common._replace(temperature=temperature)
+        vars(changed).pop("_tempered_transitions", None)
+        return changed
 
     def tags(self, tagset: str | None = None) -> tuple[str, ...]:
         """The tags that the model can give, sorted."""
@@ -260,7 +267,7 @@ class Tagger(ABC):
 
     def _set_lexicon(self, lexicon: dict[str, Allowed]) -> None:
         self._lexicon = lexicon
-        self._scorer = Scorer(self.common.vocabulary, self._new_table, lexicon)
+        self.scorer = Scorer(self.common.vocabulary, self._new_table, lexicon)
 
     @cached_property
     def _tempered_transitions(self) -> Transitions:

@@ -12,7 +12,7 @@ from tagger.progress import progress
 from tagger.text import Conventions, normalize
 from tagger.tokens import MAX_TAGS, TAGSETS, UNIVERSAL_TAGS, Batch
 
-Tagged = Iterable[Sequence[tuple[str, str]]]
+Sentences = Iterable[Sequence[tuple[str, str]]]
 Label = str | tuple[str | None, str | None]
 """A plain tag, or from CoNLL-U the (XPOS, UPOS) that were filled."""
 
@@ -29,7 +29,7 @@ class Chunk(NamedTuple):
 class Counts:
     """What training needs to know of a corpus. The counts of its parts add up with `+`."""
 
-    def __init__(self, sentences: Tagged = (), tagset: str | None = None) -> None:
+    def __init__(self, sentences: Sentences = (), tagset: str | None = None) -> None:
         if tagset not in (None, *TAGSETS):
             raise InputError(f"tagset is {tagset!r}. Choose from {', '.join(TAGSETS)}.")
         self.tagset = tagset
@@ -53,7 +53,7 @@ class Counts:
     def __radd__(self, other: int) -> "Counts":  # so that sum() works
         return self if other == 0 else NotImplemented
 
-    def read(self, sentences: Tagged) -> Iterator[Chunk]:
+    def read(self, sentences: Sentences) -> Iterator[Chunk]:
         """Count a corpus, and pass it on a chunk at a time."""
         if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
             raise InputError(

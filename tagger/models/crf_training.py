@@ -1,16 +1,17 @@
-"""From corpora to a CRF: its vocabulary and dictionary, the epochs, and the temperature."""
+"""From corpora to a CRF: its vocabulary and dictionary, and the epochs of learning."""
 
-from collections.abc import Callable, Sequence
-from numbers import Integral
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from tagger import lattice
 from tagger.errors import InputError
 from tagger.models import _crf_scores, templates
 from tagger.models._words import WordTypes
-from tagger.models.base import Common, Tagger
-from tagger.models.counts import Counts, Label, Tagged
+from tagger.models.base import Common
+from tagger.models.counts import Counts, Label, Sentences
 from tagger.models.crf import CRFTagger, Dictionary, Parameters
 from tagger.models.crf_learner import Examples, Learner, Settings
 from tagger.models.scoring import Allowed
@@ -18,6 +19,7 @@ from tagger.models.states import States
 from tagger.models.vocabulary import Vocabulary, WordCounts
 from tagger.progress import progress
 from tagger.text import normalize
+from tagger.tokens import TAGSETS, Batch
 
 # Chosen on dev splits.
 EPOCHS = 8
@@ -29,49 +31,134 @@ SLOTS_PER_WORD = 16
 FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 11_000_000
 TEMPERATURE = 1.6
 SETTINGS = Settings()
+ADAPTING = Settings(rate=0.1, transition_rate=0.03, damping=1.0)
 
 
-def train(corpora, tagset, epochs=None, seed=0, dev=None, init=None, on_epoch=None):
-    epochs = epochs or EPOCHS
-    counts = Counts(tagset=tagset)
-    types = WordTypes(by_opening=False)
-    spellings, numbered, lengths, labelled = [], [], [], []
-    labels = {}
-    for corpus in corpora:
-        for batch, chunk_labels in counts.read(corpus):
-            numbers, new, _ = types.number(batch.words, batch.words, batch.offsets)
-            spellings += map(normalize, new)
-            numbered.append(numbers)
-            lengths.append(np.diff(batch.offsets))
-            labelled.append(np.array([labels.setdefault(x, len(labels)) for x in chunk_labels], "i"))
-    states, numbers = counts.states()
-    gold = np.array([numbers[label] for label in labels], np.int32)[np.concatenate(labelled)]
-    examples = Examples(np.concatenate(numbered), gold, np.cumsum(np.concatenate([[0], *lengths])))
+class _Corpus(NamedTuple):
+    """All training sentences as numbers."""
+
+    counts: Counts
+    spellings: list[str]
+    """Of each word type."""
+    examples: Examples
+    """Its `gold` numbers `labels`, until the states are known."""
+    labels: list[Label]
+
+
+def epochs_of(
+    corpora: Iterable[Sentences],
+    tagset: str | None,
+    epochs: int = EPOCHS,
+    seed: int = 0,
+    init: CRFTagger | None = None,
+) -> Iterator[CRFTagger]:
+    """Train, and yield the model after each epoch. Only the last one stays as it is."""
+    corpus = _read(corpora, tagset)
+    if init:
+        corpus = _completed(corpus, init)
+    counts, spellings, examples, labels = corpus
+    states, numbers = counts.states(init.common.states if init else None)
+    gold = np.array([numbers[label] for label in labels], np.int32)[examples.gold]
+    examples = examples._replace(gold=gold)
     words = WordCounts.of(counts.emissions, numbers)
-    vocabulary = Vocabulary(words.keys, words.classes(states, CLASS_SHARES, CLASS_COUNT))
-    slots = min(max(SLOTS_PER_WORD * len(gold), FEWEST_SLOTS), MOST_SLOTS)
-    parameters = Parameters(
-        templates.DEFAULT,
-        Dictionary.of(_allowed(words)),
-        np.zeros(slots + _crf_scores.PADDING, np.int8),
-        np.zeros((len(states) + 1,) * 2, np.float32),
-    )
-    learner = Learner(parameters, states.parts, SETTINGS, seed)
-    learner.table.add(*vocabulary.describer.describe(spellings, bytearray(len(spellings))), [None] * len(spellings))
+    options = {"epochs": epochs, "seed": seed}
+    info = {"method": CRFTagger.method, "options": options, "corpora": counts.corpora()}
+    if init:
+        vocabulary, parameters = _continued(init, words, states)
+        info = init.info | info | {"corpora": [*init.info["corpora"], *counts.corpora()]}
+        common = init.common._replace(info=info, states=states, vocabulary=vocabulary)
+    else:
+        vocabulary, parameters = _untrained(words, states)
+        common = Common(info, states, vocabulary, counts.conventions(), TEMPERATURE)
+
+    features, facts = vocabulary.describer.describe(spellings, bytearray(len(spellings)))
+    learner = Learner(parameters, states.parts, ADAPTING if init else SETTINGS, seed)
+    learner.add_types(features, facts, np.bincount(examples.types))
     for epoch in range(epochs):
         batches = learner.batches(examples)
-        for number, sentences in enumerate(progress(batches, f"epoch {epoch + 1}")):
+        for number, sentences in enumerate(progress(batches, f"epoch {epoch + 1}", " batches")):
             learner.step(examples.take(sentences), 1 - (epoch + number / len(batches)) / epochs)
-    info = {"method": "crf", "options": {"epochs": epochs, "seed": seed}, "corpora": counts.corpora()}
-    return CRFTagger(Common(info, states, vocabulary, counts.conventions(), TEMPERATURE), parameters)
+        yield CRFTagger(common, parameters)
 
 
-def _allowed(words: WordCounts) -> list[Allowed]:
-    """The states of each frequent word, less the slips of its annotators."""
+def _read(corpora: Iterable[Sentences], tagset: str | None) -> _Corpus:
+    counts, types = Counts(tagset=tagset), WordTypes(by_opening=False)
+    labels: dict[Label, int] = {}
+    spellings: list[str] = []
+    chunks = []
+    for corpus in corpora:
+        for batch, given in counts.read(corpus):
+            numbers, new, _ = types.number(batch.words, batch.words, batch.offsets)
+            spellings += map(normalize, new)
+            gold = np.array([labels.setdefault(label, len(labels)) for label in given], np.int32)
+            chunks.append((numbers, gold, np.diff(batch.offsets)))
+    counts.labels()  # refuses an empty corpus
+    numbers, gold, lengths = map(np.concatenate, zip(*chunks, strict=True))
+    examples = Examples(numbers, gold, np.concatenate([[0], np.cumsum(lengths)]))
+    return _Corpus(counts, spellings, examples, list(labels))
+
+
+def _untrained(words: WordCounts, states: States) -> tuple[Vocabulary, Parameters]:
     totals = words.totals()
     allowed: list[Allowed] = [()] * len(totals)
     for word in np.flatnonzero(totals >= DICTIONARY_COUNT).tolist():
         cells = slice(words.bounds[word], words.bounds[word + 1])
-        usual = words.counts[cells] >= DICTIONARY_SHARE * totals[word]
+        usual = words.counts[cells] >= DICTIONARY_SHARE * totals[word]  # not a slip of the pen
         allowed[word] = tuple(words.states[cells][usual].tolist())
-    return allowed
+    slots = min(max(SLOTS_PER_WORD * int(totals.sum()), FEWEST_SLOTS), MOST_SLOTS)
+    return Vocabulary(words.keys, words.classes(states, CLASS_SHARES, CLASS_COUNT)), Parameters(
+        templates.DEFAULT,
+        Dictionary.of(allowed),
+        np.zeros(slots + _crf_scores.PADDING, np.int8),
+        np.zeros((len(states) + 1,) * 2, np.float32),
+    )
+
+
+def _continued(init: CRFTagger, words: WordCounts, states: States) -> tuple[Vocabulary, Parameters]:
+    """Make room for new words and states. Classes stay, since the weights were fitted to them."""
+    known, learnt = init.common.vocabulary, init.parameters
+    keys = np.union1d(known.keys, words.keys)
+    places = np.searchsorted(keys, known.keys)
+    classes = np.zeros(len(keys), np.int32)
+    classes[places] = known.classes
+    allowed: list[Allowed] = [()] * len(keys)
+    for place, entry in zip(places.tolist(), learnt.dictionary.allowed(), strict=True):
+        allowed[place] = entry
+    owners = np.searchsorted(keys, words.keys)[words.owners()]
+    for place, state in zip(owners.tolist(), words.states.tolist(), strict=True):
+        if allowed[place]:
+            allowed[place] = tuple(sorted({*allowed[place], state}))
+
+    before = [len(init.common.states)] * (len(states) - len(init.common.states))
+    transitions = np.insert(np.insert(learnt.transitions, before, 0, axis=0), before, 0, axis=1)
+    parameters = Parameters(learnt.templates, Dictionary.of(allowed), learnt.weights.copy(), transitions)
+    return Vocabulary(keys, classes), parameters
+
+
+def _completed(corpus: _Corpus, init: CRFTagger) -> _Corpus:
+    """Give the corpus the tag sets of `init`, which supplies the one that the corpus lacks."""
+    counts, spellings, (types, gold, offsets), labels = corpus
+    named, states = counts.labels(), init.common.states
+    shared = [name for name in states.tagsets if name in named[labels[0]]]
+    if not shared:
+        raise InputError(
+            f"the corpus has {' and '.join(named[labels[0]])} tags, but the model to continue from "
+            f"has {states.tagsets[0]}. Use a corpus with the model's tags, or train from scratch."
+        )
+    words = [spellings[number] for number in types.tolist()]
+    rows = [{name: named[label][name] for name in shared} for label in labels]
+    tags: Sequence[dict[str, str]] = [rows[label] for label in gold.tolist()]
+    if len(shared) < len(states.tagsets):
+        [given] = shared
+        valid = {tag: states.matching(tag, given, "") for tag in init.tags(given)}
+        allowed = {at: valid[row[given]] for at, row in enumerate(tags) if row[given] in valid}
+        trellis = init.scorer.trellis(Batch(words, offsets), allowed)
+        guesses = [dict(zip(states.tagsets, row, strict=True)) for row in states.rows()]
+        path = lattice.viterbi(init.transitions, trellis).states.tolist()
+        tags = [guesses[state] | row for state, row in zip(path, tags, strict=True)]
+
+    full: list[Label] = [(row.get(TAGSETS[0]), row.get(TAGSETS[1])) for row in tags]
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(full))}
+    counts.tagset, counts.emissions = None, Counter(zip(words, full, strict=True))
+    examples = Examples(types, np.array([numbers[label] for label in full], np.int32), offsets)
+    return _Corpus(counts, spellings, examples, list(numbers))

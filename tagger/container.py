@@ -110,9 +110,19 @@ def read(
         ) from error
 
 
+def is_model(path: PathLike) -> bool:
+    """Whether a file is a model, whole or not."""
+    with Path(path).open("rb") as stream:
+        return _starts_like_a_model(stream)
+
+
+def _starts_like_a_model(stream: BinaryIO) -> bool:
+    """The header is the first member, so even a truncated model names it in its first bytes."""
+    return HEADER.encode() in stream.read(64)
+
+
 def _unpack(path: PathLike, stream: BinaryIO) -> Contents:
-    # The header is the first member, so even a truncated model names it in its first bytes.
-    if HEADER.encode() not in stream.read(64):
+    if not _starts_like_a_model(stream):
         raise ModelError(f"{path}: this is not a tagger model. Make one with `tagger train`.")
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()

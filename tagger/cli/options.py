@@ -54,15 +54,13 @@ _TRAINING_OPTIONS = (
     click.option(
         "--method",
         type=click.Choice(["hmm", "crf"]),
-        default="hmm",
-        show_default=True,
-        help="The HMM trains fastest; the CRF is more accurate.",
+        help="The HMM trains fastest; the CRF is more accurate.  [default: hmm]",
     ),
     click.option(
         "--order",
         type=click.IntRange(1, 2),
         metavar="[1|2]",
-        help="HMM: how many earlier tags a tag depends on.",
+        help="HMM: how many earlier tags a tag depends on.  [default: 2; 1 with laplace]",
     ),
     click.option(
         "--smoothing",
@@ -82,7 +80,10 @@ _TRAINING_OPTIONS = (
     ),
     tagset_option,
     click.option(
-        "--epochs", type=click.IntRange(min=1), metavar="N", help="CRF: passes over the corpus."
+        "--epochs",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="CRF: passes over the corpus.  [default: 8]",
     ),
     click.option(
         "--seed", type=click.IntRange(min=0), metavar="N", help="CRF: the seed of its shuffling."

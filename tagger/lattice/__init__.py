@@ -11,6 +11,7 @@ from tagger.lattice.inference import (
     Posteriors,
     log_likelihood,
     nbest,
+    partial_paths,
     posteriors,
     viterbi,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "Trellis",
     "log_likelihood",
     "nbest",
+    "partial_paths",
     "posteriors",
     "viterbi",
 ]

@@ -208,7 +208,8 @@ class Passes:
             for node in range(first, last):
                 self.alpha[node] = zero
             lane = 0
-            for node in range(earlier, earlier + sources):
+            done: Index = self.spread_by_fours(earlier, sources, column, first, logs)
+            for node in range(earlier + done, earlier + sources):
                 if self.alpha[node] != zero:
                     self.spread(node, column, first + lane * column.width, logs)
                 lane = lane + 1 if lane + 1 < column.lanes else 0
@@ -308,15 +309,35 @@ class Passes:
         into: cython.p_double = cython.address(self.alpha[lane])
         fan: Fan = self.fan(node, column, logs)
         step: Index
-        if fan.contiguous:
-            for step in range(fan.count):
-                into[step] += mass * fan.weights[step]
-            return
         for step in range(fan.count):
             hop: Hop = self.hop(fan, step, column)
             if hop.index >= 0:
                 share: cython.double = times(mass, fan.weights[hop.edge], logs)
                 into[hop.index] = plus(into[hop.index], share, logs)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def spread_by_fours(
+        self, node: Index, count: Index, column: Column, lane: Index, logs: cython.bint
+    ) -> Index:
+        """Spread as many of `count` nodes as a vector loop can, and return how many that was."""
+        if count < 4 or column.lanes > 1 or not self.fan(node, column, logs).contiguous:
+            return 0
+        into: cython.p_double = cython.address(self.alpha[lane])
+        mass = cython.declare(cython.double[4])
+        rows = cython.declare(cython.p_const_double[4])
+        group: Index
+        at: Index
+        for group in range(count // 4):
+            for at in range(4):
+                mass[at] = self.alpha[node + 4 * group + at]
+                rows[at] = self.fan(node + 4 * group + at, column, logs).weights
+            for at in range(column.width):
+                one: cython.double = mass[0] * rows[0][at] + mass[1] * rows[1][at]
+                into[at] += one + (mass[2] * rows[2][at] + mass[3] * rows[3][at])
+        return count - count % 4
 
     @cython.cfunc
     @cython.inline

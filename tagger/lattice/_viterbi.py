@@ -69,10 +69,18 @@ class Edges:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
+    def scores_of(self, row: Index) -> cython.p_const_double:
+        """Dense only: the scores of a row's edges, by the state that they enter."""
+        return cython.address(self.scores[row * (self.boundary + 1)])
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
     def score(self, row: Index, state: cython.int) -> cython.double:
         """The score of the edge from `row` into `state`."""
         if not self.sparse:
-            return self.scores[row * (self.boundary + 1) + state]
+            return self.scores_of(row)[state]
         low: Index = self.bounds[row]
         high: Index = self.bounds[row + 1] - 1  # the edge to the boundary, which every row has
         while low < high:
@@ -179,32 +187,69 @@ class Decoder:
 
         The nodes that lead into the lane are `source` and every `lanes`-th one after it.
         """
-        boundary: cython.int = self.edges.boundary
-        index: cython.int
-        edge: Index
+        index: Index
         for index in range(layer.width):
             into[index] = -INFINITY
-            if self.edges.sparse:
-                self.slots[layer.states[index]] = index
+        if self.edges.sparse:
+            self.extend_sparse(source, layer, into)
+            return
+        if layer.width == self.edges.boundary and layer.width >= 4:
+            source = self.extend_by_fours(source, layer, into)
         while source < layer.first:
             so_far: cython.double = self.best[source]
-            row: Index = self.rows[source]
+            edges: cython.p_const_double = self.edges.scores_of(self.rows[source])
+            for index in range(layer.width if so_far > -INFINITY else 0):
+                into[index] = max(into[index], so_far + edges[layer.states[index]])
             source += layer.lanes
-            if so_far == -INFINITY:
-                continue
-            if self.edges.sparse:
-                for edge in range(self.edges.bounds[row], self.edges.bounds[row + 1]):
-                    index = self.slots[self.edges.targets[edge]]  # stale unless it is a candidate
-                    if index < layer.width and layer.states[index] == self.edges.targets[edge]:
-                        into[index] = max(into[index], so_far + self.edges.scores[edge])
-                continue
-            edges: cython.p_const_double = cython.address(self.edges.scores[row * (boundary + 1)])
-            if layer.width == boundary and layer.states[0] == 0:  # contiguous, so it vectorises
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def extend_by_fours(self, source: Index, layer: Layer, into: cython.p_double) -> Index:
+        """When all states are candidates, rows are contiguous and the loop vectorises. Taking four
+        sources at once spares most visits to `into`. Return the first source that is left over.
+        """
+        so_far = cython.declare(cython.double[4])
+        edges = cython.declare(cython.p_const_double[4])
+        held: cython.int = 0
+        node: Index = source
+        index: Index
+        while node < layer.first:
+            so_far[held], edges[held] = self.best[node], self.edges.scores_of(self.rows[node])
+            held += so_far[held] > -INFINITY
+            node += layer.lanes
+            if held == 4:
                 for index in range(layer.width):
-                    into[index] = max(into[index], so_far + edges[index])
-            else:
-                for index in range(layer.width):
-                    into[index] = max(into[index], so_far + edges[layer.states[index]])
+                    one: cython.double = max(
+                        so_far[0] + edges[0][index], so_far[1] + edges[1][index]
+                    )
+                    two: cython.double = max(
+                        so_far[2] + edges[2][index], so_far[3] + edges[3][index]
+                    )
+                    into[index] = max(into[index], max(one, two))
+                held, source = 0, node
+        return source
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def extend_sparse(self, source: Index, layer: Layer, into: cython.p_double) -> cython.void:
+        """Follow only the edges that exist."""
+        index: Index
+        edge: Index
+        for index in range(layer.width):
+            self.slots[layer.states[index]] = index
+        for source in range(source, layer.first):
+            so_far: cython.double = self.best[source]
+            row: Index = self.rows[source]
+            for edge in range(
+                self.edges.bounds[row], self.edges.bounds[row + (so_far > -INFINITY)]
+            ):
+                index = self.slots[self.edges.targets[edge]]  # stale unless it is a candidate
+                if index < layer.width and layer.states[index] == self.edges.targets[edge]:
+                    into[index] = max(into[index], so_far + self.edges.scores[edge])
 
     @cython.cfunc
     @cython.nogil
@@ -218,16 +263,24 @@ class Decoder:
             entry: Entry = self.entry(depth)
             if entry.state != self.edges.boundary:
                 states[depth - 1] = entry.state
-            source: Index = entry.first
-            winner: Index = source
-            top: cython.double = -INFINITY
-            while source < entry.stop:
-                score: cython.double = self.arrival(source, entry.state)
-                winner = source if score > top else winner
-                top = max(top, score)
-                source += entry.stride
             depth -= 1
-            self.path[depth] = winner
+            self.path[depth] = self.winner(entry)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def winner(self, entry: Entry) -> Index:
+        """The node that the best path comes from. Of equals, it is the first."""
+        source: Index = entry.first
+        winner: Index = source
+        top: cython.double = -INFINITY
+        while source < entry.stop:
+            score: cython.double = self.arrival(source, entry.state)
+            winner = source if score > top else winner
+            top = max(top, score)
+            source += entry.stride
+        return winner
 
     @cython.cfunc
     @cython.inline
@@ -292,6 +345,20 @@ class Decoder:
                 totals[sequence] = self.best[self.path[depth]]
                 self.trace(depth, cython.address(states[self.offsets[sequence]]))
         return result[0][: self.columns.shape[0]], result[1]
+
+    def partial_paths(self) -> list[tuple[float, int]]:
+        """Return each candidate's best score, and the previous candidate on the path to it."""
+        found: list[tuple[float, int]] = []
+        for sequence in range(self.offsets.shape[0] - 1):
+            for depth in range(1, self.sweep(sequence)):
+                layer: Layer = self.layers[depth]
+                before: Layer = self.layers[depth - 1]
+                for node in range(layer.first, layer.first + layer.width):
+                    lanes = [self.best[node + lane * layer.width] for lane in range(layer.lanes)]
+                    self.path[depth] = node + lanes.index(max(lanes)) * layer.width
+                    source: Index = self.winner(self.entry(depth))
+                    found.append((max(lanes), (source - before.first) % before.width))
+        return found
 
     def ranked_paths(self, count: Index) -> list[list[tuple[Any, float]]]:
         """Return (states, score) for the `count` best paths of each sequence."""

@@ -56,6 +56,13 @@ def nbest(
     return [[Path(*path) for path in paths] for paths in ranked]
 
 
+def partial_paths(transitions: Transitions, trellis: Trellis) -> list[tuple[float, int]]:
+    """Viterbi's working. For each candidate, position after position: the score of the best path
+    that reaches it, and which candidate of the previous position that path comes from.
+    """
+    return _decoder(transitions, trellis, None).partial_paths()
+
+
 def log_likelihood(transitions: Transitions, trellis: Trellis) -> Scores:
     """Sum over all paths of each sequence, and return the logs of the sums."""
     _match(transitions, trellis)

@@ -118,7 +118,9 @@ class Table:
             if not learning:
                 self.rows[number, :] = 0
                 self.add_rows(slots, present, cython.address(self.rows[number, 0]))
-            self.list_states(self.entries[facts[word, 0]] if facts[word, 0] >= 0 else 0, allowed[word])
+            self.list_states(
+                self.entries[facts[word, 0]] if facts[word, 0] >= 0 else 0, allowed[word]
+            )
             self.count += 1
 
     @cython.cfunc
@@ -199,14 +201,18 @@ class Table:
                     if must >= 0:
                         present = 0
                         for column in range(features):
-                            slot: cython.int = self.slots[word, column] if column < own else slots[column]
+                            slot: cython.int = (
+                                self.slots[word, column] if column < own else slots[column]
+                            )
                             slot = slot if kept[at, column] else -1
                             work[work_size + at * features + column] = slot
                             sums[present] = slot
                             present += slot >= 0
                     self.add_rows(slots if must < 0 else sums, present, row)
 
-                    width: Index = self.choose(types, word, row, must, sums, cython.address(states[cell]))
+                    width: Index = self.choose(
+                        types, word, row, must, sums, cython.address(states[cell])
+                    )
                     for column in range(width):
                         scores[cell + column] = sums[states[cell + column]] * step
                     bounds[at + 1] = cell + width

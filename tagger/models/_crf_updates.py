@@ -44,7 +44,9 @@ def descend(
                 continue
             for cell in range(bounds[at], bounds[at + 1]):
                 for part in range(parts.shape[1]):
-                    gradient[parts[states[cell], part]] += chances[cell] - (states[cell] == gold[at])
+                    gradient[parts[states[cell], part]] += chances[cell] - (
+                        states[cell] == gold[at]
+                    )
             count: Index = 0
             for cell in range(bounds[at], bounds[at + 1]):
                 for part in range(parts.shape[1]):
@@ -58,6 +60,8 @@ def descend(
                 for part in range(count if slots[at, feature] >= 0 else 0):
                     place = slots[at, feature] + places[part]
                     exact[place, 1] += slopes[part] * slopes[part]
-                    weight: cython.float = exact[place, 0] - rate * slopes[part] / sqrt(exact[place, 1])
+                    weight: cython.float = exact[place, 0] - rate * slopes[part] / sqrt(
+                        exact[place, 1]
+                    )
                     exact[place, 0] = weight = min(max(weight, -127 * step), 127 * step)
                     weights[place] = cython.cast(cython.int, weight / step + 128.5) - 128

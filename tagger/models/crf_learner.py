@@ -3,15 +3,12 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tagger import lattice
 from tagger.lattice import Trellis
 from tagger.lattice.checks import Indices, Offsets
 from tagger.models import _crf_scores, _crf_updates, _features
 from tagger.models.crf import Parameters
-
-_IDENTITY = _features.NAMES.index("group")  # the features before it name the word
 
 
 class Settings(NamedTuple):
@@ -22,8 +19,6 @@ class Settings(NamedTuple):
     damping: float = 0.3
     """AdaGrad's sums start here, so that a feature's first small gradient takes a small step."""
     dropout: float = 0.3
-    strangers: float = 0.5
-    """A word seen n times passes for an unknown one with a chance of this / (this + n)."""
     margin: float = 2.0
     """Added to wrong states, so that the right one must win by this much (softmax-margin)."""
     negligible: float = 0.01
@@ -57,11 +52,6 @@ class Learner:
         self.exact[:, 0] = parameters.weights * np.float32(_crf_scores.STEP)
         self.transition_squares = np.full_like(parameters.transitions, settings.damping)
 
-    def add_types(self, features: NDArray[np.uint64], facts: Indices, counts: NDArray[np.int64]) -> None:
-        """Describe the word types, as `Describer.describe` does, and say how often each occurs."""
-        self.table.add(features, facts, [None] * len(features))
-        self.strangeness = self.settings.strangers / (self.settings.strangers + counts)
-
     def batches(self, examples: Examples) -> list[np.ndarray]:
         """Shuffle the sentences into batches."""
         order = self.random.permutation(len(examples.offsets) - 1)
@@ -77,7 +67,6 @@ class Learner:
         shape = len(types), len(_features.NAMES) + len(self.parameters.templates)
         draws = np.frombuffer(self.random.bytes(shape[0] * shape[1]), np.uint8).reshape(shape)
         kept = (draws >= round(256 * settings.dropout)).view(np.uint8)
-        kept[self.random.random(len(types)) < self.strangeness[types], :_IDENTITY] = 0
         bounds, states, scores, slots = self.table.score(types, offsets, gold, kept)
         right = states == np.repeat(gold, np.diff(bounds))
         scores += settings.margin * ~right

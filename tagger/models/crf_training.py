@@ -73,7 +73,7 @@ def epochs_of(
 
     features, facts = vocabulary.describer.describe(spellings, bytearray(len(spellings)))
     learner = Learner(parameters, states.parts, ADAPTING if init else SETTINGS, seed)
-    learner.add_types(features, facts, np.bincount(examples.types))
+    learner.table.add(features, facts, [None] * len(spellings))
     for epoch in range(epochs):
         batches = learner.batches(examples)
         for number, sentences in enumerate(progress(batches, f"epoch {epoch + 1}", " batches")):
@@ -131,7 +131,9 @@ def _continued(init: CRFTagger, words: WordCounts, states: States) -> tuple[Voca
 
     before = [len(init.common.states)] * (len(states) - len(init.common.states))
     transitions = np.insert(np.insert(learnt.transitions, before, 0, axis=0), before, 0, axis=1)
-    parameters = Parameters(learnt.templates, Dictionary.of(allowed), learnt.weights.copy(), transitions)
+    parameters = Parameters(
+        learnt.templates, Dictionary.of(allowed), learnt.weights.copy(), transitions
+    )
     return Vocabulary(keys, classes), parameters
 
 

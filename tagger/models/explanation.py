@@ -24,6 +24,10 @@ class Candidate(NamedTuple):
     """Given the whole sentence, by forward-backward."""
     chosen: bool
 
+    def label(self, tagset: str | None = None) -> str:
+        """The state's tags, with that of `tagset` first."""
+        return " ".join(self.tags[name] for name in sorted(self.tags, key=lambda n: n != tagset))
+
 
 class Step(NamedTuple):
     """One word of the trellis."""
@@ -31,6 +35,11 @@ class Step(NamedTuple):
     word: str
     known: bool
     candidates: list[Candidate]
+
+    def likeliest(self, count: int) -> list[int]:
+        """The places of the chosen candidate and then the likeliest others, `count` in all."""
+        ranks = [(not candidate.chosen, -candidate.probability) for candidate in self.candidates]
+        return sorted(range(len(ranks)), key=ranks.__getitem__)[:count]
 
 
 class Explanation(NamedTuple):
@@ -51,7 +60,7 @@ def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
         return Explanation([], 0.0)
     trellis = model.trellis(batch).unrolled()
     paths = lattice.viterbi(model.transitions, trellis)
-    best, sources = lattice.partial_paths(model.transitions, trellis)
+    best, sources = zip(*lattice.partial_paths(model.transitions, trellis), strict=True)
     chances = lattice.posteriors(*model.tempered(trellis)).cells
     columns = model.common.states.columns
 
@@ -67,7 +76,11 @@ def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
         )
 
     steps = [
-        Step(word, model.knows(word), [candidate(at, cell) for cell in range(*trellis.bounds[at : at + 2])])
+        Step(
+            word,
+            model.knows(word),
+            [candidate(at, cell) for cell in range(*trellis.bounds[at : at + 2])],
+        )
         for at, word in enumerate(batch.words)
     ]
     return Explanation(steps, float(paths.scores[0]))

@@ -1,0 +1,87 @@
+"""`tagger train`: make a model from tagged corpora."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import tagger
+from tagger.cli.options import encoding_option, training_options
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  tagger train treebank:train -o wsj.tagger
+  tagger train UD_French-Sequoia/ --method crf --dev UD_French-Sequoia/ -o french.tagger
+  tagger train corrected.conllu --init bundled -o adapted.tagger
+"""
+)
+@click.argument(
+    "sources", metavar="CORPUS...", nargs=-1, required=True, type=click.Path(readable=False)
+)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(readable=False),
+    metavar="MODEL",
+    help="The file to write.",
+)
+@training_options
+@click.option(
+    "--dev",
+    metavar="CORPUS",
+    type=click.Path(readable=False),
+    help="Held-out sentences, to report accuracy on and to calibrate probabilities.",
+)
+@click.option(
+    "--init",
+    metavar="MODEL",
+    type=click.Path(readable=False),
+    help="Continue from this CRF. `bundled` is the bundled English model.",
+)
+@encoding_option
+def train(
+    sources: tuple[str, ...],
+    output: str,
+    dev: str | None,
+    init: str | None,
+    encoding: str,
+    **options: Any,
+) -> None:
+    """Train on each CORPUS: a file, a folder, or a name such as treebank:train.
+
+    Of a folder with train, dev and test files, the train file is used, and for --dev the dev file.
+    """
+    _check_output(Path(output))
+    reading = {"tagset": options["tagset"], "encoding": encoding}
+    corpora = [tagger.open_corpus(source, split="train", **reading) for source in sources]
+    for corpus in corpora:
+        click.echo(f"Training on {corpus.name}", err=True)
+    if dev is not None:
+        options["dev"] = tagger.open_corpus(dev, split="dev", **reading)
+        click.echo(f"Holding out {options['dev'].name}", err=True)
+    if init is not None:
+        options["init"] = tagger.load(None if init == "bundled" else init)
+
+    def report(epoch: int, accuracy: float) -> None:
+        click.echo(f"Pass {epoch}: {accuracy:.2%} dev accuracy", err=True)
+
+    model = tagger.train(*corpora, report=report, **options)
+    model.save(output)
+    tokens = sum(corpus["tokens"] for corpus in model.info["corpora"])
+    tags = " and ".join(f"{len(model.tags(name))} {name.upper()}" for name in model.tagsets)
+    click.echo(f"Wrote {output}: {model.method.upper()}, {tokens:,} tokens, {tags} tags", err=True)
+
+
+def _check_output(output: Path) -> None:
+    """Refuse before the work, not after it, and never write a model over a corpus."""
+    from tagger.container import is_model
+
+    if output.is_dir():
+        raise tagger.InputError(f"{output} is a folder. Name a file for the model.")
+    if output.is_file() and output.stat().st_size and not is_model(output):
+        raise tagger.InputError(
+            f"{output} exists and is not a model, so it was left alone. Choose another name."
+        )

@@ -28,6 +28,7 @@ NON_CODING, START, INNER, STOP, PER_STRAND = 0, 1, 4, 7, 9
 STRANDS = np.array(["."] + ["+"] * PER_STRAND + ["-"] * PER_STRAND)
 OTHER_STRAND = np.array([NON_CODING, *np.roll(range(1, len(STRANDS)), PER_STRAND)])
 UNKNOWN_BASE = 4
+KNOWN_WORDS = 4 ** (CONTEXT + 1)
 
 Array = NDArray[Any]
 
@@ -87,7 +88,7 @@ def words(bases: Array) -> Array:
     padded = np.pad(bases, (CONTEXT, 0), constant_values=UNKNOWN_BASE)
     windows = np.lib.stride_tricks.sliding_window_view(padded, CONTEXT + 1)
     known = (windows != UNKNOWN_BASE).all(axis=1)
-    return np.where(known, windows @ 4 ** np.arange(CONTEXT, -1, -1), 4 ** (CONTEXT + 1))
+    return np.asarray(np.where(known, windows @ 4 ** np.arange(CONTEXT, -1, -1), KNOWN_WORDS))
 
 
 class GeneFinder:
@@ -98,14 +99,14 @@ class GeneFinder:
             raise tagger.InputError("there is no CDS to learn from. Give an annotated genome.")
         both = [*stretches, *(stretch.mirrored() for stretch in stretches)]
         data = [words(one.bases) for one in both], [one.states for one in both]
-        sizes: dict[str, Any] = {"states": len(STRANDS), "symbols": 4 ** (CONTEXT + 1) + 1}
+        sizes: dict[str, Any] = {"states": len(STRANDS), "symbols": KNOWN_WORDS + 1}
         # Unsmoothed transitions keep a gene in its reading frame.
         transitions = tagger.HMM.from_labelled(*data, alpha=0, **sizes).transitions
         visits = np.bincount(np.concatenate(data[1]), minlength=len(STRANDS))
         self.hmm = tagger.HMM(visits / visits.sum(), transitions)  # a stretch may begin anywhere
 
         smoothed = tagger.HMM.from_labelled(*data, alpha=ALPHA, **sizes)
-        joint = smoothed.emission_scores(range(4 ** (CONTEXT + 1))).reshape(-1, 4, len(STRANDS))
+        joint = smoothed.emission_scores(range(KNOWN_WORDS)).reshape(-1, 4, len(STRANDS))
         given_context = joint - np.logaddexp.reduce(joint, axis=1, keepdims=True)
         self.scores = np.vstack([*given_context, np.zeros(len(STRANDS))])
 

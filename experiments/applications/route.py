@@ -28,25 +28,26 @@ class Graph(NamedTuple):
 def read_graph(path: Path) -> Graph:
     """Read a CSV file of edges. Of two between the same nodes, the cheaper counts."""
     steps: dict[int, list[tuple[str, str, float]]] = defaultdict(list)
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        reader = csv.reader(stream, skipinitialspace=True)
-        rows = (row for row in ([cell.strip() for cell in row] for row in reader) if any(row))
-        header = [name.lower() for name in next(rows, [])]
-        if not set(COLUMNS) <= set(header):
-            raise tagger.InputError(f"{path}: the first line must be {','.join(COLUMNS)}.")
-        for row in rows:
-            try:
-                cells = dict(zip(header, row, strict=True))
-                step, source, target, cost = (cells[name] for name in COLUMNS)
-                steps[int(step)].append((source, target, float(cost)))
-                sound = math.isfinite(float(cost)) and source and target
-            except ValueError:
-                sound = False
-            if not sound:
-                raise tagger.InputError(
-                    f"{path}, line {reader.line_num}: {','.join(row)!r} is not an edge. "
-                    "Give a whole step number, two names and a cost such as 2.5."
-                )
+    text = path.read_text("utf-8-sig")
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    reader = csv.reader(text.splitlines(), delimiter=delimiter, skipinitialspace=True)
+    rows = (row for row in ([cell.strip() for cell in row] for row in reader) if any(row))
+    header = [name.lower() for name in next(rows, [])]
+    if not set(COLUMNS) <= set(header):
+        raise tagger.InputError(f"{path}: the first line must be {','.join(COLUMNS)}.")
+    for row in rows:
+        try:
+            cells = dict(zip(header, row, strict=True))
+            step, source, target, cost = (cells[name] for name in COLUMNS)
+            steps[int(step)].append((source, target, float(cost)))
+            sound = math.isfinite(float(cost)) and source and target
+        except ValueError:
+            sound = False
+        if not sound:
+            raise tagger.InputError(
+                f"{path}, line {reader.line_num}: {','.join(row)!r} is not an edge. "
+                "Give a whole step number, two names and a cost such as 2.5."
+            )
     if not steps:
         raise tagger.InputError(f"{path} has no edges. Give one on each line.")
 

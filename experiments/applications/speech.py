@@ -114,7 +114,7 @@ class Recognizer:
     def decode(self, scores: Array, beam: int | None = None) -> Array:
         """The phone of each frame, on the best path."""
         states: Array = self.search.decode(ACOUSTIC_SCALE * scores, beam=beam).states
-        return self.phones[states // PARTS]
+        return np.asarray(self.phones[states // PARTS])
 
     def choose_each_frame(self, scores: Array) -> Array:
         """The baseline: each frame's most probable phone, whatever its neighbours are."""

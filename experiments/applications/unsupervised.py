@@ -15,7 +15,7 @@ STEPS = [0, 1, 2, 5, 10, 20]
 # Chosen on treebank:dev, for the tagger before Baum-Welch.
 ALPHA = 0.01
 WORDS = 150  # the commonest; any other is known only by its shape
-SHAPES = 100
+SHAPES = 30
 
 Sentences = Sequence[Sequence[tuple[str, str]]]
 

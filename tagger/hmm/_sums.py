@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, operator"
+# mypy: disable-error-code="untyped-decorator"
 """Kernel: the sums over observations that emissions need, for scoring and for learning."""
 
 from typing import Any

@@ -53,14 +53,14 @@ def as_sequences(given: Iterable[Any]) -> tuple[list[Any], Offsets]:
         lengths = list(map(len, sequences))
     except TypeError:
         lengths = [length_of(item, f"sequence {number}") for number, item in enumerate(sequences)]
-    return sequences, np.cumsum([0, *lengths], dtype=np.int64)
+    return sequences, np.fromiter([0, *lengths], np.int64).cumsum()
 
 
 def join(sequences: list[Any], encode: Callable[[Any], Result], first: int = 0) -> Result:
     """Encode sequences end to end. Only after a failure is each one tried, to say which failed."""
     filled = list(filter(len, sequences))
     try:
-        if filled and all(hasattr(sequence, "__array__") for sequence in filled):
+        if filled and all(hasattr(form, "__array__") for form in set(map(type, filled))):
             return encode(np.concatenate(filled))
         return encode(list(chain.from_iterable(filled)))
     except (TypeError, ValueError) as error:

@@ -19,6 +19,7 @@ def test_agrees_with_scipy_on_free_missing_and_negative_edges(seed):
     "text",
     [
         HEADER + "1,home,hill,1\n1,home,vale,2\n2,hill,town,9\n2,vale,town,3\n",
+        "step;from;to;cost\n1;home;hill;1\n1;home;vale;2\n2;hill;town;9\n2;vale;town;3",
         "\ufeffCost, Step, From, To\r\n\r\n3, 20, vale, town\r\n9, 20, hill, town\r\n"
         "1, 3, home, hill\r\n2, 3, home, vale \r\n8, 3, home, vale\r\n,,,\r\n",
     ],

@@ -1,0 +1,1 @@
+"""Classic uses of the Viterbi algorithm, each a script on the public API."""

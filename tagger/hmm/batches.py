@@ -48,6 +48,12 @@ def as_sequences(given: Iterable[Any]) -> tuple[list[Any], Offsets]:
     """Return the sequences as a list, and where each would begin if they were joined."""
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"a list of sequences is needed, not {type(given).__name__}.")
+    matrix = np.asarray(given) if getattr(given, "ndim", None) == 2 else None
+    if matrix is not None and (matrix.shape[1] == 1 or matrix.dtype.kind == "f"):
+        raise InputError(
+            f"an array of shape {matrix.shape} could be one sequence or many. "
+            "Give [array] for one, or list(array) for a sequence in each row."
+        )
     sequences = list(given)
     try:
         lengths = list(map(len, sequences))

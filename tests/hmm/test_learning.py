@@ -183,6 +183,8 @@ def test_threads_do_not_change_a_digit(make_model, monkeypatch):
         (lambda _: HMM.from_labelled(["xxx"], ["AAB"], allowed=np.eye(2)), "into position 2"),
         (lambda _: HMM.random([[0.5]], 2, components=0), "components is 0"),
         (lambda _: HMM.random([[0]], 0), "states is 0"),
+        (lambda _: HMM.random(np.zeros((9, 3)), 2, components=1), "one sequence or many"),
+        (lambda hmm: hmm.baum_welch(np.zeros((9, 1), int)), "one sequence or many"),
         (lambda hmm: hmm.baum_welch([[], []]), "no observations"),
         (lambda hmm: hmm.baum_welch([0, 1]), "put a single one in a list"),
         (lambda hmm: hmm.baum_welch([[0]], iterations=0), "iterations is 0"),

@@ -34,6 +34,7 @@ Layer = cython.struct(
 )
 # A node's state, and the range of the nodes that lead to it.
 Entry = cython.struct(state=cython.int, first=Index, stop=Index, stride=Index)
+Winner = cython.struct(source=Index, score=cython.double)
 
 
 @cython.final
@@ -159,15 +160,17 @@ class Decoder:
                     layer.states = cython.address(self.states[cell])
                 scores = cython.address(self.scores[cell])
 
-            # The recurrence: best = max over earlier nodes (their best + edge) + own score.
             for lane in range(layer.lanes):
                 node: Index = layer.first + lane * layer.width
-                self.extend(before.first + lane, layer, self.best + node)
+                entry: Entry = Entry(0, before.first + lane, layer.first, layer.lanes)
+                pushed: cython.bint = self.push(entry, layer, self.best + node)
                 for index in range(layer.width):
-                    self.best[node + index] += scores[index]
-                    self.rows[node + index] = self.edges.row(
-                        before.states[lane], layer.states[index]
-                    )
+                    # The recurrence: the best way in, plus the candidate's own score.
+                    entry.state = layer.states[index]
+                    way_in: cython.double = self.best[node] if pushed else self.winner(entry).score
+                    self.best[node] = way_in + scores[index]
+                    self.rows[node] = self.edges.row(before.states[lane], entry.state)
+                    node += 1
             if layer.lanes * layer.width > self.beam:
                 self.prune(self.best + layer.first, layer.lanes * layer.width)
             self.layers[step + 1] = before = layer
@@ -177,79 +180,6 @@ class Decoder:
                 raise NoPathError(sequence, self.dead_end(length))
         self.path[length + 1] = before.first
         return length + 1
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def extend(self, source: Index, layer: Layer, into: cython.p_double) -> cython.void:
-        """Set `into` to the best score with which each node of a lane can be reached.
-
-        The nodes that lead into the lane are `source` and every `lanes`-th one after it.
-        """
-        index: Index
-        for index in range(layer.width):
-            into[index] = -INFINITY
-        if self.edges.sparse:
-            self.extend_sparse(source, layer, into)
-            return
-        if layer.width == self.edges.boundary and layer.width >= 4:
-            source = self.extend_by_fours(source, layer, into)
-        while source < layer.first:
-            so_far: cython.double = self.best[source]
-            edges: cython.p_const_double = self.edges.scores_of(self.rows[source])
-            for index in range(layer.width if so_far > -INFINITY else 0):
-                into[index] = max(into[index], so_far + edges[layer.states[index]])
-            source += layer.lanes
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def extend_by_fours(self, source: Index, layer: Layer, into: cython.p_double) -> Index:
-        """When all states are candidates, rows are contiguous and the loop vectorises. Taking four
-        sources at once spares most visits to `into`. Return the first source that is left over.
-        """
-        so_far = cython.declare(cython.double[4])
-        edges = cython.declare(cython.p_const_double[4])
-        held: cython.int = 0
-        node: Index = source
-        index: Index
-        while node < layer.first:
-            so_far[held], edges[held] = self.best[node], self.edges.scores_of(self.rows[node])
-            held += so_far[held] > -INFINITY
-            node += layer.lanes
-            if held == 4:
-                for index in range(layer.width):
-                    one: cython.double = max(
-                        so_far[0] + edges[0][index], so_far[1] + edges[1][index]
-                    )
-                    two: cython.double = max(
-                        so_far[2] + edges[2][index], so_far[3] + edges[3][index]
-                    )
-                    into[index] = max(into[index], max(one, two))
-                held, source = 0, node
-        return source
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def extend_sparse(self, source: Index, layer: Layer, into: cython.p_double) -> cython.void:
-        """Follow only the edges that exist."""
-        index: Index
-        edge: Index
-        for index in range(layer.width):
-            self.slots[layer.states[index]] = index
-        for source in range(source, layer.first):
-            so_far: cython.double = self.best[source]
-            row: Index = self.rows[source]
-            for edge in range(
-                self.edges.bounds[row], self.edges.bounds[row + (so_far > -INFINITY)]
-            ):
-                index = self.slots[self.edges.targets[edge]]  # stale unless it is a candidate
-                if index < layer.width and layer.states[index] == self.edges.targets[edge]:
-                    into[index] = max(into[index], so_far + self.edges.scores[edge])
 
     @cython.cfunc
     @cython.nogil
@@ -264,21 +194,20 @@ class Decoder:
             if entry.state != self.edges.boundary:
                 states[depth - 1] = entry.state
             depth -= 1
-            self.path[depth] = self.winner(entry)
+            self.path[depth] = self.winner(entry).source
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def winner(self, entry: Entry) -> Index:
-        """The node that the best path comes from. Of equals, it is the first."""
-        source: Index = entry.first
-        winner: Index = source
-        top: cython.double = -INFINITY
+    def winner(self, entry: Entry) -> Winner:
+        """The best way into a node. Of equals, it is the first."""
+        winner: Winner = Winner(entry.first, self.arrival(entry.first, entry.state))
+        source: Index = entry.first + entry.stride
         while source < entry.stop:
             score: cython.double = self.arrival(source, entry.state)
-            winner = source if score > top else winner
-            top = max(top, score)
+            winner.source = source if score > winner.score else winner.source
+            winner.score = max(winner.score, score)
             source += entry.stride
         return winner
 
@@ -301,6 +230,64 @@ class Decoder:
     def arrival(self, source: Index, state: cython.int) -> cython.double:
         """The score of the best path that enters `state` from the node `source`."""
         return self.best[source] + self.edges.score(self.rows[source], state)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def push(self, entry: Entry, layer: Layer, into: cython.p_double) -> cython.bint:
+        """Find the ways into a whole lane at once, by following the edges out of each live source.
+
+        That pays only for sparse edges and for full layers. Return whether this is such a case.
+        """
+        index: Index
+        if not self.edges.sparse and (layer.width < 6 or layer.width < self.edges.boundary):
+            return False
+        for index in range(layer.width):
+            into[index] = -INFINITY
+        if self.edges.sparse:
+            self.push_sparse(entry, layer, into)
+        else:
+            self.push_full(entry, into)
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def push_full(self, entry: Entry, into: cython.p_double) -> cython.void:
+        """Rows are contiguous, so this vectorises. Four at a time spares most visits to `into`."""
+        best = cython.declare(cython.double[4])
+        rows = cython.declare(cython.p_const_double[4])
+        source: Index = entry.first
+        at: Index
+        while source < entry.stop:
+            for at in range(4):
+                while self.best[source] == -INFINITY and source + entry.stride < entry.stop:
+                    source += entry.stride
+                best[at], rows[at] = self.best[source], self.edges.scores_of(self.rows[source])
+                if at == 3 or source + entry.stride < entry.stop:  # else the last one repeats
+                    source += entry.stride
+            for at in range(self.edges.boundary):
+                one: cython.double = max(best[0] + rows[0][at], best[1] + rows[1][at])
+                two: cython.double = max(best[2] + rows[2][at], best[3] + rows[3][at])
+                into[at] = max(into[at], max(one, two))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def push_sparse(self, entry: Entry, layer: Layer, into: cython.p_double) -> cython.void:
+        index: Index
+        source: Index
+        edge: Index
+        for index in range(layer.width):
+            self.slots[layer.states[index]] = index
+        for source in range(entry.first, entry.stop):
+            best: cython.double = self.best[source]
+            row: Index = self.rows[source]
+            for edge in range(self.edges.bounds[row], self.edges.bounds[row + (best > -INFINITY)]):
+                index = self.slots[self.edges.targets[edge]]  # stale unless it is a candidate
+                if index < layer.width and layer.states[index] == self.edges.targets[edge]:
+                    into[index] = max(into[index], best + self.edges.scores[edge])
 
     @cython.cfunc
     @cython.nogil
@@ -356,7 +343,7 @@ class Decoder:
                 for node in range(layer.first, layer.first + layer.width):
                     lanes = [self.best[node + lane * layer.width] for lane in range(layer.lanes)]
                     self.path[depth] = node + lanes.index(max(lanes)) * layer.width
-                    source: Index = self.winner(self.entry(depth))
+                    source: Index = self.winner(self.entry(depth)).source
                     found.append((max(lanes), (source - before.first) % before.width))
         return found
 

@@ -5,7 +5,7 @@ All weights live in one array of bytes. A feature's hash picks a *slot* in it, a
 there on are that feature's weights, one for each tag. Rows overlap, but few tags matter to most
 features, so the overlap costs little and there is no index to store or search.
 
-A state's score is the sum of the weights for its tag, or for its two tags, times STEP.
+A state's score is its bias plus the weights for its tag, or for its two tags, times STEP.
 """
 
 from typing import Any
@@ -48,6 +48,7 @@ class Table:
     size: Key  # slots
     width: Index  # of a row
     parts: cython.const[cython.int][:, ::1]  # (states, tag sets): places in a row
+    biases: cython.const[cython.int][::1]  # (states,)
     templates: cython.const[cython.int][:, :, ::1]
     multipliers: cython.const[Key][:, ::1]  # (templates, 3)
     entries: cython.const[cython.int][::1]  # (known words,): each one's entry in the dictionary
@@ -64,15 +65,15 @@ class Table:
     states: cython.int[::1]
 
     def __init__(
-        self, weights: Any, parts: Any, templates: Any, dictionary: Any, learning: bool = False
+        self, parameters: Any, parts: Any, templates: Any, learning: bool
     ) -> None:
-        self.weights, self.parts = weights, parts
+        self.weights, self.biases, self.parts = parameters.weights, parameters.biases, parts
         self.width = (parts.max() // BLOCK + 1) * BLOCK
-        self.size = len(weights) - PADDING
+        self.size = self.weights.shape[0] - PADDING
         odd = np.arange(1, 2 * templates[..., 0].size, 2, dtype=np.uint64) ** 9 * 0x9E3779B97F4A7C15
         self.multipliers = odd.reshape(-1, 3) * (templates[..., 0] >= 0)
         self.templates = np.maximum(templates, 0)
-        self.entries, self.entry_bounds, self.entry_states = dictionary
+        self.entries, self.entry_bounds, self.entry_states = parameters.dictionary
         self.nobody = [1, 1, 1, 1, 1, 1, 0]
         self.adopt(
             (
@@ -331,4 +332,4 @@ class Table:
     @cython.exceptval(check=False)
     def total(self, row: cython.p_short, state: Index) -> cython.int:
         second: cython.int = row[self.parts[state, 1]] if self.parts.shape[1] == 2 else 0
-        return row[self.parts[state, 0]] + second
+        return row[self.parts[state, 0]] + second + self.biases[state]

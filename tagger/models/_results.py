@@ -1,6 +1,7 @@
 # mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
 """Kernel: from the lattice's arrays to the lists that callers get."""
 
+import gc
 from operator import itemgetter
 from typing import Any
 
@@ -16,6 +17,7 @@ Indices = cython.typedef(cython.const[cython.int][::1])
 Offsets = cython.typedef(cython.const[cython.longlong][::1])
 
 LEAST_ALTERNATIVE = cython.declare(cython.double, 0.01)
+_NEW = cython.declare(object, tuple.__new__)
 _CHANCE = itemgetter(1)
 
 
@@ -25,6 +27,25 @@ def _put(items: list[Any], place: Index, item: Any) -> cython.void:
     """Fill an empty place of a list from PyList_New, which is twice as fast as appending."""
     Py_INCREF(item)
     PyList_SET_ITEM(items, place, item)
+
+
+@cython.final
+@cython.cclass
+class _Uncollected:
+    """Holds off the garbage collector, which else would take longer than the tagging.
+
+    No Python code runs inside, so no other thread can notice.
+    """
+
+    was_on: cython.bint
+
+    def __enter__(self) -> None:
+        self.was_on = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *exception: Any) -> None:
+        if self.was_on:
+            gc.enable()
 
 
 def names(states: Indices, tags: list[str]) -> list[str]:
@@ -43,13 +64,14 @@ def sentences(
     result: list[list[Any]] = []
     sentence: Index
     at: Index
-    for sentence in range(offsets.shape[0] - 1):
-        first: Index = offsets[sentence]
-        items: list[Any] = PyList_New(offsets[sentence + 1] - first)
-        for at in range(first, offsets[sentence + 1]):
-            tag = tags[states[at]]
-            _put(items, at - first, tag if words is None else (words[at], tag))
-        result.append(items)
+    with _Uncollected():
+        for sentence in range(offsets.shape[0] - 1):
+            first: Index = offsets[sentence]
+            items: list[Any] = PyList_New(offsets[sentence + 1] - first)
+            for at in range(first, offsets[sentence + 1]):
+                tag = tags[states[at]]
+                _put(items, at - first, tag if words is None else (words[at], tag))
+            result.append(items)
     return result
 
 
@@ -59,17 +81,17 @@ def tokens(batch: Any, states: Indices, tags: list[str]) -> list[list[Token]]:
     offsets: Offsets = batch.offsets
     starts: Offsets = batch.starts
     ends: Offsets = batch.ends
-    new = tuple.__new__
     result: list[list[Token]] = []
     sentence: Index
     at: Index
-    for sentence in range(offsets.shape[0] - 1):
-        result.append(
-            [
-                new(Token, (words[at], starts[at], ends[at], tags[states[at]]))
-                for at in range(offsets[sentence], offsets[sentence + 1])
-            ]
-        )
+    with _Uncollected():
+        for sentence in range(offsets.shape[0] - 1):
+            first: Index = offsets[sentence]
+            items: list[Token] = PyList_New(offsets[sentence + 1] - first)
+            for at in range(first, offsets[sentence + 1]):
+                token = _NEW(Token, (words[at], starts[at], ends[at], tags[states[at]]))
+                _put(items, at - first, token)
+            result.append(items)
     return result
 
 

@@ -1,37 +1,51 @@
 # mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
 """Kernel: from sentences of strings to the numbers of their word types."""
 
+import sys
 from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
+from cython.cimports.libc.string import memcpy
 
 from tagger.errors import InputError
 from tagger.tokens import Batch
 
 Index = cython.typedef(cython.Py_ssize_t)
+Key = cython.typedef(cython.ulonglong)
 Offsets = cython.typedef(cython.const[cython.longlong][::1])
 
 
 def flatten(sentences: Any) -> Batch:
     """Put sentences, each a sequence of words, into one batch."""
+    return take(each_of(sentences), sys.maxsize)
+
+
+def each_of(sentences: Any) -> Any:
+    """Return an iterator for `take`."""
     if isinstance(sentences, (str, bytes)):
         raise InputError("expected sentences of words, not one string. Use tag_text for raw text.")
-    listed: list[Any] = sentences if type(sentences) is list else list(sentences)
+    return iter(sentences)
+
+
+def take(sentences: Any, enough: Index) -> Batch:
+    """Make a batch of an iterator's next sentences, until it has `enough` words."""
     words: list[Any] = []
-    result = np.zeros(len(listed) + 1, np.int64)
-    offsets: cython.longlong[::1] = result
-    number: Index
-    for number in range(offsets.shape[0] - 1):
-        sentence = listed[number]
-        if isinstance(sentence, (str, bytes)):
+    offsets: list[int] = [0]
+    for sentence in sentences:
+        if type(sentence) is not list and (
+            isinstance(sentence, (str, bytes)) or not hasattr(sentence, "__iter__")
+        ):
             raise InputError(
-                f"expected a list of words, not the string {sentence[:40]!r}. "
-                "Split it into words first, or use tag_text for raw text."
+                f"expected a list of words, not {sentence!r:.40}. "
+                "Split a string into words first, or use tag_text for raw text."
             )
         words.extend(sentence)
-        offsets[number + 1] = len(words)
-    return tuple.__new__(Batch, (words, result, None, None))
+        offsets.append(len(words))
+        if len(words) >= enough:
+            break
+    return tuple.__new__(Batch, (words, np.array(offsets, np.int64), None, None))
 
 
 @cython.cfunc
@@ -62,8 +76,8 @@ def directed(batch: Batch) -> list[str]:
             word = words[at]
             if not isinstance(word, str):
                 raise InputError(
-                    f"sentence {sentence + 1}, word {at - offsets[sentence] + 1}: "
-                    f"expected a string, not {word!r:.40}. Give each sentence as a list of words."
+                    f"expected each word to be a string, not {word!r:.40}, in the sentence that "
+                    f"starts {words[offsets[sentence] : at + 1][:5]!r:.80}. Give a list of words."
                 )
             kind: cython.int = _quote(word)
             if kind:
@@ -138,43 +152,93 @@ def _opening_end(words: list[Any], offsets: Offsets, sentence: Index) -> Index:
     return min(at + 1, offsets[sentence + 1])
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _fingerprint(word: Any) -> Key:
+    """64 bits that stand for a string in this process. It is quicker to find than the string."""
+    size: Index = PyUnicode_GET_LENGTH(word) * PyUnicode_KIND(word)
+    data: cython.p_uchar = cython.cast(cython.p_uchar, PyUnicode_DATA(word))
+    key: Key = _scramble(size * 8 + PyUnicode_KIND(word))
+    if size < 4:
+        return _scramble(key ^ (data[0] | data[size // 2] << 8 | data[size - (size > 0)] << 16))
+    low: cython.uint = 0
+    high: cython.uint = 0
+    at: Index
+    for at in range(0, size, 8):  # the last reads overlap, so as to stay inside the string
+        memcpy(cython.address(low), data + min(at, size - 4), 4)
+        memcpy(cython.address(high), data + min(at + 4, size - 4), 4)
+        key = _scramble(key ^ (cython.cast(Key, high) << 32 | low))
+    return key
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _scramble(key: Key) -> Key:
+    key = (key ^ (key >> 32)) * cython.cast(Key, 0xD6E8FEB86659FD93)
+    return key ^ (key >> 32)
+
+
 @cython.final
 @cython.cclass
 class WordTypes:
     """Numbers word types in the order in which it meets them."""
 
-    inside: dict[Any, int]
-    opening: dict[Any, int]
-    count = cython.declare(Index, visibility="readonly")
+    by_opening: cython.bint
+    table: Key[:, ::1]  # open addressing: a fingerprint, and its number plus 1
+    count: Index
 
     def __init__(self, by_opening: bool) -> None:
         """With `by_opening`, a word that opens a sentence is a type of its own."""
-        self.inside = {}
-        self.opening = {} if by_opening else self.inside
+        self.by_opening = by_opening
+        self.table = np.zeros((1024, 2), np.uint64)
 
-    def number(self, words: list[Any], keys: list[Any], offsets: Offsets) -> Any:
-        """Return each key's number, the keys that were new, and which of those open a sentence.
+    def number(self, words: list[Any], offsets: Offsets, apart: dict[int, Any] | None = None) -> Any:
+        """Number words from `directed`. Also return where new types are, and which open a sentence.
 
-        A key is the word itself, or anything else that should be scored apart from it.
+        A word whose position is in `apart` is a type of its own for each value there.
         """
-        result = np.empty(len(keys), np.int32)
+        result = np.empty(len(words), np.int32)
         numbers: cython.int[::1] = result
-        new: list[Any] = []
+        new: list[int] = []
         opens: bytearray = bytearray()
         sentence: Index
         at: Index
         for sentence in range(offsets.shape[0] - 1):
-            inside_from: Index = 0
-            if self.opening is not self.inside:
-                inside_from = _opening_end(words, offsets, sentence)
+            inside_from: Index = _opening_end(words, offsets, sentence) if self.by_opening else 0
             for at in range(offsets[sentence], offsets[sentence + 1]):
-                table: dict[Any, int] = self.inside if at >= inside_from else self.opening
-                key = keys[at]
-                number = table.get(key)
-                if number is None:
-                    number = table[key] = self.count
-                    self.count += 1
-                    new.append(key)
+                key: Key = _fingerprint(words[at]) ^ (at < inside_from)
+                if apart is not None and at in apart:
+                    key = _scramble(key ^ _fingerprint(repr(apart[at])))
+                slot: Index = self.slot(key)
+                numbers[at] = self.table[slot, 1] - 1
+                if numbers[at] < 0:
+                    numbers[at] = self.insert(slot, key)
+                    new.append(at)
                     opens.append(at < inside_from)
-                numbers[at] = number
         return result, new, opens
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def slot(self, key: Key) -> Index:
+        mask: Key = self.table.shape[0] - 1
+        slot: Index = key & mask
+        while self.table[slot, 0] != key and self.table[slot, 1]:
+            slot = (slot + 1) & mask
+        return slot
+
+    @cython.cfunc
+    def insert(self, slot: Index, key: Key) -> Index:
+        self.count += 1
+        self.table[slot, 0], self.table[slot, 1] = key, self.count
+        if 2 * self.count > self.table.shape[0]:
+            old: Key[:, ::1] = self.table
+            self.table = np.zeros((4 * old.shape[0], 2), np.uint64)
+            row: Index
+            for row in range(old.shape[0]):
+                if old[row, 1]:
+                    slot = self.slot(old[row, 0])
+                    self.table[slot, 0], self.table[slot, 1] = old[row, 0], old[row, 1]
+        return self.count - 1

@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import io
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -17,7 +18,7 @@ from tagger.files import PathLike
 from tagger.lattice import Transitions, Trellis
 from tagger.lattice.checks import Indices
 from tagger.models import _features, _results
-from tagger.models._words import flatten
+from tagger.models._words import each_of, flatten, take
 from tagger.models.scoring import Allowed, Scorer, TypeTable
 from tagger.models.states import States
 from tagger.models.vocabulary import Vocabulary
@@ -29,6 +30,7 @@ Tags = str | Iterable[str]
 Restrictions = Sequence[Tags | None]
 """For each word of a sentence, the tags that it may take, or None for any."""
 
+BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
 _QUOTES = {'"': ("``", "''"), "'": ("`", "'")}
 
 
@@ -286,9 +288,15 @@ class Tagger(ABC):
         with_words: bool,
     ) -> list[list[Any]]:
         tags = self.common.states.column(tagset)
-        batch = flatten(sentences)
-        path = self._best(self.trellis(batch, allowed, tagset), beam)
-        return _results.sentences(path, batch.offsets, tags, batch.words if with_words else None)
+        remaining = each_of(sentences)
+        result: list[list[Any]] = []
+        while True:
+            batch = take(remaining, BATCH if allowed is None else sys.maxsize)
+            path = self._best(self.trellis(batch, allowed, tagset), beam)
+            words = batch.words if with_words else None
+            result += _results.sentences(path, batch.offsets, tags, words)
+            if len(path) < BATCH or allowed is not None:
+                return result
 
     def _ranked(
         self, trellis: Trellis, count: int, tagset: str | None, beam: int | None

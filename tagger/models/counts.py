@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tagger.errors import InputError
@@ -60,14 +61,14 @@ class Counts:
                 f"expected sentences of (word, tag), not {sentences!r:.60}. "
                 "Read a corpus with tagger.read_corpus first."
             )
-        source = (
-            getattr(sentences, "name", "") or "given sentences",
-            getattr(sentences, "licence", None),
-        )
+        name = getattr(sentences, "name", "") or "given sentences"
+        # Models get passed on, so they do not record the user's folders.
+        short_name = ", ".join(Path(part).name or part for part in str(name).split(", "))
+        source = short_name, getattr(sentences, "licence", None)
         numbered = enumerate(progress(sentences, "reading", " sentences"), 1)
         distinct: set[Label] = set()
         while group := list(itertools.islice(numbered, CHUNK)):
-            columns = [_columns(sentence, f"{source[0]}, sentence", n) for n, sentence in group]
+            columns = [_columns(sentence, f"{name}, sentence", n) for n, sentence in group]
             columns = [(words, labels) for words, labels in columns if words]
             batch = flatten([words for words, _ in columns])
             batch = batch._replace(words=directed(batch))
@@ -75,7 +76,7 @@ class Counts:
             distinct.update(labels)
             if len(distinct) > MAX_TAGS:
                 raise InputError(
-                    f"{source[0]} has more than {MAX_TAGS} different tags. "
+                    f"{name} has more than {MAX_TAGS} different tags. "
                     "Check that each word comes before its tag."
                 )
             self.emissions.update(zip(batch.words, labels, strict=True))

@@ -59,12 +59,14 @@ class Parameters(NamedTuple):
     dictionary: Dictionary
     weights: NDArray[np.int8]
     """As `_crf_scores` describes."""
+    biases: Indices
+    """(states,): in the units of `weights`. They hold back pairs of tags that are rare."""
     transitions: NDArray[np.float32]
     """(states + 1, states + 1), with the sentence boundary last."""
 
     def table(self, parts: Indices, learning: bool = False) -> _crf_scores.Table:
         encoded = templates.encode(self.templates)
-        return _crf_scores.Table(self.weights, parts, encoded, self.dictionary, learning)
+        return _crf_scores.Table(self, parts, encoded, learning)
 
     def chain(self) -> Transitions:
         return Transitions(len(self.transitions) - 1, self.transitions.astype(np.float64).ravel())
@@ -83,8 +85,8 @@ class CRFTagger(Tagger):
         return _Table(self.parameters.table(self.common.states.parts), self.transitions.size)
 
     def _parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        listed, dictionary, weights, transitions = self.parameters
-        arrays = {"weights": weights, "transitions": transitions, **dictionary.arrays()}
+        listed, dictionary, weights, biases, transitions = self.parameters
+        arrays = {"weights": weights, "biases": biases, "transitions": transitions, **dictionary.arrays()}
         return {"templates": list(listed)}, arrays
 
     @classmethod
@@ -94,10 +96,12 @@ class CRFTagger(Tagger):
             contents.header["templates"],
             Dictionary.from_contents(contents, len(common.vocabulary.keys), size),
             contents.array("weights", np.int8, None),
+            contents.array("biases", np.int32, size),
             contents.array("transitions", np.float32, size + 1, size + 1),
         )
         require(len(templates.encode(parameters.templates)), "no templates")
         require(_crf_scores.PADDING < len(parameters.weights) < 2**31, "weights has the wrong size")
+        require(np.abs(parameters.biases / 1e6).max() < 1, "biases is out of range")
         require(np.abs(parameters.transitions).max() < 1e6, "transitions is out of range")
         return cls(common, parameters)
 

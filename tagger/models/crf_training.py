@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagger import lattice
 from tagger.errors import InputError
+from tagger.lattice.checks import Indices
 from tagger.models import _crf_scores, templates
 from tagger.models._words import WordTypes
 from tagger.models.base import Common
@@ -88,8 +90,8 @@ def _read(corpora: Iterable[Sentences], tagset: str | None) -> _Corpus:
     chunks = []
     for corpus in corpora:
         for batch, given in counts.read(corpus):
-            numbers, new, _ = types.number(batch.words, batch.words, batch.offsets)
-            spellings += map(normalize, new)
+            numbers, new, _ = types.number(batch.words, batch.offsets)
+            spellings += (normalize(batch.words[at]) for at in new)
             gold = np.array([labels.setdefault(label, len(labels)) for label in given], np.int32)
             chunks.append((numbers, gold, np.diff(batch.offsets)))
     counts.labels()  # refuses an empty corpus
@@ -110,8 +112,16 @@ def _untrained(words: WordCounts, states: States) -> tuple[Vocabulary, Parameter
         templates.DEFAULT,
         Dictionary.of(allowed),
         np.zeros(slots + _crf_scores.PADDING, np.int8),
+        _biases(np.bincount(words.states, words.counts), states),
         np.zeros((len(states) + 1,) * 2, np.float32),
     )
+
+
+def _biases(counts: NDArray[np.float64], states: States) -> Indices:
+    """The log of each pair's share of its rarer tag. With one tag set, they are all 0."""
+    tag_counts = np.bincount(states.parts.ravel(), np.repeat(counts, len(states.tagsets)))
+    shares = counts / tag_counts[states.parts].min(axis=1)
+    return np.asarray(np.log(shares) / _crf_scores.STEP, np.int32)
 
 
 def _continued(init: CRFTagger, words: WordCounts, states: States) -> tuple[Vocabulary, Parameters]:
@@ -131,8 +141,9 @@ def _continued(init: CRFTagger, words: WordCounts, states: States) -> tuple[Voca
 
     before = [len(init.common.states)] * (len(states) - len(init.common.states))
     transitions = np.insert(np.insert(learnt.transitions, before, 0, axis=0), before, 0, axis=1)
+    biases = np.insert(learnt.biases, before, 0)
     parameters = Parameters(
-        learnt.templates, Dictionary.of(allowed), learnt.weights.copy(), transitions
+        learnt.templates, Dictionary.of(allowed), learnt.weights.copy(), biases, transitions
     )
     return Vocabulary(keys, classes), parameters
 

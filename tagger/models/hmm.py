@@ -184,7 +184,7 @@ class _Table:
         self._columns = self._emissions.columns()
 
     def bytes_used(self) -> int:
-        return 24 * len(self._columns[1])
+        return 80 * len(self._columns[0]) + 24 * len(self._columns[1])
 
     def trellis(self, types: Indices, offsets: Offsets) -> Trellis:
         return Trellis(self._size, offsets, types, *self._columns)

@@ -16,7 +16,7 @@ from tagger.tokens import Batch
 Allowed = tuple[int, ...]
 """The states that a word may take, rising."""
 
-CACHE_BYTES = 40 << 20
+CACHE_BYTES = 24 << 20
 
 
 class TypeTable(Protocol):
@@ -46,39 +46,26 @@ class Scorer:
         self._describe = vocabulary.describer.describe
         self._new_table, self._lexicon = new_table, lexicon
         self._lock = threading.Lock()
-        self._cache: tuple[TypeTable, WordTypes, int] | None = None
+        self._cache: tuple[TypeTable, WordTypes] | None = None
 
-    def trellis(self, batch: Batch, allowed: Mapping[int, Allowed] | None = None) -> Trellis:
+    def trellis(self, batch: Batch, allowed: dict[int, Allowed] | None = None) -> Trellis:
         """`allowed` restricts the words at some positions, in place of the lexicon."""
-        words: list[Any] = directed(batch)
-        keys = words
-        if allowed:
-            keys = words.copy()
-            for position, states in allowed.items():
-                keys[position] = (words[position], states)
-
+        words = directed(batch)
         with self._lock:
             # The cache is put back only when it is whole again, so an interruption cannot spoil it.
             cache, self._cache = self._cache, None
-            table, types, spelling_bytes = cache or self._empty_cache()
-            numbers, new, opens = types.number(words, keys, batch.offsets)
+            table, types = cache = cache or self._empty_cache()
+            numbers, new, opens = types.number(words, batch.offsets, allowed)
             if new:
-                spellings = list(map(normalize, (_word(key) for key in new) if allowed else new))
+                spellings = list(map(normalize, map(words.__getitem__, new)))
                 limits = list(map(self._lexicon.get, spellings))
                 if allowed:
-                    limits = [
-                        k[1] if type(k) is tuple else x for k, x in zip(new, limits, strict=True)
-                    ]
+                    limits = list(map(allowed.get, new, limits))
                 table.add(*self._describe(spellings, opens), limits)
-                spelling_bytes += 2 * sum(map(len, spellings)) + 150 * len(new)
-            if not new or spelling_bytes + table.bytes_used() < CACHE_BYTES:
-                self._cache = table, types, spelling_bytes
+            if not new or table.bytes_used() < CACHE_BYTES:
+                self._cache = cache
         return table.trellis(numbers, batch.offsets)
 
-    def _empty_cache(self) -> tuple[TypeTable, WordTypes, int]:
+    def _empty_cache(self) -> tuple[TypeTable, WordTypes]:
         table = self._new_table()
-        return table, WordTypes(table.by_opening), 0
-
-
-def _word(key: str | tuple[str, Allowed]) -> str:
-    return key if isinstance(key, str) else key[0]
+        return table, WordTypes(table.by_opening)

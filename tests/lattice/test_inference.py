@@ -47,7 +47,7 @@ class Case:
 @st.composite
 def cases(draw, possible=True):
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
-    size = draw(st.integers(1, 5))
+    size = draw(st.integers(1, 7))
     kind = draw(st.sampled_from(["dense", "sparse", "second order"]))
     cube = random.choice(draw(st.sampled_from(SCORE_POOLS)), (size + 1,) * 3)
     if kind == "second order":
@@ -62,10 +62,10 @@ def cases(draw, possible=True):
         if kind == "sparse":
             transitions = Transitions.sparse(start, *edges, matrix[edges], end)
 
-    lengths = draw(st.lists(st.integers(0, 4), max_size=3))
+    lengths = draw(st.lists(st.integers(0, 4 if size < 5 else 3), max_size=3))
     table = random.choice(draw(st.sampled_from(SCORE_POOLS)), (4, size))
     if not possible:
-        lengths.append(4)
+        lengths.append(3)
         table[random.random(table.shape) < 0.7] = IMPOSSIBLE
     columns = random.integers(0, 4, sum(lengths))
     kept = np.ones(table.shape, bool)

@@ -13,10 +13,11 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import exp, log
 
-# Chosen on dev splits. Backoff makes a state a candidate if the word has been seen with it, or if
-# it has at least LEAST_SHARE of the likeliest state's mass.
+# Chosen on dev splits. Backoff makes a state a candidate if it has LEAST_SHARE of the likeliest
+# state's mass, or if the word has been seen with it and it has LEAST_SEEN_SHARE.
 PSEUDO_COUNT = cython.declare(cython.double, 0.5)
-LEAST_SHARE = cython.declare(cython.double, 0.003)
+LEAST_SHARE = cython.declare(cython.double, 0.015)
+LEAST_SEEN_SHARE = cython.declare(cython.double, 0.002)
 MOST_GUESSES = cython.declare(cython.int, 12)
 
 Index = cython.typedef(cython.Py_ssize_t)
@@ -136,7 +137,7 @@ class Emissions:
             for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):
                 self.masses[self.word_states[cell]] += self.word_counts[cell]
                 most = max(most, self.masses[self.word_states[cell]])
-        return min(1, max(most * LEAST_SHARE, 1e-30))
+        return max(min(most * LEAST_SHARE, 1), most * LEAST_SEEN_SHARE, 1e-30)
 
     @cython.cfunc
     def make_room(self) -> cython.void:

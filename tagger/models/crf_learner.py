@@ -14,9 +14,9 @@ from tagger.models.crf import Parameters
 class Settings(NamedTuple):
     """How to learn. The defaults were chosen on the dev splits of seven treebanks."""
 
-    rate: float = 0.2
-    transition_rate: float = 0.2
-    damping: float = 0.3
+    rate: float = 0.15
+    transition_rate: float = 0.3
+    damping: float = 0.05
     """AdaGrad's sums start here, so that a feature's first small gradient takes a small step."""
     dropout: float = 0.3
     margin: float = 2.0

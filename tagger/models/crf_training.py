@@ -26,12 +26,12 @@ from tagger.tokens import TAGSETS, Batch
 # Chosen on dev splits.
 EPOCHS = 8
 CLASS_SHARES = (0.1,)
-CLASS_COUNT = 4  # a rarer word's own class would give its gold tag away
+CLASS_COUNT = 6  # a rarer word's own class would give its gold tag away
 DICTIONARY_COUNT = 50
 DICTIONARY_SHARE = 0.0005
 SLOTS_PER_WORD = 16
 FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 11_000_000
-TEMPERATURE = 1.6
+TEMPERATURE = 1.75
 SETTINGS = Settings()
 ADAPTING = Settings(rate=0.1, transition_rate=0.03, damping=1.0)
 

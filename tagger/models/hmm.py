@@ -19,8 +19,9 @@ from tagger.models.unknown import UnknownWordModel
 from tagger.models.vocabulary import Vocabulary, WordCounts, checked_bounds
 
 # Chosen on dev splits.
-BACKOFF_WEIGHT = 4.0  # Witten and Bell's own value is 1
-TEMPERATURE = 1.25
+BACKOFF_WEIGHT = 6.0  # Witten and Bell's own value is 1
+TEMPERATURE = 1.3
+TEMPERATURE_RISE = 1.2  # times the share of trigrams that occur once: sparse counts overclaim
 
 MOST_TRANSITIONS = 1 << 28
 Whole = NDArray[np.int64]
@@ -103,7 +104,10 @@ class HMMTagger(Tagger):
             *(words.bounds, words.states, words.counts),
         )
         info = {"method": cls.method, "options": options._asdict(), "corpora": counts.corpora()}
-        temperature = TEMPERATURE if options.smoothing == "backoff" else 1.0
+        temperature = 1.0  # the textbook model keeps the textbook's probabilities
+        if options.smoothing == "backoff":
+            once = np.count_nonzero(tables.trigram_counts == 1) / tables.trigram_counts.sum()
+            temperature = round(TEMPERATURE + TEMPERATURE_RISE * float(once), 2)
         common = Common(info, states, vocabulary, counts.conventions(), temperature)
         return cls(common, tables, unknown)
 

@@ -18,7 +18,7 @@ from tagger.models.vocabulary import Keys, Vocabulary, WordCounts
 RARE = 5  # occurrences
 MOST_EXAMPLES = 50_000
 LEAST_FEATURE_COUNT = 2
-INVERSE_PENALTY = 0.5
+INVERSE_PENALTY = 1.0
 EPOCHS = 6
 UNSEEN_PENALTY = 12.0  # for a state that no rare word has
 

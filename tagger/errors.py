@@ -9,6 +9,10 @@ class InputError(TaggerError, ValueError):
     """Text, a corpus, an array or an option cannot be used as given."""
 
 
+class OptionError(InputError):
+    """Options contradict each other. The command line counts that as bad usage."""
+
+
 class CorpusNotFoundError(InputError):
     """A corpus is not on this computer."""
 

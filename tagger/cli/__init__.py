@@ -10,7 +10,7 @@ from typing import Any, cast
 import click
 
 from tagger import __version__
-from tagger.errors import TaggerError
+from tagger.errors import OptionError, TaggerError
 
 # The command `name` is the function `name` in tagger/cli/name.py. It is imported only when it
 # runs, so its summary stands here.
@@ -58,6 +58,8 @@ class Commands(click.Group):
         except BrokenPipeError:
             _discard_output()
             ctx.exit(PIPE_CLOSED)
+        except OptionError as error:
+            raise click.UsageError(str(error)) from error
         except TaggerError as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:

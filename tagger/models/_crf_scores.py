@@ -64,9 +64,7 @@ class Table:
     bounds: cython.longlong[::1]  # (types + 1,): into `states`; none means any state
     states: cython.int[::1]
 
-    def __init__(
-        self, parameters: Any, parts: Any, templates: Any, learning: bool
-    ) -> None:
+    def __init__(self, parameters: Any, parts: Any, templates: Any, learning: bool) -> None:
         self.weights, self.biases, self.parts = parameters.weights, parameters.biases, parts
         self.width = (parts.max() // BLOCK + 1) * BLOCK
         self.size = self.weights.shape[0] - PADDING

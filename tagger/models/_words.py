@@ -194,7 +194,9 @@ class WordTypes:
         self.by_opening = by_opening
         self.table = np.zeros((1024, 2), np.uint64)
 
-    def number(self, words: list[Any], offsets: Offsets, apart: dict[int, Any] | None = None) -> Any:
+    def number(
+        self, words: list[Any], offsets: Offsets, apart: dict[int, Any] | None = None
+    ) -> Any:
         """Number words from `directed`. Also return where new types are, and which open a sentence.
 
         A word whose position is in `apart` is a type of its own for each value there.

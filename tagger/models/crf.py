@@ -86,7 +86,12 @@ class CRFTagger(Tagger):
 
     def _parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         listed, dictionary, weights, biases, transitions = self.parameters
-        arrays = {"weights": weights, "biases": biases, "transitions": transitions, **dictionary.arrays()}
+        arrays = {
+            "weights": weights,
+            "biases": biases,
+            "transitions": transitions,
+            **dictionary.arrays(),
+        }
         return {"templates": list(listed)}, arrays
 
     @classmethod

@@ -10,6 +10,8 @@ from tagger.lattice.checks import Indices, Offsets
 from tagger.models import _crf_scores, _crf_updates, _features
 from tagger.models.crf import Parameters
 
+FEWEST_STEPS = 20  # in an epoch, however small the corpus
+
 
 class Settings(NamedTuple):
     """How to learn. The defaults were chosen on the dev splits of seven treebanks."""
@@ -57,6 +59,7 @@ class Learner:
         order = self.random.permutation(len(examples.offsets) - 1)
         # Each step goes through all transitions, so a model with many takes fewer, larger steps.
         words = max(self.settings.batch, self.parameters.transitions.size // 500)
+        words = min(words, len(examples.gold) // FEWEST_STEPS + 1)
         numbers = np.cumsum(np.diff(examples.offsets)[order]) // words
         return np.split(order, np.flatnonzero(np.diff(numbers)) + 1)
 

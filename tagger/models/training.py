@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any
 
-from tagger.errors import InputError
+from tagger.errors import InputError, OptionError
 from tagger.files import PathLike
 from tagger.models import crf_training, hmm
 from tagger.models.base import Tagger
@@ -45,7 +45,7 @@ def train(
         raise InputError(f"method is {method!r}. Choose 'hmm' or 'crf'.")
     for other, given in options.items():
         if other != method and given:
-            raise InputError(
+            raise OptionError(
                 f"{next(iter(given))} is an option of the method {other}, not of {method}. "
                 "Leave it out, or change the method."
             )

@@ -1,0 +1,1 @@
+"""The recipe for the bundled English model. Run: python -m experiments.bundled"""

@@ -1,0 +1,62 @@
+"""`train`, and the two commands that look into a model."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+import tagger
+from tagger.cli import main
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_train_writes_the_model_that_info_describes(samples, tmp_path):
+    model = tmp_path / "model"
+    trained = run("train", samples / "sample.conllu", "-o", model, "--smoothing", "laplace")
+    assert (trained.exit_code, trained.stdout) == (0, "")
+    info = json.loads(run("info", model, "--json").stdout)
+    assert info["options"] == {"order": 1, "smoothing": "laplace", "alpha": 1, "unknown": "model"}
+    assert info["corpora"][0]["sentences"] == 40
+    assert "NOUN" in info["tags"]["upos"]
+    text = run("info", model).stdout
+    assert all(part in text for part in ("hmm", "laplace", "sample.conllu", "XPOS tags:", "NNS"))
+
+
+def test_a_crf_reports_each_pass_and_can_be_continued(samples, tmp_path):
+    corpus, model = samples / "sample.conllu", tmp_path / "model"
+    trained = run("train", corpus, "-o", model, "--method", "crf", "--epochs", 2, "--dev", corpus)
+    assert "Pass 2: " in trained.stderr
+    assert run("train", corpus, "-o", model, "--init", model).exit_code == 0
+    assert len(tagger.load(model).info["corpora"]) == 2
+
+
+def test_train_never_writes_over_a_corpus(samples, tmp_path):
+    corpus = tmp_path / "corpus.txt"
+    corpus.write_text("Time/NN flies/VBZ\n")
+    result = run("train", samples / "sample.conllu", "-o", corpus)
+    assert result.exit_code == 1
+    assert "is not a model" in result.stderr
+    assert corpus.read_text() == "Time/NN flies/VBZ\n"
+
+
+def test_an_option_of_the_other_method_is_bad_usage(samples, tmp_path):
+    result = run("train", samples / "sample.conllu", "-o", tmp_path / "model", "--epochs", 2)
+    assert result.exit_code == 2
+    assert "epochs is an option of the method crf" in result.stderr
+
+
+def test_explain_marks_the_path_and_the_unknown_words(sample_model, sample_model_file):
+    lines = run("explain", "The zorbs work.", "-m", sample_model_file).stdout.splitlines()
+    table = lines[: lines.index("")]
+    winners = [line.split("* ")[1].split()[0] for line in table if "* " in line]
+    assert winners == sample_model.predict([["The", "zorbs", "work", "."]])[0]
+    assert any(line.startswith("zorbs (unknown)") for line in table)
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.PNG", b"\x89PNG"), ("a.svg", b"<?xml")])
+def test_explain_draws(sample_model_file, tmp_path, name, start):
+    run("explain", r"It costs $\x$5.", "-m", sample_model_file, "-o", tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)

@@ -1,0 +1,147 @@
+"""What every model does, whatever its method."""
+
+import copy
+import itertools
+import pickle
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tagger
+from tagger.models import base, flatten, scoring
+
+TOLERANCE = 1e-9
+
+
+def fresh(model):
+    return pickle.loads(pickle.dumps(model))
+
+
+def test_all_interfaces_agree(model, sentences):
+    tags = model.predict(sentences)
+    pairs = [list(zip(words, row, strict=True)) for words, row in zip(sentences, tags, strict=True)]
+    assert model.tag_sents(iter(map(tuple, sentences))) == pairs
+    assert [model.tag(words) for words in sentences] == pairs
+    assert model.tag_batch(flatten(sentences)).tags == list(itertools.chain(*tags))
+    assert model.predict(sentences, beam=10**12) == tags
+    [tokens] = model.tag_text(" The dog barks.")
+    assert [(token.text, token.tag) for token in tokens] == model.tag(["The", "dog", "barks", "."])
+    assert (tokens[1].start, tokens[1].end) == (5, 8)
+
+
+def test_empty_input_gives_empty_output(model):
+    assert model.tag([]) == model.predict([]) == model.tag_text(" \n") == []
+    assert model.probabilities([]) == []
+    assert model.predict([[], ["a"], []])[::2] == [[], []]
+    assert model.nbest([], 3)[0].tags == []
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda model: model.tag("Time flies"), "tag_text"),
+        (lambda model: model.predict("Time flies"), "tag_text"),
+        (lambda model: model.tag_sents(["Time", "flies"]), "list of words"),
+        (lambda model: model.tag(["a", None]), "not None"),
+        (lambda model: model.tag([("a", "DT")]), "each word to be a string"),
+        (lambda model: model.tag_text(["a"]), "Use tag"),
+        (lambda model: model.tag(["a"], allowed=[None, None]), "has 1 words"),
+        (lambda model: model.tag(["a"], allowed=["NOPE"]), r"word 1: .* no tag 'NOPE'.* DT .* NN "),
+        (lambda model: model.with_lexicon({"a": []}), "entry 'a': no tag is allowed"),
+        (lambda model: model.nbest(["a"], 0), "nbest is 0"),
+    ],
+)
+def test_misuse_is_refused_with_advice(models, call, message):
+    with pytest.raises(tagger.InputError, match=message):
+        call(models["hmm"])
+
+
+@given(st.lists(st.lists(st.text(st.characters(), max_size=12), max_size=6), max_size=4))
+def test_any_strings_get_tags(model, sentences):
+    assert [len(tags) for tags in model.predict(sentences)] == [len(words) for words in sentences]
+
+
+def test_caches_and_batch_sizes_never_change_a_result(model, sentences, monkeypatch):
+    expected = fresh(model).predict(sentences)
+    assert fresh(model).predict(sentences[::-1])[::-1] == expected
+    monkeypatch.setattr(scoring, "CACHE_BYTES", 1)
+    monkeypatch.setattr(base, "BATCH", 7)
+    assert fresh(model).predict(sentences) == expected
+
+
+def test_eight_threads_give_the_single_thread_result(model, sentences):
+    texts = [
+        [
+            [f"{word}{n % 40}x{thread}" if n % 3 else word for word in words]
+            for n, words in enumerate(sentences * 4)
+        ]
+        for thread in range(8)
+    ]
+    shared = fresh(model)
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(lambda text: [shared.tag(words) for words in text], texts))
+    assert found == [fresh(model).tag_sents(text) for text in texts]
+
+
+def test_spelling_variants_get_the_same_tags_and_keep_their_characters(model):
+    plain = ["She", "said", '"', "the", "café", "is", "n't", "(", "open", ")", '"', "."]
+    fancy = ["She", "said", "“", "the", unicodedata.normalize("NFD", "café"), "is", "n’t"]
+    fancy += ["-LRB-", "open", "-RRB-", "”", "."]
+    assert model.tag(fancy) == list(zip(fancy, model.predict([plain])[0], strict=True))
+
+
+def test_probabilities_and_nbest_describe_one_distribution(models):
+    for model in models["hmm"], models["crf"]:
+        words = ["The", "zorbs", "work"]
+        ranked = model.nbest(words, 10**6)
+        chances = np.exp([tagging.log_prob for tagging in ranked])
+        assert chances.sum() == pytest.approx(1, abs=TOLERANCE)
+        assert (np.diff(chances) <= TOLERANCE).all()
+        assert ranked[0].tags == model.predict([words])[0]
+        for position, found in enumerate(model.probabilities(words)):
+            assert next(iter(found)) == ranked[0].tags[position]
+            for tag, chance in found.items():
+                having = [tagging.tags[position] == tag for tagging in ranked]
+                assert chance == pytest.approx(chances[having].sum(), abs=TOLERANCE)
+
+
+def test_any_tag_can_be_forced_and_the_model_is_left_as_it_was(model):
+    words = ["The", "dog", "barks", "."]
+    before = model.tag(words)
+    for tagset in model.tagsets:
+        for tag in model.tags(tagset):
+            forced = model.tag(words, tagset=tagset, allowed=[tag, None, None, None])
+            assert forced[0] == ("The", tag)
+            assert model.with_lexicon({"The": [tag]}, tagset).tag(words, tagset=tagset) == forced
+    assert model.tag(words) == before
+
+
+@pytest.mark.parametrize("method", ["hmm", "crf"])
+def test_neighbours_adjust_to_a_restriction(method):
+    corpus = [[("x", "A"), ("y", "B")]] * 12 + [[("x", "C"), ("y", "D")]] * 8
+    model = tagger.train(corpus, method=method)
+    assert model.predict([["x", "y"]]) == [["A", "B"]]
+    assert model.predict([["x", "y"]], allowed=[[None, {"D"}]]) == [["C", "D"]]
+    assert copy.deepcopy(model.with_lexicon({"y": "D"})).predict([["x", "y"]]) == [["C", "D"]]
+
+
+def test_an_explanation_shows_the_decoders_numbers(model):
+    words = ["The", "zorbs", "work", "."]
+    steps, score = tagger.explain(model, "The zorbs work.")
+    assert [(step.word, step.known) for step in steps[:2]] == [("The", True), ("zorbs", False)]
+    path = [step.likeliest(1)[0] for step in steps]
+    chosen = [step.candidates[index] for step, index in zip(steps, path, strict=True)]
+    assert [candidate.tags["xpos"] for candidate in chosen] == model.predict([words])[0]
+    for step in steps:
+        assert sum(candidate.probability for candidate in step.candidates) == pytest.approx(1)
+    if model.transitions.order == 1:
+        assert [candidate.source for candidate in chosen] == [None, *path[:-1]]
+        size, rows = model.transitions.size, model.common.states.rows()
+        states = [size, *(rows.index(tuple(c.tags.values())) for c in chosen), size]
+        edges = model.transitions.scores.reshape(size + 1, -1)[states[:-1], states[1:]]
+        totals = np.cumsum(edges + [*(candidate.score for candidate in chosen), 0])
+        assert [*(candidate.best for candidate in chosen), score] == pytest.approx(totals)

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+import tagger
+from tagger.models import flatten
+
+TINY = [
+    [("dogs", "N"), ("bark", "V")],
+    [("dogs", "N"), ("chase", "V"), ("cats", "N")],
+    [("bark", "N")],
+]
+
+
+def transitions(model):
+    side = model.transitions.size + 1
+    return np.exp(model.transitions.scores).reshape(-1, side)
+
+
+def emissions(model, words):
+    trellis = model.trellis(flatten([words])).unrolled()
+    return np.exp(trellis.scores).reshape(len(words), -1)
+
+
+@pytest.mark.parametrize("alpha", [1, 0.5])
+def test_laplace_is_the_textbook_model(alpha):
+    options = {} if alpha == 1 else {"alpha": alpha}
+    model = tagger.train(TINY, smoothing="laplace", unknown="uniform", **options)
+    a = alpha
+    # N occurs 4 times and V twice. After a tag come N, V or the end; there are 4 words.
+    n, v, start = transitions(model)
+    assert n == pytest.approx(np.array([0 + a, 2 + a, 2 + a]) / (4 + 3 * a))
+    assert v == pytest.approx(np.array([1 + a, 0 + a, 1 + a]) / (2 + 3 * a))
+    assert start[:2] == pytest.approx(np.array([3 + a, 0 + a]) / (3 + 2 * a))
+    counts = np.array([[2, 0], [1, 1], [0, 0]])
+    expected = (counts + a) / (np.array([4, 2]) + 4 * a)
+    assert emissions(model, ["dogs", "bark", "unseen"]) == pytest.approx(expected)
+
+
+def test_laplace_of_order_2_counts_trigrams():
+    model = tagger.train(TINY, smoothing="laplace", unknown="uniform", order=2)
+    rows, contexts = transitions(model), model.transitions.contexts
+    assert rows[contexts[0, 1]] == pytest.approx(np.array([2, 1, 2]) / 5)  # N V, then N or the end
+    assert rows[contexts[1, 1]] == pytest.approx([1 / 3] * 3)  # V V was never seen
+
+
+def test_backoff_rows_are_distributions(models):
+    rows = transitions(models["hmm"])
+    start = models["hmm"].transitions.size  # its end score is for the empty sentence
+    assert np.delete(rows, start, axis=0)[:start].sum(axis=1) == pytest.approx(1)
+    assert (rows > 0).all()
+
+
+def test_order_2_sees_two_tags_back():
+    corpus = [[("a", "A"), ("m", "M"), ("x", "P")], [("b", "B"), ("m", "M"), ("x", "Q")]] * 9
+    words = [["a", "m", "x"], ["b", "m", "x"]]
+    assert [tags[-1] for tags in tagger.train(corpus).predict(words)] == ["P", "Q"]
+    assert [tags[-1] for tags in tagger.train(corpus, order=1).predict(words)] == ["P", "P"]
+
+
+@pytest.mark.parametrize("method", ["hmm", "crf"])
+@pytest.mark.parametrize(
+    ("letters", "endings"),
+    [
+        ("bdfgklmnpr", ("ing", "ness")),
+        ("бвгджзклмн", ("ать", "ость")),
+        ("कखगघचछजझटठ", ("ना", "पन")),
+    ],
+)
+def test_unknown_words_are_judged_by_their_endings_in_any_script(method, letters, endings):
+    stems = [a + b + a for a in letters for b in letters]
+    corpus = [
+        [(stem + ending, tag)] for stem in stems for ending, tag in zip(endings, "VN", strict=True)
+    ]
+    model = tagger.train(corpus, method=method)
+    unseen = [[letters[:5] + ending] for ending in endings]
+    assert not model.knows(unseen[0][0])
+    assert model.predict(unseen) == [["V"], ["N"]]
+
+
+def test_counts_of_parts_add_up_to_the_same_model(sample_corpus):
+    parts = [tagger.Counts(sample_corpus[start::3]) for start in (2, 0, 1)]
+    assert tagger.train(sum(parts)).to_bytes() == tagger.train(list(sample_corpus)).to_bytes()
+
+
+def test_the_penn_sample(need_corpus):
+    train, dev = need_corpus("treebank:train"), need_corpus("treebank:dev")
+    model = tagger.train(train)
+    result = tagger.evaluate(model, dev)
+    assert result.accuracy > 0.963
+    assert result.unknown_accuracy > 0.87
+    [tokens] = model.tag_text("He said (twice) “no” to 1/2 of the 'new' plan.")
+    tags = [token.tag for token in tokens if not token.text[0].isalpha()]
+    assert tags == ["-LRB-", "-RRB-", "``", "''", "CD", "``", "''", "."]

@@ -1,0 +1,84 @@
+import pytest
+
+import tagger
+from tagger.tokens import MAX_TAGS
+
+METHODS = [{}, {"order": 1}, {"smoothing": "laplace"}, {"unknown": "uniform"}, {"method": "crf"}]
+
+
+@pytest.mark.parametrize("options", METHODS, ids=str)
+@pytest.mark.parametrize(
+    "corpus",
+    [
+        [[("one", "X")]],
+        [[("the", "D"), ("cat", "N")]],
+        [[("a", "X"), ("b", "X")], [], [("c", "X")]],
+        [[("the", "D"), ("cat", "N"), ("sat", "V")]] * 60,
+    ],
+)
+def test_the_smallest_corpora_train(options, corpus):
+    model = tagger.train(iter(corpus), **options)
+    words = [word for word, _ in corpus[0]]
+    assert model.tag(words) == corpus[0]
+    assert model.tag(["unseen"])[0][1] in model.tags()
+
+
+@pytest.mark.parametrize("method", ["hmm", "crf"])
+def test_the_same_data_gives_the_same_file(method, sample_corpus):
+    first, second = (tagger.train(sample_corpus, method=method).to_bytes() for _ in range(2))
+    assert first == second
+
+
+def test_both_tag_sets_are_learnt_and_only_seen_pairs_are_given(model, sample_corpus, sentences):
+    seen = {
+        pair
+        for sentence in sample_corpus
+        for pair in zip(sentence.tagsets["xpos"], sentence.tagsets["upos"], strict=True)
+    }
+    scrambled = [words[::-1] for words in sentences]
+    for xpos, upos in zip(model.predict(scrambled), model.predict(scrambled, "upos"), strict=True):
+        assert set(zip(xpos, upos, strict=True)) <= seen
+
+
+def test_a_tag_set_can_be_picked(sample_corpus):
+    model = tagger.train(sample_corpus, tagset="upos")
+    assert model.tagsets == ("upos",)
+    assert "NOUN" in model.tags()
+    with pytest.raises(tagger.InputError, match="no 'xpos' tags, only upos"):
+        model.predict([["a"]], tagset="xpos")
+
+
+def test_corpora_that_share_one_tag_set_train_on_it(sample_corpus):
+    model = tagger.train(sample_corpus, [[("Hi", "UH")]])
+    assert model.tagsets == ("xpos",)
+    assert [corpus["name"] for corpus in model.info["corpora"]] == [
+        "sample.conllu",
+        "given sentences",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "options", "message"),
+    [
+        ([], {}, "no tagged words"),
+        ([[]], {"method": "crf"}, "no tagged words"),
+        ("treebank", {}, "read_corpus"),
+        ([[("a", "X")], ["an", "ox"]], {}, "sentence 2: expected a list of"),
+        ([("a", "X")], {}, "sentence 1"),
+        ([[("a", None)]], {}, "sentence 1"),
+        ([[("a", "")]], {}, "empty tag"),
+        ([[("a", "_")]], {}, "empty tag"),
+        ([[("X", f"w{n}")] for n in range(MAX_TAGS + 1)], {}, "comes before its tag"),
+        ([[("a", "DT")]], {"tagset": "upos"}, "not every sentence has upos"),
+        ([[("a", "X")]], {"method": "svm"}, "'hmm' or 'crf'"),
+        ([[("a", "X")]], {"order": 3}, "order is 3"),
+        ([[("a", "X")]], {"alpha": float("nan")}, "alpha is nan"),
+        ([[("a", "X")]], {"epochs": 3}, "epochs is an option of the method crf"),
+        ([[("a", "X")]], {"method": "crf", "alpha": 2}, "alpha is an option of the method hmm"),
+        ([[("a", "X")]], {"method": "crf", "epochs": 0}, "epochs is 0"),
+        (tagger.Counts([[("a", "X")]]), {"method": "crf"}, "from counts"),
+    ],
+)
+def test_bad_input_is_refused_with_advice(corpus, options, message):
+    with pytest.raises(tagger.InputError, match=message):
+        tagger.train(corpus, **options)

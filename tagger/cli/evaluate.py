@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING
 import click
 
 import tagger
-from tagger.cli.options import beam_option, encoding_option, model_option, tagset_option
+from tagger.cli.options import (
+    beam_option,
+    encoding_option,
+    lexicon_option,
+    model_option,
+    tagset_option,
+)
 from tagger.cli.tables import echo_table
 
 if TYPE_CHECKING:
@@ -48,12 +54,7 @@ Examples:
 @encoding_option
 @click.option("--probabilities", is_flag=True, help="Score their calibration, as --report does.")
 @beam_option
-@click.option(
-    "--lexicon",
-    metavar="FILE",
-    type=click.Path(readable=False),
-    help="Lines of a word and the tags that it may have. The baseline does not use it.",
-)
+@lexicon_option
 def evaluate(
     source: str,
     model_path: str | None,

@@ -14,7 +14,7 @@ from tagger.models import Tagger
 from tagger.progress import progress
 from tagger.tokens import MAX_TAGS, Batch
 
-BATCH_SENTENCES = 2000
+BATCH_SENTENCES = 200  # few enough to stay in the processor's cache from one pass to the next
 MISSED = "(missed)"  # stands as the predicted tag of a gold word that the tokenizer did not find
 
 

@@ -14,6 +14,12 @@ if TYPE_CHECKING:
     from tagger.formats import open_corpus as open_corpus
     from tagger.formats import read_corpus as read_corpus
     from tagger.formats import read_lexicon as read_lexicon
+    from tagger.hmm.emissions import Categorical as Categorical
+    from tagger.hmm.gaussian import Gaussian as Gaussian
+    from tagger.hmm.gaussian import GaussianMixture as GaussianMixture
+    from tagger.hmm.layered import shortest_path as shortest_path
+    from tagger.hmm.layered import shortest_paths as shortest_paths
+    from tagger.hmm.model import HMM as HMM
     from tagger.integrations.nltk_functions import pos_tag as pos_tag
     from tagger.integrations.nltk_functions import pos_tag_sents as pos_tag_sents
     from tagger.models import Tagger as Tagger
@@ -21,12 +27,6 @@ if TYPE_CHECKING:
     from tagger.models.counts import Counts as Counts
     from tagger.models.explanation import explain as explain
     from tagger.models.training import train as train
-    from tagger.hmm.emissions import Categorical as Categorical
-    from tagger.hmm.gaussian import Gaussian as Gaussian
-    from tagger.hmm.gaussian import GaussianMixture as GaussianMixture
-    from tagger.hmm.layered import shortest_path as shortest_path
-    from tagger.hmm.layered import shortest_paths as shortest_paths
-    from tagger.hmm.model import HMM as HMM
     from tagger.tokens import Token as Token
 
 __version__ = "0.1.0"

@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from hmmlearn.hmm import CategoricalHMM
 
 import tagger
+from experiments.benchmarks.peers import unless_missing
+from experiments.benchmarks.timing import Row, seconds
 
 SYMBOLS = 32
 # States, sequences, and the length of each. Every job takes hmmlearn about a second at most.
@@ -51,8 +52,21 @@ def jobs(scale: float = 1.0) -> Iterator[Job]:
             yield Job(f"{name}, {case}", symbols.size, partial(our_call, sequences), theirs)
 
 
+def rows() -> Iterator[Row]:
+    for name, steps, ours, theirs in jobs():
+        peer = {"hmmlearn": unless_missing(partial(_rate, steps, theirs))}
+        job, case = name.split(", ", 1)
+        yield Row(f"`HMM`: {job}", case, _rate(steps, ours), peer, "steps/s")
+
+
+def _rate(steps: int, call: Callable[[], Any]) -> float:
+    return steps / seconds(lambda _: call())
+
+
 def _peer(rows: Any, table: Any, method: str, *data: Any) -> Any:
     """Call a new model each time, because `fit` changes it. Scaling is the faster way."""
+    from hmmlearn.hmm import CategoricalHMM
+
     model = CategoricalHMM(
         len(table), n_features=SYMBOLS, n_iter=1, init_params="", implementation="scaling"
     )

@@ -1,7 +1,4 @@
-"""Tagging on Spark's local mode with one worker and with two. It needs PySpark and Java.
-
-Run: python -m experiments.benchmarks.spark
-"""
+"""Tagging on Spark's local mode with one worker and with two. It needs PySpark and Java."""
 
 import os
 import sys
@@ -15,7 +12,6 @@ import pyarrow as pa
 from pyarrow import parquet
 from pyspark.sql import SparkSession
 
-import corpora
 import tagger
 from tagger.integrations import spark
 
@@ -73,10 +69,3 @@ def _seconds(session: SparkSession, folder: Path, model: tagger.Tagger | None) -
     start = time.perf_counter()
     spark.tag(frame, "words", model).write.format("noop").mode("overwrite").save()
     return time.perf_counter() - start
-
-
-if __name__ == "__main__":
-    corpora.fetch("brown")
-    brown = [[word for word, _ in sentence] for sentence in tagger.read_corpus("brown")]
-    for count, speed in time_workers(brown).items():
-        print(f"Spark, local[{count}]: {speed:,.0f} tokens/s")

@@ -6,6 +6,7 @@ import json
 import random
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from experiments.bundled import texts
 from tagger.files import write_atomically
@@ -23,6 +24,10 @@ def folder_of(source: texts.Source, work: Path) -> Path:
     return work / "labelled" / "-".join(source.name.lower().replace("'", "").split())
 
 
+def is_done(source: texts.Source, work: Path) -> bool:
+    return (folder_of(source, work) / "complete").exists()
+
+
 def label(
     source: texts.Source,
     tokenizer: Tokenizer,
@@ -31,8 +36,6 @@ def label(
 ) -> None:
     """Label the shards of a source that are not there yet."""
     folder = folder_of(source, work)
-    if (folder / "complete").exists():
-        return
     if not (folder / "sentences.gz").exists():
         _write(folder / "sentences.gz", _sentences(source, tokenizer))
     sentences = _read(folder / "sentences.gz")
@@ -71,5 +74,5 @@ def _write(path: Path, value: object) -> None:
         stream.write(gzip.compress(json.dumps(value).encode(), 3))
 
 
-def _read(path: Path) -> list:  # type: ignore[type-arg]
+def _read(path: Path) -> list[Any]:
     return list(json.loads(gzip.decompress(path.read_bytes())))

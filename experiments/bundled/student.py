@@ -1,7 +1,7 @@
 """The student: a CRF trained on EWT and on the teacher's labels, in several styles of typing."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import tagger
@@ -20,8 +20,6 @@ NOTES = (
     "Dependencies English Web Treebank, labelled by that treebank's annotators and contributors. "
     "All other text is model-labelled, by FacebookAI/roberta-base tuned on the same split."
 )
-
-Style = Callable[[list[str]], list[str]]
 
 
 class Restyled:
@@ -61,7 +59,7 @@ def as_labelled(corpus: Corpus) -> list[labelling.Labelled]:
     ]
 
 
-def train(gold: Corpus, dev: Corpus, work: Path, conventions_from: tagger.Tagger) -> tagger.Tagger:
+def train(gold: Corpus, dev: Corpus, work: Path) -> tagger.Tagger:
     name = f"UD English EWT, train split ({GOLD_COPIES} copies)"
     corpora = [Restyled(as_labelled(gold) * GOLD_COPIES, name, "CC BY-SA 4.0")]
     corpora += [

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -54,7 +55,7 @@ class Teacher:
         for row in range(len(sentences)):
             owners = inputs.word_ids(row)
             first[row, 1:] = torch.tensor(
-                [now not in (None, before) for before, now in zip(owners, owners[1:], strict=False)]
+                [now not in (None, before) for before, now in pairwise(owners)]
             )
         return dict(inputs), first
 

@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, operator, attr-defined, misc, arg-type"
+# mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: the forward-backward algorithm, over the layers and lanes that `_viterbi` describes.
 
 It multiplies probabilities, rescaled at each position to sum to 1. A path so faint that it rounds
@@ -259,7 +260,7 @@ class Passes:
         zero: cython.double = -INFINITY if logs else 0
         length: Index = self.offsets[sequence + 1] - self.offsets[sequence]
         step: Index
-        lane: cython.int
+        _: cython.int
         index: cython.int
         for step in range(length):
             self.done += self.column(sequence, step, logs).width
@@ -276,7 +277,7 @@ class Passes:
             self.place(after)
             scale: cython.double = over(self.units[logs], self.totals[max(step, 0)], logs)
             place: Index = 0
-            for lane in range(column.lanes):
+            for _ in range(column.lanes):
                 for index in range(column.width):
                     alpha: cython.double = self.alpha[first + place]
                     beta: cython.double = zero

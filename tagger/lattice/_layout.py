@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, operator, attr-defined, misc, arg-type"
+# mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: single passes over a trellis that measure or rearrange it."""
 
 from typing import Any

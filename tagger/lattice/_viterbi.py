@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, operator, attr-defined, misc, arg-type"
+# mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: the Viterbi algorithm, with beam search and n-best lists.
 
 A sequence becomes layers of nodes: one node for the start, a layer for each position, and one

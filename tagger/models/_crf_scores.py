@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, operator, attr-defined, misc, arg-type"
+# mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: the CRF's scores for each word in its context, in training and in tagging alike.
 
 All weights live in one array of bytes. A feature's hash picks a *slot* in it, and the bytes from

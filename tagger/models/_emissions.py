@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, operator, attr-defined, misc, arg-type"
+# mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: the HMM's emission scores, worked out once for each word type that it meets.
 
 Both kinds of smoothing add pseudo-counts to the word's counts:

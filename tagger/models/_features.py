@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, operator, attr-defined, misc, arg-type"
+# mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: the features of a word by itself, for the CRF and for the unknown-word model.
 
 A feature is a 64-bit hash, and 0 means that the word lacks it. Saved weights depend on these exact

@@ -1,4 +1,5 @@
-# mypy: disable-error-code="valid-type, index, attr-defined, misc, arg-type, untyped-decorator"
+# mypy: disable-error-code="valid-type, index, operator, attr-defined, misc, arg-type"
+# mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: from the lattice's arrays to the lists that callers get."""
 
 import gc
@@ -7,8 +8,8 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.ref import Py_INCREF
 
 from tagger.tokens import Token
 

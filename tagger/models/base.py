@@ -170,7 +170,7 @@ class Tagger(ABC):
         allowed: Iterable[Restrictions | None] | None = None,
         tagset: str | None = None,
     ) -> Trellis:
-        """Each word's candidate states and their scores: with `transitions`, the decoder's input."""
+        """Each word's candidates and their scores: with `transitions`, the decoder's input."""
         if allowed is None:
             return self.scorer.trellis(batch)
         return self.scorer.trellis(batch, self._by_position(batch, list(allowed), tagset))

@@ -86,7 +86,7 @@ class CRFTagger(Tagger):
 
     def _parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         listed, dictionary, weights, biases, transitions = self.parameters
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "weights": weights,
             "biases": biases,
             "transitions": transitions,

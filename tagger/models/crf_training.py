@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,7 +117,7 @@ def _untrained(words: WordCounts, states: States) -> tuple[Vocabulary, Parameter
     )
 
 
-def _biases(counts: NDArray[np.float64], states: States) -> Indices:
+def _biases(counts: NDArray[Any], states: States) -> Indices:
     """The log of each pair's share of its rarer tag. With one tag set, they are all 0."""
     tag_counts = np.bincount(states.parts.ravel(), np.repeat(counts, len(states.tagsets)))
     shares = counts / tag_counts[states.parts].min(axis=1)

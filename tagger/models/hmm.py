@@ -13,7 +13,7 @@ from tagger.lattice import Transitions, Trellis
 from tagger.lattice.checks import Indices, Offsets
 from tagger.models import _emissions, _features
 from tagger.models.base import Common, Tagger
-from tagger.models.counts import Counts
+from tagger.models.counts import Counts, Label
 from tagger.models.scoring import Allowed
 from tagger.models.unknown import UnknownWordModel
 from tagger.models.vocabulary import Vocabulary, WordCounts, checked_bounds
@@ -92,7 +92,8 @@ class HMMTagger(Tagger):
         else:  # dividing by the tag counts then leaves every tag the same score
             unknown = UnknownWordModel.constant(np.bincount(words.states, words.counts, size))
 
-        numbered = {**numbers, None: size}
+        numbered: dict[Label | None, int] = {None: size}
+        numbered.update(numbers.items())
         listed = np.array([numbered[label] for trigram in counts.trigrams for label in trigram])
         shape = (size + 1,) * 3
         codes, inverse = np.unique(

@@ -17,7 +17,7 @@ _BUILDERS = {kind.method: kind.from_contents for kind in (HMMTagger, CRFTagger)}
 
 def load(path: PathLike | None = None) -> Tagger:
     """Open a model file. With no path, return the bundled English model, which is read once."""
-    return _bundled() if path is None else container.load(path, _BUILDERS)
+    return bundled() if path is None else container.load(path, _BUILDERS)
 
 
 def from_bytes(data: bytes) -> Tagger:
@@ -26,5 +26,5 @@ def from_bytes(data: bytes) -> Tagger:
 
 
 @functools.cache
-def _bundled() -> Tagger:
+def bundled() -> Tagger:
     return load(BUNDLED)

@@ -53,7 +53,7 @@ class WordCounts(NamedTuple):
         return np.add.reduceat(self.counts, self.bounds[:-1])
 
     def classes(self, states: States, shares: tuple[float, ...], frequent: int) -> Indices:
-        """Class each word by its usual tag, and by each runner-up that has its entry of `shares`."""
+        """Class each word by its usual tag, and by the runners-up that reach `shares`."""
         _, tags = np.unique(states.column(None), return_inverse=True)
         size = int(tags.max()) + 1
         cells, inverse = np.unique(self.owners() * size + tags[self.states], return_inverse=True)

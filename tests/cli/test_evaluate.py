@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 from click.testing import CliRunner
-from tagger.evaluation.raw import evaluate_raw
 
 import tagger
 from tagger.cli import main
+from tagger.evaluation.raw import evaluate_raw
 
 
 @pytest.fixture

@@ -143,5 +143,5 @@ def test_an_explanation_shows_the_decoders_numbers(model):
         size, rows = model.transitions.size, model.common.states.rows()
         states = [size, *(rows.index(tuple(c.tags.values())) for c in chosen), size]
         edges = model.transitions.scores.reshape(size + 1, -1)[states[:-1], states[1:]]
-        totals = np.cumsum(edges + [*(candidate.score for candidate in chosen), 0])
+        totals = np.cumsum(edges + np.array([*(candidate.score for candidate in chosen), 0]))
         assert [*(candidate.best for candidate in chosen), score] == pytest.approx(totals)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import tagger
 from experiments.bundled import labelling, texts
+from tagger.text import normalize
 from tagger.tokens import Corpus, Sentence
 
 # Chosen on the dev splits of EWT and GUM.
@@ -15,10 +16,14 @@ LOWER_CASE = 0.06
 UPPER_CASE = 0.03
 NO_STOP = 0.04
 
+# EWT tags semicolons and dashes as commas. The Penn Treebank, and so NLTK and spaCy, use ":".
+AS_PENN = {(";", "PUNCT ,"): "PUNCT :", ("--", "PUNCT ,"): "PUNCT :"}
+
 NOTES = (
     "The licence of this model is CC BY-SA 4.0. Its gold data is the train split of the Universal "
     "Dependencies English Web Treebank, labelled by that treebank's annotators and contributors. "
-    "All other text is model-labelled, by FacebookAI/roberta-base tuned on the same split."
+    "All other text is model-labelled, by FacebookAI/roberta-base tuned on the same split. "
+    "One convention was changed: semicolons and dashes are tagged ':', as in the Penn Treebank."
 )
 
 
@@ -31,6 +36,7 @@ class Restyled:
     def __iter__(self) -> Iterator[Sentence]:
         generator = random.Random(self.name)
         for words, labels in self.sentences:
+            labels = [AS_PENN.get(pair, pair[1]) for pair in zip(words, labels, strict=True)]
             draw = generator.random()
             if draw < LOWER_CASE:
                 words = [word.lower() for word in words]
@@ -49,7 +55,7 @@ def as_labelled(corpus: Corpus) -> list[labelling.Labelled]:
     """A treebank in the teacher's form."""
     return [
         (
-            [word for word, _ in sentence],
+            [normalize(word) for word, _ in sentence],
             [
                 " ".join(tags)
                 for tags in zip(sentence.tagsets["upos"], sentence.tagsets["xpos"], strict=True)

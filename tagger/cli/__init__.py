@@ -44,6 +44,8 @@ class Commands(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # No command multiplies large matrices, and idle BLAS threads spin for a while at start-up.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors=errors)

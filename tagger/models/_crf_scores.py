@@ -4,9 +4,14 @@
 
 All weights live in one array of bytes. A feature's hash picks a *slot* in it, and the bytes from
 there on are that feature's weights, one for each tag. Rows overlap, but few tags matter to most
-features, so the overlap costs little and there is no index to store or search.
+features, so the overlap costs little and there is no index to store or search. A state's score is
+its bias plus the weights for its tag, or for its two tags, times STEP.
 
-A state's score is its bias plus the weights for its tag, or for its two tags, times STEP.
+`add` sums a word type's own features once, and picks its candidates. `score` then adds the context
+features of each token, for those candidates only.
+
+Training passes both a `used` array of shape (word, feature), in which -1 drops a feature. The
+other entries are replaced by the features' slots, which is where the update must go.
 """
 
 from typing import Any
@@ -17,27 +22,20 @@ import numpy as np
 from tagger.tokens import MAX_TAGS
 
 STEP = 1.0 / 32
-BLOCK = 16  # rows are added this many tags at a time, so a row's width is a multiple of it
-PADDING = 2 * MAX_TAGS + BLOCK  # room for the widest row at the last slot
+PADDING = 2 * MAX_TAGS + 16  # room for the widest row at the last slot
 ATTRIBUTE_COUNT = 6
 PLACES = ("-2", "-1", "0", "+1", "+2", "verb-before", "verb-after", "second-verb-before", "last")
 
 # Chosen on dev splits. A word that the dictionary does not restrict takes as candidates the states
-# that score within MARGIN steps of its best one.
-MARGIN = cython.declare(cython.int, 7 * 32)
-MOST_CANDIDATES = cython.declare(cython.int, 20)
-VERB_REACH = cython.declare(cython.int, 12)  # words
+# that its own features put within MARGIN steps of the best one.
+MARGIN = cython.declare(cython.int, 8 * 32)
+MOST_CANDIDATES = cython.declare(cython.int, 18)
 
 Index = cython.typedef(cython.Py_ssize_t)
 Key = cython.typedef(cython.ulonglong)
 Attributes = cython.typedef(cython.pointer[cython.const[cython.uint]])
-Types = cython.struct(  # the columns of `Table`, for use without the GIL
-    attributes=Attributes,
-    rows=cython.pointer[cython.const[cython.short]],
-    bounds=cython.pointer[cython.const[cython.longlong]],
-    states=cython.p_const_int,
-)
-STRIDE = cython.declare(Index, ATTRIBUTE_COUNT + 1)  # the attributes, then the verb flag
+STRIDE = cython.declare(Index, ATTRIBUTE_COUNT + 1)  # a type's attributes, then its verb flag
+OUTSIDE = cython.declare(cython.uint[7], [1, 1, 1, 1, 1, 1, 0])  # those of no word
 
 
 @cython.final
@@ -47,178 +45,139 @@ class Table:
 
     weights: cython.const[cython.schar][::1]
     size: Key  # slots
-    width: Index  # of a row
-    parts: cython.const[cython.int][:, ::1]  # (states, tag sets): places in a row
+    parts: cython.const[cython.int][:, ::1]  # (states, tag sets): places in a row of weights
     biases: cython.const[cython.int][::1]  # (states,)
-    templates: cython.const[cython.int][:, :, ::1]
-    multipliers: cython.const[Key][:, ::1]  # (templates, 3)
-    entries: cython.const[cython.int][::1]  # (known words,): each one's entry in the dictionary
+    templates: cython.const[cython.int][:, :, ::1]  # as `templates.encode` gives them
+    multipliers: cython.const[Key][:, ::1]  # (templates, 3): for hashing; 0 for an unused part
+    entries: cython.const[cython.int][::1]  # this and the next two are the `Dictionary`
     entry_bounds: cython.const[cython.longlong][::1]
     entry_states: cython.const[cython.int][::1]
-    nobody: cython.uint[7]  # the attributes of a place outside the sentence
+    row: cython.short[::1]  # (tags,): the sum of the weights of the word at hand
+    sums: cython.int[::1]  # (states,): and what that makes for each state
 
-    count: Index
-    arrays = cython.declare(tuple, visibility="readonly")  # owns the next five, with room to grow
+    count = cython.declare(Index, visibility="readonly")
+    arrays = cython.declare(tuple, visibility="readonly")  # owns the next three, with room to grow
     attributes: cython.uint[:, ::1]  # (types, STRIDE)
-    rows: cython.short[:, ::1]  # (types, width): the weights of the type's own features, added up
-    slots: cython.int[:, ::1]  # (types, features): or, while weights change, where those are
-    bounds: cython.longlong[::1]  # (types + 1,): into `states`; none means any state
-    states: cython.int[::1]
+    bounds: cython.longlong[::1]  # (types + 1,): into `cells`
+    cells: cython.int[:, ::1]  # (cells, 2): a candidate, and its score from the word's own features
 
-    def __init__(self, parameters: Any, parts: Any, templates: Any, learning: bool) -> None:
+    def __init__(self, parameters: Any, parts: Any, templates: Any) -> None:
         self.weights, self.biases, self.parts = parameters.weights, parameters.biases, parts
-        self.width = (parts.max() // BLOCK + 1) * BLOCK
         self.size = self.weights.shape[0] - PADDING
         odd = np.arange(1, 2 * templates[..., 0].size, 2, dtype=np.uint64) ** 9 * 0x9E3779B97F4A7C15
         self.multipliers = odd.reshape(-1, 3) * (templates[..., 0] >= 0)
         self.templates = np.maximum(templates, 0)
         self.entries, self.entry_bounds, self.entry_states = parameters.dictionary
-        self.nobody = [1, 1, 1, 1, 1, 1, 0]
-        self.adopt(
-            (
-                np.empty((1, STRIDE), np.uint32),
-                np.empty((1, 1 if learning else self.width), np.int16),
-                np.empty((1, 0), np.int32),
-                np.zeros(2, np.int64),
-                np.empty(1, np.int32),
-            )
-        )
+        self.row = np.empty((parts.max() // 16 + 1) * 16, np.int16)  # whole vector registers
+        self.sums = np.empty(len(parts), np.int32)
+        self.arrays = np.ones((1, STRIDE), np.uint32), np.zeros(1, np.int64), np.ones((1, 2), "i")
+        self.attributes, self.bounds, self.cells = self.arrays
 
-    @cython.cfunc
-    def adopt(self, arrays: tuple[Any, ...]) -> cython.void:
-        self.attributes, self.rows, self.slots, self.bounds, self.states = self.arrays = arrays
+    def clear(self) -> None:
+        """Forget all types."""
+        self.count = 0
 
     def add(
         self,
         features: cython.const[Key][:, ::1],
         facts: cython.const[cython.int][:, ::1],
         allowed: list[tuple[int, ...] | None],
+        gold: cython.const[cython.int][::1] = None,
+        used: cython.int[:, :] = None,
     ) -> None:
-        """Append word types, as `Describer.describe` gives them."""
-        learning: cython.bint = self.rows.shape[1] < self.width
-        if self.count + features.shape[0] > self.attributes.shape[0] or not self.count:
-            room = 3 * (self.count + features.shape[0]) // 2 + 1024
-            shapes = STRIDE, self.rows.shape[1], features.shape[1] * learning
-            grown = [np.resize(self.arrays[at], (room, shapes[at])) for at in range(3)]
-            self.adopt((*grown, np.resize(self.arrays[3], room + 1), self.arrays[4]))
-        slots = cython.declare(cython.int[32])
+        """Append word types, as `Describer.describe` gives them. `gold` is always a candidate."""
+        slots = cython.declare(cython.int[64])
         word: Index
         column: Index
         for word in range(features.shape[0]):
-            number: Index = self.count
+            self.make_room()
             for column in range(STRIDE - 1):
-                self.attributes[number, column] = features[word, column] >> 32
-            self.attributes[number, STRIDE - 1] = facts[word, 1]
-            present: Index = 0
+                self.attributes[self.count, column] = features[word, column] >> 32
+            self.attributes[self.count, STRIDE - 1] = facts[word, 1]
+            count: Index = 0
             for column in range(features.shape[1]):
-                slots[present] = self.slot(features[word, column])
-                if learning:
-                    self.slots[number, column] = slots[present] if features[word, column] else -1
-                present += features[word, column] != 0
-            if not learning:
-                self.rows[number, :] = 0
-                self.add_rows(slots, present, cython.address(self.rows[number, 0]))
-            self.list_states(
-                self.entries[facts[word, 0]] if facts[word, 0] >= 0 else 0, allowed[word]
-            )
-            self.count += 1
+                slots[count] = self.slot(features[word, column]) if features[word, column] else -1
+                if used is not None:
+                    used[word, column] = slots[count] = used[word, column] | slots[count]
+                count += slots[count] >= 0
+            self.add_rows(slots, count)
 
-    @cython.cfunc
-    def list_states(self, entry: Index, allowed: Any) -> cython.void:
-        cell: Index = self.bounds[self.count]
-        if cell + self.parts.shape[0] >= self.states.shape[0]:
-            room = 2 * (cell + self.parts.shape[0]) + 4096
-            self.adopt((*self.arrays[:4], np.resize(self.arrays[4], room)))
-        listed: Index
-        if allowed is None:
-            for listed in range(self.entry_bounds[entry], self.entry_bounds[entry + 1]):
-                self.states[cell] = self.entry_states[listed]
-                cell += 1
-        else:
-            for state in allowed:
-                self.states[cell] = state
-                cell += 1
-        self.bounds[self.count + 1] = cell
+            entry: Index = self.entries[facts[word, 0]] if facts[word, 0] >= 0 else 0
+            stop: Index = self.list_states(entry, allowed[word])
+            if gold is not None:
+                stop = self.include(gold[word], stop)
+            for column in range(self.bounds[self.count], stop):
+                self.cells[column, 1] = self.own_score(self.cells[column, 0])
+            self.count += 1
+            self.bounds[self.count] = stop
 
     def score(
         self,
         words: cython.const[cython.int][::1],
         offsets: cython.const[cython.longlong][::1],
-        gold: cython.const[cython.int][::1] = None,
-        kept: cython.const[cython.uchar][:, ::1] = None,
-    ) -> tuple[Any, Any, Any, Any]:
-        """Return a trellis's bounds, states and scores for sentences of type numbers.
-
-        In training, the `gold` state is always a candidate, only the `kept` features of each word
-        count, and the fourth result has their slots, with -1 for the others.
-        """
-        owner = self.arrays  # keeps these arrays alive if another thread makes the table grow
-        types: Types = Types(
-            cython.address(self.attributes[0, 0]),
-            cython.address(self.rows[0, 0]),
-            cython.address(self.bounds[0]),
-            cython.address(self.states[0]),
-        )
-        room: Index = self.parts.shape[0]
+        used: cython.int[:, :] = None,
+    ) -> tuple[Any, Any, Any]:
+        """Return a trellis's bounds, states and scores for sentences of type numbers."""
+        # These local views stay valid if another thread makes the table grow.
+        attributes: cython.uint[:, ::1] = self.attributes
+        type_bounds: cython.longlong[::1] = self.bounds
+        cells: cython.int[:, ::1] = self.cells
+        starts = np.empty(words.shape[0] + 1, np.int64)
+        bounds: cython.longlong[::1] = starts
+        bounds[0] = 0
         at: Index
         for at in range(words.shape[0]):
-            listed: Index = types.bounds[words[at] + 1] - types.bounds[words[at]]
-            room += (listed if listed else MOST_CANDIDATES) + 1
-        own: Index = 0 if gold is None else self.slots.shape[1]
-        features: Index = own + self.templates.shape[0]
-        spare: Index = max(features, self.parts.shape[0])
-        work_size: Index = features + spare + self.width // 2
-        result = np.zeros(words.shape[0] + 1, np.int64), np.empty(room, np.int32), np.empty(room)
-        used = np.empty(work_size + (0 if gold is None else words.shape[0] * features), np.int32)
-        bounds: cython.longlong[::1] = result[0]
+            bounds[at + 1] = bounds[at] + type_bounds[words[at] + 1] - type_bounds[words[at]]
+        result = (
+            starts,
+            np.empty(bounds[words.shape[0]], np.int32),
+            np.empty(bounds[words.shape[0]]),
+        )
         states: cython.int[::1] = result[1]
         scores: cython.double[::1] = result[2]
-        work: cython.int[::1] = used
-        slots: cython.p_int = cython.address(work[0])
-        sums: cython.p_int = slots + features
-        row: cython.p_short = cython.cast(cython.p_short, sums + spare)
-        step: cython.double = STEP
 
+        step: cython.double = STEP
+        known: Attributes = cython.address(attributes[0, 0])
+        around = cython.declare(Attributes[9])  # in the order of PLACES
+        slots = cython.declare(cython.int[64])
         sentence: Index
-        column: Index
+        other: Index
+        cell: Index
         with cython.nogil:
             for sentence in range(offsets.shape[0] - 1):
-                for at in range(offsets[sentence], offsets[sentence + 1]):
-                    word: Index = words[at]
-                    cell: Index = bounds[at]
-                    must: cython.int = -1 if gold is None else gold[at]
-                    first: cython.int = types.states[types.bounds[word]]
-                    if types.bounds[word + 1] - types.bounds[word] == 1 and must in (-1, first):
-                        states[cell], scores[cell], bounds[at + 1] = first, 0, cell + 1
+                first: Index = offsets[sentence]
+                stop: Index = offsets[sentence + 1]
+                verb: Index = first  # the next one
+                for other in range(9):
+                    around[other] = OUTSIDE
+                for at in range(first - 2, stop):
+                    if around[2][STRIDE - 1]:
+                        around[7], around[5] = around[5], around[2]
+                    for other in range(4):
+                        around[other] = around[other + 1]
+                    around[4] = known + words[at + 2] * STRIDE if at + 2 < stop else OUTSIDE
+                    if at < first:
+                        continue
+                    own: Index = type_bounds[words[at]] - bounds[at]  # from `scores` to `cells`
+                    if bounds[at + 1] - bounds[at] == 1:  # no score could change the path
+                        states[bounds[at]], scores[bounds[at]] = cells[own + bounds[at], 0], 0
                         continue
 
-                    sentence_words: cython.p_const_int = cython.address(words[offsets[sentence]])
-                    length: Index = offsets[sentence + 1] - offsets[sentence]
-                    self.context(types, sentence_words, length, at - offsets[sentence], slots + own)
-                    present: Index = features
-                    for column in range(self.width):
-                        row[column] = types.rows[word * self.width + column] if must < 0 else 0
-                    if must >= 0:
-                        present = 0
-                        for column in range(features):
-                            slot: cython.int = (
-                                self.slots[word, column] if column < own else slots[column]
-                            )
-                            slot = slot if kept[at, column] else -1
-                            work[work_size + at * features + column] = slot
-                            sums[present] = slot
-                            present += slot >= 0
-                    self.add_rows(slots if must < 0 else sums, present, row)
-
-                    width: Index = self.choose(
-                        types, word, row, must, sums, cython.address(states[cell])
-                    )
-                    for column in range(width):
-                        scores[cell + column] = sums[states[cell + column]] * step
-                    bounds[at + 1] = cell + width
-        del owner
-        cells: Index = bounds[words.shape[0]]
-        return result[0], result[1][:cells], result[2][:cells], used[work_size:]
+                    while verb < stop and (verb <= at or not attributes[words[verb], STRIDE - 1]):
+                        verb += 1
+                    around[6] = known + words[verb] * STRIDE if verb < stop else OUTSIDE
+                    around[8] = known + words[stop - 1] * STRIDE
+                    count: Index = 0
+                    for other in range(self.templates.shape[0]):
+                        slots[count] = self.template_slot(other, around)
+                        if used is not None:
+                            used[at, other] = slots[count] = used[at, other] | slots[count]
+                        count += slots[count] >= 0
+                    for cell in range(bounds[at], bounds[at + 1]):
+                        states[cell] = cells[own + cell, 0]
+                        context: cython.int = self.context_score(states[cell], slots, count)
+                        scores[cell] = (cells[own + cell, 1] + context) * step
+        return result
 
     @cython.cfunc
     @cython.inline
@@ -231,104 +190,114 @@ class Table:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def context(
-        self, types: Types, words: cython.p_const_int, length: Index, at: Index, slots: cython.p_int
-    ) -> cython.void:
-        """Write the slot of each template, for the word `at` of a sentence."""
-        around = cython.declare(Attributes[9])  # in the order of PLACES
-        other: Index
-        for other in range(9):
-            around[other] = self.nobody
-        for other in range(max(at - 2, 0), min(at + 3, length)):
-            around[other - at + 2] = types.attributes + words[other] * STRIDE
-        for other in range(max(at - VERB_REACH, 0), at):
-            word: Attributes = types.attributes + words[other] * STRIDE
-            around[7] = around[5] if word[STRIDE - 1] else around[7]
-            around[5] = word if word[STRIDE - 1] else around[5]
-        for other in range(min(at + VERB_REACH, length - 1), at, -1):
-            word = types.attributes + words[other] * STRIDE
-            around[6] = word if word[STRIDE - 1] else around[6]
-        around[8] = types.attributes + words[length - 1] * STRIDE
-
-        template: Index
+    def template_slot(self, template: Index, around: cython.pointer[Attributes]) -> cython.int:
+        key: Key = 0
         part: Index
-        for template in range(self.templates.shape[0]):
-            key: Key = 0
-            for part in range(3):
-                word = around[self.templates[template, part, 0]]
-                key += word[self.templates[template, part, 1]] * self.multipliers[template, part]
-            slots[template] = self.slot(key)
+        for part in range(3):
+            word: Attributes = around[self.templates[template, part, 0]]
+            key += word[self.templates[template, part, 1]] * self.multipliers[template, part]
+        return self.slot(key)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def add_rows(self, slots: cython.p_int, count: Index, row: cython.p_short) -> cython.void:
-        """Add the weights at each slot to `row`. A block's sums stay in vector registers."""
+    def context_score(self, state: Index, slots: cython.p_int, count: Index) -> cython.int:
+        last: Index = self.parts.shape[1] - 1
+        one: cython.int = 0
+        other: cython.int = 0
+        feature: Index
+        for feature in range(count):
+            one += self.weights[slots[feature] + self.parts[state, 0]]
+            other += self.weights[slots[feature] + self.parts[state, last]]
+        return one + other * last
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def own_score(self, state: Index) -> cython.int:
+        other: cython.int = self.row[self.parts[state, 1]] if self.parts.shape[1] == 2 else 0
+        return self.biases[state] + self.row[self.parts[state, 0]] + other
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def add_rows(self, slots: cython.p_int, count: Index) -> cython.void:
+        """Set `row` to the sum of the rows at `slots`, a vector register's worth at a time."""
         block = cython.declare(cython.short[16])
         first: Index
         feature: Index
         tag: Index
-        for first in range(0, self.width, 16):
+        for first in range(0, self.row.shape[0], 16):
             for tag in range(16):
-                block[tag] = row[first + tag]
+                block[tag] = 0
             for feature in range(count):
-                weights: cython.pointer[cython.const[cython.schar]] = cython.address(
-                    self.weights[slots[feature] + first]
-                )
                 for tag in range(16):
-                    block[tag] += weights[tag]
+                    block[tag] += self.weights[slots[feature] + first + tag]
             for tag in range(16):
-                row[first + tag] = block[tag]
+                self.row[first + tag] = block[tag]
 
     @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def choose(
-        self,
-        types: Types,
-        word: Index,
-        row: cython.p_short,
-        must: cython.int,
-        sums: cython.p_int,
-        chosen: cython.p_int,
-    ) -> Index:
-        """Write a word's candidates and, by state, their `sums`. Return how many there are."""
-        count: Index = types.bounds[word + 1] - types.bounds[word]
-        index: Index
-        state: cython.int
-        for index in range(count):
-            chosen[index] = state = types.states[types.bounds[word] + index]
-            sums[state] = self.total(row, state)
-        if not count:
-            top: cython.int = -(1 << 30)
-            for state in range(self.parts.shape[0]):
-                sums[state] = self.total(row, state)
-                top = max(top, sums[state])
-            margin: cython.int = MARGIN
-            while margin >= 0 and not 0 < count <= MOST_CANDIDATES:
-                count = 0
-                for state in range(self.parts.shape[0]):
-                    chosen[count] = state
-                    count += sums[state] >= top - margin
-                margin -= 32
-            count = min(count, MOST_CANDIDATES)
+    def list_states(self, entry: Index, allowed: Any) -> Index:
+        """Write the next type's candidates, and return where they stop."""
+        first: Index = self.bounds[self.count]
+        cell: Index = first
+        state: Index
+        if allowed is not None:
+            for state in allowed:
+                self.cells[cell, 0] = state
+                cell += 1
+            return cell
+        for state in range(self.entry_bounds[entry], self.entry_bounds[entry + 1]):
+            self.cells[cell, 0] = self.entry_states[state]
+            cell += 1
+        if cell > first:
+            return cell
 
-        index = 0
-        while must >= 0 and index < count and chosen[index] < must:
-            index += 1
-        if must >= 0 and (index == count or chosen[index] != must):
-            for state in range(count, index, -1):
-                chosen[state] = chosen[state - 1]
-            chosen[index], sums[must] = must, self.total(row, must)
-            count += 1
-        return count
+        sums: cython.p_int = cython.address(self.sums[0])
+        top: cython.int = -(1 << 30)
+        for state in range(self.sums.shape[0]):
+            sums[state] = self.own_score(state)
+            top = max(top, sums[state])
+        least: cython.int = top - MARGIN
+        while least < top and _count_from(least, sums, self.sums.shape[0]) > MOST_CANDIDATES:
+            least += 16
+        for state in range(self.sums.shape[0]):
+            self.cells[cell, 0] = state
+            cell += sums[state] >= least
+        return min(cell, first + MOST_CANDIDATES)
 
     @cython.cfunc
-    @cython.inline
-    @cython.nogil
     @cython.exceptval(check=False)
-    def total(self, row: cython.p_short, state: Index) -> cython.int:
-        second: cython.int = row[self.parts[state, 1]] if self.parts.shape[1] == 2 else 0
-        return row[self.parts[state, 0]] + second + self.biases[state]
+    def include(self, state: cython.int, stop: Index) -> Index:
+        """Put a state among the next type's candidates, and return where they now stop."""
+        place: Index = self.bounds[self.count]
+        while place < stop and self.cells[place, 0] < state:
+            place += 1
+        if place < stop and self.cells[place, 0] == state:
+            return stop
+        cell: Index
+        for cell in range(stop, place, -1):
+            self.cells[cell, 0] = self.cells[cell - 1, 0]
+        self.cells[place, 0] = state
+        return stop + 1
+
+    @cython.cfunc
+    def make_room(self) -> cython.void:
+        """Grow into new arrays, so that a thread that is reading the old ones is not disturbed."""
+        cells: Index = self.bounds[self.count] + self.parts.shape[0] + 1
+        if self.count + 2 > self.bounds.shape[0] or cells > self.cells.shape[0]:
+            types = 2 * self.count + 1024
+            shapes = (types, STRIDE), types, (2 * cells + 4096, 2)
+            self.arrays = tuple([np.resize(self.arrays[at], shapes[at]) for at in range(3)])
+            self.attributes, self.bounds, self.cells = self.arrays
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _count_from(least: cython.int, values: cython.p_int, count: Index) -> cython.int:
+    found: cython.int = 0
+    at: Index
+    for at in range(count):
+        found += values[at] >= least
+    return found

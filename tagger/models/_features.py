@@ -30,6 +30,8 @@ NAMES = (
     "shape and suffix2",
     "shape and opening",
     "length",
+    "first kind",  # of character: rare shapes such as "XxXx" need something coarser
+    "kinds",  # which of upper case, lower case, digits and others occur
 )
 SPELLING = NAMES.index("shape")  # from here on, features say nothing of the word's own counts
 
@@ -186,6 +188,7 @@ class Describer:
         tail: Key = 0
         shape: Key = SEED
         kind: Key = 0
+        kinds: Key = 0
         stems = cython.declare(Key[8])  # the keys of the last few beginnings of the word
         letters = cython.declare(Key[8])  # and its last few folded characters
         prefixes = cython.declare(Key[4], [0, 0, 0, 0])
@@ -197,6 +200,9 @@ class Describer:
             previous: Key = kind
             kind = _kind(character)
             shape = shape if kind == previous else _mix(shape, kind)
+            kinds |= (
+                1 if kind == ord("X") else 2 if kind == ord("x") else 4 if kind == ord("d") else 8
+            )
             stems[at % 8] = lower
             lower = _mix(lower, ord(small))
             title = _mix(title, ord(capital))
@@ -236,4 +242,5 @@ class Describer:
             _mix(shape, opens),
             1 + min(length, 12),
         )
+        row[22], row[23] = _mix(_kind(word[0]), opens) if length else 0, kinds
         return usual & 1

@@ -76,8 +76,8 @@ def sentences(
     return result
 
 
-def tokens(batch: Any, states: Indices, tags: list[str]) -> list[list[Token]]:
-    """Return a list of tokens for each sentence of a batch that was cut from a text."""
+def tokens(batch: Any, shift: Index, states: Indices, tags: list[str]) -> list[list[Token]]:
+    """Return a list of tokens for each sentence of a batch cut from a text at `shift`."""
     words: list[str] = batch.words
     offsets: Offsets = batch.offsets
     starts: Offsets = batch.starts
@@ -90,8 +90,8 @@ def tokens(batch: Any, states: Indices, tags: list[str]) -> list[list[Token]]:
             first: Index = offsets[sentence]
             items: list[Token] = PyList_New(offsets[sentence + 1] - first)
             for at in range(first, offsets[sentence + 1]):
-                token = _NEW(Token, (words[at], starts[at], ends[at], tags[states[at]]))
-                _put(items, at - first, token)
+                fields = words[at], shift + starts[at], shift + ends[at], tags[states[at]]
+                _put(items, at - first, _NEW(Token, fields))
             result.append(items)
     return result
 

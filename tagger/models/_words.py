@@ -53,17 +53,18 @@ def take(sentences: Any, enough: Index) -> Batch:
 @cython.inline
 def _quote(word: Any) -> cython.int:
     """2 for a double quotation mark of any style, 1 for a single one, and otherwise 0."""
-    if len(cython.cast(str, word)) != 1:
-        return 0
-    mark: cython.Py_UCS4 = cython.cast(str, word)[0]
-    return 2 if mark in '"“”„‟' else 1 if mark in "'‘’‚‛" else 0
+    text: str = cython.cast(str, word)
+    if len(text) == 1:
+        return 2 if text[0] in '"“”„‟' else 1 if text[0] in "'‘’‚‛`" else 0
+    return 2 if len(text) == 2 and text[0] in "`'" and text[1] == text[0] else 0
 
 
 def directed(batch: Batch) -> list[str]:
-    """Return the words with each quotation mark spelt the Penn way: `` and '', or ` and '.
+    """Return the words with each quotation mark spelt the Penn way: `` or ''.
 
     Treebanks tag opening and closing marks differently, and people type either in many styles.
-    So the style is ignored, and the direction comes from the mark's surroundings.
+    So the style is ignored, and the direction comes from the mark's surroundings. A single
+    mark after an s that neither opens nor closes anything is an apostrophe, and is spelt '.
     """
     words: list[Any] = batch[0]
     result: list[Any] = words
@@ -81,14 +82,27 @@ def directed(batch: Batch) -> list[str]:
                     f"starts {words[offsets[sentence] : at + 1][:5]!r:.80}. Give a list of words."
                 )
             kind: cython.int = _quote(word)
-            if kind:
-                if result is words:
-                    result = words.copy()
+            if not kind:
+                continue
+            if result is words:
+                result = words.copy()
+            was_open: cython.bint = is_open[kind]
+            if word[0] == "`" or len(word) == 2:  # the Penn spelling has its direction already
+                is_open[kind] = word[0] == "`"
+            else:
                 is_open[kind] = _opens(
-                    batch, at, offsets[sentence], offsets[sentence + 1], is_open[kind]
+                    batch, at, offsets[sentence], offsets[sentence + 1], was_open
                 )
-                result[at] = ("``" if kind == 2 else "`") if is_open[kind] else "''"[:kind]
+            result[at] = "``" if is_open[kind] else "''"
+            lone: cython.bint = kind == 1 and not (was_open or is_open[kind])
+            if lone and at > offsets[sentence] and _takes_apostrophe(words[at - 1]):
+                result[at] = "'"
     return result
+
+
+@cython.cfunc
+def _takes_apostrophe(word: Any) -> cython.bint:
+    return str(word).endswith(("s", "S", "x", "z"))
 
 
 LOOK_AHEAD = cython.declare(Index, 200)  # words; it keeps a huge sentence linear
@@ -115,8 +129,10 @@ def _opens(batch: Any, at: Index, first: Index, stop: Index, is_open: cython.bin
     for other in range(at + 1, min(stop, at + LOOK_AHEAD)):
         if isinstance(words[other], str) and _quote(words[other]) == kind:
             later, last = later + 1, other
-    if kind == 1:
-        return later > 0 and not before.endswith(("s", "S"))  # not a plural's possessive
+    if kind == 1:  # after an s, it may be a possessive, unless the last mark must be a closing one
+        return later > 0 and (
+            not _takes_apostrophe(before) or not _takes_apostrophe(words[last - 1])
+        )
     if before in (".", "?", "!"):
         return later > 0 and last + 1 == stop and later % 2 == 1
     if before != ",":

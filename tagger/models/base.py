@@ -31,7 +31,8 @@ Restrictions = Sequence[Tags | None]
 """For each word of a sentence, the tags that it may take, or None for any."""
 
 BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
-_QUOTES = {'"': ("``", "''"), "'": ("`", "'")}
+PIECE = 5 * BATCH  # characters
+_QUOTES = {'"': ("``", "''"), "'": ("'", "``", "''"), "`": ("``",)}  # as `directed` spells them
 
 
 class Common(NamedTuple):
@@ -124,8 +125,14 @@ class Tagger(ABC):
         if not isinstance(text, str):
             raise InputError(f"expected a string, not {text!r:.40}. Use tag for a list of words.")
         tags = self.common.states.column(tagset)
-        batch = self.tokenizer.split(text)
-        return _results.tokens(batch, self._best(self.trellis(batch), beam), tags)
+        chunks = (text[start : start + PIECE] for start in range(0, len(text), PIECE))
+        result: list[list[Token]] = []
+        start = 0
+        for piece in self.tokenizer.pieces(chunks) if len(text) > PIECE else [text]:
+            batch = self.tokenizer.split(piece)
+            result += _results.tokens(batch, start, self._best(self.trellis(batch), beam), tags)
+            start += len(piece)
+        return result
 
     def probabilities(
         self, words: Iterable[str], *, tagset: str | None = None

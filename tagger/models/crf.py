@@ -64,9 +64,9 @@ class Parameters(NamedTuple):
     transitions: NDArray[np.float32]
     """(states + 1, states + 1), with the sentence boundary last."""
 
-    def table(self, parts: Indices, learning: bool = False) -> _crf_scores.Table:
+    def table(self, parts: Indices) -> _crf_scores.Table:
         encoded = templates.encode(self.templates)
-        return _crf_scores.Table(self, parts, encoded, learning)
+        return _crf_scores.Table(self, parts, encoded)
 
     def chain(self) -> Transitions:
         return Transitions(len(self.transitions) - 1, self.transitions.astype(np.float64).ravel())
@@ -123,9 +123,9 @@ class _Table:
         self._table.add(features, facts, allowed)
 
     def bytes_used(self) -> int:
-        return sum(array.nbytes for array in self._table.arrays)
+        return 64 * self._table.count + sum(array.nbytes for array in self._table.arrays)
 
     def trellis(self, types: Indices, offsets: Offsets) -> Trellis:
-        bounds, states, scores, _ = self._table.score(types, offsets)
+        bounds, states, scores = self._table.score(types, offsets)
         columns = np.arange(len(types), dtype=np.int32)
         return Trellis(self._size, offsets, columns, bounds, states, scores)

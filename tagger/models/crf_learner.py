@@ -7,8 +7,9 @@ import numpy as np
 from tagger import lattice
 from tagger.lattice import Trellis
 from tagger.lattice.checks import Indices, Offsets
-from tagger.models import _crf_scores, _crf_updates, _features
+from tagger.models import _crf_scores, _crf_updates
 from tagger.models.crf import Parameters
+from tagger.models.vocabulary import Keys
 
 FEWEST_STEPS = 20  # in an epoch, however small the corpus
 
@@ -20,7 +21,7 @@ class Settings(NamedTuple):
     transition_rate: float = 0.3
     damping: float = 0.05
     """AdaGrad's sums start here, so that a feature's first small gradient takes a small step."""
-    dropout: float = 0.3
+    dropout: float = 0.25
     margin: float = 2.0
     """Added to wrong states, so that the right one must win by this much (softmax-margin)."""
     negligible: float = 0.01
@@ -46,9 +47,18 @@ class Examples(NamedTuple):
 class Learner:
     """Improves `parameters` in place."""
 
-    def __init__(self, parameters: Parameters, parts: Indices, settings: Settings, seed: int):
+    def __init__(
+        self,
+        parameters: Parameters,
+        parts: Indices,
+        described: tuple[Keys, Indices],
+        settings: Settings,
+        seed: int,
+    ) -> None:
+        """`described` is what `Describer.describe` says of the word types."""
         self.parameters, self.parts, self.settings = parameters, parts, settings
-        self.table = parameters.table(parts, learning=True)
+        self.features, self.facts = described
+        self.table = parameters.table(parts)
         self.random = np.random.default_rng(seed)
         self.exact = np.full((len(parameters.weights), 2), settings.damping, np.float32)
         self.exact[:, 0] = parameters.weights * np.float32(_crf_scores.STEP)
@@ -67,14 +77,20 @@ class Learner:
         """Learn from a batch at `pace` times the full rate. Return its loss before the step."""
         settings, transitions = self.settings, self.parameters.transitions
         types, gold, offsets = batch
-        shape = len(types), len(_features.NAMES) + len(self.parameters.templates)
+        own = self.features.shape[1]
+        shape = len(types), own + len(self.parameters.templates)
         draws = np.frombuffer(self.random.bytes(shape[0] * shape[1]), np.uint8).reshape(shape)
-        kept = (draws >= round(256 * settings.dropout)).view(np.uint8)
-        bounds, states, scores, slots = self.table.score(types, offsets, gold, kept)
+        slots = -(draws < round(256 * settings.dropout)).astype(np.int32)
+        # Weights and dropout differ each time, so each token is a word type of its own.
+        tokens = np.arange(len(types), dtype=np.int32)
+        self.table.clear()
+        anything = [None] * len(types)
+        self.table.add(self.features[types], self.facts[types], anything, gold, slots[:, :own])
+        bounds, states, scores = self.table.score(tokens, offsets, slots[:, own:])
         right = states == np.repeat(gold, np.diff(bounds))
         scores += settings.margin * ~right
         size = len(self.parts)
-        trellis = Trellis(size, offsets, np.arange(len(types), dtype="i"), bounds, states, scores)
+        trellis = Trellis(size, offsets, tokens, bounds, states, scores)
         expected = lattice.posteriors(self.parameters.chain(), trellis, count_edges=True)
 
         path = np.insert(gold, offsets, size)
@@ -85,7 +101,7 @@ class Learner:
         self.transition_squares += gradient * gradient
         transitions -= pace * settings.transition_rate * gradient / np.sqrt(self.transition_squares)
         _crf_updates.descend(
-            *(trellis, expected.cells, gold, slots.reshape(shape), self.parts),
+            *(trellis, expected.cells, gold, slots, self.parts),
             *(self.exact, self.parameters.weights, pace * settings.rate, settings.negligible),
         )
         return float(loss)

@@ -27,9 +27,9 @@ from tagger.tokens import TAGSETS, Batch
 EPOCHS = 8
 CLASS_SHARES = (0.1,)
 CLASS_COUNT = 6  # a rarer word's own class would give its gold tag away
-DICTIONARY_COUNT = 50
-DICTIONARY_SHARE = 0.0005
-SLOTS_PER_WORD = 16
+DICTIONARY_COUNT = 40
+DICTIONARY_SHARE = 0.001
+SLOTS_PER_WORD = 32
 FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 11_000_000
 TEMPERATURE = 1.75
 SETTINGS = Settings()
@@ -73,9 +73,8 @@ def epochs_of(
         vocabulary, parameters = _untrained(words, states)
         common = Common(info, states, vocabulary, counts.conventions(), TEMPERATURE)
 
-    features, facts = vocabulary.describer.describe(spellings, bytearray(len(spellings)))
-    learner = Learner(parameters, states.parts, ADAPTING if init else SETTINGS, seed)
-    learner.table.add(features, facts, [None] * len(spellings))
+    described = vocabulary.describer.describe(spellings, bytearray(len(spellings)))
+    learner = Learner(parameters, states.parts, described, ADAPTING if init else SETTINGS, seed)
     for epoch in range(epochs):
         batches = learner.batches(examples)
         for number, sentences in enumerate(progress(batches, f"epoch {epoch + 1}", " batches")):

@@ -71,6 +71,10 @@ def test_caches_and_batch_sizes_never_change_a_result(model, sentences, monkeypa
     monkeypatch.setattr(scoring, "CACHE_BYTES", 1)
     monkeypatch.setattr(base, "BATCH", 7)
     assert fresh(model).predict(sentences) == expected
+    text = " ".join(map(" ".join, sentences))
+    whole = model.tag_text(text)
+    monkeypatch.setattr(base, "PIECE", 50)
+    assert model.tag_text(text) == whole
 
 
 def test_eight_threads_give_the_single_thread_result(model, sentences):

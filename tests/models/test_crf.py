@@ -39,10 +39,9 @@ def test_the_gradient_matches_finite_differences():
     # With this much damping, AdaGrad is plain gradient descent at a rate of 1/1000.
     settings = Settings(rate=1, transition_rate=1, damping=1e6, dropout=0, margin=0, negligible=0)
     moved = start._replace(weights=weights.copy(), transitions=start.transitions.copy())
-    learner = Learner(moved, trained.common.states.parts, settings, seed=0)
     types, new, opens = WordTypes(False).number(batch.words, batch.offsets)
     described = trained.common.vocabulary.describer.describe([batch.words[at] for at in new], opens)
-    learner.table.add(*described, [None] * len(new))
+    learner = Learner(moved, trained.common.states.parts, described, settings, seed=0)
     learner.step(Examples(types, gold, batch.offsets), pace=1)
 
     gradient = 1000 * (weights * _crf_scores.STEP - learner.exact[:, 0])

@@ -14,14 +14,20 @@ from tagger.models._words import WordTypes, directed, flatten
         "The `` new '' plan and the `` old '' one",
         "It ended there . ''",
         "The players ' coach and the bosses ' plan",
-        "He chose the ` safe ' one",
     ],
 )
-@pytest.mark.parametrize("marks", ['""\'', "“”‘", "””’", "„“‚"])
+@pytest.mark.parametrize("marks", ['""', "“”", "””", "„“", ("``", "''")])
 def test_quotation_marks_take_their_direction_from_their_place(expected, marks):
-    typed = dict(zip(("``", "''", "`"), marks, strict=True))
+    typed = dict(zip(("``", "''"), marks, strict=True))
     words = [typed.get(word, word) for word in expected.split()]
     assert directed(flatten([words])) == expected.split()
+
+
+@pytest.mark.parametrize("marks", ["''", "‘’", "`'"])
+def test_a_single_mark_that_closes_nothing_is_an_apostrophe(marks):
+    words = ["The", marks[0], "safe", marks[1], "one", "is", "the", "boys", marks[1], "."]
+    assert directed(flatten([words]))[1::2] == ["``", "''", "is", "boys", "."]
+    assert directed(flatten([words]))[8] == "'"
 
 
 def test_spacing_decides_in_running_text(sample_model):

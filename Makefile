@@ -1,14 +1,14 @@
 # Needs only Python 3.11 or later, make and a C compiler. `make help` lists the targets.
 
 PYTHON ?= python3
-VENV   ?= .venv
-TRAIN  ?= treebank:train
-TEST   ?= treebank:test
-MODEL  ?= out/model.tagger
-REPORT ?= out/report
-FILE   ?= corpora/samples/sample.txt
+VENV    = .venv
+TRAIN   = treebank:train
+TEST    = treebank:test
+MODEL   = out/model.tagger
+REPORT  = out/report
+FILE    = corpora/samples/sample.txt
 # More options for train or tag, as in: make train OPTIONS="--method crf"
-OPTIONS ?=
+OPTIONS =
 
 BIN     := $(VENV)/bin
 RUN     := $(BIN)/python -m
@@ -17,9 +17,9 @@ APPLICATIONS := pinyin speech genes convolutional route unsupervised
 
 # The Penn sample is fetched only for a corpus that is part of it.
 corpus = $(if $(filter treebank treebank:%,$(1)),treebank)
-# A model named on the command line is the user's own: use it as it is.
+# Only `make` and `make train` write a MODEL that is named on the command line.
 ifeq ($(origin MODEL),file)
-TRAINED := $(MODEL)
+TRAINED := $(if $(filter command,$(origin TRAIN) $(origin OPTIONS)),train,$(MODEL))
 else
 CHOSEN := -m "$(MODEL)"
 endif

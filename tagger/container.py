@@ -24,6 +24,10 @@ PACKED_BELOW = 1 << 22  # inflating a larger array would be most of a cold start
 Model = TypeVar("Model")
 
 
+class TooNew(Exception):
+    """Raised while loading, with the name of what a later version wrote."""
+
+
 class Contents(NamedTuple):
     """What a model file holds."""
 
@@ -78,14 +82,14 @@ def write(stream: BinaryIO, contents: Contents) -> None:
 def load(path: PathLike, builders: Mapping[str, Callable[[Contents], Model]]) -> Model:
     """Read a model file and hand it to the builder for its kind, which checks what it takes."""
     try:
-        stream = Path(path).open("rb")  # noqa: SIM115
+        stream: BinaryIO = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
         raise ModelError(
             f"{path}: cannot open this model ({error.strerror}). "
             "Check the path, or make one with `tagger train`."
         ) from None
     with stream:
-        return read(stream, path, builders)
+        return read(stream if stream.seekable() else io.BytesIO(stream.read()), path, builders)
 
 
 def read(
@@ -100,6 +104,10 @@ def read(
                 "Open taggers with tagger.load and general HMMs with tagger.HMM.load."
             )
         return builders[contents.kind](contents)
+    except TooNew as newer:
+        raise ModelError(
+            f"{path}: this model has {newer}, which is too new. Upgrade treebank-tagger."
+        ) from None
     except (
         *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
         *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
@@ -132,10 +140,7 @@ def _unpack(path: PathLike, stream: BinaryIO) -> Contents:
         header = json.loads(archive.read(HEADER))
         require(header["signature"] == SIGNATURE and header["format"] >= 1, "wrong signature")
         if header["format"] > FORMAT:
-            raise ModelError(
-                f"{path}: this model has format {header['format']}, and this version reads up to "
-                f"format {FORMAT}. Upgrade treebank-tagger."
-            )
+            raise TooNew(f"format {header['format']}")
         arrays = {name: _array(archive.read(f"{name}.npy")) for name in header["arrays"]}
     return Contents(header["kind"], header["model"], arrays)
 

@@ -5,16 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import tagger
-from experiments.bundled import labelling, texts
+from experiments.bundled import augmenting, labelling, texts
 from tagger.text import normalize
 from tagger.tokens import Corpus, Sentence
 
 # Chosen on the dev splits of EWT and GUM.
-EPOCHS = 4
+EPOCHS = 3
 GOLD_COPIES = 4
-LOWER_CASE = 0.06
-UPPER_CASE = 0.03
-NO_STOP = 0.04
+RARE_COPIES = 6
 
 # EWT tags semicolons and dashes as commas. The Penn Treebank, and so NLTK and spaCy, use ":".
 AS_PENN = {(";", "PUNCT ,"): "PUNCT :", ("--", "PUNCT ,"): "PUNCT :"}
@@ -35,16 +33,9 @@ class Restyled:
 
     def __iter__(self) -> Iterator[Sentence]:
         generator = random.Random(self.name)
-        for words, labels in self.sentences:
+        for labelled in self.sentences:
+            words, labels = augmenting.retyped(labelled, generator)
             labels = [AS_PENN.get(pair, pair[1]) for pair in zip(words, labels, strict=True)]
-            draw = generator.random()
-            if draw < LOWER_CASE:
-                words = [word.lower() for word in words]
-            elif draw < LOWER_CASE + UPPER_CASE:
-                words = [word.upper() for word in words]
-            careless = NO_STOP * (10 if draw < LOWER_CASE else 1)
-            if len(words) > 2 and words[-1] in ".?!" and generator.random() < careless:
-                words, labels = words[:-1], labels[:-1]
             upos, xpos = zip(*map(str.split, labels), strict=True)
             sentence = Sentence(zip(words, xpos, strict=True))
             sentence.tagsets = {"xpos": xpos, "upos": upos}
@@ -68,12 +59,16 @@ def as_labelled(corpus: Corpus) -> list[labelling.Labelled]:
 def train(gold: Corpus, dev: Corpus, work: Path) -> tagger.Tagger:
     name = f"UD English EWT, train split ({GOLD_COPIES} copies)"
     corpora = [Restyled(as_labelled(gold) * GOLD_COPIES, name, "CC BY-SA 4.0")]
-    corpora += [
-        Restyled(
-            labelling.labelled(source, work), f"{source.name} (model-labelled)", source.licence
-        )
-        for source in texts.SOURCES
-    ]
+    everything: list[labelling.Labelled] = []
+    for source in texts.SOURCES:
+        sentences = list(labelling.labelled(source, work))
+        corpora.append(Restyled(sentences, f"{source.name} (model-labelled)", source.licence))
+        everything += sentences
+    generator = random.Random(0)
+    extra = augmenting.with_rare_readings(everything) * RARE_COPIES
+    extra += augmenting.commands(everything, generator)
+    extra += augmenting.greetings(everything, generator)
+    corpora.append(Restyled(extra, "Repeats and cuts of those (model-labelled)", "as above"))
     model = tagger.train(*corpora, method="crf", epochs=EPOCHS, dev=dev, report=_report)
     model.info["notes"] = NOTES
     return model

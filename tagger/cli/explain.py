@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 import tagger
-from tagger.cli.options import lexicon_option, model_option, tagset_option
+from tagger.cli.options import encoding_option, lexicon_option, model_option, tagset_option
 from tagger.cli.tables import echo_table
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ Examples:
 @model_option
 @tagset_option
 @lexicon_option
+@encoding_option
 @click.option(
     "--top",
     type=click.IntRange(min=1),
@@ -50,6 +51,7 @@ def explain(
     model_path: str | None,
     tagset: str | None,
     lexicon: str | None,
+    encoding: str,
     top: int,
     output: str | None,
 ) -> None:
@@ -57,7 +59,7 @@ def explain(
     model = tagger.load(model_path)
     valid = model.tags(tagset)
     if lexicon:
-        model = model.with_lexicon(tagger.read_lexicon(lexicon, valid), tagset)
+        model = model.with_lexicon(tagger.read_lexicon(lexicon, valid, encoding), tagset)
     explanation = tagger.explain(model, " ".join(sentence))
     if not explanation.steps:
         raise tagger.InputError("the sentence is empty. Give some words to explain.")

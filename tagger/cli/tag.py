@@ -103,6 +103,8 @@ def tag(
         Source(path, layout or ("conllu" if suffix_of(path) == ".conllu" else "text"))
         for path in paths
     ]
+    if output != "-" and (same := _identity(output, sys.stdout)) == _identity("-", sys.stdout):
+        output = "-" if same else output  # /dev/stdout must not replace a redirected file
     _protect([*paths, *(Path(name) for name in (model_path, lexicon) if name)], output)
     if not output_format:
         defaults = {_DEFAULT_FORMATS.get(source.layout, "slash") for source in sources}
@@ -123,12 +125,16 @@ def tag(
 
 
 def _protect(inputs: list[Path], output: str) -> None:
-    """Refuse to write to a file that is also being read, under whatever name."""
+    """Refuse to write to a file that is also being read, under whatever name, or to a model."""
+    from tagger.container import is_model
+
     target = _identity(output, sys.stdout)
     for path in inputs if target else ():
         if _identity(str(path), sys.stdin) == target:
             name = "standard input" if str(path) == "-" else path
             raise InputError(f"{name} is both an input and the output. Write to another file.")
+    if target and output != "-" and is_model(output):
+        raise InputError(f"{output} is a model, so it was left alone. To tag with it, use -m.")
 
 
 def _identity(name: str, standard: TextIO) -> tuple[int, int] | None:

@@ -61,16 +61,19 @@ def train(
         click.echo(f"Training on {corpus.name}", err=True)
     if dev is not None:
         options["dev"] = tagger.open_corpus(dev, split="dev", **reading)
+        if options["dev"].name in [corpus.name for corpus in corpora]:
+            raise click.UsageError(f"--dev {dev} is the training data. Hold out other sentences.")
         click.echo(f"Holding out {options['dev'].name}", err=True)
     if init is not None:
-        options["init"] = tagger.load(None if init == "bundled" else init)
+        options["init"] = tagger.load(init)
 
     def report(epoch: int, accuracy: float) -> None:
         click.echo(f"Pass {epoch}: {accuracy:.2%} dev accuracy", err=True)
 
     model = tagger.train(*corpora, report=report, **options)
     model.save(output)
-    tokens = sum(corpus["tokens"] for corpus in model.info["corpora"])
+    inherited = len(options["init"].info["corpora"]) if init else 0
+    tokens = sum(corpus["tokens"] for corpus in model.info["corpora"][inherited:])
     tags = " and ".join(f"{len(model.tags(name))} {name.upper()}" for name in model.tagsets)
     click.echo(f"Wrote {output}: {model.method.upper()}, {tokens:,} tokens, {tags} tags", err=True)
 
@@ -79,8 +82,8 @@ def _check_output(output: Path) -> None:
     """Refuse before the work, not after it, and never write a model over a corpus."""
     from tagger.container import is_model
 
-    if output.is_dir():
-        raise tagger.InputError(f"{output} is a folder. Name a file for the model.")
+    if output.is_dir() or str(output) == "-" or any(map(Path.is_file, output.parents)):
+        raise tagger.InputError(f"{output} cannot hold a model. Name a file, in a folder.")
     if output.is_file() and output.stat().st_size and not is_model(output):
         raise tagger.InputError(
             f"{output} exists and is not a model, so it was left alone. Choose another name."

@@ -1,5 +1,6 @@
 """An explanation as a picture: a column of candidates for each word, and the paths between them."""
 
+import warnings
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -45,5 +46,6 @@ def draw_trellis(
             label += f"\n{candidate.probability:.1%}"
             axes.text(column, row, label, None, fontsize=9, bbox=box, **centred)
     figure.supxlabel("Each box: tag, own score | best path's score, probability", fontsize=9)
-    with write_atomically(path) as stream:
+    with write_atomically(path) as stream, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # it is drawn as a box
         figure.savefig(stream, format=kind, dpi=130)

@@ -65,7 +65,7 @@ def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sente
         elif fits and (word := fields[word_at].strip()) and (tag := fields[tag_at].strip()):
             if not sentence:
                 sentence.document = document
-            sentence.append(_unquoted(word, tag) if '"' in line else (word, tag))
+            sentence.append(unquoted(word, tag) if '"' in line else (word, tag))
             continue
         elif line and not (MARKUP.fullmatch(line) and (line[0] == "<" or not sentence)):
             wanted = "a word, a tab and a tag" if separator else f"{width} columns, like the rest"
@@ -103,7 +103,7 @@ def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
     return render(batch.offsets, [*row, "\n"], after=["\n"])
 
 
-def _unquoted(word: str, tag: str) -> tuple[str, str]:
+def unquoted(word: str, tag: str) -> tuple[str, str]:
     """Undo a spreadsheet's quoting, which covers either every field or those with a quote."""
     in_word, in_tag = _QUOTED.fullmatch(word), _QUOTED.fullmatch(tag)
     if in_word and (in_tag or '""' in in_word[1]):

@@ -4,7 +4,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from tagger.files import PathLike
+from tagger.formats.columns import unquoted
 from tagger.formats.streams import malformed, numbered_lines, quoted, read_chunks, whole_lines
+from tagger.tokens import UNIVERSAL_TAGS
 
 
 def read_lexicon(
@@ -16,16 +18,19 @@ def read_lexicon(
     for number, line in numbered_lines(whole_lines(read_chunks(Path(path), encoding), source)):
         line = line.strip()
         word, _, rest = line.partition("\t" if "\t" in line else " ")
-        word, tags = word.strip(), rest.split()
+        word, rest = unquoted(word.strip(), rest.strip())
+        tags = rest.split()
         unknown = [tag for tag in tags if tag not in valid]
         # "#" is a word too, so a line is a comment only if it is no entry.
-        if not line or (word.startswith("#") and "\t" not in line and (unknown or not tags)):
+        is_remark = line.startswith("# ") or "\t" not in line
+        if not line or (word.startswith("#") and is_remark and (unknown or not tags)):
             continue
         if not tags:
             reason = f"{quoted(word)} has no tag. Write the word, a tab, then its tags."
             raise malformed(source, number, reason)
         if unknown:
-            reason = f"the model has no tag {quoted(unknown[0])}. Its tags are: "
+            hint = " For universal tags, add --tagset upos." * (unknown[0] in UNIVERSAL_TAGS)
+            reason = f"the model has no tag {quoted(unknown[0])}.{hint} Its tags are: "
             raise malformed(source, number, reason + " ".join(sorted(valid)))
         lexicon[word] = tuple(dict.fromkeys([*lexicon.get(word, ()), *tags]))
     return lexicon

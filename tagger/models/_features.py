@@ -144,9 +144,12 @@ class Describer:
 
     index: KeyIndex
     classes: cython.const[cython.int][::1]
+    verb: Key
+    frequent: Key
 
     def __init__(self, keys: Any, classes: Any) -> None:
         self.index, self.classes = KeyIndex(keys), classes
+        self.verb, self.frequent = VERB, FREQUENT
 
     def find(self, word: str) -> int:
         """Return the word's place among the known words, or -1."""
@@ -223,7 +226,7 @@ class Describer:
             stem = self.class_of(stems[(length - ending) % 8]) >> 2
 
         own: Key = self.class_of(form)
-        own = own if own & 2 else 0
+        own = own if own & self.frequent else 0
         as_lower: Key = self.class_of(lower) if lower != form else 0
         as_title: Key = self.class_of(title) if title != form and title != lower else 0
         usual: Key = own or as_lower or as_title
@@ -243,4 +246,4 @@ class Describer:
             1 + min(length, 12),
         )
         row[22], row[23] = _mix(_kind(word[0]), opens) if length else 0, kinds
-        return usual & 1
+        return (usual & self.verb) != 0

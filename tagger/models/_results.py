@@ -59,7 +59,7 @@ def names(states: Indices, tags: list[str]) -> list[str]:
 
 
 def sentences(
-    states: Indices, offsets: Offsets, tags: list[str], words: list[str] | None
+    states: Indices, offsets: Offsets, tags: list[str], words: list[Any] | None
 ) -> list[list[Any]]:
     """Return a list for each sentence: of its tags or, given the `words`, of (word, tag)."""
     result: list[list[Any]] = []

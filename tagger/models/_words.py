@@ -76,7 +76,10 @@ def directed(batch: Batch) -> list[str]:
         is_open[1] = is_open[2] = False
         for at in range(offsets[sentence], offsets[sentence + 1]):
             word = words[at]
-            if not isinstance(word, str):
+            if type(word) is not str and isinstance(word, str):  # NumPy's, say
+                result = words.copy() if result is words else result
+                word = result[at] = "".join(word)
+            elif type(word) is not str:
                 raise InputError(
                     f"expected each word to be a string, not {word!r:.40}, in the sentence that "
                     f"starts {words[offsets[sentence] : at + 1][:5]!r:.80}. Give a list of words."
@@ -84,8 +87,7 @@ def directed(batch: Batch) -> list[str]:
             kind: cython.int = _quote(word)
             if not kind:
                 continue
-            if result is words:
-                result = words.copy()
+            result = words.copy() if result is words else result
             was_open: cython.bint = is_open[kind]
             if word[0] == "`" or len(word) == 2:  # the Penn spelling has its direction already
                 is_open[kind] = word[0] == "`"

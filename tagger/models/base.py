@@ -5,7 +5,7 @@ import dataclasses
 import io
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -17,22 +17,19 @@ from tagger.errors import InputError
 from tagger.files import PathLike
 from tagger.lattice import Transitions, Trellis
 from tagger.lattice.checks import Indices
-from tagger.models import _features, _results
+from tagger.models import _features, _results, restrictions
 from tagger.models._words import each_of, flatten, take
+from tagger.models.ranking import best_taggings
+from tagger.models.restrictions import Restrictions, Tags
 from tagger.models.scoring import Allowed, Scorer, TypeTable
 from tagger.models.states import States
 from tagger.models.vocabulary import Vocabulary
 from tagger.text import Conventions, Tokenizer, normalize
 from tagger.tokens import Batch, Tagged, Tagging, Token
 
-Tags = str | Iterable[str]
-"""One tag, or several."""
-Restrictions = Sequence[Tags | None]
-"""For each word of a sentence, the tags that it may take, or None for any."""
-
 BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
 PIECE = 5 * BATCH  # characters
-_QUOTES = {'"': ("``", "''"), "'": ("'", "``", "''"), "`": ("``",)}  # as `directed` spells them
+_QUOTES = {'"': ("``", "''"), "'": ("``", "''"), "`": ("``",)}  # as they were counted
 
 
 class Common(NamedTuple):
@@ -48,6 +45,8 @@ class Common(NamedTuple):
     @classmethod
     def from_contents(cls, contents: Contents) -> Self:
         header = contents.header
+        if header["features"] > _features.VERSION:
+            raise container.TooNew(f"feature version {header['features']}")
         info = header["info"]
         require(info["method"] == contents.kind and isinstance(info["options"], dict), "bad info")
         require(isinstance(info.get("notes", ""), str), "bad notes")
@@ -135,18 +134,29 @@ class Tagger(ABC):
         return result
 
     def probabilities(
-        self, words: Iterable[str], *, tagset: str | None = None
+        self,
+        words: Iterable[str],
+        *,
+        tagset: str | None = None,
+        allowed: Restrictions | None = None,
     ) -> list[dict[str, float]]:
         """For each word, the probability of its tag, and of each other tag that has 1% or more."""
-        tagged = self.tag_batch(flatten([words]), tagset=tagset, probabilities=True)
+        batch = flatten([words])
+        tagged = self.tag_batch(batch, tagset=tagset, allowed=[allowed], probabilities=True)
         rows = zip(tagged.tags, tagged.probabilities or (), tagged.alternatives or (), strict=True)
         return [{tag: chance, **dict(others)} for tag, chance, others in rows]
 
     def nbest(
-        self, words: Iterable[str], count: int, *, tagset: str | None = None
+        self,
+        words: Iterable[str],
+        count: int,
+        *,
+        tagset: str | None = None,
+        allowed: Restrictions | None = None,
     ) -> list[Tagging]:
         """The `count` likeliest taggings of one sentence, best first."""
-        return self._ranked(self.trellis(flatten([words])), count, tagset, None)[0]
+        trellis = self.trellis(flatten([words]), [allowed], tagset)
+        return self._ranked(trellis, self.common.states.column(tagset), count, None)[0]
 
     def tag_batch(
         self,
@@ -154,13 +164,16 @@ class Tagger(ABC):
         *,
         tagset: str | None = None,
         beam: int | None = None,
+        allowed: Iterable[Restrictions | None] | None = None,
         probabilities: bool = False,
         nbest: int | None = None,
     ) -> Tagged:
         """Tag a batch from the tokenizer or from `flatten`, and return flat lists."""
         states = self.common.states
         tags = states.column(tagset)
-        trellis = self.trellis(batch)
+        if not isinstance(batch, Batch):
+            raise InputError("expected a Batch. Make one with tagger.models.flatten(sentences).")
+        trellis = self.trellis(batch, allowed, tagset)
         path = self._best(trellis, beam)
         named = {name: _results.names(path, column) for name, column in states.columns.items()}
         chances = alternatives = None
@@ -168,7 +181,7 @@ class Tagger(ABC):
             transitions, tempered = self.tempered(trellis)
             cells = lattice.posteriors(transitions, tempered).cells
             chances, alternatives = _results.chances(tempered, cells, path, tags)
-        ranked = None if nbest is None else self._ranked(trellis, nbest, tagset, beam)
+        ranked = None if nbest is None else self._ranked(trellis, tags, nbest, beam)
         return Tagged(named[tagset or self.tagsets[0]], named, chances, alternatives, ranked)
 
     def trellis(
@@ -180,7 +193,8 @@ class Tagger(ABC):
         """Each word's candidates and their scores: with `transitions`, the decoder's input."""
         if allowed is None:
             return self.scorer.trellis(batch)
-        return self.scorer.trellis(batch, self._by_position(batch, list(allowed), tagset))
+        places = restrictions.by_position(allowed, batch, self.common.states, tagset)
+        return self.scorer.trellis(batch, places)
 
     def tempered(self, trellis: Trellis) -> tuple[Transitions, Trellis]:
         """The transitions and the unrolled trellis, scaled so that probabilities are calibrated."""
@@ -190,17 +204,15 @@ class Tagger(ABC):
 
     def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
         """Return this model with the words of `lexicon` restricted to the tags given there."""
-        entries = dict(self._lexicon)
-        for word, tags in lexicon.items():
-            states = self.common.states.matching(tags, tagset, f"lexicon entry {word!r}")
-            spelling = normalize(word)
-            entries.update(dict.fromkeys(_QUOTES.get(spelling, [spelling]), states))
+        entries = restrictions.by_word(lexicon, self.common.states, tagset)
         restricted = copy.copy(self)
-        restricted._set_lexicon(entries)
+        restricted._set_lexicon(self._lexicon | entries)
         return restricted
 
     def with_temperature(self, temperature: float) -> Self:
         """Return this model with flatter (above 1) or sharper probabilities. Tags do not change."""
+        if not 0.01 < temperature < 100:
+            raise InputError(f"temperature is {temperature!r}. Give one between 0.01 and 100.")
         changed = copy.copy(self)
         changed.common = self.common._replace(temperature=temperature)
         vars(changed).pop("_tempered_transitions", None)
@@ -212,7 +224,7 @@ class Tagger(ABC):
 
     def knows(self, word: str) -> bool:
         """Whether the word was in the training data."""
-        spelling, find = normalize(word), self.common.vocabulary.describer.find
+        spelling, find = normalize(str(word)), self.common.vocabulary.describer.find
         return find(spelling) >= 0 or any(find(mark) >= 0 for mark in _QUOTES.get(spelling, ()))
 
     @cached_property
@@ -247,12 +259,9 @@ class Tagger(ABC):
     def from_contents(cls, contents: Contents) -> Self:
         """Check what a model file holds, and build the model."""
         model = cls._from_parts(Common.from_contents(contents), contents)
-        lexicon = {word: tuple(states) for word, states in contents.header["lexicon"].items()}
-        every = set(range(len(model.common.states)))
-        for states in lexicon.values():
-            whole = all(type(state) is int for state in states)
-            require(states and whole and list(states) == sorted(every & set(states)), "bad lexicon")
-        model._set_lexicon(lexicon)
+        model._set_lexicon(
+            restrictions.saved_lexicon(contents.header["lexicon"], model.common.states)
+        )
         return model
 
     @classmethod
@@ -306,43 +315,12 @@ class Tagger(ABC):
                 return result
 
     def _ranked(
-        self, trellis: Trellis, count: int, tagset: str | None, beam: int | None
+        self, trellis: Trellis, tags: list[str], count: int, beam: int | None
     ) -> list[list[Tagging]]:
-        tags = self.common.states.column(tagset)
+        ranked = best_taggings(self.transitions, trellis, tags, count, beam)
         totals = lattice.log_likelihood(*self.tempered(trellis)).tolist()
         scale = 1 / self.common.temperature
         return [
-            [
-                Tagging(_results.names(states, tags), min(0, score * scale - total))
-                for states, score in paths
-            ]
-            for paths, total in zip(
-                lattice.nbest(self.transitions, trellis, count, beam), totals, strict=True
-            )
+            [Tagging(tagging, min(0.0, score * scale - total)) for tagging, score in listed]
+            for listed, total in zip(ranked, totals, strict=True)
         ]
-
-    def _by_position(
-        self, batch: Batch, allowed: list[Restrictions | None], tagset: str | None
-    ) -> dict[int, Allowed]:
-        offsets = batch.offsets.tolist()
-        if len(allowed) != len(offsets) - 1:
-            raise InputError(
-                f"allowed has {len(allowed)} entries for {len(offsets) - 1} sentences. "
-                "Give one for each, or None."
-            )
-        found = {}
-        for number, (entries, first, stop) in enumerate(
-            zip(allowed, offsets, offsets[1:], strict=False), 1
-        ):
-            if entries is not None and (
-                isinstance(entries, str | Mapping) or len(entries) != stop - first
-            ):
-                raise InputError(
-                    f"sentence {number} has {stop - first} words, so allowed needs a list of as "
-                    "many entries. Give None for a word that may take any tag."
-                )
-            for index, tags in enumerate(entries or ()):
-                if tags is not None:
-                    place = f"sentence {number}, word {index + 1}"
-                    found[first + index] = self.common.states.matching(tags, tagset, place)
-        return found

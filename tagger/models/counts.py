@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from tagger.errors import InputError
 from tagger.models._words import directed, flatten, openings
 from tagger.models.states import States
@@ -115,6 +117,8 @@ class Counts:
         plain = {label for label in labels if isinstance(label, str)}
         if not all(tag.strip() for tag in plain) or plain == {"_"}:
             raise InputError("some words have an empty tag. Give every word a tag.")
+        if broken := [tag for tag in plain if tag.splitlines() != [tag] or "\t" in tag]:
+            raise InputError(f"the tag {broken[0]!r} has a tab or a line break. Strip the tags.")
         kind = "upos" if plain <= UNIVERSAL_TAGS and self.tagset != "xpos" else "xpos"
         named = {
             label: {kind: label}
@@ -155,7 +159,7 @@ def _columns(sentence: Any, place: str, number: int) -> tuple[Sequence[str], Seq
         pairs = list(sentence)
         words, tags = zip(*pairs, strict=True) if pairs else ((), ())
         "".join(words + tags).encode()  # fails unless all are strings that can be saved
-        if pairs and isinstance(pairs[0], str):
+        if not all(issubclass(kind, tuple | list | np.ndarray) for kind in set(map(type, pairs))):
             raise TypeError
     except (TypeError, ValueError):
         raise InputError(

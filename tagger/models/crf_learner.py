@@ -73,8 +73,8 @@ class Learner:
         numbers = np.cumsum(np.diff(examples.offsets)[order]) // words
         return np.split(order, np.flatnonzero(np.diff(numbers)) + 1)
 
-    def step(self, batch: Examples, pace: float) -> float:
-        """Learn from a batch at `pace` times the full rate. Return its loss before the step."""
+    def step(self, batch: Examples, pace: float) -> None:
+        """Learn from a batch at `pace` times the full rate."""
         settings, transitions = self.settings, self.parameters.transitions
         types, gold, offsets = batch
         own = self.features.shape[1]
@@ -84,7 +84,7 @@ class Learner:
         # Weights and dropout differ each time, so each token is a word type of its own.
         tokens = np.arange(len(types), dtype=np.int32)
         self.table.clear()
-        anything = [None] * len(types)
+        anything: list[tuple[int, ...] | None] = [None] * len(types)
         self.table.add(self.features[types], self.facts[types], anything, gold, slots[:, :own])
         bounds, states, scores = self.table.score(tokens, offsets, slots[:, own:])
         right = states == np.repeat(gold, np.diff(bounds))
@@ -95,7 +95,6 @@ class Learner:
 
         path = np.insert(gold, offsets, size)
         edges = path[:-1], path[1:]
-        loss = expected.log_likelihoods.sum() - scores[right].sum() - transitions[edges].sum()
         gradient = expected.edges.reshape(transitions.shape).astype(np.float32)
         np.subtract.at(gradient, edges, 1)
         self.transition_squares += gradient * gradient
@@ -104,4 +103,3 @@ class Learner:
             *(trellis, expected.cells, gold, slots, self.parts),
             *(self.exact, self.parameters.weights, pace * settings.rate, settings.negligible),
         )
-        return float(loss)

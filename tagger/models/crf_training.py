@@ -1,7 +1,7 @@
 """From corpora to a CRF: its vocabulary and dictionary, and the epochs of learning."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,10 +30,12 @@ CLASS_COUNT = 6  # a rarer word's own class would give its gold tag away
 DICTIONARY_COUNT = 40
 DICTIONARY_SHARE = 0.001
 SLOTS_PER_WORD = 32
-FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 11_000_000
+FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 13_000_000
 TEMPERATURE = 1.75
 SETTINGS = Settings()
 ADAPTING = Settings(rate=0.1, transition_rate=0.03, damping=1.0)
+
+_CONTINUED = "This model continues from one that had these notes: "
 
 
 class _Corpus(NamedTuple):
@@ -67,7 +69,9 @@ def epochs_of(
     info = {"method": CRFTagger.method, "options": options, "corpora": counts.corpora()}
     if init:
         vocabulary, parameters = _continued(init, words, states)
-        info = init.info | info | {"corpora": [*init.info["corpora"], *counts.corpora()]}
+        info["corpora"] = [*init.info["corpora"], *counts.corpora()]
+        if notes := init.info.get("notes"):
+            info["notes"] = _CONTINUED + notes.removeprefix(_CONTINUED)
         common = init.common._replace(info=info, states=states, vocabulary=vocabulary)
     else:
         vocabulary, parameters = _untrained(words, states)
@@ -151,25 +155,29 @@ def _completed(corpus: _Corpus, init: CRFTagger) -> _Corpus:
     """Give the corpus the tag sets of `init`, which supplies the one that the corpus lacks."""
     counts, spellings, (types, gold, offsets), labels = corpus
     named, states = counts.labels(), init.common.states
-    shared = [name for name in states.tagsets if name in named[labels[0]]]
+    offered = {
+        name: [named[labels[label]][name] for label in gold.tolist()] for name in named[labels[0]]
+    }
+    shared = [name for name, tags in offered.items() if states.cover(tags, name)]
     if not shared:
+        name, tags = next(iter(offered.items()))
         raise InputError(
-            f"the corpus has {' and '.join(named[labels[0]])} tags, but the model to continue from "
-            f"has {states.tagsets[0]}. Use a corpus with the model's tags, or train from scratch."
+            f"the corpus has {name} tags such as {' '.join(sorted(set(tags))[:6])}, but the model "
+            f"to continue from has {states.tagsets[0]} tags such as {' '.join(init.tags()[-6:])}. "
+            "Use a corpus with the model's tags, or train from scratch."
         )
     words = [spellings[number] for number in types.tolist()]
-    rows = [{name: named[label][name] for name in shared} for label in labels]
-    tags: Sequence[dict[str, str]] = [rows[label] for label in gold.tolist()]
+    rows = [{name: offered[name][at] for name in shared} for at in range(len(words))]
     if len(shared) < len(states.tagsets):
         [given] = shared
         valid = {tag: states.matching(tag, given, "") for tag in init.tags(given)}
-        allowed = {at: valid[row[given]] for at, row in enumerate(tags) if row[given] in valid}
+        allowed = {at: valid[row[given]] for at, row in enumerate(rows) if row[given] in valid}
         trellis = init.scorer.trellis(Batch(words, offsets), allowed)
         guesses = [dict(zip(states.tagsets, row, strict=True)) for row in states.rows()]
         path = lattice.viterbi(init.transitions, trellis).states.tolist()
-        tags = [guesses[state] | row for state, row in zip(path, tags, strict=True)]
+        rows = [guesses[state] | row for state, row in zip(path, rows, strict=True)]
 
-    full: list[Label] = [(row.get(TAGSETS[0]), row.get(TAGSETS[1])) for row in tags]
+    full: list[Label] = [(row.get(TAGSETS[0]), row.get(TAGSETS[1])) for row in rows]
     numbers = {label: number for number, label in enumerate(dict.fromkeys(full))}
     counts.tagset, counts.emissions = None, Counter(zip(words, full, strict=True))
     examples = Examples(types, np.array([numbers[label] for label in full], np.int32), offsets)

@@ -43,8 +43,11 @@ class HeldOut:
 
     def _gold(self, model: Tagger) -> tuple[str, np.ndarray]:
         for tagset in model.tagsets:
-            if tagset in self._tags[0]:
-                return tagset, np.array([tags[tagset] for tags in self._tags])
+            gold = [tags.get(tagset, "") for tags in self._tags]
+            if model.common.states.cover(gold, tagset):
+                return tagset, np.array(gold)
+        examples = " ".join(sorted({tag for tags in self._tags for tag in tags.values()})[:8])
         raise InputError(
-            f"the dev corpus has no {model.tagsets[0]} tags. Use one tagged like the training data."
+            f"the dev corpus has other tags ({examples}) than the training data "
+            f"({' '.join(model.tags()[:8])}). Use one that is tagged the same way."
         )

@@ -16,8 +16,10 @@ _BUILDERS = {kind.method: kind.from_contents for kind in (HMMTagger, CRFTagger)}
 
 
 def load(path: PathLike | None = None) -> Tagger:
-    """Open a model file. With no path, return the bundled English model, which is read once."""
-    return bundled() if path is None else container.load(path, _BUILDERS)
+    """Open a model file. With no path, or "bundled", return the bundled English model."""
+    if path is None or (path == "bundled" and not Path(path).is_file()):
+        return bundled()
+    return container.load(path, _BUILDERS)
 
 
 def from_bytes(data: bytes) -> Tagger:
@@ -27,4 +29,5 @@ def from_bytes(data: bytes) -> Tagger:
 
 @functools.cache
 def bundled() -> Tagger:
+    """The bundled English model, which is read once."""
     return load(BUNDLED)

@@ -16,6 +16,8 @@ from tagger.tokens import Batch
 Allowed = tuple[int, ...]
 """The states that a word may take, rising."""
 
+# A small treebank lacks many marks. Those it lacks are tagged as the first of their kind.
+MARKS = (("(", "[", "{"), (")", "]", "}"), ("$", *"€£¥₹₩₽₺₪¢"), ("``", "«", "‹"), ("''", "»", "›"))
 CACHE_BYTES = 24 << 20
 
 
@@ -45,6 +47,10 @@ class Scorer:
     ) -> None:
         self._describe = vocabulary.describer.describe
         self._new_table, self._lexicon = new_table, lexicon
+        find = vocabulary.describer.find
+        self._stand_ins = {
+            mark: first for first, *rest in MARKS for mark in rest if find(mark) < 0 <= find(first)
+        }
         self._lock = threading.Lock()
         self._cache: tuple[TypeTable, WordTypes] | None = None
 
@@ -61,6 +67,7 @@ class Scorer:
                 limits = list(map(self._lexicon.get, spellings))
                 if allowed:
                     limits = list(map(allowed.get, new, limits))
+                spellings = list(map(self._stand_ins.get, spellings, spellings))
                 table.add(*self._describe(spellings, opens), limits)
             if not new or table.bytes_used() < CACHE_BYTES:
                 self._cache = cache

@@ -11,12 +11,18 @@ from tagger.errors import InputError
 from tagger.lattice.checks import Indices
 from tagger.tokens import MAX_TAGS, TAGSETS
 
+LEAST_COVER = 0.7
+
 
 class States:
     """For each of a model's tag sets, the tag of every state. The first tag set is the default."""
 
     def __init__(self, columns: Mapping[str, Sequence[str]]) -> None:
-        self.columns = {name: list(columns[name]) for name in TAGSETS if name in columns}
+        self.columns = {
+            name: [tag if type(tag) is str else str.__str__(tag) for tag in columns[name]]
+            for name in TAGSETS
+            if name in columns
+        }
         self.tagsets = tuple(self.columns)
 
     @classmethod
@@ -46,6 +52,11 @@ class States:
                 f"this model has no {tagset!r} tags, only {' and '.join(self.tagsets)}. "
                 "Ask for those, or train a model on a CoNLL-U corpus that has the others."
             ) from None
+
+    def cover(self, tags: Sequence[str], tagset: str) -> bool:
+        """Whether a corpus's `tags` are plainly of this tag set, though a few may be new."""
+        own = set(self.columns.get(tagset, ()))
+        return sum(tag in own for tag in tags) >= LEAST_COVER * len(tags)
 
     def matching(
         self, tags: str | Iterable[str], tagset: str | None, place: str

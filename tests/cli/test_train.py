@@ -1,6 +1,8 @@
 """`train`, and the two commands that look into a model."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -27,7 +29,10 @@ def test_train_writes_the_model_that_info_describes(samples, tmp_path):
 
 def test_a_crf_reports_each_pass_and_can_be_continued(samples, tmp_path):
     corpus, model = samples / "sample.conllu", tmp_path / "model"
-    trained = run("train", corpus, "-o", model, "--method", "crf", "--epochs", 2, "--dev", corpus)
+    assert run("train", corpus, "-o", model, "--dev", corpus).exit_code == 2
+    dev = tmp_path / "dev.txt"
+    dev.write_text("Time/NN flies/VBZ\n")
+    trained = run("train", corpus, "-o", model, "--method", "crf", "--epochs", 2, "--dev", dev)
     assert "Pass 2: " in trained.stderr
     assert run("train", corpus, "-o", model, "--init", model).exit_code == 0
     assert len(tagger.load(model).info["corpora"]) == 2
@@ -60,3 +65,19 @@ def test_explain_marks_the_path_and_the_unknown_words(sample_model, sample_model
 def test_explain_draws(sample_model_file, tmp_path, name, start):
     run("explain", r"It costs $\x$5.", "-m", sample_model_file, "-o", tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_tag_never_writes_over_a_model(samples, sample_model, tmp_path):
+    sample_model.save(tmp_path / "model")
+    result = run("tag", samples / "sample.txt", "-o", tmp_path / "model")
+    assert (result.exit_code, "use -m" in result.stderr) == (1, True)
+    assert tagger.load(tmp_path / "model").method == "hmm"
+
+
+def test_dev_stdout_adds_to_a_redirected_file(samples, tmp_path):
+    log = tmp_path / "log"
+    log.write_text("precious\n")
+    with log.open("a") as stream:
+        command = [sys.executable, "-m", "tagger", "tag", samples / "sample.txt"]
+        subprocess.run([*command, "-o", "/dev/stdout"], stdout=stream, check=True)
+    assert log.read_text().startswith("precious\nThe/DT")

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tagger
+from tagger import lattice
 from tagger.models import base, flatten, scoring
 
 TOLERANCE = 1e-9
@@ -52,6 +53,9 @@ def test_empty_input_gives_empty_output(model):
         (lambda model: model.tag(["a"], allowed=[None, None]), "has 1 words"),
         (lambda model: model.tag(["a"], allowed=["NOPE"]), r"word 1: .* no tag 'NOPE'.* DT .* NN "),
         (lambda model: model.with_lexicon({"a": []}), "entry 'a': no tag is allowed"),
+        (lambda model: model.with_lexicon("words.tsv"), "read_lexicon"),
+        (lambda model: model.tag_batch([["a"], ["b"]]), "flatten"),
+        (lambda model: model.with_temperature(0), "temperature is 0"),
         (lambda model: model.nbest(["a"], 0), "nbest is 0"),
     ],
 )
@@ -98,19 +102,42 @@ def test_spelling_variants_get_the_same_tags_and_keep_their_characters(model):
     assert model.tag(fancy) == list(zip(fancy, model.predict([plain])[0], strict=True))
 
 
-def test_probabilities_and_nbest_describe_one_distribution(models):
-    for model in models["hmm"], models["crf"]:
-        words = ["The", "zorbs", "work"]
-        ranked = model.nbest(words, 10**6)
-        chances = np.exp([tagging.log_prob for tagging in ranked])
-        assert chances.sum() == pytest.approx(1, abs=TOLERANCE)
-        assert (np.diff(chances) <= TOLERANCE).all()
-        assert ranked[0].tags == model.predict([words])[0]
-        for position, found in enumerate(model.probabilities(words)):
-            assert next(iter(found)) == ranked[0].tags[position]
-            for tag, chance in found.items():
-                having = [tagging.tags[position] == tag for tagging in ranked]
-                assert chance == pytest.approx(chances[having].sum(), abs=TOLERANCE)
+@pytest.mark.parametrize("method", ["hmm", "crf"])
+def test_probabilities_and_nbest_describe_one_distribution(method, sample_corpus):
+    model = tagger.train(sample_corpus, method=method, tagset="xpos")
+    words = ["The", "zorbs", "work"]
+    ranked = model.nbest(words, 10**6)
+    chances = np.exp([tagging.log_prob for tagging in ranked])
+    assert chances.sum() == pytest.approx(1, abs=TOLERANCE)
+    assert (np.diff(chances) <= TOLERANCE).all()
+    assert ranked[0].tags == model.predict([words])[0]
+    for position, found in enumerate(model.probabilities(words)):
+        assert next(iter(found)) == ranked[0].tags[position]
+        for tag, chance in found.items():
+            having = [tagging.tags[position] == tag for tagging in ranked]
+            assert chance == pytest.approx(chances[having].sum(), abs=TOLERANCE)
+
+
+@pytest.mark.parametrize("tagset", ["xpos", "upos"])
+def test_nbest_taggings_differ_in_the_tag_set_that_is_shown(models, tagset):
+    model, words = models["crf"], ["The", "zorbs", "work"]
+    column, expected = model.common.states.column(tagset), {}
+    for states, _ in lattice.nbest(model.transitions, model.trellis(flatten([words])), 10**6)[0]:
+        expected.setdefault(tuple(column[state] for state in states))
+    found = model.tag_batch(flatten([["Go"], words]), tagset=tagset, nbest=9).nbest[1]
+    assert [tuple(tagging.tags) for tagging in found] == list(expected)[:9]
+
+
+def test_numpy_strings_are_strings(model, sample_corpus):
+    words = ["The", '"', "zorbs", '"', "work"]
+    assert model.tag(np.array(words)) == model.tag(words)
+    assert model.knows(np.str_("The"))
+    assert tagger.train(map(np.array, sample_corpus)).tag(words[:1]) == [("The", "DT")]
+
+
+def test_a_lexicon_tells_quotation_marks_apart(model):
+    restricted = model.with_lexicon({"“": "NN", "”": "VB", "'": "JJ"})
+    assert restricted.predict([['"', "dogs", '"', "cats", "'"]])[0][::2] == ["NN", "VB", "JJ"]
 
 
 def test_any_tag_can_be_forced_and_the_model_is_left_as_it_was(model):

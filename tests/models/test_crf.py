@@ -90,6 +90,7 @@ def test_init_learns_new_words_and_tags_and_keeps_the_rest(sentences):
     words = ["We", "yeet", "the", "patch", "@bot", "."]
     assert adapted.predict([words]) == [["PRP", "VBP", "DT", "NN", "USR", "."]]
     assert adapted.predict([words], "upos")[0][:4] == ["PRON", "VERB", "DET", "NOUN"]
+    assert adapted.info["notes"].startswith("This model continues from")
     assert adapted.knows("yeet") and adapted.knows("house")
     assert len(adapted.info["corpora"]) == len(bundled.info["corpora"]) + 1
     old, new = (np.concatenate(model.predict(sentences)) for model in (bundled, adapted))
@@ -100,7 +101,9 @@ def test_init_learns_new_words_and_tags_and_keeps_the_rest(sentences):
 def test_init_takes_the_tag_set_of_its_model(sample_corpus, samples):
     upos = tagger.train(sample_corpus, method="crf", tagset="upos")
     assert tagger.train(sample_corpus, init=upos).tagsets == ("upos",)
-    with pytest.raises(tagger.InputError, match=r"has xpos tags, but the model .* has upos"):
+    with pytest.raises(
+        tagger.InputError, match=r"has xpos tags such as DT, but the model .* has upos"
+    ):
         tagger.train([[("a", "DT")]], init=upos)
 
 

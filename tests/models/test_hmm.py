@@ -91,3 +91,5 @@ def test_the_penn_sample(need_corpus):
     [tokens] = model.tag_text("He said (twice) “no” to 1/2 of the 'new' plan.")
     tags = [token.tag for token in tokens if not token.text[0].isalpha()]
     assert tags == ["-LRB-", "-RRB-", "``", "''", "CD", "``", "''", "."]
+    [tokens] = model.tag_text("It rose [sharply] to €5.")
+    assert [tokens[at].tag for at in (2, 4, 6, 7)] == ["-LRB-", "-RRB-", "$", "CD"]

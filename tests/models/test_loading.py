@@ -9,7 +9,7 @@ import pytest
 
 import tagger
 from tagger import container
-from tagger.models import flatten, from_bytes
+from tagger.models import _features, flatten, from_bytes
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TEXT = 'The zorbs were "quietly" working in Lisbon\'s 3 mills. Go!'
@@ -59,7 +59,11 @@ def test_each_fault_has_its_own_message(models, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(container, "FORMAT", 2)
         models["hmm"].save(tmp_path / "future")
+    with monkeypatch.context() as patch:
+        patch.setattr(_features, "VERSION", 2)
+        models["hmm"].save(tmp_path / "features")
     for name, message in {
+        "features": "has feature version 2.*Upgrade",
         "absent": "cannot open this model",
         "cut": "is damaged",
         "text": "not a tagger model",

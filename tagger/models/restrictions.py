@@ -1,0 +1,70 @@
+"""The tags that a user allows for some words, checked and turned into states."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tagger.container import require
+from tagger.errors import InputError
+from tagger.models.scoring import Allowed
+from tagger.models.states import States
+from tagger.text import normalize
+from tagger.tokens import Batch
+
+Tags = str | Iterable[str]
+"""One tag, or several."""
+Restrictions = Iterable[Tags | None]
+"""For each word of a sentence, the tags that it may take, or None for any."""
+
+# Quotation marks are looked up by their direction.
+_QUOTES = {'"': ("``", "''"), "“": ("``",), "„": ("``",), "”": ("''",), "`": ("``",)}
+
+
+def by_word(lexicon: Mapping[str, Tags], states: States, tagset: str | None) -> dict[str, Allowed]:
+    """The states of each look-up spelling in a lexicon."""
+    if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
+        raise InputError(
+            f"expected a dictionary from words to tags, not {lexicon!r:.40}. "
+            "Read a file with tagger.read_lexicon."
+        )
+    return {
+        spelling: states.matching(tags, tagset, f"lexicon entry {word!r}")
+        for word, tags in lexicon.items()
+        for spelling in _QUOTES.get(word, [normalize(str(word))])
+    }
+
+
+def saved_lexicon(entries: Mapping[str, Any], states: States) -> dict[str, Allowed]:
+    """Check the lexicon in a model file."""
+    every = set(range(len(states)))
+    for listed in entries.values():
+        whole = all(type(state) is int for state in listed)
+        require(listed and whole and listed == sorted(every.intersection(listed)), "bad lexicon")
+    return {word: tuple(listed) for word, listed in entries.items()}
+
+
+def by_position(
+    allowed: Iterable[Restrictions | None], batch: Batch, states: States, tagset: str | None
+) -> dict[int, Allowed]:
+    """The states of each restricted position in a batch."""
+    sentences, offsets = list(allowed), batch.offsets.tolist()
+    if len(sentences) != len(offsets) - 1:
+        raise InputError(
+            f"allowed has {len(sentences)} entries for {len(offsets) - 1} sentences. "
+            "Give one for each, or None."
+        )
+    found = {}
+    for number, given in enumerate(sentences):
+        if given is None:
+            continue
+        first, length = offsets[number], offsets[number + 1] - offsets[number]
+        entries = list(given)
+        if isinstance(given, str | Mapping) or len(entries) != length:
+            raise InputError(
+                f"sentence {number + 1} has {length} words, so allowed needs a list of as many "
+                "entries. Give None for a word that may take any tag."
+            )
+        for index, tags in enumerate(entries):
+            if tags is not None:
+                place = f"sentence {number + 1}, word {index + 1}"
+                found[first + index] = states.matching(tags, tagset, place)
+    return found

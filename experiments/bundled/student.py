@@ -11,7 +11,7 @@ from tagger.tokens import Corpus, Sentence
 
 # Chosen on the dev splits of EWT and GUM.
 EPOCHS = 3
-GOLD_COPIES = 4
+GOLD_COPIES = 6
 RARE_COPIES = 6
 
 # EWT tags semicolons and dashes as commas. The Penn Treebank, and so NLTK and spaCy, use ":".

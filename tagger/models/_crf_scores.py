@@ -26,14 +26,16 @@ PADDING = 2 * MAX_TAGS + 16  # room for the widest row at the last slot
 ATTRIBUTE_COUNT = 6
 PLACES = ("-2", "-1", "0", "+1", "+2", "verb-before", "verb-after", "second-verb-before", "last")
 
-# Chosen on dev splits. A word that the dictionary does not restrict takes as candidates the states
+# Chosen on dev splits. Of the states that the dictionary allows a word, its candidates are those
 # that its own features put within MARGIN steps of the best one.
 MARGIN = cython.declare(cython.int, 8 * 32)
+LISTED_MARGIN = cython.declare(cython.int, 14 * 32)  # for a word that the dictionary restricts
 MOST_CANDIDATES = cython.declare(cython.int, 18)
 
 Index = cython.typedef(cython.Py_ssize_t)
 Key = cython.typedef(cython.ulonglong)
 Attributes = cython.typedef(cython.pointer[cython.const[cython.uint]])
+Weights = cython.typedef(cython.pointer[cython.const[cython.schar]])
 STRIDE = cython.declare(Index, ATTRIBUTE_COUNT + 1)  # a type's attributes, then its verb flag
 OUTSIDE = cython.declare(cython.uint[7], [1, 1, 1, 1, 1, 1, 0])  # those of no word
 
@@ -46,14 +48,15 @@ class Table:
     weights: cython.const[cython.schar][::1]
     size: Key  # slots
     parts: cython.const[cython.int][:, ::1]  # (states, tag sets): places in a row of weights
+    reaches: cython.const[cython.int][::1]  # (states,): the last place used by it or an earlier one
     biases: cython.const[cython.int][::1]  # (states,)
     templates: cython.const[cython.int][:, :, ::1]  # as `templates.encode` gives them
     multipliers: cython.const[Key][:, ::1]  # (templates, 3): for hashing; 0 for an unused part
     entries: cython.const[cython.int][::1]  # this and the next two are the `Dictionary`
     entry_bounds: cython.const[cython.longlong][::1]
     entry_states: cython.const[cython.int][::1]
-    row: cython.short[::1]  # (tags,): the sum of the weights of the word at hand
-    sums: cython.int[::1]  # (states,): and what that makes for each state
+    all_states: cython.const[cython.int][::1]
+    sums: cython.int[::1]  # (states,): room for choosing candidates
 
     count = cython.declare(Index, visibility="readonly")
     arrays = cython.declare(tuple, visibility="readonly")  # owns the next three, with room to grow
@@ -68,7 +71,8 @@ class Table:
         self.multipliers = odd.reshape(-1, 3) * (templates[..., 0] >= 0)
         self.templates = np.maximum(templates, 0)
         self.entries, self.entry_bounds, self.entry_states = parameters.dictionary
-        self.row = np.empty((parts.max() // 16 + 1) * 16, np.int16)  # whole vector registers
+        self.reaches = np.maximum.accumulate(parts.max(axis=1))
+        self.all_states = np.arange(len(parts), dtype=np.int32)
         self.sums = np.empty(len(parts), np.int32)
         self.arrays = np.ones((1, STRIDE), np.uint32), np.zeros(1, np.int64), np.ones((1, 2), "i")
         self.attributes, self.bounds, self.cells = self.arrays
@@ -87,6 +91,7 @@ class Table:
     ) -> None:
         """Append word types, as `Describer.describe` gives them. `gold` is always a candidate."""
         slots = cython.declare(cython.int[64])
+        row = cython.declare(cython.short[8208])  # PADDING
         word: Index
         column: Index
         for word in range(features.shape[0]):
@@ -100,14 +105,15 @@ class Table:
                 if used is not None:
                     used[word, column] = slots[count] = used[word, column] | slots[count]
                 count += slots[count] >= 0
-            self.add_rows(slots, count)
+            self.add_rows(slots, count, self.parts.shape[0] - 1, row)
 
             entry: Index = self.entries[facts[word, 0]] if facts[word, 0] >= 0 else 0
-            stop: Index = self.list_states(entry, allowed[word])
+            stop: Index = self.list_states(row, entry, allowed[word])
             if gold is not None:
                 stop = self.include(gold[word], stop)
             for column in range(self.bounds[self.count], stop):
-                self.cells[column, 1] = self.own_score(self.cells[column, 0])
+                state: Index = self.cells[column, 0]
+                self.cells[column, 1] = self.biases[state] + self.total(row, state)
             self.count += 1
             self.bounds[self.count] = stop
 
@@ -140,6 +146,7 @@ class Table:
         known: Attributes = cython.address(attributes[0, 0])
         around = cython.declare(Attributes[9])  # in the order of PLACES
         slots = cython.declare(cython.int[64])
+        row = cython.declare(cython.short[8208])  # PADDING
         sentence: Index
         other: Index
         cell: Index
@@ -173,10 +180,10 @@ class Table:
                         if used is not None:
                             used[at, other] = slots[count] = used[at, other] | slots[count]
                         count += slots[count] >= 0
+                    self.add_rows(slots, count, cells[own + bounds[at + 1] - 1, 0], row)
                     for cell in range(bounds[at], bounds[at + 1]):
                         states[cell] = cells[own + cell, 0]
-                        context: cython.int = self.context_score(states[cell], slots, count)
-                        scores[cell] = (cells[own + cell, 1] + context) * step
+                        scores[cell] = (cells[own + cell, 1] + self.total(row, states[cell])) * step
         return result
 
     @cython.cfunc
@@ -202,68 +209,63 @@ class Table:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def context_score(self, state: Index, slots: cython.p_int, count: Index) -> cython.int:
-        last: Index = self.parts.shape[1] - 1
-        one: cython.int = 0
-        other: cython.int = 0
-        feature: Index
-        for feature in range(count):
-            one += self.weights[slots[feature] + self.parts[state, 0]]
-            other += self.weights[slots[feature] + self.parts[state, last]]
-        return one + other * last
+    def total(self, row: cython.p_short, state: Index) -> cython.int:
+        other: cython.int = row[self.parts[state, 1]] if self.parts.shape[1] == 2 else 0
+        return row[self.parts[state, 0]] + other
 
     @cython.cfunc
-    @cython.inline
+    @cython.nogil
     @cython.exceptval(check=False)
-    def own_score(self, state: Index) -> cython.int:
-        other: cython.int = self.row[self.parts[state, 1]] if self.parts.shape[1] == 2 else 0
-        return self.biases[state] + self.row[self.parts[state, 0]] + other
+    def add_rows(
+        self, slots: cython.p_int, count: Index, last: Index, row: cython.p_short
+    ) -> cython.void:
+        """Set `row` to the sum of the rows at `slots`, as far as the states up to `last` need.
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def add_rows(self, slots: cython.p_int, count: Index) -> cython.void:
-        """Set `row` to the sum of the rows at `slots`, a vector register's worth at a time."""
+        Frequent states come first, so that is seldom far. Each block stays in vector registers.
+        """
         block = cython.declare(cython.short[16])
         first: Index
         feature: Index
         tag: Index
-        for first in range(0, self.row.shape[0], 16):
+        for first in range(0, self.reaches[last] + 1, 16):
             for tag in range(16):
                 block[tag] = 0
             for feature in range(count):
+                weights: Weights = cython.address(self.weights[slots[feature] + first])
                 for tag in range(16):
-                    block[tag] += self.weights[slots[feature] + first + tag]
+                    block[tag] += weights[tag]
             for tag in range(16):
-                self.row[first + tag] = block[tag]
+                row[first + tag] = block[tag]
 
     @cython.cfunc
-    def list_states(self, entry: Index, allowed: Any) -> Index:
+    def list_states(self, row: cython.p_short, entry: Index, allowed: Any) -> Index:
         """Write the next type's candidates, and return where they stop."""
         first: Index = self.bounds[self.count]
         cell: Index = first
-        state: Index
+        index: Index
         if allowed is not None:
             for state in allowed:
                 self.cells[cell, 0] = state
                 cell += 1
             return cell
-        for state in range(self.entry_bounds[entry], self.entry_bounds[entry + 1]):
-            self.cells[cell, 0] = self.entry_states[state]
-            cell += 1
-        if cell > first:
-            return cell
 
+        count: Index = self.entry_bounds[entry + 1] - self.entry_bounds[entry]
+        states: cython.p_const_int = cython.address(self.all_states[0])
+        if count:
+            states = cython.address(self.entry_states[self.entry_bounds[entry]])
+        margin: cython.int = LISTED_MARGIN if count else MARGIN
+        count = count or self.all_states.shape[0]
         sums: cython.p_int = cython.address(self.sums[0])
         top: cython.int = -(1 << 30)
-        for state in range(self.sums.shape[0]):
-            sums[state] = self.own_score(state)
-            top = max(top, sums[state])
-        least: cython.int = top - MARGIN
-        while least < top and _count_from(least, sums, self.sums.shape[0]) > MOST_CANDIDATES:
+        for index in range(count):
+            sums[index] = self.biases[states[index]] + self.total(row, states[index])
+            top = max(top, sums[index])
+        least: cython.int = top - margin
+        while least < top and _count_from(least, sums, count) > MOST_CANDIDATES:
             least += 16
-        for state in range(self.sums.shape[0]):
-            self.cells[cell, 0] = state
-            cell += sums[state] >= least
+        for index in range(count):
+            self.cells[cell, 0] = states[index]
+            cell += sums[index] >= least
         return min(cell, first + MOST_CANDIDATES)
 
     @cython.cfunc

@@ -141,11 +141,14 @@ class Counts:
         return {label: {name: tags[name] for name in shared} for label, tags in named.items()}
 
     def states(self, inherited: States | None = None) -> tuple[States, dict[Label, int]]:
-        """The states that the corpus needs, after any `inherited` ones, and each label's state."""
+        """Any `inherited` states, then the corpus's, commonest first; and each label's state."""
         labels = self.labels()
         tagsets = list(next(iter(labels.values())))
         rows = inherited.rows() if inherited else []
-        rows += sorted({tuple(tags.values()) for tags in labels.values()}.difference(rows))
+        totals: Counter[tuple[str, ...]] = Counter()
+        for (_, label), count in self.emissions.items():
+            totals[tuple(labels[label].values())] += count
+        rows += sorted(totals.keys() - rows, key=lambda row: (-totals[row], row))
         if len(rows) > MAX_TAGS:
             raise InputError(f"a model has at most {MAX_TAGS} tags, not {len(rows)}. Use fewer.")
         numbers = {row: state for state, row in enumerate(rows)}

@@ -24,7 +24,7 @@ class Settings(NamedTuple):
     dropout: float = 0.25
     margin: float = 2.0
     """Added to wrong states, so that the right one must win by this much (softmax-margin)."""
-    negligible: float = 0.01
+    negligible: float = 0.04
     """Smaller gradients are skipped."""
     batch: int = 200
     """Words in each step."""

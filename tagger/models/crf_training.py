@@ -28,10 +28,11 @@ EPOCHS = 8
 CLASS_SHARES = (0.1,)
 CLASS_COUNT = 6  # a rarer word's own class would give its gold tag away
 DICTIONARY_COUNT = 40
-DICTIONARY_SHARE = 0.001
+DICTIONARY_SHARE = 0.002
 SLOTS_PER_WORD = 32
 FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 13_000_000
-TEMPERATURE = 1.75
+TEMPERATURE = 1.75  # at 2,000 words for each state; the more there are, the larger the scores grow
+TEMPERATURE_GROWTH = 0.05
 SETTINGS = Settings()
 ADAPTING = Settings(rate=0.1, transition_rate=0.03, damping=1.0)
 
@@ -75,7 +76,8 @@ def epochs_of(
         common = init.common._replace(info=info, states=states, vocabulary=vocabulary)
     else:
         vocabulary, parameters = _untrained(words, states)
-        common = Common(info, states, vocabulary, counts.conventions(), TEMPERATURE)
+        temperature = TEMPERATURE * (len(gold) / len(states) / 2000) ** TEMPERATURE_GROWTH
+        common = Common(info, states, vocabulary, counts.conventions(), round(temperature, 2))
 
     described = vocabulary.describer.describe(spellings, bytearray(len(spellings)))
     learner = Learner(parameters, states.parts, described, ADAPTING if init else SETTINGS, seed)

@@ -9,7 +9,7 @@ def test_entries_comments_and_repeats(tmp_path):
     path = tmp_path / "lexicon"
     path.write_bytes(
         b'\xef\xbb\xbf# my words\r\nNew York\tNNP\r\n\r\n"book"\t"NN VB"\n'
-        b'# word\ttags\n# #\nbook\tVB\tNNP'
+        b"# word\ttags\n# #\nbook\tVB\tNNP"
     )
     expected = {"New York": ("NNP",), "book": ("NN", "VB", "NNP"), "#": ("#",)}
     assert read_lexicon(path, TAGS) == expected

@@ -18,7 +18,7 @@ def test_the_gradient_matches_finite_differences():
     weights = random.integers(-6, 7, len(trained.parameters.weights), dtype=np.int8)
     start = trained.parameters._replace(weights=weights)
     batch = flatten([[word for word, _ in sentence] for sentence in corpus])
-    gold = np.array([0, 1, 2, 2, 0], np.int32)
+    gold = np.array([0, 2, 1, 1, 0], np.int32)  # X, Z and Y, commonest first
 
     def loss(parameters):
         model = CRFTagger(trained.common, parameters)

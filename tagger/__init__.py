@@ -24,10 +24,10 @@ if TYPE_CHECKING:
     from tagger.integrations.nltk_functions import pos_tag_sents as pos_tag_sents
     from tagger.models import Tagger as Tagger
     from tagger.models import load as load
+    from tagger.models._results import Token as Token
     from tagger.models.counts import Counts as Counts
     from tagger.models.explanation import explain as explain
     from tagger.models.training import train as train
-    from tagger.tokens import Token as Token
 
 __version__ = "0.1.0"
 
@@ -45,7 +45,7 @@ _EXPORTS = {
     "tagger.hmm.gaussian": ("Gaussian", "GaussianMixture"),
     "tagger.hmm.layered": ("shortest_path", "shortest_paths"),
     "tagger.hmm.model": ("HMM",),
-    "tagger.tokens": ("Token",),
+    "tagger.models._results": ("Token",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

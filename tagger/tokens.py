@@ -15,15 +15,6 @@ UNIVERSAL_TAGS = frozenset(
 )
 
 
-class Token(NamedTuple):
-    """A tagged word of a text: `source[start:end] == text`."""
-
-    text: str
-    start: int
-    end: int
-    tag: str
-
-
 class Batch(NamedTuple):
     """Many sentences in flat arrays, so that one call into a kernel serves them all."""
 

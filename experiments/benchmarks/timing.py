@@ -34,7 +34,9 @@ class Row(NamedTuple):
     def _show(self, value: float | None) -> str:
         if value is None:
             return "missing"
-        scale, prefix = (1e6, "M") if value >= 1e6 else (1e3, "k") if value >= 1e3 else (1, "")
+        scale, prefix = (
+            (1e6, "M") if value >= 999_500 else (1e3, "k") if value >= 999.5 else (1, "")
+        )
         return f"{value / scale:.3g}{prefix} {self.unit}"
 
 

@@ -220,7 +220,7 @@ class Decoder:
         """How the path enters the node `path[depth]`."""
         layer: Layer = self.layers[depth]
         place: cython.int = self.path[depth] - layer.first
-        lane: cython.int = place // layer.width
+        lane: cython.int = place // layer.width if self.edges.order == 2 else 0
         state: cython.int = layer.states[place - lane * layer.width]
         return Entry(state, self.layers[depth - 1].first + lane, layer.first, layer.lanes)
 

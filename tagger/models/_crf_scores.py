@@ -36,6 +36,14 @@ Index = cython.typedef(cython.Py_ssize_t)
 Key = cython.typedef(cython.ulonglong)
 Attributes = cython.typedef(cython.pointer[cython.const[cython.uint]])
 Weights = cython.typedef(cython.pointer[cython.const[cython.schar]])
+Pending = cython.struct(  # a token whose context features are found, and not yet added
+    cells=cython.p_int,  # of its type
+    width=Index,
+    states=cython.p_int,  # this and the next are its place in the result
+    scores=cython.p_double,
+    slots=cython.int[64],
+    count=Index,  # of slots
+)
 STRIDE = cython.declare(Index, ATTRIBUTE_COUNT + 1)  # a type's attributes, then its verb flag
 OUTSIDE = cython.declare(cython.uint[7], [1, 1, 1, 1, 1, 1, 0])  # those of no word
 
@@ -55,6 +63,8 @@ class Table:
     entries: cython.const[cython.int][::1]  # this and the next two are the `Dictionary`
     entry_bounds: cython.const[cython.longlong][::1]
     entry_states: cython.const[cython.int][::1]
+    step: cython.double
+    touched: cython.int  # never read: it keeps the compiler from dropping a loop
     all_states: cython.const[cython.int][::1]
     sums: cython.int[::1]  # (states,): room for choosing candidates
 
@@ -66,6 +76,7 @@ class Table:
 
     def __init__(self, parameters: Any, parts: Any, templates: Any) -> None:
         self.weights, self.biases, self.parts = parameters.weights, parameters.biases, parts
+        self.step = STEP
         self.size = self.weights.shape[0] - PADDING
         odd = np.arange(1, 2 * templates[..., 0].size, 2, dtype=np.uint64) ** 9 * 0x9E3779B97F4A7C15
         self.multipliers = odd.reshape(-1, 3) * (templates[..., 0] >= 0)
@@ -87,7 +98,7 @@ class Table:
         facts: cython.const[cython.int][:, ::1],
         allowed: list[tuple[int, ...] | None],
         gold: cython.const[cython.int][::1] = None,
-        used: cython.int[:, :] = None,
+        used: cython.int[:, ::1] = None,
     ) -> None:
         """Append word types, as `Describer.describe` gives them. `gold` is always a candidate."""
         slots = cython.declare(cython.int[64])
@@ -102,9 +113,9 @@ class Table:
             count: Index = 0
             for column in range(features.shape[1]):
                 slots[count] = self.slot(features[word, column]) if features[word, column] else -1
-                if used is not None:
-                    used[word, column] = slots[count] = used[word, column] | slots[count]
-                count += slots[count] >= 0
+                count += slots[count] >= 0 or used is not None
+            if used is not None:
+                count = _drop(slots, count, cython.address(used[word, 0]))
             self.add_rows(slots, count, self.parts.shape[0] - 1, row)
 
             entry: Index = self.entries[facts[word, 0]] if facts[word, 0] >= 0 else 0
@@ -121,7 +132,7 @@ class Table:
         self,
         words: cython.const[cython.int][::1],
         offsets: cython.const[cython.longlong][::1],
-        used: cython.int[:, :] = None,
+        used: cython.int[:, ::1] = None,
     ) -> tuple[Any, Any, Any]:
         """Return a trellis's bounds, states and scores for sentences of type numbers."""
         # These local views stay valid if another thread makes the table grow.
@@ -142,14 +153,12 @@ class Table:
         states: cython.int[::1] = result[1]
         scores: cython.double[::1] = result[2]
 
-        step: cython.double = STEP
         known: Attributes = cython.address(attributes[0, 0])
         around = cython.declare(Attributes[9])  # in the order of PLACES
-        slots = cython.declare(cython.int[64])
-        row = cython.declare(cython.short[8208])  # PADDING
+        pending = cython.declare(Pending[32])
+        held: Index = 0
         sentence: Index
         other: Index
-        cell: Index
         with cython.nogil:
             for sentence in range(offsets.shape[0] - 1):
                 first: Index = offsets[sentence]
@@ -165,26 +174,54 @@ class Table:
                     around[4] = known + words[at + 2] * STRIDE if at + 2 < stop else OUTSIDE
                     if at < first:
                         continue
-                    own: Index = type_bounds[words[at]] - bounds[at]  # from `scores` to `cells`
-                    if bounds[at + 1] - bounds[at] == 1:  # no score could change the path
-                        states[bounds[at]], scores[bounds[at]] = cells[own + bounds[at], 0], 0
+                    token: cython.pointer[Pending] = cython.address(pending[held])
+                    token.cells = cython.address(cells[type_bounds[words[at]], 0])
+                    token.width = bounds[at + 1] - bounds[at]
+                    token.states = cython.address(states[bounds[at]])
+                    token.scores = cython.address(scores[bounds[at]])
+                    if token.width == 1:  # no score could change the path
+                        token.states[0], token.scores[0] = token.cells[0], 0
                         continue
 
                     while verb < stop and (verb <= at or not attributes[words[verb], STRIDE - 1]):
                         verb += 1
                     around[6] = known + words[verb] * STRIDE if verb < stop else OUTSIDE
                     around[8] = known + words[stop - 1] * STRIDE
-                    count: Index = 0
+                    token.count = self.templates.shape[0]
                     for other in range(self.templates.shape[0]):
-                        slots[count] = self.template_slot(other, around)
-                        if used is not None:
-                            used[at, other] = slots[count] = used[at, other] | slots[count]
-                        count += slots[count] >= 0
-                    self.add_rows(slots, count, cells[own + bounds[at + 1] - 1, 0], row)
-                    for cell in range(bounds[at], bounds[at + 1]):
-                        states[cell] = cells[own + cell, 0]
-                        scores[cell] = (cells[own + cell, 1] + self.total(row, states[cell])) * step
+                        token.slots[other] = self.template_slot(other, around)
+                    if used is not None:
+                        token.count = _drop(token.slots, token.count, cython.address(used[at, 0]))
+                    held += 1
+                    if held == 32:
+                        self.finish(pending, held)
+                        held = 0
+            self.finish(pending, held)
         return result
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def finish(self, tokens: cython.pointer[Pending], count: Index) -> cython.void:
+        """Write the states and scores of some tokens."""
+        row = cython.declare(cython.short[8208])  # PADDING
+        token: cython.pointer[Pending]
+        at: Index
+        index: Index
+        # Waiting for memory is the main cost. Asking for all weights at once overlaps the waits.
+        touched: cython.int = 0
+        for at in range(count):
+            for index in range(tokens[at].count):
+                slot: Index = tokens[at].slots[index]
+                touched += self.weights[slot] + self.weights[slot + 31]
+        self.touched = touched
+        for at in range(count):
+            token = tokens + at
+            self.add_rows(token.slots, token.count, token.cells[2 * token.width - 2], row)
+            for index in range(token.width):
+                token.states[index] = token.cells[2 * index]
+                context: cython.int = self.total(row, token.states[index])
+                token.scores[index] = (token.cells[2 * index + 1] + context) * self.step
 
     @cython.cfunc
     @cython.inline
@@ -292,6 +329,20 @@ class Table:
             shapes = (types, STRIDE), types, (2 * cells + 4096, 2)
             self.arrays = tuple([np.resize(self.arrays[at], shapes[at]) for at in range(3)])
             self.attributes, self.bounds, self.cells = self.arrays
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _drop(slots: cython.p_int, count: Index, used: cython.p_int) -> Index:
+    """Keep the slots that are there and not marked -1 in `used`, and note them in it."""
+    kept: Index = 0
+    at: Index
+    for at in range(count):
+        used[at] |= slots[at]
+        slots[kept] = used[at]
+        kept += used[at] >= 0
+    return kept
 
 
 @cython.cfunc

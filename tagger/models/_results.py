@@ -2,6 +2,7 @@
 # mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: from the lattice's arrays to the lists that callers get."""
 
+import dataclasses
 import gc
 from operator import itemgetter
 from typing import Any
@@ -11,15 +12,25 @@ import numpy as np
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
 
-from tagger.tokens import Token
-
 Index = cython.typedef(cython.Py_ssize_t)
 Indices = cython.typedef(cython.const[cython.int][::1])
 Offsets = cython.typedef(cython.const[cython.longlong][::1])
 
 LEAST_ALTERNATIVE = cython.declare(cython.double, 0.01)
-_NEW = cython.declare(object, tuple.__new__)
 _CHANCE = itemgetter(1)
+
+
+@cython.final
+@cython.no_gc
+@cython.cclass
+@dataclasses.dataclass(frozen=True)
+class Token:
+    """A tagged word of a text: `source[start:end] == text`."""
+
+    text: str
+    start: cython.longlong
+    end: cython.longlong
+    tag: str
 
 
 @cython.cfunc
@@ -90,8 +101,10 @@ def tokens(batch: Any, shift: Index, states: Indices, tags: list[str]) -> list[l
             first: Index = offsets[sentence]
             items: list[Token] = PyList_New(offsets[sentence + 1] - first)
             for at in range(first, offsets[sentence + 1]):
-                fields = words[at], shift + starts[at], shift + ends[at], tags[states[at]]
-                _put(items, at - first, _NEW(Token, fields))
+                token: Token = Token.__new__(Token)
+                token.text, token.tag = words[at], tags[states[at]]
+                token.start, token.end = shift + starts[at], shift + ends[at]
+                _put(items, at - first, token)
             result.append(items)
     return result
 

@@ -51,9 +51,12 @@ def take(sentences: Any, enough: Index) -> Batch:
 
 @cython.cfunc
 @cython.inline
+@cython.exceptval(check=False)
 def _quote(word: Any) -> cython.int:
     """2 for a double quotation mark of any style, 1 for a single one, and otherwise 0."""
     text: str = cython.cast(str, word)
+    if PyUnicode_GET_LENGTH(word) > 2:
+        return 0
     if len(text) == 1:
         return 2 if text[0] in '"“”„‟' else 1 if text[0] in "'‘’‚‛`" else 0
     return 2 if len(text) == 2 and text[0] in "`'" and text[1] == text[0] else 0
@@ -145,6 +148,7 @@ def _opens(batch: Any, at: Index, first: Index, stop: Index, is_open: cython.bin
 
 @cython.cfunc
 @cython.inline
+@cython.exceptval(check=False)
 def _is_mark(word: Any) -> cython.bint:
     return len(cython.cast(str, word)) > 0 and not cython.cast(str, word)[0].isalnum()
 

@@ -18,6 +18,7 @@ from tagger.files import PathLike
 from tagger.lattice import Transitions, Trellis
 from tagger.lattice.checks import Indices
 from tagger.models import _features, _results, restrictions
+from tagger.models._results import Token
 from tagger.models._words import each_of, flatten, take
 from tagger.models.ranking import best_taggings
 from tagger.models.restrictions import Restrictions, Tags
@@ -25,7 +26,7 @@ from tagger.models.scoring import Allowed, Scorer, TypeTable
 from tagger.models.states import States
 from tagger.models.vocabulary import Vocabulary
 from tagger.text import Conventions, Tokenizer, normalize
-from tagger.tokens import Batch, Tagged, Tagging, Token
+from tagger.tokens import Batch, Tagged, Tagging
 
 BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
 PIECE = 5 * BATCH  # characters

@@ -83,9 +83,10 @@ class Counts:
                 )
             self.emissions.update(zip(batch.words, labels, strict=True))
             self.openings.update((batch.words[at], labels[at]) for at in openings(batch))
-            for _, each in columns:
-                padded = [None, None, *each, None]
-                self.trigrams.update(zip(padded, padded[1:], padded[2:], strict=False))
+            padded = [None, None, *(x for _, each in columns for x in (*each, None, None))]
+            self.trigrams.update(zip(padded, padded[1:], padded[2:], strict=False))
+            for label in distinct:  # the second boundary after a sentence belongs to the next one
+                del self.trigrams[label, None, None]
             self.sentences[source] += len(columns)
             self.tokens[source] += len(labels)
             yield Chunk(batch, labels)

@@ -80,13 +80,14 @@ class Learner:
         own = self.features.shape[1]
         shape = len(types), own + len(self.parameters.templates)
         draws = np.frombuffer(self.random.bytes(shape[0] * shape[1]), np.uint8).reshape(shape)
-        slots = -(draws < round(256 * settings.dropout)).astype(np.int32)
+        dropped = draws < round(256 * settings.dropout)
+        own_slots, context_slots = (-part.astype(np.int32) for part in np.hsplit(dropped, [own]))
         # Weights and dropout differ each time, so each token is a word type of its own.
         tokens = np.arange(len(types), dtype=np.int32)
         self.table.clear()
         anything: list[tuple[int, ...] | None] = [None] * len(types)
-        self.table.add(self.features[types], self.facts[types], anything, gold, slots[:, :own])
-        bounds, states, scores = self.table.score(tokens, offsets, slots[:, own:])
+        self.table.add(self.features[types], self.facts[types], anything, gold, own_slots)
+        bounds, states, scores = self.table.score(tokens, offsets, context_slots)
         right = states == np.repeat(gold, np.diff(bounds))
         scores += settings.margin * ~right
         size = len(self.parts)
@@ -100,6 +101,6 @@ class Learner:
         self.transition_squares += gradient * gradient
         transitions -= pace * settings.transition_rate * gradient / np.sqrt(self.transition_squares)
         _crf_updates.descend(
-            *(trellis, expected.cells, gold, slots, self.parts),
+            *(trellis, expected.cells, gold, np.hstack([own_slots, context_slots]), self.parts),
             *(self.exact, self.parameters.weights, pace * settings.rate, settings.negligible),
         )

@@ -86,11 +86,11 @@ def test_new_conllu_is_numbered_across_files_and_has_both_tag_sets(run, tmp_path
 
 
 def test_a_conllu_file_stays_conllu_and_keeps_the_other_column(run, tmp_path):
-    line = "1\tflight\tflight\t{}\t{}\t_\t0\troot\t_\t_\n\n".format
+    line = "1\tferry\tferry\t{}\t{}\t_\t0\troot\t_\t_\n\n".format
     (tmp_path / "A.CONLLU.GZ").write_bytes(gzip.compress(line("_", "mine").encode()))
     assert run("A.CONLLU.GZ") == line("NOUN", "NN")
     assert run("A.CONLLU.GZ", "--tagset", "upos") == line("NOUN", "mine")
-    assert run("A.CONLLU.GZ", "--format", "tsv") == "flight\tNN\n\n"
+    assert run("A.CONLLU.GZ", "--format", "tsv") == "ferry\tNN\n\n"
 
 
 def test_a_folder_is_read_in_order_and_files_do_not_run_together(run, tmp_path):

@@ -31,7 +31,8 @@ def test_all_interfaces_agree(model, sentences):
     assert model.predict(sentences, beam=10**12) == tags
     [tokens] = model.tag_text(" The dog barks.")
     assert [(token.text, token.tag) for token in tokens] == model.tag(["The", "dog", "barks", "."])
-    assert (tokens[1].start, tokens[1].end) == (5, 8)
+    assert tokens[1] == tagger.Token("dog", 5, 8, tokens[1].tag)
+    assert set(pickle.loads(pickle.dumps(tokens))) == set(tokens)
 
 
 def test_empty_input_gives_empty_output(model):

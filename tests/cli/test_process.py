@@ -20,6 +20,8 @@ PARAGRAPH = b"Time flies. Book that flight.\n\n"
 @pytest.fixture
 def start(sample_model_file):
     started = []
+    # A background job ignores Ctrl-C, and its children would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def start(*arguments, python=(), environment=(), **options):
         command = [sys.executable, *python, "-m", "tagger", "tag", "-m", sample_model_file]
@@ -36,6 +38,7 @@ def start(sample_model_file):
         return process
 
     yield start
+    signal.signal(signal.SIGINT, inherited)
     for process, watchdog in started:
         watchdog.cancel()
         process.kill()

@@ -1,7 +1,7 @@
 """Tagging and training on Spark, for corpora beyond one machine."""
 
 from collections.abc import Iterable, Iterator
-from operator import add
+from operator import add, attrgetter
 from typing import Any
 
 import numpy as np
@@ -72,9 +72,12 @@ def _tag_texts(model: tagger.Tagger, rows: pa.Array, tagset: str | None) -> pa.A
     token = pa.struct(
         {"text": pa.string(), "start": pa.int64(), "end": pa.int64(), "tag": pa.string()}
     )
-    tagged = [
-        text if text is None else model.tag_text(text, tagset=tagset) for text in rows.to_pylist()
-    ]
+    fields = attrgetter(*token.names)
+
+    def tag_one(text: str) -> list[list[Any]]:
+        return [list(map(fields, tokens)) for tokens in model.tag_text(text, tagset=tagset)]
+
+    tagged = [text if text is None else tag_one(text) for text in rows.to_pylist()]
     return pa.array(tagged, pa.list_(pa.list_(token)))
 
 

@@ -24,7 +24,7 @@ from tagger.tokens import MAX_TAGS
 STEP = 1.0 / 32
 PADDING = 2 * MAX_TAGS + 16  # room for the widest row at the last slot
 ATTRIBUTE_COUNT = 6
-PLACES = ("-2", "-1", "0", "+1", "+2", "verb-before", "verb-after", "second-verb-before", "last")
+PLACES = ("-2", "-1", "0", "+1", "+2", "verb-before", "verb-after")
 
 # Chosen on dev splits. Of the states that the dictionary allows a word, its candidates are those
 # that its own features put within MARGIN steps of the best one.
@@ -154,7 +154,7 @@ class Table:
         scores: cython.double[::1] = result[2]
 
         known: Attributes = cython.address(attributes[0, 0])
-        around = cython.declare(Attributes[9])  # in the order of PLACES
+        around = cython.declare(Attributes[7])  # in the order of PLACES
         pending = cython.declare(Pending[32])
         held: Index = 0
         sentence: Index
@@ -164,11 +164,11 @@ class Table:
                 first: Index = offsets[sentence]
                 stop: Index = offsets[sentence + 1]
                 verb: Index = first  # the next one
-                for other in range(9):
+                for other in range(7):
                     around[other] = OUTSIDE
                 for at in range(first - 2, stop):
                     if around[2][STRIDE - 1]:
-                        around[7], around[5] = around[5], around[2]
+                        around[5] = around[2]
                     for other in range(4):
                         around[other] = around[other + 1]
                     around[4] = known + words[at + 2] * STRIDE if at + 2 < stop else OUTSIDE
@@ -186,7 +186,6 @@ class Table:
                     while verb < stop and (verb <= at or not attributes[words[verb], STRIDE - 1]):
                         verb += 1
                     around[6] = known + words[verb] * STRIDE if verb < stop else OUTSIDE
-                    around[8] = known + words[stop - 1] * STRIDE
                     token.count = self.templates.shape[0]
                     for other in range(self.templates.shape[0]):
                         token.slots[other] = self.template_slot(other, around)

@@ -45,7 +45,7 @@ class Emissions:
     bounds: cython.longlong[::1]
     states: cython.int[::1]
     scores: cython.double[::1]
-    arrays = cython.declare(tuple, visibility="readonly")  # bounds, states and scores, with room
+    arrays: tuple[Any, ...]  # bounds, states and scores, with room
 
     def __init__(self, words: Any, weights: Any, bias: Any, alpha: float, guesses: bool) -> None:
         self.word_bounds, self.word_states, self.word_counts = words

@@ -18,7 +18,6 @@ from tagger.models.vocabulary import Keys, Vocabulary, WordCounts
 RARE = 5  # occurrences
 MOST_EXAMPLES = 50_000
 LEAST_FEATURE_COUNT = 2
-INVERSE_PENALTY = 1.0
 EPOCHS = 6
 UNSEEN_PENALTY = 12.0  # for a state that no rare word has
 
@@ -56,9 +55,7 @@ class UnknownWordModel(NamedTuple):
             return fallback
         rows = np.repeat(np.arange(len(features)), features.shape[1])
         matrix = csr_matrix((np.ones(features.size, "f"), (rows, columns.ravel())))[:, kept]
-        classifier = LogisticRegression(
-            C=INVERSE_PENALTY, solver="saga", max_iter=EPOCHS, random_state=0
-        )
+        classifier = LogisticRegression(solver="saga", max_iter=EPOCHS, random_state=0)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is intended
             warnings.filterwarnings("ignore", "The number of unique classes")

@@ -19,6 +19,7 @@ from typing import Any
 import cython
 import numpy as np
 
+from tagger.models.arrays import grown
 from tagger.tokens import MAX_TAGS
 
 STEP = 1.0 / 32
@@ -68,8 +69,8 @@ class Table:
     all_states: cython.const[cython.int][::1]
     sums: cython.int[::1]  # (states,): room for choosing candidates
 
-    count = cython.declare(Index, visibility="readonly")
-    arrays = cython.declare(tuple, visibility="readonly")  # owns the next three, with room to grow
+    count: Index
+    arrays: tuple[Any, ...]  # owns the next three, with room to grow
     attributes: cython.uint[:, ::1]  # (types, STRIDE)
     bounds: cython.longlong[::1]  # (types + 1,): into `cells`
     cells: cython.int[:, ::1]  # (cells, 2): a candidate, and its score from the word's own features
@@ -321,13 +322,18 @@ class Table:
 
     @cython.cfunc
     def make_room(self) -> cython.void:
-        """Grow into new arrays, so that a thread that is reading the old ones is not disturbed."""
         cells: Index = self.bounds[self.count] + self.parts.shape[0] + 1
-        if self.count + 2 > self.bounds.shape[0] or cells > self.cells.shape[0]:
-            types = 2 * self.count + 1024
-            shapes = (types, STRIDE), types, (2 * cells + 4096, 2)
-            self.arrays = tuple([np.resize(self.arrays[at], shapes[at]) for at in range(3)])
-            self.attributes, self.bounds, self.cells = self.arrays
+        attributes, bounds, listed = self.arrays
+        if self.count + 2 > self.bounds.shape[0]:
+            attributes, bounds = [grown(old, 2 * self.count + 1024) for old in (attributes, bounds)]
+        elif cells <= self.cells.shape[0]:
+            return
+        if cells > self.cells.shape[0]:
+            listed = grown(listed, 2 * cells + 4096)
+        self.attributes, self.bounds, self.cells = self.arrays = attributes, bounds, listed
+
+    def bytes_used(self) -> int:
+        return self.count * (4 * STRIDE + 8) + 8 * self.bounds[self.count]
 
 
 @cython.cfunc

@@ -14,6 +14,8 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import exp, log
 
+from tagger.models.arrays import grown
+
 # Chosen on dev splits. Backoff makes a state a candidate if it has LEAST_SHARE of the likeliest
 # state's mass, or if the word has been seen with it and it has LEAST_SEEN_SHARE.
 PSEUDO_COUNT = cython.declare(cython.double, 0.5)
@@ -142,12 +144,15 @@ class Emissions:
 
     @cython.cfunc
     def make_room(self) -> cython.void:
-        """Grow into new arrays, so that a trellis that holds the old ones stays valid."""
         cells: Index = self.bounds[self.count] + self.size + 1
-        if self.count + 2 > self.bounds.shape[0] or cells > self.states.shape[0]:
-            sizes = 2 * self.count + 1024, 2 * cells + 4096, 2 * cells + 4096
-            self.arrays = tuple([np.resize(self.arrays[at], sizes[at]) for at in range(3)])
-            self.bounds, self.states, self.scores = self.arrays
+        bounds, states, scores = self.arrays
+        if self.count + 2 > self.bounds.shape[0]:
+            bounds = grown(bounds, 2 * self.count + 1024)
+        elif cells <= self.states.shape[0]:
+            return
+        if cells > self.states.shape[0]:
+            states, scores = [grown(old, 2 * cells + 4096) for old in (states, scores)]
+        self.bounds, self.states, self.scores = self.arrays = bounds, states, scores
 
     def columns(self) -> tuple[Any, Any, Any]:
         """Return the bounds, states and scores so far."""

@@ -254,13 +254,16 @@ class WordTypes:
             slot = (slot + 1) & mask
         return slot
 
+    def bytes_used(self) -> int:
+        return 16 * self.table.shape[0]
+
     @cython.cfunc
     def insert(self, slot: Index, key: Key) -> Index:
         self.count += 1
         self.table[slot, 0], self.table[slot, 1] = key, self.count
         if 2 * self.count > self.table.shape[0]:
             old: Key[:, ::1] = self.table
-            self.table = np.zeros((4 * old.shape[0], 2), np.uint64)
+            self.table = np.zeros((2 * old.shape[0], 2), np.uint64)
             row: Index
             for row in range(old.shape[0]):
                 if old[row, 1]:

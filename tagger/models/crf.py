@@ -123,7 +123,7 @@ class _Table:
         self._table.add(features, facts, allowed)
 
     def bytes_used(self) -> int:
-        return 64 * int(self._table.count) + sum(array.nbytes for array in self._table.arrays)
+        return self._table.bytes_used()
 
     def trellis(self, types: Indices, offsets: Offsets) -> Trellis:
         bounds, states, scores = self._table.score(types, offsets)

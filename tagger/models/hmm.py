@@ -189,7 +189,7 @@ class _Table:
         self._columns = self._emissions.columns()
 
     def bytes_used(self) -> int:
-        return 80 * len(self._columns[0]) + 24 * len(self._columns[1])
+        return 8 * len(self._columns[0]) + 12 * len(self._columns[1])
 
     def trellis(self, types: Indices, offsets: Offsets) -> Trellis:
         return Trellis(self._size, offsets, types, *self._columns)

@@ -18,7 +18,7 @@ Allowed = tuple[int, ...]
 
 # A small treebank lacks many marks. Those it lacks are tagged as the first of their kind.
 MARKS = (("(", "[", "{"), (")", "]", "}"), ("$", *"€£¥₹₩₽₺₪¢"), ("``", "«", "‹"), ("''", "»", "›"))
-CACHE_BYTES = 24 << 20
+CACHE_BYTES = 13 << 20
 
 
 class TypeTable(Protocol):
@@ -69,7 +69,7 @@ class Scorer:
                     limits = list(map(allowed.get, new, limits))
                 spellings = list(map(self._stand_ins.get, spellings, spellings))
                 table.add(*self._describe(spellings, opens), limits)
-            if not new or table.bytes_used() < CACHE_BYTES:
+            if not new or table.bytes_used() + types.bytes_used() < CACHE_BYTES:
                 self._cache = cache
         return table.trellis(numbers, batch.offsets)
 

@@ -32,7 +32,7 @@ def test_counts_equal_scikit_learns(half_model, sample_corpus, tagset):
     assert 0.5 < result.accuracy == metrics.accuracy_score(gold, given) < 1
     assert list(result.tags) == sorted({*gold, *given})
     assert result.confusion.tolist() == metrics.confusion_matrix(gold, given).tolist()
-    expected = metrics.precision_recall_fscore_support(gold, given, zero_division=0)
+    expected = metrics.precision_recall_fscore_support(gold, given, average=None, zero_division=0)
     assert pytest.approx(np.array(expected)) == np.array(list(result.per_tag.values())).T
 
 
@@ -105,7 +105,8 @@ def test_another_tag_set_is_an_error_that_names_both(sample_corpus):
         tagger.evaluate(model, column(sample_corpus, "upos"))
 
 
-def test_a_tag_set_that_only_overlaps_is_an_error(need_corpus):
+def test_a_tag_set_that_only_overlaps_is_an_error(need_corpus, need_data):
+    need_data("brown")
     model = tagger.train(need_corpus("treebank:dev"), unknown="uniform")
     brown = (sentence for sentence, _ in zip(tagger.open_corpus("brown"), range(200), strict=False))
     with pytest.raises(tagger.InputError, match=r"XPOS: AT .*XPOS: .*NNP"):

@@ -1,5 +1,6 @@
 """Spark's local mode gives what a single process gives."""
 
+import dataclasses
 import os
 import re
 from pathlib import Path
@@ -48,7 +49,8 @@ class TestInOneSession:
         text = "The café 🙂 opens. Book that flight."
         frame = session.createDataFrame([(text,), ("",), (None,)], "text string")
         tagged = spark.tag(frame, "text", half_model, output="sentences").collect()
-        assert [row.sentences for row in tagged] == [half_model.tag_text(text), [], None]
+        expected = [list(map(dataclasses.astuple, tokens)) for tokens in half_model.tag_text(text)]
+        assert [row.sentences for row in tagged] == [expected, [], None]
 
     def test_training_with_an_empty_partition(self, spark, session, sample_words, sample_tags):
         rows = list(zip(sample_words, sample_tags, strict=True))

@@ -1,9 +1,11 @@
 """The student: a CRF trained on EWT and on the teacher's labels, in several styles of typing."""
 
 import random
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import corpora
 import tagger
 from experiments.bundled import augmenting, labelling, texts
 from tagger.text import normalize
@@ -13,6 +15,8 @@ from tagger.tokens import Corpus, Sentence
 EPOCHS = 3
 GOLD_COPIES = 6
 RARE_COPIES = 6
+
+SHORTEST_QUOTATION = 6  # words; shorter sentences recur by chance
 
 # EWT tags semicolons and dashes as commas. The Penn Treebank, and so NLTK and spaCy, use ":".
 AS_PENN = {(";", "PUNCT ,"): "PUNCT :", ("--", "PUNCT ,"): "PUNCT :"}
@@ -58,20 +62,39 @@ def as_labelled(corpus: Corpus) -> list[labelling.Labelled]:
 
 def train(gold: Corpus, dev: Corpus, work: Path) -> tagger.Tagger:
     name = f"UD English EWT, train split ({GOLD_COPIES} copies)"
-    corpora = [Restyled(as_labelled(gold) * GOLD_COPIES, name, "CC BY-SA 4.0")]
+    parts = [Restyled(as_labelled(gold) * GOLD_COPIES, name, "CC BY-SA 4.0")]
+    barred = _barred()
     everything: list[labelling.Labelled] = []
     for source in texts.SOURCES:
-        sentences = list(labelling.labelled(source, work))
-        corpora.append(Restyled(sentences, f"{source.name} (model-labelled)", source.licence))
+        sentences = [x for x in labelling.labelled(source, work) if _letters(x[0]) not in barred]
+        parts.append(Restyled(sentences, f"{source.name} (model-labelled)", source.licence))
         everything += sentences
     generator = random.Random(0)
     extra = augmenting.with_rare_readings(everything) * RARE_COPIES
     extra += augmenting.commands(everything, generator)
     extra += augmenting.greetings(everything, generator)
-    corpora.append(Restyled(extra, "Repeats and cuts of those (model-labelled)", "as above"))
-    model = tagger.train(*corpora, method="crf", epochs=EPOCHS, dev=dev, report=_report)
+    parts.append(Restyled(extra, "Repeats and cuts of those (model-labelled)", "as above"))
+    model = tagger.train(*parts, method="crf", epochs=EPOCHS, dev=dev, report=_report)
     model.info["notes"] = NOTES
     return model
+
+
+def _barred() -> set[str]:
+    """Sentences of corpora that the model must not learn from. WordNet quotes Brown, for one."""
+    corpora.fetch_all(["brown", "treebank", "en_ewt", "en_gum"])
+    splits = [("en_ewt", "dev"), ("en_ewt", "test"), ("en_gum", "dev")]
+    sources = [tagger.open_corpus("brown"), tagger.open_corpus("treebank")]
+    sources += [tagger.open_corpus(corpora.locate(name), split=split) for name, split in splits]
+    return {
+        _letters(word for word, _ in sentence)
+        for source in sources
+        for sentence in source
+        if len(sentence) >= SHORTEST_QUOTATION
+    }
+
+
+def _letters(words: Iterable[str]) -> str:
+    return re.sub(r"\W", "", "".join(words).lower())
 
 
 def _report(epoch: int, accuracy: float) -> None:

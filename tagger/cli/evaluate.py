@@ -14,6 +14,7 @@ from tagger.cli.options import (
     encoding_option,
     lexicon_option,
     model_option,
+    restricted,
     tagset_option,
 )
 from tagger.cli.tables import echo_table
@@ -84,8 +85,7 @@ def evaluate(
     click.echo(f"Evaluating on {corpus.name}", err=True)
     tagset, gold = settle_tagset(models, corpus, tagset)
     if lexicon:
-        entries = tagger.read_lexicon(lexicon, models[0].tags(tagset), encoding)
-        models[0] = models[0].with_lexicon(entries, tagset)
+        models[0] = restricted(models[0], lexicon, tagset, encoding)
 
     matches = None
     if raw:

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 import click
 
 import tagger
-from tagger.cli.options import encoding_option, lexicon_option, model_option, tagset_option
+from tagger.cli.options import (
+    encoding_option,
+    lexicon_option,
+    model_option,
+    restricted,
+    tagset_option,
+)
 from tagger.cli.tables import echo_table
 
 if TYPE_CHECKING:
@@ -56,10 +62,7 @@ def explain(
     output: str | None,
 ) -> None:
     """Show the candidates, the scores and the winning path for SENTENCE."""
-    model = tagger.load(model_path)
-    valid = model.tags(tagset)
-    if lexicon:
-        model = model.with_lexicon(tagger.read_lexicon(lexicon, valid, encoding), tagset)
+    model = restricted(tagger.load(model_path), lexicon, tagset, encoding)
     explanation = tagger.explain(model, " ".join(sentence))
     if not explanation.steps:
         raise tagger.InputError("the sentence is empty. Give some words to explain.")

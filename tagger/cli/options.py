@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+import tagger
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -89,6 +91,16 @@ _TRAINING_OPTIONS = (
         "--seed", type=click.IntRange(min=0), metavar="N", help="CRF: the seed of its shuffling."
     ),
 )
+
+
+def restricted(
+    model: "tagger.Tagger", lexicon: str | None, tagset: str | None, encoding: str
+) -> "tagger.Tagger":
+    """Apply `--lexicon`, if it was given. A tag set that the model lacks is refused either way."""
+    tags = model.tags(tagset)
+    if not lexicon:
+        return model
+    return model.with_lexicon(tagger.read_lexicon(lexicon, tags, encoding), tagset)
 
 
 def training_options(command: Command) -> Command:

@@ -17,6 +17,7 @@ from tagger.cli.options import (
     encoding_option,
     lexicon_option,
     model_option,
+    restricted,
     tagset_option,
 )
 from tagger.errors import InputError
@@ -103,17 +104,14 @@ def tag(
         Source(path, layout or ("conllu" if suffix_of(path) == ".conllu" else "text"))
         for path in paths
     ]
-    if output != "-" and (same := _identity(output, sys.stdout)) == _identity("-", sys.stdout):
-        output = "-" if same else output  # /dev/stdout must not replace a redirected file
+    if (target := _identity(output, sys.stdout)) and target == _identity("-", sys.stdout):
+        output = "-"  # /dev/stdout must not replace a redirected file
     _protect([*paths, *(Path(name) for name in (model_path, lexicon) if name)], output)
     if not output_format:
         defaults = {_DEFAULT_FORMATS.get(source.layout, "slash") for source in sources}
         output_format = defaults.pop() if len(defaults) == 1 else "slash"
 
-    model = tagger.load(model_path)
-    tags = model.tags(tagset)
-    if lexicon:
-        model = model.with_lexicon(tagger.read_lexicon(lexicon, tags, encoding), tagset)
+    model = restricted(tagger.load(model_path), lexicon, tagset, encoding)
     pipeline = Pipeline(model, output_format, tagset, beam, probabilities, nbest)
     is_long = sum(path.stat().st_size for path in paths if path.is_file()) > _LONG_WORK
     with _open_output(output) as stream, closing(pipeline.run(sources, encoding, jobs)) as parts:

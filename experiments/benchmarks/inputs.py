@@ -1,4 +1,4 @@
-"""The texts and models that the benchmarks use. No model was trained or tuned on these texts."""
+"""The texts and models that the benchmarks use."""
 
 import functools
 from collections.abc import Sequence

@@ -27,8 +27,11 @@ class TreebankTagger:
         self._path = path
 
     @cached_property
-    def model(self) -> Tagger:
-        """Loaded on first use: a saved pipeline has its own copy, and the path may be gone."""
+    def tagger(self) -> Tagger:
+        """Loaded on first use: a saved pipeline has its own copy, and the path may be gone.
+
+        It must not be named `model`, which spaCy probes for before it calls `from_disk`.
+        """
         return load(self._path)
 
     def __call__(self, doc: Doc) -> Doc:
@@ -40,7 +43,7 @@ class TreebankTagger:
         word_starts = doc.to_array("IDX")[is_word].tolist()
         firsts = {bisect_left(word_starts, start) for start in self._sentence_starts(doc, texts)}
         offsets = np.array(sorted({0, *firsts, len(words)}), np.int64)
-        tagged = self.model.tag_batch(Batch(words, offsets))
+        tagged = self.tagger.tag_batch(Batch(words, offsets))
 
         universal = tagged.tagsets.get("upos") or map(self._to_universal.get, tagged.tags)
         keys = {tag: strings.add(tag) for tag in set(tagged.tags)}
@@ -57,27 +60,27 @@ class TreebankTagger:
             return map(int, doc.to_array("IDX")[marks == 1])
         spaces = doc.to_array("SPACY").tolist()
         text = "".join([word + " " * space for word, space in zip(texts, spaces, strict=True)])
-        found = self.model.tokenizer.split(text)
+        found = self.tagger.tokenizer.split(text)
         assert found.starts is not None
         return map(int, found.starts[found.offsets[:-1]])
 
     @cached_property
     def _to_universal(self) -> dict[str, str]:
         """For a model without universal tags."""
-        return PENN_TO_UPOS if is_penn(self.model.tags()) else {}
+        return PENN_TO_UPOS if is_penn(self.tagger.tags()) else {}
 
     def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
-        self.model.save(Path(path) / _MODEL_FILE)
+        self.tagger.save(Path(path) / _MODEL_FILE)
 
     def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Self:
-        self.model = load(Path(path) / _MODEL_FILE)
+        self.tagger = load(Path(path) / _MODEL_FILE)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.model.to_bytes()
+        return self.tagger.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self.model = from_bytes(data)
+        self.tagger = from_bytes(data)
         return self
 
 

@@ -68,5 +68,7 @@ def test_a_saved_pipeline_needs_no_other_file(pipeline, weak_model, tmp_path):
     expected, data = tags_of(nlp(TEXT)), nlp.to_bytes()
     nlp.to_disk(tmp_path / "saved")
     (tmp_path / "model.tagger").unlink()
+    # Whether spaCy's own probe reaches this name depends on the hash seed.
+    assert not hasattr(nlp.get_pipe("treebank_tagger"), "model")
     assert tags_of(spacy.load(tmp_path / "saved")(TEXT)) == expected
     assert tags_of(type(nlp).from_config(nlp.config).from_bytes(data)(TEXT)) == expected

@@ -1,0 +1,134 @@
+"""Save small models of every kind, with their answers, when a model format is released.
+
+    python -m tests.storage.pinning tests/storage/released/format-N
+
+The files stand for the models that users have saved, so a folder is never made a second time.
+"""
+
+import gzip
+import io
+import json
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+import tagger
+from tagger.models import from_bytes
+from tests.storage import invented
+
+LEXICON = {"fish": ["NN", "VB"], "zorb": "UH", '"': "''", "Barra": ["NNP", "NN"]}
+# Each model's corpus, and its options.
+MODELS = {
+    "hmm": ("english", {}),
+    "hmm-order-1": ("english", {"order": 1, "tagset": "xpos"}),
+    "hmm-uniform": ("english", {"unknown": "uniform", "tagset": "upos"}),
+    "hmm-lexicon": ("english", {"tagset": "xpos"}),
+    "hmm-foreign": ("foreign", {}),
+    "laplace": ("english", {"smoothing": "laplace", "unknown": "uniform", "tagset": "xpos"}),
+    "laplace-guessing": ("english", {"smoothing": "laplace", "alpha": 0.1}),
+    "laplace-order-2": ("english", {"smoothing": "laplace", "order": 2, "tagset": "upos"}),
+    "crf": ("english", {"method": "crf"}),
+    "crf-adapted": ("garbled", {"init": "crf.tagger", "epochs": 1}),
+    "crf-sharp": ("english", {"method": "crf", "epochs": 60}),
+    "crf-lexicon": ("english", {"method": "crf", "tagset": "xpos"}),
+    "crf-foreign": ("foreign", {"method": "crf", "tagset": "xpos"}),
+}
+AWKWARD = [
+    "Zorb",
+    "The zorb fish can book the the Barra .",
+    '" Watch it , " she said , " and the \' light \' mills \' fish . "',
+    "“ Anna ’s book ” [ 2 ] { costs } € 4.50 or £ 3 — « they » say …",
+    "THE FERRY FLIES TO lisbon -LRB- 1\\/2 -RRB- ; NaN iPhone B12 x-ray 😀 字 é naïve",
+    "harbourless harbourfulnesses bookishnesses booking mayor canal anti-harbour itinerantly",
+    '"',
+    " ".join(invented.WORDS.values()),
+]
+OBSERVED = [[0, 1, 1, 0, 2], [0.1, 2.5, 3.0, -0.2]]
+
+
+def answers(model, words):
+    """All that the documented calls say of one sentence."""
+    found = {}
+    for tagset in model.tagsets:
+        first, last = model.tags(tagset)[0], model.tags(tagset)[-1]
+        allowed = [[first, last], *[None] * (len(words) - 1)]
+        found[tagset] = {
+            "tags": model.predict([words], tagset)[0],
+            "beam": model.predict([words], tagset, beam=2)[0],
+            "probabilities": model.probabilities(words, tagset=tagset),
+            "restricted": model.probabilities(words, tagset=tagset, allowed=allowed),
+            "nbest": [list(one) for one in model.nbest(words, 4, tagset=tagset)],
+        }
+    steps = tagger.explain(model, words).steps
+    found["known"] = [step.known for step in steps]
+    found["candidates"] = [[one.label() for one in step.candidates] for step in steps]
+    return found
+
+
+def general_answers(model):
+    observed = OBSERVED[not isinstance(model.emissions, tagger.Categorical)]
+    states, log_prob = model.decode(observed)
+    return [np.asarray(states).tolist(), float(log_prob), float(model.log_likelihood(observed))]
+
+
+def general_models():
+    start, moves = [0.6, 0.4], np.array([[0.7, 0.3], [0.2, 0.8]])
+    symbols = tagger.Categorical([[0.5, 0.4, 0.1], [0.1, 0.3, 0.6]])
+    mixture = tagger.GaussianMixture([[0.5, 0.5]] * 2, [[[0], [1]], [[2], [3]]], np.ones((2, 2, 1)))
+    return {
+        "general-categorical": tagger.HMM(start, moves, symbols),
+        "general-sparse": tagger.HMM(start, csr_array(moves), symbols),
+        "general-gaussian": tagger.HMM(start, moves, tagger.Gaussian([[0], [3]], [[1], [2]])),
+        "general-mixture": tagger.HMM(start, moves, mixture),
+    }
+
+
+def sharpened(model):
+    """Scale a CRF's weights to the size that millions of words give them."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(model.to_bytes())) as old, zipfile.ZipFile(stream, "w") as new:
+        for name in old.namelist():
+            with new.open(name, "w") as member:
+                if Path(name).name == "weights.npy":
+                    weights = np.load(io.BytesIO(old.read(name)))
+                    np.save(member, np.clip(weights * 1.5, -127, 127).astype(np.int8))
+                else:
+                    member.write(old.read(name))
+    return from_bytes(stream.getvalue())
+
+
+def pin(folder):
+    folder.mkdir(parents=True)
+    recorded = {}
+    for name, (language, options) in MODELS.items():
+        make = getattr(invented, language)
+        if "init" in options:
+            options = options | {"init": folder / options["init"]}
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, f"{language}.conllu")
+            path.write_text(invented.conllu(make(0, 2500)), encoding="utf-8")
+            model = tagger.train(tagger.read_corpus(path), **options)
+        if name.endswith("lexicon"):
+            model = model.with_lexicon(LEXICON).with_temperature(2.5)
+        if name.endswith("sharp"):
+            model = sharpened(model)
+        model.save(folder / f"{name}.tagger")
+        sentences = [[word for word, *_ in rows] for rows in make(1, 25)]
+        sentences += [line.split() for line in AWKWARD]
+        recorded[name] = {
+            "info": model.info,
+            "sentences": [[words, answers(model, words)] for words in sentences],
+        }
+    for name, model in general_models().items():
+        model.save(folder / f"{name}.tagger")
+        recorded[name] = general_answers(model)
+    rounded = json.loads(json.dumps(recorded), parse_float=lambda text: round(float(text), 7))
+    (folder / "answers.json.gz").write_bytes(gzip.compress(json.dumps(rounded).encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    pin(Path(sys.argv[1]))

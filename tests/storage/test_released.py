@@ -1,0 +1,62 @@
+"""Models that a released version saved still give the answers that they gave then."""
+
+import functools
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+import tagger
+from tagger.models import from_bytes
+from tests.storage.pinning import answers, general_answers
+
+RELEASED = Path(__file__).parent / "released"
+TOLERANCE = 1e-5
+FILES = sorted(RELEASED.glob("*/*.tagger"))
+GENERAL = [path for path in FILES if path.stem.startswith("general")]
+TAGGERS = [path for path in FILES if path not in GENERAL]
+
+
+def label(path):
+    return f"{path.parent.name}/{path.stem}"
+
+
+@functools.cache
+def recorded(folder):
+    return json.loads(gzip.decompress((folder / "answers.json.gz").read_bytes()))
+
+
+def differences(found, expected, place=""):
+    """The places at which two nests of lists and dictionaries differ."""
+    if isinstance(expected, dict) and found.keys() == expected.keys():
+        for key, value in expected.items():
+            yield from differences(found[key], value, f"{place}/{key}")
+    elif isinstance(expected, list) and len(found) == len(expected):
+        for number, pair in enumerate(zip(found, expected, strict=True)):
+            yield from differences(*pair, f"{place}/{number}")
+    elif abs(found - expected) > TOLERANCE if isinstance(expected, float) else found != expected:
+        yield f"{place}: {found} was {expected}"
+
+
+def changes(model, path):
+    for words, expected in recorded(path.parent)[path.stem]["sentences"]:
+        yield from differences(answers(model, words), expected, " ".join(words))
+
+
+@pytest.mark.parametrize("path", TAGGERS, ids=label)
+def test_a_released_tagger_keeps_its_answers(path):
+    model = tagger.load(path)
+    assert list(changes(model, path)) == []
+    assert list(differences(model.info, recorded(path.parent)[path.stem]["info"])) == []
+
+
+@pytest.mark.parametrize("path", TAGGERS, ids=label)
+def test_it_keeps_them_when_it_is_saved_again(path):
+    assert list(changes(from_bytes(tagger.load(path).to_bytes()), path)) == []
+
+
+@pytest.mark.parametrize("path", GENERAL, ids=label)
+def test_a_released_general_hmm_keeps_its_answers(path):
+    found = general_answers(tagger.HMM.load(path))
+    assert list(differences(found, recorded(path.parent)[path.stem])) == []

@@ -12,7 +12,7 @@ OPTIONS =
 
 BIN     := $(VENV)/bin
 RUN     := $(BIN)/python -m
-KERNELS := $(shell grep -rlx --include='*.py' 'import cython' tagger)
+KERNELS := $(shell grep -rlx --include='*.py' 'import cython' tagger) $(shell find tagger -name "*.pxd")
 APPLICATIONS := pinyin speech genes convolutional route unsupervised
 
 # The Penn sample is fetched only for a corpus that is part of it.
@@ -67,7 +67,7 @@ test-bounds: $(VENV)/extra-test $(VENV)/extra-lint ## Run the kernels' tests wit
 	cd build/bounds && TAGGER_BOUNDS_CHECKS=1 $(abspath $(BIN))/python setup.py -q build_ext --inplace
 	cd build/bounds && $(abspath $(BIN))/python -m pytest \
 		-W error::pytest.PytestUnraisableExceptionWarning \
-		tests/lattice tests/text tests/formats tests/hmm tests/models
+		tests/lattice tests/text tests/formats tests/markov tests/models
 
 lint: $(VENV)/extra-lint ## Check the style, the types and the order of imports
 	$(BIN)/ruff check .

@@ -14,11 +14,14 @@ kernels = [
     for path in sorted(Path("tagger").rglob("*.py"))
     if "import cython" in path.read_text(encoding="utf-8").splitlines()
 ]
+# Cython's own support code is compiled once, and not into every kernel.
+shared = Extension("tagger._cython", [], extra_compile_args=flags[1:] and ["-O1", "-g0"])
 directives = {"boundscheck": checked, "initializedcheck": checked, "wraparound": False}
 
 setup(
     ext_modules=cythonize(
-        kernels,
+        [shared, *kernels],
+        shared_utility_qualified_name=shared.name,
         build_dir="build/checked" if checked else "build/cython",
         compiler_directives={**directives, "cdivision": True},
     ),

@@ -16,7 +16,7 @@ from experiments.accuracy import (
     publish_table,
     save_figure,
 )
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 VARIANTS = tuple(product(("laplace", "backoff"), ("uniform", "model")))
 ALPHAS = (0.0001, 0.001, 0.01, 0.1, 1.0, 10.0)

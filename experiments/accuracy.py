@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import corpora
 import tagger
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from experiments.accuracy import OUT, SCORE_HEADINGS, Scores, measure, penn_sample, publish_table
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 SYSTEMS: dict[str, dict[str, Any]] = {
     "Textbook Laplace HMM": {"order": 1, "smoothing": "laplace", "unknown": "uniform"},

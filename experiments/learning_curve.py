@@ -16,7 +16,7 @@ from experiments.accuracy import (
     publish_table,
     save_figure,
 )
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 DIVISORS = (64, 32, 16, 8, 4, 2, 1)
 

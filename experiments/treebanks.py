@@ -17,7 +17,7 @@ from experiments.accuracy import (
     publish_table,
     save_figure,
 )
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 # Each row's name, the treebanks to train and to score on, and the tag set. Of GUM there is only
 # the dev split, which stands in for a test split.

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from tagger.formats import open_corpus as open_corpus
     from tagger.formats import read_corpus as read_corpus
     from tagger.formats import read_lexicon as read_lexicon
-    from tagger.hmm.emissions import Categorical as Categorical
-    from tagger.hmm.gaussian import Gaussian as Gaussian
-    from tagger.hmm.gaussian import GaussianMixture as GaussianMixture
-    from tagger.hmm.layered import shortest_path as shortest_path
-    from tagger.hmm.layered import shortest_paths as shortest_paths
-    from tagger.hmm.model import HMM as HMM
     from tagger.integrations.nltk_functions import pos_tag as pos_tag
     from tagger.integrations.nltk_functions import pos_tag_sents as pos_tag_sents
+    from tagger.markov.emissions import Categorical as Categorical
+    from tagger.markov.gaussian import Gaussian as Gaussian
+    from tagger.markov.gaussian import GaussianMixture as GaussianMixture
+    from tagger.markov.layered import shortest_path as shortest_path
+    from tagger.markov.layered import shortest_paths as shortest_paths
+    from tagger.markov.model import HMM as HMM
     from tagger.models import Tagger as Tagger
     from tagger.models import load as load
     from tagger.models._results import Token as Token
@@ -41,10 +41,10 @@ _EXPORTS = {
     "tagger.models.counts": ("Counts",),
     "tagger.models.explanation": ("explain",),
     "tagger.models.training": ("train",),
-    "tagger.hmm.emissions": ("Categorical",),
-    "tagger.hmm.gaussian": ("Gaussian", "GaussianMixture"),
-    "tagger.hmm.layered": ("shortest_path", "shortest_paths"),
-    "tagger.hmm.model": ("HMM",),
+    "tagger.markov.emissions": ("Categorical",),
+    "tagger.markov.gaussian": ("Gaussian", "GaussianMixture"),
+    "tagger.markov.layered": ("shortest_path", "shortest_paths"),
+    "tagger.markov.model": ("HMM",),
     "tagger.models._results": ("Token",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -9,7 +9,7 @@ import corpora
 import tagger
 from experiments.accuracy import OUT, penn_sample
 from tagger.models.loading import BUNDLED
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 WORK = OUT / "benchmarks"
 Words = Sequence[Sequence[str]]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from experiments.benchmarks.inputs import WORK, Words, training, words_of
 from experiments.benchmarks.timing import seconds
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 Predict = Callable[[Words], object]
 

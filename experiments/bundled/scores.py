@@ -9,7 +9,7 @@ import corpora
 import tagger
 from experiments.accuracy import OUT, publish_table
 from tagger.evaluation.raw import evaluate_raw
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 SPLITS = {"EWT test": ("en_ewt", "test"), "GUM dev": ("en_gum", "dev")}
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import corpora
 import tagger
 from experiments.bundled import augmenting, labelling, texts
+from tagger.sentences import Corpus, Sentence
 from tagger.text import normalize
-from tagger.tokens import Corpus, Sentence
 
 # Chosen on the dev splits of EWT and GUM.
 EPOCHS = 3

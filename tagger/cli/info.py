@@ -20,7 +20,7 @@ Examples:
 @click.option("--json", "as_json", is_flag=True, help="Print the description as JSON.")
 def info(path: str | None, as_json: bool) -> None:
     """Describe MODEL, or the bundled English model: its method, corpora, licences and tags."""
-    from tagger.container import FORMAT
+    from tagger.storage.container import FORMAT
 
     model = tagger.load(path)
     tags = {name: model.tags(name) for name in model.tagsets}

@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from tagger.document import MAX_TOKEN_LENGTH, Document
 from tagger.errors import InputError
 from tagger.formats import columns, conllu, jsonl, slash
 from tagger.formats._scan import scan_conllu, split_tokens, split_vertical
 from tagger.formats.streams import Piece, name_of, placed, read_chunks, whole_blocks, whole_lines
-from tagger.tokens import MAX_TOKEN_LENGTH, Batch
 
 if TYPE_CHECKING:
     from tagger.models import Tagger
@@ -95,10 +95,10 @@ class Pipeline(NamedTuple):
         if not (found and self.output_format == "conllu"):
             return WRITERS[self.output_format](piece, batch, tagged)
         if self.tagset:  # the other column may hold the user's own tags
-            tagged = tagged._replace(tagsets={self.tagset: tagged.tags})
+            tagged = tagged._replace(columns={self.tagset: tagged.tags})
         return conllu.rewrite(piece, found, tagged)
 
-    def _split(self, layout: str, piece: Piece) -> Batch:
+    def _split(self, layout: str, piece: Piece) -> Document:
         if layout == "tokens":
             return split_tokens(piece.text)
         if layout == "vertical":

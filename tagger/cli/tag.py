@@ -124,7 +124,7 @@ def tag(
 
 def _protect(inputs: list[Path], output: str) -> None:
     """Refuse to write to a file that is also being read, under whatever name, or to a model."""
-    from tagger.container import is_model
+    from tagger.storage.container import is_model
 
     target = _identity(output, sys.stdout)
     for path in inputs if target else ():

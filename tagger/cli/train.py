@@ -80,7 +80,7 @@ def train(
 
 def _check_output(output: Path) -> None:
     """Refuse before the work, not after it, and never write a model over a corpus."""
-    from tagger.container import is_model
+    from tagger.storage.container import is_model
 
     if output.is_dir() or str(output) == "-" or any(map(Path.is_file, output.parents)):
         raise tagger.InputError(f"{output} cannot hold a model. Name a file, in a folder.")

@@ -7,10 +7,10 @@ from os import PathLike
 
 import numpy as np
 
+from tagger.document import UNIVERSAL_TAGS, Document
 from tagger.errors import InputError
 from tagger.evaluation.result import Evaluation, most_first
 from tagger.models import Tagger
-from tagger.tokens import UNIVERSAL_TAGS, Batch
 
 GoldSentence = Sequence[tuple[str, str]]
 
@@ -52,7 +52,7 @@ def _consistent(sentences: Iterable[GoldSentence], tagset: str) -> Iterator[Gold
         yield sentence
 
 
-def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Batch, list[str]]:
+def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Document, list[str]]:
     """Return the words, and the tags of this CoNLL-U column or else those of the pairs."""
     pairs = list(chain.from_iterable(sentences))
     kinds = set(map(type, pairs))
@@ -66,7 +66,7 @@ def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Batc
     tags: list[str] = []
     for sentence in sentences:
         tags += getattr(sentence, "tagsets", {}).get(tagset) or map(itemgetter(1), sentence)
-    return Batch(list(map(itemgetter(0), pairs)), offsets), tags
+    return Document(list(map(itemgetter(0), pairs)), offsets), tags
 
 
 def _shared_tagset(models: Sequence[Tagger], sentences: list[GoldSentence]) -> str:

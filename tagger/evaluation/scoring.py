@@ -7,12 +7,12 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.document import MAX_TAGS, Document
 from tagger.errors import InputError
 from tagger.evaluation.gold import GoldSentence, check_tagset, settle_tagset, split_pairs
 from tagger.evaluation.result import Evaluation
 from tagger.models import Tagger
 from tagger.progress import progress
-from tagger.tokens import MAX_TAGS, Batch
 
 BATCH_SENTENCES = 200  # few enough to stay in the processor's cache from one pass to the next
 MISSED = "(missed)"  # stands as the predicted tag of a gold word that the tokenizer did not find
@@ -79,7 +79,7 @@ class _Tally:
 
     def add(
         self,
-        batch: Batch,
+        batch: Document,
         gold: list[str],
         predicted: list[str],
         probabilities: list[float] | None = None,

@@ -9,8 +9,8 @@ import numpy as np
 from cython.cimports.cpython.unicode import PyUnicode_FindChar, PyUnicode_Substring
 from numpy.typing import NDArray
 
+from tagger.document import Document
 from tagger.formats.streams import Piece, quoted
-from tagger.tokens import Batch
 
 Position = cython.typedef(cython.Py_ssize_t)
 Positions = cython.typedef(cython.longlong[::1])
@@ -21,7 +21,7 @@ Table = cython.typedef(cython.longlong[:, ::1])
 class Conllu(NamedTuple):
     """Where things are in a piece of CoNLL-U. Ranges and empty nodes are not words."""
 
-    batch: Batch
+    batch: Document
     columns: NDArray[np.int64]
     """(words, 11): where each column of a word begins, then one past the end of its line."""
     bodies: NDArray[np.int64]
@@ -41,17 +41,17 @@ def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> lis
     return [PyUnicode_Substring(text, left[row], right[row]) for row in range(len(starts))]
 
 
-def split_tokens(text: str) -> Batch:
+def split_tokens(text: str) -> Document:
     """A sentence on each line, and white space between tokens, except no-break ones in numbers."""
     return _split(text, False)
 
 
-def split_vertical(text: str) -> Batch:
+def split_vertical(text: str) -> Document:
     """A token in the first column of each line, and a blank line after each sentence."""
     return _split(text, True)
 
 
-def _split(text: str, is_vertical: cython.bint) -> Batch:
+def _split(text: str, is_vertical: cython.bint) -> Document:
     size: Position = len(text)
     arrays = np.empty((3, size // 2 + 2), np.int64)
     offsets: Positions = arrays[0]
@@ -146,7 +146,7 @@ def scan_conllu(piece: Piece) -> Conllu:
     return Conllu(batch, table, sentence_array[1, :sentences], comments, is_tidy)
 
 
-def find_contractions(batch: Batch) -> tuple[list[str], list[str], list[str]]:
+def find_contractions(batch: Document) -> tuple[list[str], list[str], list[str]]:
     """For each word: the CoNLL-U range line before it, its MISC, and the space after it."""
     words: list[str] = batch.words
     offsets: Spans = batch.offsets
@@ -175,8 +175,8 @@ def find_contractions(batch: Batch) -> tuple[list[str], list[str], list[str]]:
     return ranges, notes, spaces
 
 
-def _batch(text: Any, offsets: Any, starts: Any, ends: Any) -> Batch:
-    return Batch(slices(text, starts, ends), offsets, starts, ends)
+def _batch(text: Any, offsets: Any, starts: Any, ends: Any) -> Document:
+    return Document(slices(text, starts, ends), offsets, starts, ends)
 
 
 @cython.cfunc

@@ -5,10 +5,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.tokens import Tagged, Tagging
+from tagger.document import Document, Tagging
 
 
-def probabilities(tagged: Tagged) -> NDArray[np.float64]:
+def probabilities(tagged: Document) -> NDArray[np.float64]:
     """(words,): the probability of each word's tag."""
     return np.array(tagged.probabilities, np.float64)
 

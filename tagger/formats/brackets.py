@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tagger.formats.streams import quoted, whole_lines
-from tagger.tokens import Sentence
+from tagger.sentences import Sentence
 
 MAX_DEPTH = 1000
 TRACE = "-NONE-"

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tagger.document import Document, Tagging
 from tagger.formats import annotations
 from tagger.formats._rows import Field, Pairs, render
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
-from tagger.tokens import Batch, Sentence, Tagged, Tagging
+from tagger.sentences import Sentence
 
 MARKUP = re.compile(r"#[^\t]+|</?[A-Za-z][^\t]*>")
 """A line that is no token: a comment, or an element such as `<s>` in a vertical file."""
@@ -79,7 +80,7 @@ def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sente
         yield sentence
 
 
-def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
     """Word and tag; then probability and alternatives; then tag and score of each n-best path.
 
     Nothing is quoted: no field holds a tab or a line break, so `cut` and `split` are enough.

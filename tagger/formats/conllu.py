@@ -7,12 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from tagger.document import TAGSETS, Document
 from tagger.errors import InputError
 from tagger.formats import annotations
 from tagger.formats._rows import Field, Pairs, render
 from tagger.formats._scan import Conllu, find_contractions, scan_conllu, slices
 from tagger.formats.streams import Piece
-from tagger.tokens import TAGSETS, Batch, Sentence, Tagged
+from tagger.sentences import Sentence
 
 EMPTY = "_"
 _COLUMNS = {"upos": 3, "xpos": 4}
@@ -56,7 +57,7 @@ def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Sentence]:
                 sentence = Sentence()
 
 
-def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
     """New CoNLL-U, to be finished by `number_sentences`."""
     ranges, notes, spaces = find_contractions(batch)
     texts = render(batch.offsets, [batch.words, spaces], after=["\n"]).decode().split("\n")[:-1]
@@ -75,7 +76,7 @@ def number_sentences(written: bytes, first: int) -> tuple[bytes, int]:
     return b"".join([parts[0], *numbered]), first + len(numbered)
 
 
-def rewrite(piece: Piece, found: Conllu, tagged: Tagged) -> bytes:
+def rewrite(piece: Piece, found: Conllu, tagged: Document) -> bytes:
     """The same CoNLL-U with new tags in the columns of `tagged.tagsets`."""
     if not found.is_tidy:
         piece = piece._replace(text=_tidied(piece.text))
@@ -155,7 +156,7 @@ def _without_own_notes(note: str) -> str:
     return "|".join(part for part in note.split("|") if not part.startswith(_OWN_NOTES)) or EMPTY
 
 
-def _misc(notes: list[str], tagged: Tagged) -> list[Field]:
+def _misc(notes: list[str], tagged: Document) -> list[Field]:
     if tagged.alternatives is None:
         return [notes]
     others = Pairs(tagged.alternatives, _IN_MISC, "|Alternatives=", ":", between=" ", empty="")
@@ -163,7 +164,7 @@ def _misc(notes: list[str], tagged: Tagged) -> list[Field]:
     return [notes, "Probability=", annotations.probabilities(tagged), others]
 
 
-def _nbest_comments(tagged: Tagged) -> Field:
+def _nbest_comments(tagged: Document) -> Field:
     if tagged.nbest is None:
         return ""
     return [

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tagger.document import TAGSETS
 from tagger.errors import CorpusNotFoundError, InputError
 from tagger.files import PathLike
 from tagger.formats import detect, folders, limits, nltk_corpora
 from tagger.formats.streams import name_of
-from tagger.tokens import TAGSETS, Corpus, Sentence
+from tagger.sentences import Corpus, Sentence
 
 
 @dataclass(frozen=True)

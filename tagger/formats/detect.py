@@ -15,7 +15,7 @@ from tagger.formats.streams import (
     whole_blocks,
     whole_lines,
 )
-from tagger.tokens import Sentence
+from tagger.sentences import Sentence
 
 _SAMPLE = 1 << 15  # characters
 # Loose, so that damaged CoNLL-U gets its own errors, but not a number in n-best TSV.

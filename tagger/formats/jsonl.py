@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from tagger.document import Document
 from tagger.formats import annotations
 from tagger.formats._rows import Escaped, Field, Pairs, render
 from tagger.formats.streams import Piece, malformed, numbered_lines
-from tagger.tokens import Batch, Sentence, Tagged
+from tagger.sentences import Sentence
 
 _IN_STRINGS = {code: json.dumps(chr(code))[1:-1] for code in (*range(32), *b'"\\')}
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -34,7 +35,7 @@ def read(pieces: Iterable[Piece], source: str) -> Iterator[Sentence]:
             yield sentence
 
 
-def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
     """Each token has "text", "start", "end" and "tag"; offsets count characters."""
     assert batch.starts is not None and batch.ends is not None
     row: list[Field] = ['{"text":"', Escaped(batch.words, _IN_STRINGS)]

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from tagger.document import UNIVERSAL_TAGS
 from tagger.files import PathLike
 from tagger.formats.columns import unquoted
 from tagger.formats.streams import malformed, numbered_lines, quoted, read_chunks, whole_lines
-from tagger.tokens import UNIVERSAL_TAGS
 
 
 def read_lexicon(

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import itemgetter
 
+from tagger.document import MAX_TAGS, MAX_TOKEN_LENGTH, UNIVERSAL_TAGS
 from tagger.errors import InputError
 from tagger.formats.streams import quoted
-from tagger.tokens import MAX_TAGS, MAX_TOKEN_LENGTH, UNIVERSAL_TAGS, Sentence
+from tagger.sentences import Sentence
 
 SAMPLE_TOKENS = 5000
 _COMMON_PENN_TAGS = "CC CD DT IN JJ MD NN NNP NNS PRP PRP$ RB TO VB VBD VBG VBN VBP VBZ"

@@ -6,7 +6,7 @@ from typing import Any
 
 from tagger.errors import CorpusNotFoundError, InputError
 from tagger.formats.brackets import TRACE, unescape
-from tagger.tokens import Sentence
+from tagger.sentences import Sentence
 
 # The numbers of the wsj_NNNN files, so that no document is in two splits.
 TREEBANK_SPLITS = {"train": range(1, 140), "dev": range(140, 160), "test": range(160, 200)}

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from tagger.document import Document
 from tagger.formats import annotations
 from tagger.formats._rows import Escaped, Field, render
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
-from tagger.tokens import Batch, Sentence, Tagged
+from tagger.sentences import Sentence
 
 RANK = re.compile(r"\t(\d+)\t-?\d+\.\d{4}$")
 """What follows a tagging in n-best output: its rank and its log probability."""
@@ -48,7 +49,7 @@ def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Sente
             yield sentence
 
 
-def write(piece: Piece, batch: Batch, tagged: Tagged) -> bytes:
+def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
     """`word/TAG`, or `word/TAG/probability`. N-best output has a line for each tagging."""
     if tagged.nbest is None:
         row: list[Field] = [Escaped(batch.words, _IN_WORDS), "/", Escaped(tagged.tags, _IN_TAGS)]

@@ -1,1 +1,1 @@
-"""Hidden Markov models over any kind of observation."""
+"""The hidden Markov tagger: count, smooth, and score words for the Viterbi decoder."""

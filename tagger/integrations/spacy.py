@@ -12,9 +12,9 @@ from spacy.language import Language
 from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
 from spacy.tokens import Doc
 
+from tagger.document import Document
 from tagger.models import Tagger, from_bytes, load
 from tagger.tagsets import PENN_TO_UPOS, is_penn
-from tagger.tokens import Batch
 
 _MODEL_FILE = "model.tagger"
 _SPACE_TAG = "_SP"  # what spaCy's own taggers give to white space
@@ -43,7 +43,7 @@ class TreebankTagger:
         word_starts = doc.to_array("IDX")[is_word].tolist()
         firsts = {bisect_left(word_starts, start) for start in self._sentence_starts(doc, texts)}
         offsets = np.array(sorted({0, *firsts, len(words)}), np.int64)
-        tagged = self.tagger.tag_batch(Batch(words, offsets))
+        tagged = self.tagger.tag_batch(Document(words, offsets))
 
         universal = tagged.tagsets.get("upos") or map(self._to_universal.get, tagged.tags)
         keys = {tag: strings.add(tag) for tag in set(tagged.tags)}

@@ -10,9 +10,9 @@ from pyspark.sql import DataFrame, Row, functions
 from pyspark.sql.types import ArrayType, StringType
 
 import tagger
+from tagger.document import Document
 from tagger.errors import InputError
 from tagger.integrations.columns import pair_up
-from tagger.tokens import Batch
 
 _TOKENS = "array<array<struct<text: string, start: long, end: long, tag: string>>>"
 
@@ -64,7 +64,7 @@ def train(
 def _tag_words(model: tagger.Tagger, rows: pa.Array, tagset: str | None) -> pa.Array:
     offsets = np.append(0, rows.value_lengths().fill_null(0).to_numpy().cumsum())
     words = rows.flatten().to_numpy(zero_copy_only=False).tolist()
-    tags = model.tag_batch(Batch(words, offsets), tagset=tagset).tags
+    tags = model.tag_batch(Document(words, offsets), tagset=tagset).tags
     return pa.ListArray.from_arrays(offsets, pa.array(tags, pa.string()), mask=rows.is_null())
 
 

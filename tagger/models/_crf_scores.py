@@ -19,8 +19,8 @@ from typing import Any
 import cython
 import numpy as np
 
+from tagger.document import MAX_TAGS
 from tagger.models.arrays import grown
-from tagger.tokens import MAX_TAGS
 
 STEP = 1.0 / 32
 PADDING = 2 * MAX_TAGS + 16  # room for the widest row at the last slot

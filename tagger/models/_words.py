@@ -10,15 +10,15 @@ import numpy as np
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from cython.cimports.libc.string import memcpy
 
+from tagger.document import Document
 from tagger.errors import InputError
-from tagger.tokens import Batch
 
 Index = cython.typedef(cython.Py_ssize_t)
 Key = cython.typedef(cython.ulonglong)
 Offsets = cython.typedef(cython.const[cython.longlong][::1])
 
 
-def flatten(sentences: Any) -> Batch:
+def flatten(sentences: Any) -> Document:
     """Put sentences, each a sequence of words, into one batch."""
     return take(each_of(sentences), sys.maxsize)
 
@@ -30,7 +30,7 @@ def each_of(sentences: Any) -> Any:
     return iter(sentences)
 
 
-def take(sentences: Any, enough: Index) -> Batch:
+def take(sentences: Any, enough: Index) -> Document:
     """Make a batch of an iterator's next sentences, until it has `enough` words."""
     words: list[Any] = []
     offsets: list[int] = [0]
@@ -46,7 +46,7 @@ def take(sentences: Any, enough: Index) -> Batch:
         offsets.append(len(words))
         if len(words) >= enough:
             break
-    return tuple.__new__(Batch, (words, np.array(offsets, np.int64), None, None))
+    return Document(words, np.array(offsets, np.int64))
 
 
 @cython.cfunc
@@ -62,7 +62,7 @@ def _quote(word: Any) -> cython.int:
     return 2 if len(text) == 2 and text[0] in "`'" and text[1] == text[0] else 0
 
 
-def directed(batch: Batch) -> list[str]:
+def directed(batch: Document) -> list[str]:
     """Return the words with each quotation mark spelt the Penn way: `` or ''.
 
     Treebanks tag opening and closing marks differently, and people type either in many styles.
@@ -153,7 +153,7 @@ def _is_mark(word: Any) -> cython.bint:
     return len(cython.cast(str, word)) > 0 and not cython.cast(str, word)[0].isalnum()
 
 
-def openings(batch: Batch) -> list[int]:
+def openings(batch: Document) -> list[int]:
     """The positions of each sentence's first word, and of the marks before it."""
     words: list[Any] = batch[0]
     offsets: Offsets = batch[1]

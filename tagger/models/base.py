@@ -11,8 +11,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from numpy.typing import NDArray
 
-from tagger import container, lattice
-from tagger.container import Contents, require
+from tagger import lattice
+from tagger.document import Document, Tagging
 from tagger.errors import InputError
 from tagger.files import PathLike
 from tagger.lattice import Transitions, Trellis
@@ -25,8 +25,9 @@ from tagger.models.restrictions import Restrictions, Tags
 from tagger.models.scoring import Allowed, Scorer, TypeTable
 from tagger.models.states import States
 from tagger.models.vocabulary import Vocabulary
+from tagger.storage import container
+from tagger.storage.container import Contents, require
 from tagger.text import Conventions, Tokenizer, normalize
-from tagger.tokens import Batch, Tagged, Tagging
 
 BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
 PIECE = 5 * BATCH  # characters
@@ -161,19 +162,19 @@ class Tagger(ABC):
 
     def tag_batch(
         self,
-        batch: Batch,
+        batch: Document,
         *,
         tagset: str | None = None,
         beam: int | None = None,
         allowed: Iterable[Restrictions | None] | None = None,
         probabilities: bool = False,
         nbest: int | None = None,
-    ) -> Tagged:
+    ) -> Document:
         """Tag a batch from the tokenizer or from `flatten`, and return flat lists."""
         states = self.common.states
         tags = states.column(tagset)
-        if not isinstance(batch, Batch):
-            raise InputError("expected a Batch. Make one with tagger.models.flatten(sentences).")
+        if not isinstance(batch, Document):
+            raise InputError("expected a Document. Make one with tagger.models.flatten(sentences).")
         trellis = self.trellis(batch, allowed, tagset)
         path = self._best(trellis, beam)
         named = {name: _results.names(path, column) for name, column in states.columns.items()}
@@ -183,11 +184,17 @@ class Tagger(ABC):
             cells = lattice.posteriors(transitions, tempered).cells
             chances, alternatives = _results.chances(tempered, cells, path, tags)
         ranked = None if nbest is None else self._ranked(trellis, tags, nbest, beam)
-        return Tagged(named[tagset or self.tagsets[0]], named, chances, alternatives, ranked)
+        return batch._replace(
+            columns=named,
+            tagset=tagset,
+            probabilities=chances,
+            alternatives=alternatives,
+            nbest=ranked,
+        )
 
     def trellis(
         self,
-        batch: Batch,
+        batch: Document,
         allowed: Iterable[Restrictions | None] | None = None,
         tagset: str | None = None,
     ) -> Trellis:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tagger.document import MAX_TAGS, TAGSETS, UNIVERSAL_TAGS, Document
 from tagger.errors import InputError
 from tagger.models._words import directed, flatten, openings
 from tagger.models.states import States
 from tagger.progress import progress
 from tagger.text import Conventions, normalize
-from tagger.tokens import MAX_TAGS, TAGSETS, UNIVERSAL_TAGS, Batch
 
 Sentences = Iterable[Sequence[tuple[str, str]]]
 Label = str | tuple[str | None, str | None]
@@ -25,7 +25,7 @@ CHUNK = 1000  # sentences
 class Chunk(NamedTuple):
     """Some sentences, with the words as the models look them up."""
 
-    batch: Batch
+    batch: Document
     labels: list[Label]
 
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.container import Contents, require
 from tagger.lattice import Transitions, Trellis
 from tagger.lattice.checks import Indices, Offsets
 from tagger.models import _crf_scores, templates
 from tagger.models.base import Common, Tagger
 from tagger.models.scoring import Allowed
 from tagger.models.vocabulary import checked_bounds
+from tagger.storage.container import Contents, require
 
 
 class Dictionary(NamedTuple):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger import lattice
+from tagger.document import TAGSETS, Document
 from tagger.errors import InputError
 from tagger.lattice.checks import Indices
 from tagger.models import _crf_scores, templates
@@ -21,7 +22,6 @@ from tagger.models.states import States
 from tagger.models.vocabulary import Vocabulary, WordCounts
 from tagger.progress import progress
 from tagger.text import normalize
-from tagger.tokens import TAGSETS, Batch
 
 # Chosen on dev splits.
 EPOCHS = 8
@@ -174,7 +174,7 @@ def _completed(corpus: _Corpus, init: CRFTagger) -> _Corpus:
         [given] = shared
         valid = {tag: states.matching(tag, given, "") for tag in init.tags(given)}
         allowed = {at: valid[row[given]] for at, row in enumerate(rows) if row[given] in valid}
-        trellis = init.scorer.trellis(Batch(words, offsets), allowed)
+        trellis = init.scorer.trellis(Document(words, offsets), allowed)
         guesses = [dict(zip(states.tagsets, row, strict=True)) for row in states.rows()]
         path = lattice.viterbi(init.transitions, trellis).states.tolist()
         rows = [guesses[state] | row for state, row in zip(path, rows, strict=True)]

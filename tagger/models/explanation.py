@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tagger import lattice
+from tagger.document import Document
 from tagger.models._words import flatten
 from tagger.models.base import Tagger
-from tagger.tokens import Batch
 
 
 class Candidate(NamedTuple):
@@ -53,7 +53,7 @@ class Explanation(NamedTuple):
 def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
     """Decode one sentence, given as text or as words, and keep the working."""
     if isinstance(sentence, str):
-        batch: Batch = model.tokenizer.split_lines(" ".join(sentence.split()))
+        batch: Document = model.tokenizer.split_lines(" ".join(sentence.split()))
     else:
         batch = flatten([sentence])
     if not batch.words:

@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from tagger.document import Document
 from tagger.errors import InputError
 from tagger.models.base import Tagger
 from tagger.models.counts import Counts, Sentences
-from tagger.tokens import Batch
 
 TEMPERATURES = np.geomspace(0.6, 4, 20).round(2).tolist()
 CALIBRATION_BINS = 10
 
 
 class HeldOut:
-    """Tagged sentences that the model does not learn from."""
+    """Document sentences that the model does not learn from."""
 
     def __init__(self, sentences: Sentences, tagset: str | None) -> None:
         counts = Counts(tagset=tagset)
@@ -22,7 +22,9 @@ class HeldOut:
         named = counts.labels()
         self._tags = [named[label] for chunk in chunks for label in chunk.labels]
         lengths = np.concatenate([[0], *(np.diff(chunk.batch.offsets) for chunk in chunks)])
-        self._batch = Batch([w for chunk in chunks for w in chunk.batch.words], np.cumsum(lengths))
+        self._batch = Document(
+            [w for chunk in chunks for w in chunk.batch.words], np.cumsum(lengths)
+        )
 
     def accuracy(self, model: Tagger) -> float:
         tagset, gold = self._gold(model)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.container import Contents, require
 from tagger.errors import InputError
 from tagger.hmm.smoothing import laplace
 from tagger.lattice import Transitions, Trellis
@@ -17,6 +16,7 @@ from tagger.models.counts import Counts, Label
 from tagger.models.scoring import Allowed
 from tagger.models.unknown import UnknownWordModel
 from tagger.models.vocabulary import Vocabulary, WordCounts, checked_bounds
+from tagger.storage.container import Contents, require
 
 # Chosen on dev splits.
 BACKOFF_WEIGHT = 6.0  # Witten and Bell's own value is 1

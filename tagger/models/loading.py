@@ -4,11 +4,11 @@ import functools
 import io
 from pathlib import Path
 
-from tagger import container
 from tagger.files import PathLike
 from tagger.models.base import Tagger
 from tagger.models.crf import CRFTagger
 from tagger.models.hmm import HMMTagger
+from tagger.storage import container
 
 BUNDLED = Path(__file__).parent.parent / "data" / "english.tagger"
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tagger.container import require
+from tagger.document import Document
 from tagger.errors import InputError
 from tagger.models.scoring import Allowed
 from tagger.models.states import States
+from tagger.storage.container import require
 from tagger.text import normalize
-from tagger.tokens import Batch
 
 Tags = str | Iterable[str]
 """One tag, or several."""
@@ -43,7 +43,7 @@ def saved_lexicon(entries: Mapping[str, Any], states: States) -> dict[str, Allow
 
 
 def by_position(
-    allowed: Iterable[Restrictions | None], batch: Batch, states: States, tagset: str | None
+    allowed: Iterable[Restrictions | None], batch: Document, states: States, tagset: str | None
 ) -> dict[int, Allowed]:
     """The states of each restricted position in a batch."""
     sentences, offsets = list(allowed), batch.offsets.tolist()

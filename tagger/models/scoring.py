@@ -6,12 +6,12 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+from tagger.document import Document
 from tagger.lattice import Trellis
 from tagger.lattice.checks import Indices, Offsets
 from tagger.models._words import WordTypes, directed
 from tagger.models.vocabulary import Vocabulary
 from tagger.text import normalize
-from tagger.tokens import Batch
 
 Allowed = tuple[int, ...]
 """The states that a word may take, rising."""
@@ -54,7 +54,7 @@ class Scorer:
         self._lock = threading.Lock()
         self._cache: tuple[TypeTable, WordTypes] | None = None
 
-    def trellis(self, batch: Batch, allowed: dict[int, Allowed] | None = None) -> Trellis:
+    def trellis(self, batch: Document, allowed: dict[int, Allowed] | None = None) -> Trellis:
         """`allowed` restricts the words at some positions, in place of the lexicon."""
         words = directed(batch)
         with self._lock:

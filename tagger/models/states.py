@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from tagger.container import require
+from tagger.document import MAX_TAGS, TAGSETS
 from tagger.errors import InputError
 from tagger.lattice.checks import Indices
-from tagger.tokens import MAX_TAGS, TAGSETS
+from tagger.storage.container import require
 
 LEAST_COVER = 0.7
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagger.container import require
 from tagger.lattice.checks import Indices
 from tagger.models import _crf_scores, _features
+from tagger.storage.container import require
 
 # "attribute@place". Attributes are the first of `_features.NAMES`; places are `_crf_scores.PLACES`.
 DEFAULT = (

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.container import Contents, require
 from tagger.models import _features
 from tagger.models.vocabulary import Keys, Vocabulary, WordCounts
+from tagger.storage.container import Contents, require
 
 # All chosen on dev splits.
 RARE = 5  # occurrences

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.container import Contents, require
 from tagger.lattice.checks import Indices, Offsets
 from tagger.models import _features
 from tagger.models.counts import Label
 from tagger.models.states import States
+from tagger.storage.container import Contents, require
 from tagger.text import normalize
 
 Keys = NDArray[np.uint64]

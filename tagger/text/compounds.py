@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from tagger.document import Document
 from tagger.text.characters import normalize
-from tagger.tokens import Batch
 
 
 class Compounds:
@@ -15,7 +15,7 @@ class Compounds:
         self._words = words
         self._beginnings = {word[:end] for word in words for end in range(1, len(word) + 1)}
 
-    def join(self, text: str, starts: list[int], ends: list[int], offsets: list[int]) -> Batch:
+    def join(self, text: str, starts: list[int], ends: list[int], offsets: list[int]) -> Document:
         """Join the tokens of each sentence, from the left."""
         firsts: list[int] = []
         lasts: list[int] = []
@@ -34,4 +34,10 @@ class Compounds:
                 first = last + 1
             new_offsets.append(len(firsts))
         words = [text[start:end] for start, end in zip(firsts, lasts, strict=True)]
-        return Batch(words, *(np.array(row, np.int64) for row in (new_offsets, firsts, lasts)))
+        return Document(
+            words,
+            np.array(new_offsets, np.int64),
+            np.array(firsts, np.int64),
+            np.array(lasts, np.int64),
+            text,
+        )

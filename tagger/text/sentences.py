@@ -5,10 +5,10 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.document import MAX_TOKEN_LENGTH
 from tagger.errors import InputError
 from tagger.text.characters import normalize
 from tagger.text.conventions import Conventions
-from tagger.tokens import MAX_TOKEN_LENGTH
 
 Index = cython.typedef(cython.Py_ssize_t)
 Character = cython.typedef(cython.Py_UCS4)

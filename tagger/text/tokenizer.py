@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.document import MAX_TOKEN_LENGTH, Document
 from tagger.text.characters import sketch
 from tagger.text.compounds import Compounds
 from tagger.text.conventions import Conventions
 from tagger.text.sentences import MAX_SENTENCE_LENGTH, SentenceRules
 from tagger.text.words import WordRules, words_at
-from tagger.tokens import MAX_TOKEN_LENGTH, Batch
 
 # No character this far from a sentence's start has a say in where it ends.
 REACH = MAX_SENTENCE_LENGTH + MAX_TOKEN_LENGTH + 100
@@ -33,11 +33,11 @@ class Tokenizer:
     def __reduce__(self) -> tuple[type["Tokenizer"], tuple[Conventions]]:
         return Tokenizer, (self.conventions,)
 
-    def split(self, text: str) -> Batch:
+    def split(self, text: str) -> Document:
         """Cut running prose. A blank line ends a sentence; a single line break does not."""
         return self._batch(text, by_line=False)
 
-    def split_lines(self, text: str) -> Batch:
+    def split_lines(self, text: str) -> Document:
         """Cut text in which each line that is not blank is one sentence."""
         return self._batch(text, by_line=True)
 
@@ -63,12 +63,12 @@ class Tokenizer:
         if held:
             yield held
 
-    def _batch(self, text: str, by_line: bool) -> Batch:
+    def _batch(self, text: str, by_line: bool) -> Document:
         spans, offsets = self._spans(text, by_line)
         starts, ends = spans[:, 0].copy(), spans[:, 1].copy()
         if self._compounds:
             return self._compounds.join(text, starts.tolist(), ends.tolist(), offsets.tolist())
-        return Batch(words_at(text, spans), offsets, starts, ends)
+        return Document(words_at(text, spans), offsets, starts, ends, text)
 
     def _spans(self, text: str, by_line: bool) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         drawn = sketch(text)

@@ -5,7 +5,7 @@ import statistics
 import pytest
 
 import tagger
-from tagger.tokens import Sentence
+from tagger.sentences import Sentence
 
 
 def documents(count):

@@ -2,7 +2,7 @@ import pytest
 
 import tagger
 from tagger.evaluation.raw import evaluate_raw
-from tagger.tokens import Sentence
+from tagger.sentences import Sentence
 
 
 def sentence(tagged, **fields):

@@ -4,7 +4,7 @@ import pytest
 
 import tagger
 from experiments import ablation, baselines, learning_curve, treebanks
-from tagger.tokens import Corpus
+from tagger.sentences import Corpus
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,15 @@ import conllu as reference
 import pytest
 
 from tagger import InputError
+from tagger.document import Document, Tagging
 from tagger.formats import conllu
 from tagger.formats._scan import scan_conllu
 from tagger.formats.streams import Piece
-from tagger.tokens import Tagged, Tagging
+
+
+def tagged_as(tags, columns, *rest):
+    extras = dict(zip(("probabilities", "alternatives", "nbest"), rest, strict=False))
+    return Document([], None, columns=columns or {"xpos": tags}, **extras)
 
 
 def row(number, word, upos="X", xpos="x", misc="_"):
@@ -82,7 +87,7 @@ def test_the_sample_reads_as_the_conllu_package_reads_it(samples, sample_corpus)
 @pytest.mark.parametrize("names", [["upos"], ["xpos"], ["xpos", "upos"]])
 def test_rewriting_changes_only_the_tag_columns(names):
     tagsets = {name: [f"{name}{number}" for number in range(4)] for name in names}
-    assert rewrite(treebank(), Tagged(tagsets[names[0]], tagsets)) == treebank(**tagsets)
+    assert rewrite(treebank(), tagged_as(tagsets[names[0]], tagsets)) == treebank(**tagsets)
 
 
 @pytest.mark.parametrize(
@@ -97,13 +102,13 @@ def test_rewriting_changes_only_the_tag_columns(names):
     ids=range(5),
 )
 def test_rewriting_an_untidy_file_gives_the_clean_one(untidy):
-    assert rewrite(untidy, Tagged([*"pdnv"], {"xpos": [*"pdnv"]})) == treebank()
+    assert rewrite(untidy, tagged_as([*"pdnv"], {"xpos": [*"pdnv"]})) == treebank()
 
 
 def test_rewriting_keeps_misc_and_replaces_old_probabilities():
     nbest = [[Tagging([*"pdn"], -0.5), Tagging([*"pdv"], -1.0)], [Tagging(["v"], -0.0)]]
     others = [(), (), (("v", 0.25), ("a|b", 0.125)), ()]
-    tagged = Tagged([*"pdnv"], {"xpos": [*"pdnv"]}, [1, 1, 0.625, 1], others, nbest)
+    tagged = tagged_as([*"pdnv"], {"xpos": [*"pdnv"]}, [1, 1, 0.625, 1], others, nbest)
     first, second = reference.parse(rewrite(treebank(), tagged))
     assert first[-1]["misc"] == {
         "SpaceAfter": "No",

@@ -1,8 +1,8 @@
 import pytest
 
 from tagger import InputError
+from tagger.document import MAX_TAGS, MAX_TOKEN_LENGTH
 from tagger.formats import streams
-from tagger.tokens import MAX_TAGS, MAX_TOKEN_LENGTH
 
 
 def table(pairs):

@@ -7,17 +7,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tagger.document import Document, Tagging
 from tagger.formats import columns, conllu, jsonl, slash
 from tagger.formats._rows import render
 from tagger.formats._scan import slices, split_tokens, split_vertical
 from tagger.formats.streams import Piece
-from tagger.tokens import Batch, Tagged, Tagging
+
+
+def tagged_as(tags, columns, *rest):
+    extras = dict(zip(("probabilities", "alternatives", "nbest"), rest, strict=False))
+    return Document([], None, columns=columns or {"xpos": tags}, **extras)
+
 
 WRITERS = {"txt": slash.write, "tsv": columns.write, "conllu": conllu.write, "jsonl": jsonl.write}
 PIECE = Piece('Go "\nOn\n', "a.txt", offset=100)
 BATCH = split_tokens(PIECE.text)
 TAGS = ["VB", "''", "IN"]
-FULL = Tagged(
+FULL = tagged_as(
     TAGS,
     {"xpos": TAGS},
     [0.75, 1.0, 0.99996],
@@ -37,7 +43,7 @@ def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
     text = "\n\n".join("\n".join(word for word, _ in sentence) for sentence in corpus)
     paths = [[tag for _, tag in sentence] for sentence in corpus]
     flat = [tag for path in paths for tag in path]
-    tagged = Tagged(flat, {"xpos": flat})
+    tagged = tagged_as(flat, {"xpos": flat})
     if probabilities:
         others = [(("VB", 0.5),) if index % 2 else () for index in range(len(flat))]
         tagged = tagged._replace(probabilities=[0.5] * len(flat), alternatives=others)
@@ -52,12 +58,12 @@ def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
 
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_no_sentences_give_no_output(suffix):
-    nothing = Tagged([], {"xpos": []}, [], [], [])
+    nothing = tagged_as([], {"xpos": []}, [], [], [])
     assert WRITERS[suffix](Piece(" \n", "file"), split_tokens(" \n"), nothing) == b""
 
 
 def test_slash():
-    assert slash.write(PIECE, BATCH, Tagged(TAGS, {})) == b"Go/VB \"/''\nOn/IN\n"
+    assert slash.write(PIECE, BATCH, tagged_as(TAGS, {})) == b"Go/VB \"/''\nOn/IN\n"
     assert slash.write(PIECE, BATCH, FULL).decode().split("\n") == [
         "Go/VB/0.7500 \"/''/1.0000\t1\t-0.2500",
         "Go/NN \"/''\t2\t-1.5000",
@@ -69,7 +75,7 @@ def test_slash():
 
 
 def test_tsv():
-    assert columns.write(PIECE, BATCH, Tagged(TAGS, {})) == b"Go\tVB\n\"\t''\n\nOn\tIN\n\n"
+    assert columns.write(PIECE, BATCH, tagged_as(TAGS, {})) == b"Go\tVB\n\"\t''\n\nOn\tIN\n\n"
     assert columns.write(PIECE, BATCH, FULL).decode().split("\n")[:4] == [
         "Go\tVB\t0.7500\tNN:0.2500\tVB\t-0.2500\tNN\t-1.5000",
         "\"\t''\t1.0000\t_\t''\t-0.2500\t''\t-1.5000",
@@ -93,8 +99,8 @@ def test_conllu_has_text_spacing_and_ranges():
     text = "I\r\n  shouldn't've, 5km l'eau 你好"
     starts = np.array([0, 5, 11, 14, 17, 19, 20, 23, 25, 29, 30])
     ends = np.array([1, 11, 14, 17, 18, 20, 22, 25, 28, 30, 31])
-    batch = Batch(slices(text, starts, ends), np.array([0, 11]), starts, ends)
-    tagged = Tagged(["x"] * 11, {"xpos": ["x"] * 11, "upos": ["X"] * 11})
+    batch = Document(slices(text, starts, ends), np.array([0, 11]), starts, ends)
+    tagged = tagged_as(["x"] * 11, {"xpos": ["x"] * 11, "upos": ["X"] * 11})
     written, following = conllu.number_sentences(conllu.write(PIECE, batch, tagged), 7)
     lines = written.decode().splitlines()
     assert lines[:3] == [

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import tagger
-from tagger import container
 from tagger.models import _features, flatten, from_bytes
+from tagger.storage import container
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TEXT = 'The zorbs were "quietly" working in Lisbon\'s 3 mills. Go!'
@@ -17,7 +17,8 @@ TEXT = 'The zorbs were "quietly" working in Lisbon\'s 3 mills. Go!'
 
 def exercise(model):
     batch = model.tokenizer.split(TEXT)
-    return model.tag_batch(batch, probabilities=True, nbest=2)
+    tagged = model.tag_batch(batch, probabilities=True, nbest=2)
+    return tagged._replace(offsets=None, starts=None, ends=None, ranges=None)
 
 
 def contents_of(model):

@@ -1,7 +1,7 @@
 import pytest
 
 import tagger
-from tagger.tokens import MAX_TAGS
+from tagger.document import MAX_TAGS
 
 METHODS = [{}, {"order": 1}, {"smoothing": "laplace"}, {"unknown": "uniform"}, {"method": "crf"}]
 

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from tagger import InputError
+from tagger.document import MAX_TOKEN_LENGTH
 from tagger.text import MAX_SENTENCE_LENGTH
-from tagger.tokens import MAX_TOKEN_LENGTH
 
 # Each case is the text, with ¦ wherever a sentence ends.
 CASES = [

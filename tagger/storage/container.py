@@ -14,6 +14,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from tagger.errors import ModelError
 from tagger.files import PathLike, write_atomically
+from tagger.storage.part import TooNew as TooNew
+from tagger.storage.part import require as require
 
 FORMAT = 1
 SIGNATURE = "treebank-tagger"
@@ -22,10 +24,6 @@ MAX_BYTES = 1 << 32  # unpacked
 PACKED_BELOW = 1 << 22  # inflating a larger array would be most of a cold start
 
 Model = TypeVar("Model")
-
-
-class TooNew(Exception):
-    """Raised while loading, with the name of what a later version wrote."""
 
 
 class Contents(NamedTuple):
@@ -50,12 +48,6 @@ class Contents(NamedTuple):
         if below is not None and array.size:
             require(array.min() >= 0 and array.max() < below, f"{name} is out of range")
         return array
-
-
-def require(condition: object, fault: str) -> None:
-    """Reject the file being loaded unless `condition` holds."""
-    if not condition:
-        raise ValueError(fault)
 
 
 def save(path: PathLike, contents: Contents) -> None:

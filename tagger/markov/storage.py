@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from tagger.container import Contents, require
-from tagger.hmm.emissions import Categorical, Emissions
-from tagger.hmm.gaussian import Gaussian, GaussianMixture
-from tagger.hmm.starting import Parts
+from tagger.markov.emissions import Categorical, Emissions
+from tagger.markov.gaussian import Gaussian, GaussianMixture
+from tagger.markov.starting import Parts
+from tagger.storage.container import Contents, require
 
 KIND = "general-hmm"
 

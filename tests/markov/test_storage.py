@@ -5,8 +5,9 @@ import pickle
 import numpy as np
 import pytest
 
-from tagger import HMM, ModelError, container
-from tagger.hmm.storage import KIND
+from tagger import HMM, ModelError
+from tagger.markov.storage import KIND
+from tagger.storage import container
 
 FAMILIES = ["categorical", "vocabulary", "gaussian", "mixture", "scores"]
 

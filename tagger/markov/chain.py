@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tagger.errors import InputError
-from tagger.hmm.probabilities import as_probabilities, logarithm, reestimate, require_unit_sums
 from tagger.lattice import Transitions
 from tagger.lattice.checks import Indices, Scores
+from tagger.markov.probabilities import as_probabilities, logarithm, reestimate, require_unit_sums
 
 
 class Chain:

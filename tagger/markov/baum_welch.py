@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from tagger import lattice
-from tagger.hmm.batches import Batch, run
-from tagger.hmm.chain import Chain
-from tagger.hmm.emissions import Emissions, as_matrix
 from tagger.lattice.checks import Scores
+from tagger.markov.batches import Batch, run
+from tagger.markov.chain import Chain
+from tagger.markov.emissions import Emissions, as_matrix
 
 PARTS = ("start", "transitions", "emissions")
 

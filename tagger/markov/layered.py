@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from tagger import lattice
 from tagger.errors import InputError
-from tagger.hmm.probabilities import require_all
 from tagger.lattice import Transitions, Trellis
 from tagger.lattice.checks import Indices, Scores
+from tagger.markov.probabilities import require_all
 
 
 class Route(NamedTuple):

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tagger.errors import InputError
-from tagger.hmm import _sums
-from tagger.hmm.names import Names
-from tagger.hmm.probabilities import as_probabilities, logarithm, reestimate
 from tagger.lattice import Trellis
 from tagger.lattice.checks import Indices, Offsets, Scores, as_scores
+from tagger.markov import _sums
+from tagger.markov.names import Names
+from tagger.markov.probabilities import as_probabilities, logarithm, reestimate
 
 # With fewer possible emissions than this, listing them beats a vectorised pass over every state.
 SPARSE_BELOW = 0.25

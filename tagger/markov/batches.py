@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from tagger.errors import InputError, NoPathError
-from tagger.hmm.emissions import Emissions
-from tagger.hmm.probabilities import require_count
 from tagger.lattice.checks import Offsets
+from tagger.markov.emissions import Emissions
+from tagger.markov.probabilities import require_count
 
 # Positions times states. It bounds memory, and does not depend on the number of threads, so
 # neither do the rounding errors of sums over batches.

@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tagger.hmm import _sums
-from tagger.hmm.emissions import Emissions, draw
-from tagger.hmm.probabilities import (
+from tagger.lattice import Trellis
+from tagger.lattice.checks import Indices, Offsets, Scores
+from tagger.markov import _sums
+from tagger.markov.emissions import Emissions, draw
+from tagger.markov.probabilities import (
     as_numbers,
     as_probabilities,
     logarithm,
     reestimate,
     require_all,
 )
-from tagger.lattice import Trellis
-from tagger.lattice.checks import Indices, Offsets, Scores
 
 VARIANCE_FLOOR = 1e-6  # relative, so that it suits any unit of measurement
 SMALLEST_VARIANCE = 1e-300  # its reciprocal is still finite

@@ -7,19 +7,20 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tagger import container, lattice
+from tagger import lattice
 from tagger.errors import InputError
 from tagger.files import PathLike
-from tagger.hmm import baum_welch, starting, storage
-from tagger.hmm.batches import Batch, batches_of, length_of, run
-from tagger.hmm.chain import Chain, SparseChain
-from tagger.hmm.emissions import Emissions, GivenScores, as_matrix
-from tagger.hmm.names import Names
-from tagger.hmm.probabilities import require_amount, require_count
-from tagger.hmm.starting import Declared, Family, Parts
 from tagger.lattice import Trellis
 from tagger.lattice.checks import Scores
+from tagger.markov import baum_welch, starting, storage
+from tagger.markov.batches import Batch, batches_of, length_of, run
+from tagger.markov.chain import Chain, SparseChain
+from tagger.markov.emissions import Emissions, GivenScores, as_matrix
+from tagger.markov.names import Names
+from tagger.markov.probabilities import require_amount, require_count
+from tagger.markov.starting import Declared, Family, Parts
 from tagger.progress import progress
+from tagger.storage import container
 
 
 class Path(NamedTuple):

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tagger.errors import InputError
-from tagger.hmm.batches import as_sequences, join
-from tagger.hmm.emissions import Categorical, Emissions
-from tagger.hmm.gaussian import Gaussian, GaussianMixture, as_floors, as_frames
-from tagger.hmm.names import Names
-from tagger.hmm.probabilities import as_numbers, reestimate, require_amount, require_count
 from tagger.lattice.checks import Indices, Offsets, Scores
+from tagger.markov.batches import as_sequences, join
+from tagger.markov.emissions import Categorical, Emissions
+from tagger.markov.gaussian import Gaussian, GaussianMixture, as_floors, as_frames
+from tagger.markov.names import Names
+from tagger.markov.probabilities import as_numbers, reestimate, require_amount, require_count
 
 MIXTURE_STEPS = 10  # of EM, within each labelled state
 SEEDING_SAMPLE = 100  # frames per mean that k-means++ chooses from

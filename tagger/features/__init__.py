@@ -1,0 +1,1 @@
+"""What the models see of a word: its type, its spelling features, and its neighbours."""

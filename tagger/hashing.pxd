@@ -1,0 +1,21 @@
+cimport cython
+
+ctypedef unsigned long long Key
+
+cdef packed struct Slot:
+    Key key
+    int number
+
+cdef Key mix(Key state, Key value) noexcept nogil
+cdef Key lasting_key(str text) noexcept
+cdef Key fingerprint(str text) noexcept
+
+@cython.final
+cdef class KeyTable:
+    cdef Slot* slots
+    cdef int shift
+    cdef readonly Py_ssize_t count
+    cdef Slot* slot(self, Key key) noexcept nogil
+    cdef int find(self, Key key) noexcept nogil
+    cdef int add(self, Key key) except -1
+    cdef int make_room(self, Py_ssize_t count) except -1

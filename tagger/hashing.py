@@ -1,0 +1,119 @@
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
+"""Kernel: strings as 64-bit keys, and the one table that finds keys."""
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
+from cython.cimports.libc.string import memcpy
+from cython.cimports.tagger.hashing import Key, Slot
+
+SEED = 0xCBF29CE484222325
+_SEED = cython.declare(Key, SEED)
+
+
+def mix(state: Key, value: Key) -> Key:
+    """Fold a value into a key. Saved weights depend on these exact numbers."""
+    state = (state ^ value) * cython.cast(Key, 0x9E3779B97F4A7C15)
+    return state ^ (state >> 29)
+
+
+def lasting_key(text: str) -> Key:
+    """A string's key, which is the same on every computer, and so may be saved."""
+    key: Key = _SEED
+    character: cython.Py_UCS4
+    for character in text:
+        key = mix(key, ord(character))
+    return key
+
+
+def lasting_keys(texts: list[str]) -> Any:
+    """The `lasting_key` of each string."""
+    result = np.empty(len(texts), np.uint64)
+    keys: Key[::1] = result
+    number: cython.Py_ssize_t
+    for number in range(len(texts)):
+        keys[number] = lasting_key(texts[number])
+    return result
+
+
+def fingerprint(text: str) -> Key:
+    """A key that is quicker to make, and stands for the string only in this process."""
+    size: cython.Py_ssize_t = PyUnicode_GET_LENGTH(text) * PyUnicode_KIND(text)
+    data: cython.p_uchar = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
+    key: Key = mix(_SEED, size * 8 + PyUnicode_KIND(text))
+    if size < 4:
+        return mix(key, data[0] | data[size // 2] << 8 | data[size - (size > 0)] << 16)
+    low: cython.uint = 0
+    high: cython.uint = 0
+    at: cython.Py_ssize_t
+    for at in range(0, size, 8):  # the last reads overlap, so as to stay inside the string
+        memcpy(cython.address(low), data + min(at, size - 4), 4)
+        memcpy(cython.address(high), data + min(at + 4, size - 4), 4)
+        key = mix(key, cython.cast(Key, high) << 32 | low)
+    return key
+
+
+class KeyTable:
+    """Numbers keys from 0, in the order in which it meets them, by open addressing."""
+
+    def __init__(self, keys: Any = ()) -> None:
+        given: cython.const[Key][::1] = np.asarray(keys, np.uint64)
+        self.make_room(max(len(given), 8))
+        place: cython.Py_ssize_t
+        for place in range(len(given)):
+            self.add(given[place])
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.slots)
+
+    def __sizeof__(self) -> int:
+        return cython.sizeof(Slot) << (64 - self.shift)
+
+    def find(self, key: Key) -> int:
+        """The key's number, or -1."""
+        return self.slot(key).number - 1
+
+    def add(self, key: Key) -> int:
+        """The key's number, which is `count` if it is new. It may move the table."""
+        if (2 * self.count) >> (64 - self.shift):
+            self.make_room(self.count + 1)
+        slot: cython.pointer[Slot] = self.slot(key)
+        if not slot.number:
+            self.count += 1
+            slot.key, slot.number = key, self.count  # from 1, so that 0 is an empty slot
+        return slot.number - 1
+
+    def find_all(self, keys: Any) -> Any:
+        """The number of each key in an array, or -1."""
+        wanted: cython.const[Key][::1] = np.ravel(keys)
+        result = np.empty(len(wanted), np.int32)
+        numbers: cython.int[::1] = result
+        place: cython.Py_ssize_t
+        for place in range(len(wanted)):
+            numbers[place] = self.find(wanted[place])
+        return result.reshape(np.shape(keys))
+
+    def slot(self, key: Key) -> cython.pointer[Slot]:
+        place: Key = key * cython.cast(Key, 0x9E3779B97F4A7C15) >> self.shift
+        while self.slots[place].key != key and self.slots[place].number:
+            place = (place + 1) & (~cython.cast(Key, 0) >> self.shift)
+        return self.slots + place
+
+    def make_room(self, count: cython.Py_ssize_t) -> int:
+        """Move to a table that `count` keys leave over half empty."""
+        old: cython.pointer[Slot] = self.slots
+        old_size: cython.Py_ssize_t = cython.cast(Key, 1) << (64 - self.shift) if old else 0
+        bits: cython.int = int(2 * count).bit_length()
+        new: cython.p_void = PyMem_Calloc(cython.cast(Key, 1) << bits, cython.sizeof(Slot))
+        if not new:
+            raise MemoryError
+        self.slots, self.shift = cython.cast(cython.pointer[Slot], new), 64 - bits
+        place: cython.Py_ssize_t
+        for place in range(old_size):
+            if old[place].number:
+                self.slot(old[place].key)[0] = old[place]
+        PyMem_Free(old)
+        return 0

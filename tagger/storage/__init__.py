@@ -1,0 +1,1 @@
+"""The model file, and the parts that save themselves in it."""

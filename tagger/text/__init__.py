@@ -1,8 +1,8 @@
 """Cutting text into sentences and tokens."""
 
-from tagger.text.characters import normalize
 from tagger.text.conventions import Conventions
-from tagger.text.sentences import MAX_SENTENCE_LENGTH
+from tagger.text.rules import MAX_SENTENCE_LENGTH
+from tagger.text.spelling import normalize, respell
 from tagger.text.tokenizer import Tokenizer
 
-__all__ = ["MAX_SENTENCE_LENGTH", "Conventions", "Tokenizer", "normalize"]
+__all__ = ["MAX_SENTENCE_LENGTH", "Conventions", "Tokenizer", "normalize", "respell"]

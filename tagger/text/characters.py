@@ -1,5 +1,5 @@
 # mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
-"""What is known of single characters: how they are spelt for look-up, and what kind each is."""
+"""A sketch of a text, in which each character is replaced by a stand-in for its kind."""
 
 import unicodedata
 
@@ -7,15 +7,7 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
-_PENN_BRACKETS = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LSB-": "[",
-    "-RSB-": "]",
-    "-LCB-": "{",
-    "-RCB-": "}",
-}
-_STAND_INS = {
+STAND_INS = {
     variant: stand_in
     for stand_in, variants in {
         "\n": "\n\x85\u2028",
@@ -38,8 +30,6 @@ _STAND_INS = {
     }.items()
     for variant in variants
 }
-# The look-up spelling of the characters that have each of these stand-ins.
-_PLAIN = {'"': '"', "'": "'", "-": "-", "–": "-", "—": "--", "…": "..."}
 _UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA")
 _CATEGORIES = {
     **dict.fromkeys(["Cc", "Zs"], " "),
@@ -57,40 +47,10 @@ PADDING = cython.declare(cython.Py_ssize_t, 4)
 _known = cython.declare(cython.ushort[0x110000])
 
 
-def normalize(word: str) -> str:
-    """The spelling under which a word is looked up. Users are never shown it."""
-    character: cython.Py_UCS4
-    for character in word:
-        if not " " <= character <= "~" or character == "\\":
-            return _respell(word)
-    if len(word) == 5 and word[0] == "-":
-        return _PENN_BRACKETS.get(word, word)
-    return word
-
-
-@cython.cfunc
-def _respell(word: str) -> str:
-    character: cython.Py_UCS4
-    plain = word
-    for character in word:
-        if _stand_in(character) in " \\\"'-–—…\u200d\u2060":
-            plain = "".join([_plain(letter) for letter in word])
-            plain = plain.replace("\\/", "/").replace("\\*", "*") or word
-            break
-    return unicodedata.normalize("NFC", plain)
-
-
-def _plain(character: str) -> str:
-    category = unicodedata.category(character)
-    if category == "Cf":
-        return ""
-    return " " if category == "Zs" else _PLAIN.get(_STAND_INS.get(character, ""), character)
-
-
 def sketch(text: str) -> NDArray[np.uint16]:
     """Replace each character by a stand-in for its kind, so that rules need know only a few.
 
-    Printable ASCII stands for itself. Other characters become those in `_STAND_INS`, or:
+    Printable ASCII stands for itself. Other characters become those in `STAND_INS`, or:
 
         z  a small letter       Z  a capital, or a letter of a script without case
         0  a digit              字 a letter of a script without spaces
@@ -145,8 +105,8 @@ def _stand_in(character: cython.Py_UCS4) -> cython.Py_UCS4:
 def _classify(character: str) -> str:
     if "!" <= character <= "~":
         return character
-    if character in _STAND_INS:
-        return _STAND_INS[character]
+    if character in STAND_INS:
+        return STAND_INS[character]
     name = unicodedata.name(character, "")
     if name.startswith(("EMOJI MODIFIER", "TAG ", "CANCEL TAG")):
         return "\u0301"

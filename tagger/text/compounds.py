@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from tagger.document import Document
-from tagger.text.characters import normalize
+from tagger.text.spelling import normalize
 
 
 class Compounds:

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from tagger.document import MAX_TOKEN_LENGTH
 from tagger.errors import InputError
-from tagger.text.characters import normalize
 from tagger.text.conventions import Conventions
+from tagger.text.spelling import normalize
 
 Index = cython.typedef(cython.Py_ssize_t)
 Character = cython.typedef(cython.Py_UCS4)

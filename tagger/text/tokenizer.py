@@ -1,24 +1,33 @@
 """The tokenizer: text in, sentences of words with their offsets out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tagger.document import MAX_TOKEN_LENGTH, Document
-from tagger.text.characters import sketch
+from tagger.document import MAX_TOKEN_LENGTH, Document, Positions
 from tagger.text.compounds import Compounds
 from tagger.text.conventions import Conventions
-from tagger.text.sentences import MAX_SENTENCE_LENGTH, SentenceRules
-from tagger.text.words import WordRules, words_at
+from tagger.text.rules import MAX_SENTENCE_LENGTH, Rules
 
 # No character this far from a sentence's start has a say in where it ends.
 REACH = MAX_SENTENCE_LENGTH + MAX_TOKEN_LENGTH + 100
 PROBE = 2000  # characters: enough for a few sentences
 
 UP_TO_BLANK_LINE = r"(?s).*\n[^\S\n]*\n"
+BLANK_LINE = "\n\n"
 TWO_PLAIN_WORDS = r"\s[^\W\d_]+ [^\W\d_]+ "
+
+
+class Texts(NamedTuple):
+    """Many texts, joined by blank lines and cut as one."""
+
+    document: Document
+    first_sentences: Positions
+    """(texts + 1,): text i has the sentences from `first_sentences[i]` up to the next entry."""
+    starts: Positions
+    """(texts,): where each text begins in `document.text`."""
 
 
 class Tokenizer:
@@ -26,8 +35,7 @@ class Tokenizer:
 
     def __init__(self, conventions: Conventions) -> None:
         self.conventions = conventions
-        self._words = WordRules(conventions)
-        self._sentences = SentenceRules(conventions)
+        self._rules = Rules(conventions)
         self._compounds = Compounds(conventions.compounds) if conventions.compounds else None
 
     def __reduce__(self) -> tuple[type["Tokenizer"], tuple[Conventions]]:
@@ -40,6 +48,15 @@ class Tokenizer:
     def split_lines(self, text: str) -> Document:
         """Cut text in which each line that is not blank is one sentence."""
         return self._batch(text, by_line=True)
+
+    def split_texts(self, texts: Sequence[str]) -> Texts:
+        """Cut many short texts in one pass, each as `split` would cut it alone."""
+        document = self.split(BLANK_LINE.join(texts))
+        assert document.starts is not None
+        bounds = np.zeros(len(texts) + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, texts), np.int64) + len(BLANK_LINE), out=bounds[1:])
+        sentence_starts = document.starts[document.offsets[:-1]]
+        return Texts(document, np.searchsorted(sentence_starts, bounds), bounds[:-1])
 
     def pieces(self, chunks: Iterable[str]) -> Iterator[str]:
         """Cut a stream anew, so that splitting each piece alone equals splitting the whole.
@@ -64,15 +81,12 @@ class Tokenizer:
             yield held
 
     def _batch(self, text: str, by_line: bool) -> Document:
-        spans, offsets = self._spans(text, by_line)
-        starts, ends = spans[:, 0].copy(), spans[:, 1].copy()
-        if self._compounds:
-            return self._compounds.join(text, starts.tolist(), ends.tolist(), offsets.tolist())
-        return Document(words_at(text, spans), offsets, starts, ends, text)
-
-    def _spans(self, text: str, by_line: bool) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        drawn = sketch(text)
-        return self._sentences.split(text, drawn, self._words.cut(text, drawn), by_line)
+        document = self._rules.split(text, by_line)
+        if not self._compounds:
+            return document
+        assert document.starts is not None and document.ends is not None
+        starts, ends = document.starts.tolist(), document.ends.tolist()
+        return self._compounds.join(text, starts, ends, document.offsets.tolist())
 
     def _probed_end(self, text: str, start: int) -> int | None:
         """The end of a sentence well past `start`, found without reading the text between.
@@ -85,11 +99,11 @@ class Tokenizer:
         if not anchor:
             return None
         probe += anchor.start()
-        spans, offsets = self._spans(text[probe : probe + PROBE], by_line=False)
-        return probe + int(spans[offsets[1] - 1, 1]) if len(offsets) > 4 else None
+        starts, ends = self._rules.sentence_spans(text[probe : probe + PROBE])
+        return probe + int(ends[0]) if len(starts) > 3 else None
 
     def _scanned_end(self, text: str, start: int) -> int:
         """The end of the last sentence that later text cannot change."""
-        spans, offsets = self._spans(text[start : start + 2 * REACH], by_line=False)
-        settled = np.searchsorted(spans[offsets[:-1], 0], REACH)
-        return start + (int(spans[offsets[settled] - 1, 1]) if settled else REACH)
+        starts, ends = self._rules.sentence_spans(text[start : start + 2 * REACH])
+        settled = np.searchsorted(starts, REACH)
+        return start + (int(ends[settled - 1]) if settled else REACH)

@@ -13,8 +13,8 @@ import cython
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.text.characters import normalize
 from tagger.text.conventions import Conventions
+from tagger.text.spelling import normalize
 
 Index = cython.typedef(cython.Py_ssize_t)
 Character = cython.typedef(cython.Py_UCS4)
@@ -393,3 +393,34 @@ def words_at(text: str, spans: cython.longlong[:, ::1]) -> list[str]:
             word = recent[slot & (slots - 1)] = text[start:end]
         words.append(word)
     return words
+
+
+def contractions(
+    text: str, spans: cython.longlong[:, ::1], offsets: cython.longlong[::1]
+) -> NDArray[np.int64]:
+    """(contractions, 2): the first token of each, as in do|n't, and the token after its last."""
+    found = np.empty((spans.shape[0] // 2, 2), np.int64)
+    ranges: cython.longlong[:, ::1] = found
+    count: Index = 0
+    sentence: Index
+    token: Index
+    for sentence in range(offsets.shape[0] - 1):
+        for token in range(offsets[sentence] + 1, offsets[sentence + 1]):
+            start: Index = spans[token, 0]
+            if start == spans[token - 1, 1] and _contracts(text, start, spans[token, 1]):
+                if not count or ranges[count - 1, 1] != token:
+                    ranges[count, 0] = token - 1
+                    count += 1
+                ranges[count - 1, 1] = token + 1
+    return found[:count].copy()
+
+
+@cython.cfunc
+def _contracts(text: str, start: Index, end: Index) -> cython.bint:
+    """Whether a token was one written word with the token that it touches."""
+    last: Character = text[start - 1]
+    first: Character = text[start]
+    if first in "'’" and end - start > 1:
+        first = text[start + 1]
+        return first.isalpha() and (last.isalnum() or last == ".")
+    return (last.islower() or last.isupper()) and (first.islower() or first.isupper())

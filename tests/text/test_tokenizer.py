@@ -118,3 +118,13 @@ def test_typography_changes_no_decision(english):
 
 def test_a_tokenizer_can_be_sent_to_a_worker(english):
     assert pickle.loads(pickle.dumps(english)).split("don't").words == ["do", "n't"]
+
+
+@given(st.lists(texts, max_size=5))
+def test_many_texts_split_as_each_does_alone(tokenizer, many):
+    document, firsts, starts = tokenizer.split_texts(many)
+    assert len(firsts) == len(starts) + 1 == len(many) + 1
+    for text, first, last, start in zip(many, firsts, firsts[1:], starts, strict=False):
+        alone, offsets = tokenizer.split(text), document.offsets[first : last + 1]
+        assert (offsets - offsets[0]).tolist() == alone.offsets.tolist()
+        assert (document.starts[offsets[0] : offsets[-1]] - start).tolist() == alone.starts.tolist()

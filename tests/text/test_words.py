@@ -32,3 +32,9 @@ def test_any_space_or_control_character_parts_words(english, gap):
 def test_words_that_share_a_fingerprint_stay_apart(english):
     words = ["stare", "share", "Share", "snare"] * 1000
     assert english.split(" ".join(words)).words == words
+
+
+def test_the_words_of_a_contraction_are_one_range(english):
+    document = english.split("I'd've gone, but Kim’s well-known dog cannot. U.S.'s 5kg")
+    found = [document.words[first:last] for first, last in document.ranges]
+    assert found == [["I", "'d", "'ve"], ["Kim", "’s"], ["can", "not"], ["U.S.", "'s"]]

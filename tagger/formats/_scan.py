@@ -26,6 +26,10 @@ class Conllu(NamedTuple):
     """(words, 11): where each column of a word begins, then one past the end of its line."""
     bodies: NDArray[np.int64]
     """(sentences,): where the first line after a sentence's comments begins."""
+    lines: NDArray[np.int64]
+    """(sentences,): the number of that line."""
+    multiwords: list[tuple[int, int, str, str]]
+    """Each range's first word, the word after its last, its FORM and its MISC."""
     comments: list[tuple[int, int, str]]
     """The sentence that each comment comes before, its line number, and its text."""
     is_tidy: bool
@@ -84,11 +88,12 @@ def scan_conllu(piece: Piece) -> Conllu:
     text: str = piece.text
     size: Position = len(text)
     lines = text.count("\n") + 2
-    column_array, sentence_array = np.empty((lines, 11), np.int64), np.zeros((2, lines), np.int64)
+    column_array, sentence_array = np.empty((lines, 11), np.int64), np.zeros((3, lines), np.int64)
     columns: Table = column_array
     offsets: Positions = sentence_array[0]
     bodies: Positions = sentence_array[1]
-    comments = []
+    first_lines: Positions = sentence_array[2]
+    comments, multiwords = [], []
     words: Position = 0
     sentences: Position = 0
     position: Position = 0
@@ -120,7 +125,7 @@ def scan_conllu(piece: Piece) -> Conllu:
         else:
             is_tidy &= start == position and end == line_end
             if not is_open:
-                bodies[sentences], is_open = position, True
+                bodies[sentences], first_lines[sentences], is_open = position, line, True
             row: cython.p_longlong = cython.address(columns[words, 0])
             _find_columns(piece, text, start, end, row)
             mark: Position = start
@@ -132,6 +137,8 @@ def scan_conllu(piece: Piece) -> Conllu:
                 words += 1
             elif text[mark] == "-" and range_end < number == count + 1 and second >= number:
                 range_start, range_end = start, second
+                form, note = text[row[1] : row[2] - 1], text[row[9] : end]
+                multiwords.append((words, offsets[sentences] + second, form, note))
             elif not (text[mark] == "." and number == count and second > 0):
                 found = quoted(text[start : row[1] - 1])
                 raise piece.fault(
@@ -143,7 +150,8 @@ def scan_conllu(piece: Piece) -> Conllu:
         line += 1
     table = column_array[:words]
     batch = _batch(text, sentence_array[0, : sentences + 1], table[:, 1].copy(), table[:, 2] - 1)
-    return Conllu(batch, table, sentence_array[1, :sentences], comments, is_tidy)
+    _, body_starts, body_lines = sentence_array[:, :sentences]
+    return Conllu(batch, table, body_starts, body_lines, multiwords, comments, is_tidy)
 
 
 def find_contractions(batch: Document) -> tuple[list[str], list[str], list[str]]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tagger.formats.streams import quoted, whole_lines
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Heading
+from tagger.sentences.gathering import Entry, plain_entry
 
 MAX_DEPTH = 1000
 TRACE = "-NONE-"
@@ -25,16 +26,19 @@ def unescape(word: str) -> str:
     return _ESCAPE.sub(lambda match: _BRACKETS.get(match[0], match[0][1]), word)
 
 
-def read(chunks: Iterable[str], source: str) -> Iterator[Sentence]:
+def read(chunks: Iterable[str], source: str) -> Iterator[Entry]:
     """Yield a sentence for each tree, without its traces."""
-    sentence, depth = Sentence(), 0
+    words: list[str] = []
+    tags: list[str] = []
+    depth = 0
     # A leaf may span two lines, so pieces end only at a closing bracket.
     for piece in whole_lines(chunks, source, lambda line: line.rstrip().endswith(")"), "')'"):
         for match in _PART.finditer(piece.text):
             tag, word, other = match.groups()
             if tag:
                 if tag != TRACE:
-                    sentence.append((unescape(word), tag))
+                    words.append(unescape(word))
+                    tags.append(tag)
             elif not other:
                 continue
             elif other[0] == "(":
@@ -50,8 +54,8 @@ def read(chunks: Iterable[str], source: str) -> Iterator[Sentence]:
             else:
                 reason = f"{quoted(other)} is out of place. Write each word as (TAG word)."
                 raise piece.fault(match.start(), reason)
-            if sentence and not depth:
-                yield sentence
-                sentence = Sentence()
+            if words and not depth:
+                yield plain_entry(words, tags, Heading(source))
+                words, tags = [], []
     if depth:
         raise opened_in.fault(opened_at, "this tree is never closed. Add the missing ')'.")

@@ -11,7 +11,8 @@ from tagger.document import Document, Tagging
 from tagger.formats import annotations
 from tagger.formats._rows import Field, Pairs, render
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Heading
+from tagger.sentences.gathering import Entry, plain_entry
 
 MARKUP = re.compile(r"#[^\t]+|</?[A-Za-z][^\t]*>")
 """A line that is no token: a comment, or an element such as `<s>` in a vertical file."""
@@ -50,11 +51,12 @@ def find_layout(lines: list[str], separator: str | None, tagset: str | None) -> 
     return Layout(separator, width)
 
 
-def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sentence]:
+def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Entry]:
     """Yield the sentences. `-DOCSTART-` begins a document, as in the CoNLL-2003 files."""
     separator, width, word_at, tag_at, heading = layout
     needed = max(word_at, tag_at) + 1
-    sentence, document = Sentence(), None
+    sentence: list[tuple[str, str]] = []
+    document = None
     for number, line in numbered_lines(pieces):
         fields = line.split(separator)
         # Between spaces, only the count of fields shows that a word has a space in it.
@@ -65,7 +67,7 @@ def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sente
             heading = None
         elif fits and (word := fields[word_at].strip()) and (tag := fields[tag_at].strip()):
             if not sentence:
-                sentence.document = document
+                place = Heading(source, number, document)
             sentence.append(unquoted(word, tag) if '"' in line else (word, tag))
             continue
         elif line and not (MARKUP.fullmatch(line) and (line[0] == "<" or not sentence)):
@@ -74,10 +76,10 @@ def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Sente
         elif line.startswith("<") and not re.match(r"</?(s|p|doc|text)\b", line):
             continue
         if sentence:
-            yield sentence
-            sentence = Sentence()
+            yield plain_entry(*zip(*sentence, strict=True), place)
+            sentence = []
     if sentence:
-        yield sentence
+        yield plain_entry(*zip(*sentence, strict=True), place)
 
 
 def write(piece: Piece, batch: Document, tagged: Document) -> bytes:

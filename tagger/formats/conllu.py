@@ -3,58 +3,58 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
-from tagger.document import TAGSETS, Document
+from tagger.document import EMPTY, TAGSETS, Document
 from tagger.errors import InputError
 from tagger.formats import annotations
 from tagger.formats._rows import Field, Pairs, render
 from tagger.formats._scan import Conllu, find_contractions, scan_conllu, slices
 from tagger.formats.streams import Piece
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Excerpt, Heading, Multiword
 
-EMPTY = "_"
-_COLUMNS = {"upos": 3, "xpos": 4}
+_COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5}
 _MISC = 9
-# Some treebanks have no XPOS for a few words, but this many in a sentence were never annotated.
-_UNANNOTATED = 4
+_NO_SPACE = "SpaceAfter=No"
+_FILLED_SHARE = 0.5
+_FILLED_SHARE_IF_ASKED = 0.05
 _SENTENCE_NUMBER = "\0"  # which no input holds
 _IN_MISC = str.maketrans({"|": r"\p"})
 _OWN_NOTES = ("Probability=", "Alternatives=")
 
 
-def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Sentence]:
-    """Yield the syntactic words of each sentence, with the tag columns that are filled."""
+def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Excerpt]:
+    """Yield the syntactic words, with the columns that are filled."""
     names: list[str] = []
-    sentence, document = Sentence(), None
+    records_text = False
+    heading = Heading()  # of the next sentence, whose comments may begin in an earlier piece
     for piece in pieces:
         found = scan_conllu(piece)
-        words, bounds = found.batch.words, found.batch.offsets.tolist()
-        if words and not names:
-            names = _filled_columns(piece, found, tagset)
-        columns = {name: _tags(piece, found, name) for name in names}
-        comments = found.comments[::-1]
-        # The last round takes up comments that belong to a sentence of the next piece.
-        for index, (start, end) in enumerate(pairwise([*bounds, bounds[-1]])):
-            while comments and comments[-1][0] == index:
-                _, line, comment = comments.pop()
-                key, _, value = comment.partition("=")
-                key = key.strip()
-                if key == "text":
-                    sentence.text = value.strip()
-                elif key in ("newdoc", "newdoc id", "newdoc_id"):
-                    document = value.strip() or f"{piece.source}:{line}"
-                    sentence.starts_paragraph = True
-                elif key in ("newpar", "newpar id", "newpar_id"):
-                    sentence.starts_paragraph = True
-            if start < end:
-                sentence.tagsets = {name: tags[start:end] for name, tags in columns.items()}
-                sentence.extend(zip(words[start:end], sentence.tagsets[names[0]], strict=True))
-                sentence.document = document
-                yield sentence
-                sentence = Sentence()
+        headings, heading = _headings(piece, found, heading)
+        if not headings:
+            continue
+        names = names or _filled_tagsets(piece, found, tagset)
+        columns = {name: _values(piece, found, name) for name in (*names, "feats", "lemma")}
+        if EMPTY in columns.get("upos", ()):
+            position = found.columns[columns["upos"].index(EMPTY), 0]
+            raise piece.fault(position, "this word has no UPOS. Fill it in, or use --tagset xpos.")
+        for name in ("feats", "lemma"):
+            if name not in names and set(columns[name]) != {EMPTY}:
+                names.append(name)
+
+        spaces = [_NO_SPACE not in note for note in _column(piece, found, _MISC)]
+        for first, stop, _, note in found.multiwords:
+            spaces[first:stop] = [False] * (stop - first - 1) + [_NO_SPACE not in note]
+        records_text |= _NO_SPACE in piece.text or any(heading.text for heading in headings)
+        yield Excerpt(
+            found.batch.words,
+            found.batch.offsets,
+            {name: column for name, column in columns.items() if name in names},
+            headings,
+            [Multiword(first, stop, form) for first, stop, form, _ in found.multiwords],
+            spaces if records_text else None,
+        )
 
 
 def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
@@ -104,14 +104,40 @@ def _column(piece: Piece, found: Conllu, index: int) -> list[str]:
     return slices(piece.text, found.columns[:, index], found.columns[:, index + 1] - 1)
 
 
-def _filled_columns(piece: Piece, found: Conllu, tagset: str | None) -> list[str]:
-    """The columns to read, judged by the start of the file."""
-    shares = {
-        name: np.mean([tag.strip() not in ("", EMPTY) for tag in _column(piece, found, index)])
-        for name, index in _COLUMNS.items()
-    }
-    filled = [name for name in TAGSETS if shares[name] >= 0.5]
-    if tagset and shares[tagset]:
+def _values(piece: Piece, found: Conllu, name: str) -> list[str]:
+    """A column, in which equal values are one string."""
+    column = _column(piece, found, _COLUMNS[name])
+    shared = {value: sys.intern(value.strip() or EMPTY) for value in set(column)}
+    return list(map(shared.__getitem__, column))
+
+
+def _headings(piece: Piece, found: Conllu, carried: Heading) -> tuple[list[Heading], Heading]:
+    """What the comments say of each sentence, and of the one that follows the piece."""
+    _, _, document, starts_paragraph, text = carried
+    comments, headings = found.comments[::-1], []
+    for index, first_line in enumerate([*found.lines.tolist(), None]):
+        while comments and comments[-1][0] == index:
+            _, line, comment = comments.pop()
+            key, _, value = comment.partition("=")
+            key = key.strip()
+            if key == "text":
+                text = value.strip()
+            elif key in ("newdoc", "newdoc id", "newdoc_id"):
+                document, starts_paragraph = value.strip() or f"{piece.source}:{line}", True
+            elif key in ("newpar", "newpar id", "newpar_id"):
+                starts_paragraph = True
+        headings.append(Heading(piece.source, first_line, document, starts_paragraph, text))
+        starts_paragraph, text = False, None
+    return headings[:-1], headings[-1]
+
+
+def _filled_tagsets(piece: Piece, found: Conllu, tagset: str | None) -> list[str]:
+    """The tag columns to read, judged by the start of the file. One stray tag fills none."""
+    words = len(found.columns)
+    counts = {name: words - _values(piece, found, name).count(EMPTY) for name in TAGSETS}
+    shares = {name: count / words * (count >= min(2, words)) for name, count in counts.items()}
+    filled = [name for name in TAGSETS if shares[name] >= _FILLED_SHARE]
+    if tagset and shares[tagset] >= _FILLED_SHARE_IF_ASKED:
         return [tagset]
     if filled and not tagset:
         return filled
@@ -124,23 +150,6 @@ def _filled_columns(piece: Piece, found: Conllu, tagset: str | None) -> list[str
         f"{piece.source}: the UPOS and XPOS columns are empty, so there is nothing to learn or "
         "to score. To fill them, use `tagger tag`."
     )
-
-
-def _tags(piece: Piece, found: Conllu, name: str) -> list[str]:
-    """One column, refusing words that were never annotated."""
-    column = _column(piece, found, _COLUMNS[name])
-    shared = {tag: sys.intern(tag.strip() or EMPTY) for tag in set(column)}
-    tags = list(map(shared.__getitem__, column))
-    if EMPTY in shared.values():
-        for start, end in pairwise(found.batch.offsets.tolist()):
-            missing = tags[start:end].count(EMPTY)
-            if missing and (name == "upos" or missing == end - start >= _UNANNOTATED):
-                other = "xpos" if name == "upos" else "upos"
-                raise piece.fault(
-                    found.columns[tags.index(EMPTY, start), 0],
-                    f"this word has no {name.upper()} tag. Fill it in, or use --tagset {other}.",
-                )
-    return tags
 
 
 def _tidied(text: str) -> str:

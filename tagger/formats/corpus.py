@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 from tagger.document import TAGSETS
@@ -11,20 +10,9 @@ from tagger.errors import CorpusNotFoundError, InputError
 from tagger.files import PathLike
 from tagger.formats import detect, folders, limits, nltk_corpora
 from tagger.formats.streams import name_of
-from tagger.sentences import Corpus, Sentence
-
-
-@dataclass(frozen=True)
-class CorpusStream:
-    """A corpus that is read from its files each time it is iterated."""
-
-    name: str
-    """The source, or the files that were taken if it is a folder of splits."""
-    licence: str | None
-    _read: Callable[[], Iterator[Sentence]]
-
-    def __iter__(self) -> Iterator[Sentence]:
-        return self._read()
+from tagger.sentences import Corpus, CorpusStream
+from tagger.sentences.excerpt import Excerpt
+from tagger.sentences.gathering import gathered
 
 
 def open_corpus(
@@ -45,7 +33,7 @@ def open_corpus(
             raise CorpusNotFoundError(f"{name}: there is no such file or folder. Check the path.")
         reader, parts = nltk_corpora.find(name)
         licence = nltk_corpora.licence_of(name)
-        return CorpusStream(name, licence, lambda: nltk_corpora.read(reader, parts))
+        return CorpusStream(name, licence, lambda: gathered(nltk_corpora.read(reader, parts)))
 
     files = [path]
     if path.is_dir():
@@ -71,9 +59,12 @@ def read_corpus(
     return Corpus(stream, stream.name, stream.licence)
 
 
-def _read(files: list[Path], tagset: str | None, encoding: str) -> Iterator[Sentence]:
+def _read(files: list[Path], tagset: str | None, encoding: str) -> Iterator[Excerpt]:
     for path in files:
-        for sentence in limits.checked(detect.read_file(path, tagset, encoding), name_of(path)):
-            if sentence.document is None and len(files) > 1:
-                sentence.document = name_of(path)
-            yield sentence
+        name = name_of(path)
+        for excerpt in limits.checked(detect.read_file(path, tagset, encoding), name):
+            if len(files) > 1:
+                named = [one._replace(document=one.document or name) for one in excerpt.headings]
+                yield excerpt._replace(headings=named)
+            else:
+                yield excerpt

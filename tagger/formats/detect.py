@@ -15,7 +15,8 @@ from tagger.formats.streams import (
     whole_blocks,
     whole_lines,
 )
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Excerpt
+from tagger.sentences.gathering import gathered
 
 _SAMPLE = 1 << 15  # characters
 # Loose, so that damaged CoNLL-U gets its own errors, but not a number in n-best TSV.
@@ -25,7 +26,7 @@ _TAGGED = {"/": re.compile(r".+/[^/]+"), "_": re.compile(r".+_[^_]+")}
 _MAX_SPACED_COLUMNS = 6
 
 
-def read_file(path: Path, tagset: str | None, encoding: str) -> Iterator[Sentence]:
+def read_file(path: Path, tagset: str | None, encoding: str) -> Iterator[Excerpt]:
     """Yield the sentences of a file in any of the formats."""
     source, suffix = name_of(path), suffix_of(path)
     rest, head = read_chunks(path, encoding), ""
@@ -42,19 +43,19 @@ def read_file(path: Path, tagset: str | None, encoding: str) -> Iterator[Sentenc
     if suffix == ".conllu" or not lines or _share(_CONLLU, lines) > 0.5:
         return conllu.read(whole_blocks(chunks, source), tagset)
     if suffix == ".jsonl" or re.match(r'\{\s*"\w+"\s*:', body):
-        return jsonl.read(whole_lines(chunks, source), source)
+        return gathered(jsonl.read(whole_lines(chunks, source), source))
     is_tabbed = sum("\t" in line.strip() for line in lines) > len(lines) / 2
     if suffix in (".mrg", ".ptb") or (_TREE.match(body) and not _is_token(lines[0])):
-        return brackets.read(chunks, source)
+        return gathered(brackets.read(chunks, source))
     items = [item for line in every_line for item in slash.items(slash.RANK.sub("", line))]
     is_nbest = lines[0].count("\t") == 2 and slash.RANK.search(lines[0])
     if is_nbest or not is_tabbed:
         separator = max(_TAGGED, key=lambda mark: _share(_TAGGED[mark], items))
         if _share(_TAGGED[separator], items) > 0.5:
-            return slash.read(whole_lines(chunks, source), source, separator)
+            return gathered(slash.read(whole_lines(chunks, source), source, separator))
     layout = columns.find_layout(lines, "\t" if is_tabbed else None, tagset)
     if is_tabbed or _is_table(lines, layout):
-        return columns.read(whole_lines(chunks, source), source, layout)
+        return gathered(columns.read(whole_lines(chunks, source), source, layout))
     raise malformed(
         source,
         head.count("\n", 0, head.index(lines[0])) + 1,

@@ -7,21 +7,23 @@ from tagger.document import Document
 from tagger.formats import annotations
 from tagger.formats._rows import Escaped, Field, Pairs, render
 from tagger.formats.streams import Piece, malformed, numbered_lines
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Heading
+from tagger.sentences.gathering import Entry, plain_entry
 
 _IN_STRINGS = {code: json.dumps(chr(code))[1:-1] for code in (*range(32), *b'"\\')}
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def read(pieces: Iterable[Piece], source: str) -> Iterator[Sentence]:
+def read(pieces: Iterable[Piece], source: str) -> Iterator[Entry]:
     """Yield a sentence for each line. Its "source", if it has one, is its document."""
     for number, line in numbered_lines(pieces):
         if not line:
             continue
         try:
             record = json.loads(line)
-            sentence = Sentence([(token["text"], token["tag"]) for token in record["tokens"]])
-            if not all(word.encode().strip() and tag.encode().strip() for word, tag in sentence):
+            words = [token["text"] for token in record["tokens"]]
+            tags = [token["tag"] for token in record["tokens"]]
+            if not all(value.encode().strip() for value in words + tags):
                 raise ValueError
         except json.JSONDecodeError as error:
             reason = f"this is not JSON ({error.msg}, at column {error.colno})."
@@ -29,10 +31,8 @@ def read(pieces: Iterable[Piece], source: str) -> Iterator[Sentence]:
         except (AttributeError, KeyError, RecursionError, TypeError, ValueError):
             reason = 'each line should be like {"tokens": [{"text": "Go", "tag": "VB"}]}.'
             raise malformed(source, number, reason) from None
-        if isinstance(record.get("source"), str):
-            sentence.document = record["source"]
-        if sentence:
-            yield sentence
+        document = record["source"] if isinstance(record.get("source"), str) else None
+        yield plain_entry(words, tags, Heading(source, number, document))
 
 
 def write(piece: Piece, batch: Document, tagged: Document) -> bytes:

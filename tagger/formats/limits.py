@@ -1,46 +1,47 @@
 """Refusing a corpus that parses but cannot be what its owner meant."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from operator import itemgetter
+from itertools import chain, islice
 
 from tagger.document import MAX_TAGS, MAX_TOKEN_LENGTH, UNIVERSAL_TAGS
 from tagger.errors import InputError
 from tagger.formats.streams import quoted
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Excerpt
 
 SAMPLE_TOKENS = 5000
+TOO_LONG = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."
 _COMMON_PENN_TAGS = "CC CD DT IN JJ MD NN NNP NNS PRP PRP$ RB TO VB VBD VBG VBN VBP VBZ"
 _FAMILIAR_TAGS = UNIVERSAL_TAGS | set(_COMMON_PENN_TAGS.split())
 _REMEDY = "Put each word first and its tag second."
 
 
-def checked(sentences: Iterable[Sentence], source: str) -> Iterator[Sentence]:
+def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
     """Pass on a file's sentences, once their start looks like words and tags."""
-    rest, head, tokens = iter(sentences), [], 0
-    for sentence in rest:
-        head.append(sentence)
-        tokens += len(sentence)
-        if tokens >= SAMPLE_TOKENS:
-            break
-    if head:
-        _check_columns(list(chain.from_iterable(head)), source)
+    rest, head = iter(excerpts), []
+    sample: list[tuple[str, str]] = []
+    while len(sample) < SAMPLE_TOKENS and (excerpt := next(rest, None)):
+        head.append(excerpt)
+        sample += islice(zip(excerpt.words, excerpt.tags, strict=True), SAMPLE_TOKENS - len(sample))
+    if sample:
+        _check_columns(sample, source)
 
     tags: set[str] = set()
-    word_of, tag_of = itemgetter(0), itemgetter(1)
-    for number, sentence in enumerate(chain(head, rest), 1):
-        tags.update(map(tag_of, sentence))
-        if len(tags) > MAX_TAGS:
-            raise InputError(
-                f"{source}, sentence {number}: more than the limit of {MAX_TAGS:,} different tags. "
-                f"Are the columns swapped? {_REMEDY}"
-            )
-        if max(map(len, map(word_of, sentence))) > MAX_TOKEN_LENGTH:
-            raise InputError(
-                f"{source}, sentence {number}: a word is over the limit of "
-                f"{MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."
-            )
-        yield sentence
+    for excerpt in chain(head, rest):
+        if len(tags.union(excerpt.tags)) > MAX_TAGS:
+            for position, tag in enumerate(excerpt.tags):
+                tags.add(tag)
+                if len(tags) > MAX_TAGS:
+                    reason = f"more than the limit of {MAX_TAGS:,} different tags. "
+                    raise _fault(excerpt, position, f"{reason}Are the columns swapped? {_REMEDY}")
+        tags.update(excerpt.tags)
+        if len(longest := max(excerpt.words, key=len)) > MAX_TOKEN_LENGTH:
+            raise _fault(excerpt, excerpt.words.index(longest), TOO_LONG)
+        yield excerpt
+
+
+def _fault(excerpt: Excerpt, word: int, reason: str) -> InputError:
+    heading = excerpt.headings[excerpt.offsets.searchsorted(word, "right") - 1]
+    return InputError(f"{heading.file}, the sentence at line {heading.line}: {reason}")
 
 
 def _check_columns(pairs: list[tuple[str, str]], source: str) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 from tagger.errors import CorpusNotFoundError, InputError
 from tagger.formats.brackets import TRACE, unescape
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Heading
+from tagger.sentences.gathering import Entry, plain_entry
 
 # The numbers of the wsj_NNNN files, so that no document is in two splits.
 TREEBANK_SPLITS = {"train": range(1, 140), "dev": range(140, 160), "test": range(160, 200)}
@@ -52,13 +53,10 @@ def find(source: str) -> tuple[Any, list[str]]:
     return reader, chosen
 
 
-def read(reader: Any, files: list[str]) -> Iterator[Sentence]:
+def read(reader: Any, files: list[str]) -> Iterator[Entry]:
     """Yield the sentences, without traces or the stray items that lack a word or a tag."""
     for file in files:
         for pairs in reader.tagged_sents(file):
-            sentence = Sentence(
-                [(unescape(word), tag) for word, tag in pairs if word and tag and tag != TRACE]
-            )
-            if sentence:
-                sentence.document = file
-                yield sentence
+            kept = [(word, tag) for word, tag in pairs if word and tag and tag != TRACE]
+            words, tags = [unescape(word) for word, _ in kept], [tag for _, tag in kept]
+            yield plain_entry(words, tags, Heading(file, document=file))

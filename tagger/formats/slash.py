@@ -10,7 +10,8 @@ from tagger.document import Document
 from tagger.formats import annotations
 from tagger.formats._rows import Escaped, Field, render
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
-from tagger.sentences import Sentence
+from tagger.sentences.excerpt import Heading
+from tagger.sentences.gathering import Entry, plain_entry
 
 RANK = re.compile(r"\t(\d+)\t-?\d+\.\d{4}$")
 """What follows a tagging in n-best output: its rank and its log probability."""
@@ -27,7 +28,7 @@ def items(line: str) -> list[str]:
     return line.split() if line.isascii() else _ITEM.findall(line)
 
 
-def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Sentence]:
+def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Entry]:
     """Yield a sentence for each line. The tag is what follows an item's last separator."""
     for number, line in numbered_lines(pieces):
         if line.startswith("# ") or line == "#":
@@ -36,7 +37,7 @@ def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Sente
             if rank := RANK.search(line):
                 line = line[: rank.start()] if rank[1] == "1" else ""
             line = _PROBABILITY.sub("", line)
-        sentence = Sentence()
+        words, tags = [], []
         for item in items(line):
             word, _, tag = item.rpartition(separator)
             if not (word and tag):
@@ -44,9 +45,9 @@ def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Sente
             if not item.isascii():
                 word = word.replace("\u00a0", " ")
                 tag = tag.replace("\u00a0", " ").replace("\u2215", "/")
-            sentence.append((word, tag))
-        if sentence:
-            yield sentence
+            words.append(word)
+            tags.append(tag)
+        yield plain_entry(words, tags, Heading(source, number))
 
 
 def write(piece: Piece, batch: Document, tagged: Document) -> bytes:

@@ -58,7 +58,6 @@ def test_only_the_columns_that_are_filled_and_wanted_are_read(read):
         (treebank(xpos="____"), "xpos", "XPOS column is empty. Use --tagset upos"),
         (treebank("____", "____"), None, "UPOS and XPOS columns are empty"),
         (treebank(upos="XX_X"), None, "line 7: this word has no UPOS"),
-        (treebank() * 2 + "".join(row(n, "w", xpos="_") for n in "1234"), None, "line 25: .* XPOS"),
         (row(1, "a") + row(1, "b"), None, "line 2: the ID is '1' where word 2 is due"),
         (row("01", "a"), None, "line 1: the ID"),
         (row("2-1", "a"), None, "line 1: the ID"),
@@ -70,7 +69,7 @@ def test_only_the_columns_that_are_filled_and_wanted_are_read(read):
         (row(1, "a", misc="_\textra"), None, "line 1: .* has 11"),
         (row(1, "a").replace("\t", " "), None, "line 1: .* has 1"),
     ],
-    ids=range(14),
+    ids=range(13),
 )
 def test_faults(read, text, tagset, message):
     with pytest.raises(InputError, match=message):

@@ -43,7 +43,7 @@ def test_odd_but_possible_corpora_are_read(read, pairs):
     ("pairs", "message"),
     [
         ([(f"w{number}", f"t{number}") for number in range(MAX_TAGS + 1)], "limit of 4,096"),
-        ([("a", "DT"), ("b" * (MAX_TOKEN_LENGTH + 1), "NN")], "sentence 2: a word is over"),
+        ([("a", "DT"), ("b" * (MAX_TOKEN_LENGTH + 1), "NN")], "line 3: a word is over"),
         ([("a", "_"), ("b", "_")], "tag column is empty"),
         ([(f"W{number}", f"w{number}") for number in range(50)], "repeats the words"),
     ],

@@ -1,15 +1,17 @@
 """The tokenizer: text in, sentences of words with their offsets out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from tagger.document import MAX_TOKEN_LENGTH, Document, Positions
+from tagger.storage.part import Part
 from tagger.text.compounds import Compounds
 from tagger.text.conventions import Conventions
 from tagger.text.rules import MAX_SENTENCE_LENGTH, Rules
+from tagger.text.spelling import normalize
 
 # No character this far from a sentence's start has a say in where it ends.
 REACH = MAX_SENTENCE_LENGTH + MAX_TOKEN_LENGTH + 100
@@ -40,6 +42,26 @@ class Tokenizer:
 
     def __reduce__(self) -> tuple[type["Tokenizer"], tuple[Conventions]]:
         return Tokenizer, (self.conventions,)
+
+    @classmethod
+    def train(cls, word_counts: Mapping[str, int], documents: Sequence[Document] = ()) -> Self:
+        """Learn from how often each normalized word was seen, and from the documents' text."""
+        return cls(Conventions.learn(word_counts))
+
+    def saved(self) -> Part:
+        """All that decides this tokenizer's answers."""
+        return Part({"conventions": self.conventions.to_json()})
+
+    @classmethod
+    def load(cls, part: Part) -> Self:
+        """The inverse of `saved`."""
+        part.expect("tokenizer", 1)
+        return cls(Conventions.from_json(part.fields["conventions"]))
+
+    def with_abbreviations(self, words: Iterable[str]) -> Self:
+        """A copy that also knows these abbreviations, written with or without their last stop."""
+        titles = {normalize(word).removesuffix(".") for word in words}
+        return type(self)(self.conventions._replace(titles=self.conventions.titles | titles))
 
     def split(self, text: str) -> Document:
         """Cut running prose. A blank line ends a sentence; a single line break does not."""

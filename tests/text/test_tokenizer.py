@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.text import MAX_SENTENCE_LENGTH, normalize
+from tagger.text import MAX_SENTENCE_LENGTH, Tokenizer, normalize
 
 LINES = (Path(__file__).parents[1] / "cases.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [case for case in map(json.loads, LINES) if case["kind"] != "tag"]
@@ -128,3 +128,10 @@ def test_many_texts_split_as_each_does_alone(tokenizer, many):
         alone, offsets = tokenizer.split(text), document.offsets[first : last + 1]
         assert (offsets - offsets[0]).tolist() == alone.offsets.tolist()
         assert (document.starts[offsets[0] : offsets[-1]] - start).tolist() == alone.starts.tolist()
+
+
+def test_a_saved_tokenizer_keeps_a_users_abbreviations(english, cut):
+    text = "Ask Capo. Li."
+    assert cut(english.split(text)) == "Ask Capo . | Li ."
+    loaded = Tokenizer.load(english.with_abbreviations(["Capo."]).saved())
+    assert cut(loaded.split(text)) == "Ask Capo. Li ."

@@ -51,7 +51,7 @@ report: setup $(TRAINED) $(call corpus,$(TEST)) ## Score it, and write the repor
 tag: setup ## Tag FILE with the bundled model, or with MODEL if given
 	@$(RUN) tagger tag "$(FILE)" $(CHOSEN) $(OPTIONS)
 
-data: $(VENV)/extra-data ## Get the treebanks, texts and genomes that the experiments use
+data: setup ## Get the treebanks, texts and genomes that the experiments use
 	@$(RUN) corpora --all
 
 test: $(VENV)/extra-test ## Run the tests that need neither Java nor a browser

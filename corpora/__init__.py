@@ -6,6 +6,7 @@ Set TAGGER_DATA to use a folder other than corpora/downloads.
 from collections.abc import Iterable
 from pathlib import Path
 
+from corpora import pinned
 from corpora.registry import DATA_SETS, NltkPackage, look_up
 from tagger import CorpusNotFoundError
 
@@ -50,8 +51,6 @@ def fetch_all(names: Iterable[str]) -> None:
             failures.append(str(error))
     for data in data_sets:
         if not isinstance(data, NltkPackage) and not all(map(Path.is_file, data.files)):
-            from corpora import pinned  # pooch is an extra
-
             try:
                 pinned.download(data)
             except CorpusNotFoundError as error:

@@ -34,6 +34,7 @@ class Treebank:
     repository: str
     commit: str
     sha256: dict[str, str]
+    megabytes: int
 
     @property
     def path(self) -> Path:
@@ -52,6 +53,7 @@ class Genome:
     licence: str
     version: str
     bases_sha256: str
+    megabytes: int
 
     @property
     def path(self) -> Path:

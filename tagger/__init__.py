@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tagger.formats import read_lexicon as read_lexicon
     from tagger.integrations.nltk_functions import pos_tag as pos_tag
     from tagger.integrations.nltk_functions import pos_tag_sents as pos_tag_sents
+    from tagger.languages import load as load
     from tagger.markov.emissions import Categorical as Categorical
     from tagger.markov.gaussian import Gaussian as Gaussian
     from tagger.markov.gaussian import GaussianMixture as GaussianMixture
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from tagger.markov.layered import shortest_paths as shortest_paths
     from tagger.markov.model import HMM as HMM
     from tagger.models import Tagger as Tagger
-    from tagger.models import load as load
     from tagger.models._results import Token as Token
     from tagger.models.counts import Counts as Counts
     from tagger.models.explanation import explain as explain
@@ -37,7 +37,8 @@ _EXPORTS = {
     "tagger.evaluation.report": ("write_report",),
     "tagger.integrations.nltk_functions": ("pos_tag", "pos_tag_sents"),
     "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),
-    "tagger.models": ("Tagger", "load"),
+    "tagger.languages": ("load",),
+    "tagger.models": ("Tagger",),
     "tagger.models.counts": ("Counts",),
     "tagger.models.explanation": ("explain",),
     "tagger.models.training": ("train",),

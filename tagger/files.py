@@ -1,9 +1,9 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Writing a file as the shell's `>` would, except that a failure leaves the old one whole."""
 
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,29 +14,84 @@ PathLike = str | os.PathLike[str]
 
 @contextmanager
 def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
-    """Open a stream whose bytes replace `path` only if the block ends without an exception."""
+    """Open a stream whose bytes replace `path` only if the block ends without an exception.
+
+    A file keeps its owner, permissions and other names, and a read-only one is refused. Devices,
+    pipes and open descriptors such as /dev/stderr cannot be replaced, so they are written at once.
+    """
     given = Path(path)
     if given.is_dir():
         raise InputError(f"{given} is a folder. Name a file to write.")
-    if given.exists() and not given.is_file():  # a device or a pipe cannot be replaced
-        with given.open("wb") as stream:
-            yield stream
-        return
+    try:
+        if (descriptor := _descriptor_named(given)) is not None:
+            with os.fdopen(descriptor, "wb", closefd=False) as stream:
+                yield stream
+        elif given.exists() and not given.is_file():
+            with given.open("wb") as stream:
+                yield stream
+        else:
+            yield from _replacing(given)
+    except OSError as error:
+        if error.filename is None or str(error.filename).endswith(".partial"):
+            error.filename = str(given)
+        raise
 
-    target = given.resolve()
+
+def _descriptor_named(path: Path) -> int | None:
+    """The number in /dev/fd that a path such as /dev/stderr leads to, if this process has it."""
+    while path.exists():
+        if path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _replacing(given: Path) -> Iterator[BinaryIO]:
+    """Write a new file beside the old one, and then rename it."""
+    target = Path(os.path.realpath(given))
     target.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileNotFoundError):
+        os.close(os.open(given, os.O_WRONLY))  # a rename would ignore the file's permissions
     partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.partial")
     try:
-        with partial.open("xb") as stream:
-            if target.exists():
-                shutil.copymode(target, partial)
+        if not _make_stand_in(partial, target):
+            yield from _overwriting(target)
+            return
+        with partial.open("wb") as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
         partial.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(partial)):
-            error.filename = str(given)
-        raise
     finally:
-        partial.unlink(missing_ok=True)
+        if partial.exists():
+            partial.unlink()
+
+
+def _make_stand_in(partial: Path, target: Path) -> bool:
+    """Create `partial`, and return whether it could be made the same as `target` but for bytes."""
+    if not target.exists():
+        partial.touch(exist_ok=False)
+        return True
+    old = target.stat()
+    try:
+        partial.touch(0o600, exist_ok=False)
+        new = partial.stat()
+        if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+            shutil.chown(partial, old.st_uid, old.st_gid)
+        shutil.copystat(target, partial)
+    except OSError:  # the folder is read-only, or the file is another user's
+        return False
+    return old.st_nlink == 1 and os.access(partial, os.W_OK)
+
+
+def _overwriting(target: Path) -> Iterator[BinaryIO]:
+    """Keep the bytes aside until all are there, and then copy them into the old file."""
+    import tempfile  # slow to import, and seldom needed
+
+    with tempfile.TemporaryFile() as aside:
+        yield aside
+        aside.seek(0)
+        with target.open("wb") as stream:
+            shutil.copyfileobj(aside, stream)

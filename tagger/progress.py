@@ -7,9 +7,14 @@ from typing import TypeVar, cast
 Item = TypeVar("Item")
 
 
+def is_watched() -> bool:
+    """Whether standard error is a terminal."""
+    return bool(sys.stderr and sys.stderr.isatty())
+
+
 def progress(items: Iterable[Item], label: str, unit: str = "it") -> Iterable[Item]:
     """Return `items`, drawing a bar as they are consumed."""
-    if not (sys.stderr and sys.stderr.isatty()):
+    if not is_watched():
         return items
     from tqdm import tqdm  # slow to import, so only when there is someone to watch
 

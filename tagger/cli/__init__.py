@@ -21,6 +21,7 @@ COMMANDS = {
     "crossval": "Cross-validate a training method on one corpus.",
     "explain": "Show how the tags of one sentence were chosen.",
     "info": "Describe a model: method, corpora, licences and tags.",
+    "languages": "List the languages that --language takes, or prepare one.",
 }
 
 # What a shell reports for a program that the signal stops.

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -8,6 +9,8 @@ import click
 import tagger
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+MAX_JOBS = 61 if sys.platform == "win32" else 256  # Python's pools take no more on Windows
 
 
 def _check_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
@@ -25,6 +28,12 @@ model_option = click.option(
     type=click.Path(readable=False),
     metavar="MODEL",
     help="A model file.  [default: the bundled English model]",
+)
+language_option = click.option(
+    "--language",
+    metavar="CODE",
+    help="Use the model of a language such as fr, which is downloaded and trained on first use. "
+    "`tagger languages` lists the codes.",
 )
 tagset_option = click.option(
     "--tagset",

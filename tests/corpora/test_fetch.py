@@ -53,19 +53,18 @@ def served(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(pinned, "GITHUB", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setattr(pinned, "NCBI", f"{pinned.GITHUB}/genome")
-        toy = Treebank("toy", "ours", "UD_Toy", "abc", {"a.conllu": checksum(b"right")})
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setenv("TAGGER_UD_MIRROR", address)
+        monkeypatch.setattr(pinned, "NCBI", f"{address}/genome")
+        toy = Treebank("toy", "ours", "UD_Toy", "abc", {"a.conllu": checksum(b"right")}, 1)
         monkeypatch.setitem(corpora.DATA_SETS, "toy", toy)
-        monkeypatch.setitem(corpora.DATA_SETS, "bug", Genome("bug", "", "1", checksum(b"acgt")))
+        monkeypatch.setitem(corpora.DATA_SETS, "bug", Genome("bug", "", "1", checksum(b"acgt"), 1))
         yield folder
         server.shutdown()
 
 
 def test_a_treebank_is_kept_only_if_its_checksum_is_right(served):
-    with pytest.raises(
-        CorpusNotFoundError, match=r"HTTPError.*Download http.*UD_Toy/abc/a\.conllu"
-    ):
+    with pytest.raises(CorpusNotFoundError, match=r"http.*UD_Toy/abc/a\.conllu.*404.*save it as"):
         corpora.fetch("toy")
     (served / "UD_Toy/abc/a.conllu").write_text("wrong")
     with pytest.raises(CorpusNotFoundError, match="checksum"):
@@ -80,7 +79,7 @@ def test_a_genome_is_checked_by_its_bases(served, tmp_path):
     (served / "genome").write_text("LOCUS old\nORIGIN\n  1 ac ga\n//\n")
     with pytest.raises(CorpusNotFoundError, match="checksum"):
         corpora.fetch("bug")
-    assert not list((tmp_path / "data/dna").iterdir())
+    assert not list(tmp_path.glob("data/dna/*"))
     (served / "genome").write_text("LOCUS new\nORIGIN\n  1 ac gt\n//\n")
     assert corpora.fetch("bug").read_text().startswith("LOCUS new")
 

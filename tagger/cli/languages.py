@@ -1,0 +1,90 @@
+"""`tagger languages`: list the languages, and prepare one."""
+
+import json
+from typing import Any
+
+import click
+
+from tagger.cli.tables import echo_table
+from tagger.languages import cache
+from tagger.languages.catalogue import BUNDLED_CODE, Treebank, look_up, treebanks
+
+_HEADINGS = {
+    "code": "Code",
+    "language": "Language",
+    "treebank": "Treebank",
+    "licence": "Licence",
+    "status": "Model",
+    "train_words": "Words",
+}
+
+
+@click.group(
+    invoke_without_command=True,
+    epilog="""\b
+Examples:
+  tagger languages
+  tagger languages get fr
+  echo "Il parle du pays." | tagger tag --language fr
+""",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@click.pass_context
+def languages(context: click.Context, as_json: bool) -> None:
+    """List the codes that --language takes, with each treebank's licence and what is cached."""
+    if context.invoked_subcommand:
+        return
+    entries = sorted([_bundled(), *map(_entry, treebanks().values())], key=lambda row: row["code"])
+    if as_json:
+        click.echo(json.dumps(entries))
+        return
+    rows = ([entry[field] or "" for field in _HEADINGS] for entry in entries)
+    echo_table(list(_HEADINGS.values()), rows, labels=len(_HEADINGS) - 1)
+    click.echo(f"A model is trained on first use, and cached in {cache.cache_folder()}")
+
+
+@languages.command(
+    epilog="""\b
+Examples:
+  tagger languages get fr
+  tagger languages get fr_sequoia --from UD_French-Sequoia/
+"""
+)
+@click.argument("code")
+@click.option(
+    "--from",
+    "source",
+    metavar="FOLDER",
+    type=click.Path(exists=True, file_okay=False),
+    help="Take the treebank from this copy of it, and download nothing.",
+)
+def get(code: str, source: str | None) -> None:
+    """Prepare the model of CODE now, and print its path."""
+    treebank = look_up(code)
+    if treebank is None:
+        click.echo(f"{code} is the bundled model, which needs no preparing.", err=True)
+        return
+    cache.model_of(code, source)
+    click.echo(cache.model_path(treebank))
+
+
+def _entry(treebank: Treebank) -> dict[str, Any]:
+    is_cached = cache.model_path(treebank).is_file()
+    return {
+        "code": treebank.code,
+        "language": treebank.language_name,
+        "treebank": treebank.name,
+        "repository": treebank.repository,
+        "commit": treebank.commit,
+        "licence": treebank.licence,
+        "train_words": treebank.train_words,
+        "cached": is_cached,
+        "status": "cached" if is_cached else None,
+    }
+
+
+def _bundled() -> dict[str, Any]:
+    """The bundled model has its treebank's licence, but it learned from much more text."""
+    unlike = dict.fromkeys(["treebank", "repository", "commit", "train_words"])
+    ready = {"code": BUNDLED_CODE, "cached": True, "status": "bundled"}
+    return _entry(treebanks()["en_ewt"]) | unlike | ready

@@ -1,0 +1,20 @@
+"""Models by language: each is trained from a pinned treebank on first use, and cached."""
+
+from tagger import models
+from tagger.errors import OptionError
+from tagger.files import PathLike
+
+
+def load(path: PathLike | None = None, *, language: str | None = None) -> models.Tagger:
+    """Open a model file, or the model of a `language`. With neither, return the English model.
+
+    `language` is a code such as "fr", or a treebank such as "fr_sequoia". Its first use downloads
+    the treebank and trains on it, and says so through the logger `tagger.languages`.
+    """
+    if language is None:
+        return models.load(path)
+    if path is not None:
+        raise OptionError(f"both a model ({path}) and a language ({language}) are named. Give one.")
+    from tagger.languages import cache  # so that other models do not wait for the catalogue
+
+    return cache.model_of(language)

@@ -1,0 +1,82 @@
+"""The treebanks that `--language` can train on, and the codes that name them."""
+
+import difflib
+import functools
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+from tagger.errors import InputError
+
+BUNDLED_CODE = "en"
+
+
+class Treebank(NamedTuple):
+    """A Universal Dependencies treebank at one commit."""
+
+    name: str
+    """The language's code and the treebank's, as in `fr_sequoia`."""
+    repository: str
+    commit: str
+    licence: str
+    train_words: int
+    default: bool
+    """Whether it is the first choice for its language."""
+    files: dict[str, str]
+    """Each file's git blob id."""
+
+    @property
+    def language(self) -> str:
+        """The language's code."""
+        return self.name.partition("_")[0]
+
+    @property
+    def language_name(self) -> str:
+        """In English, as the repository spells it."""
+        return self.repository.removeprefix("UD_").rpartition("-")[0].replace("_", " ")
+
+    @property
+    def code(self) -> str:
+        """The shortest code that selects it."""
+        return self.language if self.default and self.language != BUNDLED_CODE else self.name
+
+    def split(self, name: str) -> list[str]:
+        """The files of the split "train", "dev" or "test". There may be none, or several."""
+        return sorted(file for file in self.files if f"-ud-{name}" in file)
+
+
+@functools.cache
+def treebanks() -> dict[str, Treebank]:
+    """The catalogue, by name."""
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: Treebank(name, **fields) for name, fields in tables.items()}
+
+
+def look_up(code: str) -> Treebank | None:
+    """The treebank that a code selects, or None for the bundled English model."""
+    wanted = str(code).lower().replace("-", "_")
+    if wanted == BUNDLED_CODE:
+        return None
+    for treebank in treebanks().values():
+        if wanted in (treebank.code, treebank.name):
+            return treebank
+    suggestion = f" Did you mean {' or '.join(close)}?" if (close := _close_to(wanted)) else ""
+    raise InputError(
+        f"there is no language or treebank {code!r}.{suggestion} `tagger languages` lists them, "
+        "and `tagger train` makes a model of any other."
+    )
+
+
+def _close_to(wanted: str) -> list[str]:
+    """Described codes for a language's name, a locale such as pt_br, or a slip of the keys."""
+    spellings = {}
+    for treebank in treebanks().values():
+        described = f"{treebank.language} ({treebank.language_name})"
+        spellings[treebank.language] = spellings[treebank.language_name.lower()] = described
+        spellings[treebank.name] = f"{treebank.name} ({treebank.language_name})"
+    close = (
+        difflib.get_close_matches(wanted, spellings, n=1, cutoff=0.85)
+        or [spelling for spelling in spellings if spelling == wanted.partition("_")[0]]
+        or difflib.get_close_matches(wanted, spellings, cutoff=0.65)
+    )
+    return list(dict.fromkeys(spellings[spelling] for spelling in close))

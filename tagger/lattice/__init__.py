@@ -6,6 +6,7 @@ from row to column.
 """
 
 from tagger.lattice.inference import (
+    PartialPath,
     Path,
     Paths,
     Posteriors,
@@ -19,6 +20,7 @@ from tagger.lattice.transitions import Transitions
 from tagger.lattice.trellis import Trellis
 
 __all__ = [
+    "PartialPath",
     "Path",
     "Paths",
     "Posteriors",

@@ -1,5 +1,7 @@
 """Checks on arrays bound for the kernels, which check nothing themselves."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -8,6 +10,57 @@ from tagger.errors import InputError
 Scores = NDArray[np.float64]
 Indices = NDArray[np.int32]
 Offsets = NDArray[np.int64]
+
+
+class Cells(NamedTuple):
+    """A trellis as arrays. A cell is one candidate of one position."""
+
+    size: int
+    """The number of states."""
+    offsets: Offsets
+    """(sequences + 1,): sequence i has the positions from `offsets[i]` up to `offsets[i + 1]`."""
+    widths: Indices
+    """(positions,): how many cells each has."""
+    states: Indices
+    """(cells,): rising within a position."""
+    scores: Scores
+    """(cells,)"""
+
+    @classmethod
+    def empty(cls, size: int, sequences: int, positions: int, cells: int) -> Self:
+        offsets, widths = np.empty(sequences + 1, np.int64), np.empty(positions, np.int32)
+        return cls(size, offsets, widths, np.empty(cells, np.int32), np.empty(cells))
+
+    def positions(self) -> NDArray[np.intp]:
+        """(cells,): the position of each."""
+        return np.repeat(np.arange(len(self.widths)), self.widths)
+
+
+def full_columns(scores: ArrayLike, lengths: ArrayLike | None) -> Cells:
+    """Check the arguments of `Trellis.dense`. The states are listed once, for all positions."""
+    table = as_scores("scores", scores, None, None)
+    count, size = table.shape
+    widths, states = np.full(count, size, np.int32), np.arange(size, dtype=np.int32)
+    return Cells(size, as_offsets("lengths", lengths, count), widths, states, table.ravel())
+
+
+def listed_columns(
+    size: int, widths: ArrayLike, states: ArrayLike, scores: ArrayLike, lengths: ArrayLike | None
+) -> Cells:
+    """Check the arguments of `Trellis.of_candidates`."""
+    states = as_indices("states", states, size)
+    widths = np.diff(as_offsets("widths", widths, len(states))).astype(np.int32)
+    offsets = as_offsets("lengths", lengths, len(widths))
+    cells = Cells(size, offsets, widths, states, as_scores("scores", scores, len(states)))
+    if (empty := np.flatnonzero(widths == 0)).size:
+        raise InputError(f"position {empty[0]} has no candidates. Give it at least one.")
+    owners = cells.positions()
+    if (falls := np.flatnonzero(np.diff(owners * size + states) <= 0)).size:
+        raise InputError(
+            f"the candidates of position {owners[falls[0]]} repeat or are out of order. "
+            "List each state once, lowest first."
+        )
+    return cells
 
 
 def as_scores(name: str, values: ArrayLike, *shape: int | None) -> Scores:
@@ -45,7 +98,9 @@ def as_indices(name: str, values: ArrayLike, limit: int) -> Indices:
 
 def as_offsets(name: str, sizes: ArrayLike | None, total: int) -> Offsets:
     """Return where each part begins and the last ends, given their sizes. None is one part."""
-    parts = as_indices(name, [total] if sizes is None else sizes, total + 1)
+    if sizes is None:
+        return np.array([0, total], np.int64)
+    parts = as_indices(name, sizes, total + 1)
     offsets = np.zeros(len(parts) + 1, dtype=np.int64)
     np.cumsum(parts, out=offsets[1:])
     if offsets[-1] != total:

@@ -3,13 +3,18 @@
 from numbers import Integral
 from typing import NamedTuple
 
+import numpy as np
+
 from tagger.errors import InputError
-from tagger.lattice import _forward_backward, _viterbi
 from tagger.lattice.checks import Indices, Scores
+from tagger.lattice.decoding import fill_best_paths, working
+from tagger.lattice.forward_backward import count_cells, fill_sums
+from tagger.lattice.nbest import ranked_paths
 from tagger.lattice.transitions import Transitions
 from tagger.lattice.trellis import Trellis
 
 _MOST = 2**31 - 1
+_NOT_WANTED = np.empty(0)
 
 
 class Path(NamedTuple):
@@ -28,15 +33,26 @@ class Paths(NamedTuple):
     """(sequences,)"""
 
 
+class PartialPath(NamedTuple):
+    """A path from the start to one candidate: `best = earlier + transition +` its own score."""
+
+    earlier: float
+    """The score of that path up to the previous position."""
+    transition: float
+    best: float
+    source: int
+    """The back-pointer: which candidate of the previous position the path comes from."""
+
+
 class Posteriors(NamedTuple):
     """What forward-backward finds for a batch."""
 
     cells: Scores
-    """The probability of each candidate, position after position, as in `Trellis.unrolled`."""
+    """The probability of each candidate, position after position, as in `Trellis.arrays`."""
     log_likelihoods: Scores
     """(sequences,)"""
     edges: Scores
-    """The expected uses of each edge, as in `Transitions.scores`. Empty unless asked for."""
+    """The expected uses of each edge, as in `Edges.scores`. Empty unless asked for."""
 
 
 def viterbi(transitions: Transitions, trellis: Trellis, beam: int | None = None) -> Paths:
@@ -45,40 +61,63 @@ def viterbi(transitions: Transitions, trellis: Trellis, beam: int | None = None)
     With `beam`, only that many partial paths survive each position, so the best may be missed.
     Raises NoPathError, as every function here does, if a sequence is impossible.
     """
-    return Paths(*_decoder(transitions, trellis, beam).best_paths())
+    _match(transitions, trellis)
+    paths = Paths(np.empty(trellis.positions, np.int32), np.empty(trellis.sequences))
+    fill_best_paths(transitions, trellis, _width(beam), *paths)
+    return paths
 
 
 def nbest(
     transitions: Transitions, trellis: Trellis, count: int, beam: int | None = None
 ) -> list[list[Path]]:
     """Find each sequence's `count` best paths, best first; fewer if no more are possible."""
-    ranked = _decoder(transitions, trellis, beam).ranked_paths(_positive("nbest", count))
+    _match(transitions, trellis)
+    ranked = ranked_paths(transitions, trellis, _positive("nbest", count), _width(beam))
     return [[Path(*path) for path in paths] for paths in ranked]
 
 
-def partial_paths(transitions: Transitions, trellis: Trellis) -> list[tuple[float, int]]:
-    """Viterbi's working. For each candidate, position after position: the score of the best path
-    that reaches it, and which candidate of the previous position that path comes from.
+def partial_paths(transitions: Transitions, trellis: Trellis) -> list[list[PartialPath]]:
+    """Viterbi's working: for each position, the best path to each of its candidates.
+
+    At order 2 the winner may pass a candidate by a path that is not yet the best one to it. That
+    path is then the one given, so along the winner each `earlier` is the `best` before it.
     """
-    return _decoder(transitions, trellis, None).partial_paths()
-
-
-def log_likelihood(transitions: Transitions, trellis: Trellis) -> Scores:
-    """Sum over all paths of each sequence, and return the logs of the sums."""
     _match(transitions, trellis)
-    return Posteriors(*_forward_backward.run(transitions.forward_edges, trellis)).log_likelihoods
+    return [[PartialPath(*way) for way in ways] for ways in working(transitions, trellis)]
 
 
-def posteriors(transitions: Transitions, trellis: Trellis, count_edges: bool = False) -> Posteriors:
+def log_likelihood(transitions: Transitions, trellis: Trellis, temperature: float = 1.0) -> Scores:
+    """Sum over all paths of each sequence, and return the logs of the sums.
+
+    Every score is divided by `temperature`, so above 1 it evens out the paths' probabilities.
+    """
+    _match(transitions, trellis)
+    totals = np.empty(trellis.sequences)
+    fill_sums(transitions, trellis, _warmth(temperature), totals, _NOT_WANTED, _NOT_WANTED)
+    return totals
+
+
+def posteriors(
+    transitions: Transitions, trellis: Trellis, count_edges: bool = False, temperature: float = 1.0
+) -> Posteriors:
     """Find the probability that the path takes each candidate and, if asked, each edge."""
     _match(transitions, trellis)
-    return Posteriors(*_forward_backward.run(transitions.forward_edges, trellis, True, count_edges))
+    if count_edges and len(transitions.edges.back_off_rows):
+        raise InputError("edges that back off have no score of their own, so cannot be counted.")
+    cells, totals = np.empty(count_cells(trellis)), np.empty(trellis.sequences)
+    uses = np.zeros(len(transitions.edges.scores)) if count_edges else _NOT_WANTED
+    fill_sums(transitions, trellis, _warmth(temperature), totals, cells, uses)
+    return Posteriors(cells, totals, uses)
 
 
-def _decoder(transitions: Transitions, trellis: Trellis, beam: int | None) -> _viterbi.Decoder:
-    _match(transitions, trellis)
-    width = _MOST if beam is None else _positive("beam", beam)
-    return _viterbi.Decoder(transitions.viterbi_edges, trellis, width)
+def _width(beam: int | None) -> int:
+    return 0 if beam is None else _positive("beam", beam)
+
+
+def _warmth(temperature: float) -> float:
+    if not 0 < temperature < np.inf:
+        raise InputError(f"temperature is {temperature!r}. Give a number above 0.")
+    return float(temperature)
 
 
 def _match(transitions: Transitions, trellis: Trellis) -> None:

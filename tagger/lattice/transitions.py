@@ -1,110 +1,154 @@
-"""The scores of moving from state to state."""
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
+# mypy: disable-error-code="assignment, call-arg"
+"""Kernel: the scores of moving from state to state. `edges.py` says how they are laid out."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Self
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import Any
 
-from tagger.errors import InputError
-from tagger.lattice import _forward_backward, _viterbi
-from tagger.lattice.checks import Indices, Offsets, Scores, as_indices, as_scores
+import cython
+from cython.cimports.libc.math import INFINITY, exp
+from cython.cimports.tagger.lattice.trellis import Column, Index, address, allocate
+from cython.cimports.tagger.lattice.vectors import exponentiate
+
+from tagger.lattice import edges as layouts
+from tagger.lattice.checks import as_indices
+
+# The logs of the range of weights that forward-backward multiplies without a second look.
+THIN = cython.declare(cython.double, -184)  # 1e-80
+THICK = cython.declare(cython.double, 5)
 
 
-@dataclass(frozen=True, eq=False)
+class Weights:
+    """Edge scores as probabilities, at one temperature."""
+
+
 class Transitions:
-    """Rows of edge scores: a row for each history, an edge for each state that may follow it.
+    """Transition scores of order 1 or 2. See `edges.py` for each constructor's arguments."""
 
-    One extra state, numbered `size`, is the boundary. Every path leaves it and returns to it, so
-    its row holds the start scores and its column the end scores. The class methods check their
-    input; whoever calls the plain constructor vouches for the arrays.
-    """
-
+    edges: layouts.Edges
     size: int
-    """The number of states, without the boundary."""
-    scores: Scores
-    """(edges,): row after row. Unless `targets` is given, each row has all `size + 1` edges."""
-    contexts: Indices = field(default_factory=lambda: np.empty((0, 0), np.int32))
-    """Order 2 only, (size + 1, size + 1): the row for each pair of consecutive states."""
-    bounds: Offsets = field(default_factory=lambda: np.empty(0, np.int64))
-    """Sparse only, (size + 2,): row i has the edges from `bounds[i]` up to `bounds[i + 1]`."""
-    targets: Indices = field(default_factory=lambda: np.empty(0, np.int32))
-    """Sparse only, (edges,): the state that each edge enters, rising within a row."""
+    order: int
+    is_sparse: bool
 
-    @classmethod
-    def dense(cls, start: ArrayLike, matrix: ArrayLike, end: ArrayLike | None = None) -> Self:
-        """Order 1, from scores of shape (state,), (state, next state) and (state,)."""
-        start, end = _boundary(start, end)
-        size = len(start)
-        rows = np.zeros((size + 1, size + 1))
-        rows[:size, :size] = as_scores("transitions", matrix, size, size)
-        rows[size, :size], rows[:size, size] = start, end
-        return cls(size, rows.ravel())
+    def __cinit__(self, edges: Any) -> None:
+        self.edges, self.size, self.side = edges, edges.size, edges.size + 1
+        self.order = 2 if len(edges.contexts) else 1
+        self.dense_edges = len(edges.scores) - len(edges.targets)
+        self.dense_rows = self.dense_edges // self.side
+        self.all_dense, self.is_sparse = len(edges.bounds) == 1, self.dense_rows == 0
+        self.boundary = Column(1, cython.address(self.size), cython.address(self.nothing))
+        self.scores = cython.cast(cython.p_double, address(edges.scores))
+        self.contexts = cython.cast(cython.p_int, address(edges.contexts))
+        self.bounds = cython.cast(cython.p_longlong, address(edges.bounds))
+        self.targets = cython.cast(cython.p_int, address(edges.targets))
+        self.back_off_rows = cython.cast(cython.p_int, address(edges.back_off_rows))
+        self.back_off_weights = cython.cast(cython.p_double, address(edges.back_off_weights))
 
-    @classmethod
-    def sparse(
-        cls,
-        start: ArrayLike,
-        sources: ArrayLike,
-        targets: ArrayLike,
-        scores: ArrayLike,
-        end: ArrayLike | None = None,
-    ) -> Self:
-        """Order 1, from a list of edges in any order. All other moves are impossible."""
-        start, end = _boundary(start, end)
-        size = len(start)
-        sources = as_indices("sources", sources, size)
-        targets = as_indices("targets", targets, size)
-        if len(sources) != len(targets):
-            raise InputError(f"{len(sources)} sources need as many targets, not {len(targets)}.")
-        states, boundary = np.arange(size), np.full(size, size)
-        scores = np.concatenate([as_scores("scores", scores, len(sources)), start, end, [0.0]])
-        sources = np.concatenate([sources, boundary, states, [size]])
-        targets = np.concatenate([targets, states, boundary, [size]])
-        keys, order, repeats = np.unique(
-            sources * (size + 1) + targets, return_index=True, return_counts=True
-        )
-        if (repeats > 1).any():
-            source, target = divmod(int(keys[repeats.argmax()]), size + 1)
-            raise InputError(f"the edge from {source} to {target} is given twice. Keep one.")
-        bounds = np.searchsorted(sources[order], np.arange(size + 2)).astype(np.int64)
-        return cls(size, scores[order], bounds=bounds, targets=targets[order].astype(np.int32))
+    @staticmethod
+    def of_rows(rows: Any) -> Transitions:
+        return Transitions(layouts.of_rows(rows))
 
-    @classmethod
-    def second_order(cls, rows: ArrayLike, contexts: ArrayLike) -> Self:
-        """Order 2: state c follows a and b with score `rows[contexts[a, b], c]`.
+    @staticmethod
+    def dense(start: Any, matrix: Any, end: Any = None) -> Transitions:
+        return Transitions(layouts.dense(start, matrix, end))
 
-        Pairs may share a row, as unseen pairs do when they back off. The last index of a, b and c
-        is the boundary.
-        """
-        rows = as_scores("rows", rows, None, None)
-        side = rows.shape[1]
-        if np.shape(contexts) != (side, side) or side < 2:
-            raise InputError(f"contexts has shape {np.shape(contexts)}, not {(side, side)}.")
-        contexts = as_indices("contexts", np.ravel(contexts), len(rows)).reshape(side, side)
-        return cls(side - 1, rows.ravel(), contexts)
+    @staticmethod
+    def sparse(start: Any, sources: Any, targets: Any, scores: Any, end: Any = None) -> Transitions:
+        return Transitions(layouts.sparse(start, sources, targets, scores, end))
 
-    @property
-    def order(self) -> int:
-        """How many earlier states a transition depends on."""
-        return 2 if self.contexts.size else 1
+    @staticmethod
+    def second_order(rows: Any, contexts: Any) -> Transitions:
+        return Transitions(layouts.second_order(rows, contexts))
 
-    # Each kernel takes hold of the arrays once, which makes a call on one short sequence cheap.
-    @cached_property
-    def viterbi_edges(self) -> _viterbi.Edges:
-        return _viterbi.Edges(self)
+    @staticmethod
+    def backing_off(
+        bigrams: Any, pairs: Any, weights: Any, trigrams: Any, scores: Any
+    ) -> Transitions:
+        return Transitions(layouts.backing_off(bigrams, pairs, weights, trigrams, scores))
 
-    @cached_property
-    def forward_edges(self) -> _forward_backward.Edges:
-        return _forward_backward.Edges(self)
+    def score(self, *states: int) -> float:
+        """The score of the last of `states`, after the `order` states before it."""
+        *history, state = as_indices("states", states, self.side)
+        row = history.pop()
+        if self.order == 2:
+            row = self.edges.contexts[history.pop(), row]
+        return self.look_up(row, state)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.size, self.scores, self.contexts, self.bounds, self.targets)
+        return Transitions, (self.edges,)
 
+    def look_up(self, row: Index, state: cython.int) -> cython.double:
+        """The score of the edge from any kind of row into `state`."""
+        if row < self.dense_rows:
+            return self.scores[row * self.side + state]
+        row -= self.dense_rows
+        low: Index = self.bounds[row]
+        high: Index = self.bounds[row + 1]
+        while low < high:
+            middle: Index = (low + high) // 2
+            if self.targets[middle] == state:
+                return self.scores[self.dense_edges + middle]
+            low, high = (middle + 1, high) if self.targets[middle] < state else (low, middle)
+        if self.is_sparse:
+            return -INFINITY
+        return self.back_off_weights[row] + self.scores[self.back_off_rows[row] * self.side + state]
 
-def _boundary(start: ArrayLike, end: ArrayLike | None) -> tuple[Scores, Scores]:
-    start = as_scores("start", start, None)
-    if not len(start):
-        raise InputError("start is empty. Give at least one state.")
-    return start, np.zeros(len(start)) if end is None else as_scores("end", end, len(start))
+    def follow_lists(
+        self,
+        previous: Column,
+        earlier: cython.p_const_double,
+        column: Column,
+        best: cython.p_double,
+        back: cython.p_int,
+        slots: cython.p_int,
+    ) -> cython.void:
+        """One step of Viterbi over sparse transitions, which visits only the edges that exist."""
+        index: Index
+        source: cython.int
+        edge: Index
+        for index in range(column.width):
+            best[index], back[index] = -INFINITY, 0
+            slots[column.states[index]] = index
+        for source in range(previous.width):
+            if earlier[source] == -INFINITY:
+                continue
+            row: Index = previous.states[source]
+            for edge in range(self.bounds[row], self.bounds[row + 1]):
+                index = slots[self.targets[edge]]  # stale unless the target is a candidate
+                if index < column.width and column.states[index] == self.targets[edge]:
+                    score: cython.double = earlier[source] + self.scores[edge]
+                    back[index] = source if score > best[index] else back[index]
+                    best[index] = max(best[index], score)
+        for index in range(column.width):
+            best[index] += column.scores[index]
+
+    def weights(self, temperature: cython.double) -> Weights:
+        """The scores as probabilities. A model has one temperature, so the last result is kept."""
+        weights: Weights = self.last_weights
+        if weights is not None and weights.temperature == temperature:
+            return weights
+        count: Index = len(self.edges.scores)
+        weights = Weights.__new__(Weights)
+        weights.temperature = temperature
+        lowest, weights.peak = self.edges.span()
+        weights.memory = allocate(count * cython.sizeof(cython.double))
+        weights.values = cython.cast(cython.p_double, address(weights.memory))
+        weights.thin = (lowest - weights.peak) / temperature < THIN
+        edge: Index
+        for edge in range(count):
+            weights.values[edge] = (self.scores[edge] - weights.peak) / temperature
+        exponentiate(weights.values, count)
+        self.last_weights = weights
+        return weights
+
+    def set_score(self, edge: Index, score: cython.double) -> cython.void:
+        """Change one score, and its weight. This is for training: no other thread may be here."""
+        self.scores[edge] = score
+        if self.last_weights is None:
+            return
+        shifted: cython.double = (score - self.last_weights.peak) / self.last_weights.temperature
+        if THIN < shifted < THICK:
+            self.last_weights.values[edge] = exp(shifted)
+        else:
+            self.last_weights = None

@@ -1,85 +1,175 @@
-"""The states that each position may take, and their scores."""
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
+# mypy: disable-error-code="untyped-decorator"
+"""Kernel: the states that each position may take, and their scores."""
 
-from typing import NamedTuple, Self
+from __future__ import annotations
 
+from typing import Any
+
+import cython
 import numpy as np
-from numpy.typing import ArrayLike
+from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.libc.string import memcpy
+from cython.cimports.tagger.lattice.trellis import Column, Index, Sequence, Sizes
 
-from tagger.errors import InputError
-from tagger.lattice import _layout
-from tagger.lattice.checks import Indices, Offsets, Scores, as_indices, as_offsets, as_scores
+from tagger.lattice import checks
 
 
-class Trellis(NamedTuple):
+class Trellis:
     """A batch of sequences, in which each position has a column of scored candidate states.
 
-    Positions may share a column, as the tokens of one word do. `dense` and `of_candidates` check
-    their input; whoever calls the plain constructor vouches for the arrays.
+    Kernels fill one from `new_trellis`. Python calls `dense` or `of_candidates`.
     """
 
     size: int
-    """The number of states."""
-    offsets: Offsets
-    """(sequences + 1,): sequence i has the positions from `offsets[i]` up to `offsets[i + 1]`."""
-    columns: Indices
-    """(positions,): the column of each position."""
-    bounds: Offsets
-    """(columns + 1,): column j has the cells from `bounds[j]` up to `bounds[j + 1]`."""
-    states: Indices
-    """(cells,): each cell's state, rising within a column. Empty if all columns are full."""
-    scores: Scores
-    """(cells,)"""
+    sequences: int
+    positions: int
 
-    @classmethod
-    def dense(
-        cls, scores: ArrayLike, lengths: ArrayLike | None = None, columns: ArrayLike | None = None
-    ) -> Self:
+    @staticmethod
+    def dense(scores: Any, lengths: Any = None) -> Trellis:
         """Make every state a candidate, from `scores` of shape (position, state).
 
-        `lengths` cuts the positions into sequences. With `columns`, position t takes the scores
-        in `scores[columns[t]]`.
+        `lengths` cuts the positions into sequences. None is one sequence.
         """
-        table = as_scores("scores", scores, None, None)
-        count, size = table.shape
-        bounds = np.arange(count + 1, dtype=np.int64) * size
-        placed = _place(count, lengths, columns)
-        return cls(size, *placed, bounds, np.empty(0, np.int32), table.ravel())
+        return _of_cells(checks.full_columns(scores, lengths), True)
 
-    @classmethod
+    @staticmethod
     def of_candidates(
-        cls,
-        size: int,
-        widths: ArrayLike,
-        states: ArrayLike,
-        scores: ArrayLike,
-        lengths: ArrayLike | None = None,
-        columns: ArrayLike | None = None,
-    ) -> Self:
-        """Give column j the next `widths[j]` of the flat `states` and `scores`."""
-        states = as_indices("states", states, size)
-        bounds = as_offsets("widths", widths, len(states))
-        owners = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-        if (empty := np.flatnonzero(np.diff(bounds) == 0)).size:
-            raise InputError(f"position {empty[0]} has no candidates. Give it at least one.")
-        if (falls := np.flatnonzero(np.diff(owners * size + states) <= 0)).size:
-            raise InputError(
-                f"the candidates of position {owners[falls[0]]} repeat or are out of order. "
-                "List each state once, lowest first."
-            )
-        placed = _place(len(bounds) - 1, lengths, columns)
-        return cls(size, *placed, bounds, states, as_scores("scores", scores, len(states)))
+        size: int, widths: Any, states: Any, scores: Any, lengths: Any = None
+    ) -> Trellis:
+        """Give position t the next `widths[t]` of the flat `states` and `scores`."""
+        return _of_cells(checks.listed_columns(size, widths, states, scores, lengths), False)
 
-    def unrolled(self) -> Self:
-        """Return the same trellis with a column of its own, and explicit states, per position."""
-        columns = np.arange(len(self.columns), dtype=np.int32)
-        return type(self)(self.size, self.offsets, columns, *_layout.unroll(self))
+    def take(self, positions: Any, offsets: Any) -> Trellis:
+        """The columns at `positions`, as sequences that begin at `offsets`. Neither is checked.
+
+        Positions may share a column, as the occurrences of one symbol do.
+        """
+        positions = np.ascontiguousarray(positions, np.int32)
+        wanted: cython.p_const_int = cython.cast(cython.p_const_int, address(positions))
+        # Forward-backward prepares each column, so a short text must not bring a whole vocabulary.
+        shares: cython.bint = self.positions == self.distinct < len(positions)
+        taken: Trellis = new_trellis(
+            self.size, len(offsets) - 1, 0 if shares else len(positions), 0
+        )
+        _set_offsets(taken, offsets)
+        taken.owner = self, positions
+        position: Index
+        for position in range(taken.positions):
+            taken.columns[position] = self.columns[self.picks[wanted[position]]]
+        if shares:
+            taken.columns, taken.distinct = self.columns, self.distinct
+            taken.picks, taken.positions = wanted, len(positions)
+        return taken
+
+    def sequence(self, number: int) -> Trellis:
+        """One of the sequences, alone."""
+        at: Index = range(self.sequences)[number]
+        positions = np.arange(self.offsets[at], self.offsets[at + 1])
+        return self.take(positions, [0, len(positions)])
+
+    def arrays(self) -> checks.Cells:
+        """A copy of the candidates, position after position."""
+        cells = checks.Cells.empty(self.size, self.sequences, self.positions, self.measure(1).cells)
+        memcpy(address(cells.offsets), self.offsets, cells.offsets.nbytes)
+        widths: cython.p_int = cython.cast(cython.p_int, address(cells.widths))
+        states: cython.p_int = cython.cast(cython.p_int, address(cells.states))
+        scores: cython.p_double = cython.cast(cython.p_double, address(cells.scores))
+        position: Index
+        for position in range(self.positions):
+            column: Column = self.columns[self.picks[position]]
+            widths[position] = column.width
+            memcpy(states, column.states, column.width * cython.sizeof(cython.int))
+            memcpy(scores, column.scores, column.width * cython.sizeof(cython.double))
+            states += column.width
+            scores += column.width
+        return cells
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _of_cells, (self.arrays(), False)
+
+    def at(self, number: Index) -> Sequence:
+        first: Index = self.offsets[number]
+        return Sequence(self.offsets[number + 1] - first, self.columns, self.picks + first)
+
+    def measure(self, order: cython.int) -> Sizes:
+        sizes: Sizes = Sizes(0, 2, 1, 0)
+        number: Index
+        position: Index
+        for number in range(self.sequences):
+            sequence: Sequence = self.at(number)
+            nodes: Index = 2
+            lanes: Index = 1
+            for position in range(sequence.length):
+                width: Index = sequence.columns[sequence.picks[position]].width
+                sizes.cells += width
+                nodes += lanes * width
+                sizes.widest = max(sizes.widest, lanes * width)
+                lanes = width if order == 2 else 1
+            sizes.longest = max(sizes.longest, sequence.length)
+            sizes.nodes = max(sizes.nodes, nodes)
+        return sizes
 
 
-def _place(
-    count: int, lengths: ArrayLike | None, columns: ArrayLike | None
-) -> tuple[Offsets, Indices]:
-    if columns is None:
-        columns = np.arange(count, dtype=np.int32)
-    else:
-        columns = as_indices("columns", columns, count)
-    return as_offsets("lengths", lengths, len(columns)), columns
+def new_trellis(size: cython.int, sequences: Index, positions: Index, cells: Index) -> Trellis:
+    """Room for `cells` candidates. The caller fills `offsets` and `columns`."""
+    trellis: Trellis = Trellis.__new__(Trellis)
+    trellis.size, trellis.sequences = size, sequences
+    trellis.positions = trellis.distinct = positions
+    trellis.memory = allocate(
+        cells * (cython.sizeof(cython.double) + cython.sizeof(cython.int))
+        + positions * (cython.sizeof(Column) + cython.sizeof(cython.int))
+        + (sequences + 1) * cython.sizeof(Index)
+    )
+    trellis.scores = cython.cast(cython.p_double, address(trellis.memory))
+    trellis.columns = cython.cast(cython.pointer[Column], trellis.scores + cells)
+    trellis.offsets = cython.cast(cython.pointer[Index], trellis.columns + positions)
+    trellis.states = cython.cast(cython.p_int, trellis.offsets + sequences + 1)
+    picks: cython.p_int = trellis.states + cells
+    position: Index
+    for position in range(positions):
+        picks[position] = position
+    trellis.picks = picks
+    return trellis
+
+
+def allocate(size: Index) -> object:
+    """An object with `size` bytes at its `address`.
+
+    Bytes are the quickest to get, but NumPy asks for huge pages, which are far quicker to fill.
+    """
+    if size < 1 << 20:
+        return PyBytes_FromStringAndSize(cython.NULL, size)
+    return np.empty(size, np.uint8)
+
+
+def address(array: object) -> cython.p_void:
+    """Where a contiguous array's items are, for as long as the array lives."""
+    view = cython.declare(cython.Py_buffer)
+    PyObject_GetBuffer(array, cython.address(view), PyBUF_SIMPLE)
+    items: cython.p_void = view.buf
+    PyBuffer_Release(cython.address(view))
+    return items
+
+
+def _of_cells(cells: Any, full: cython.bint) -> Trellis:
+    """Point into checked arrays. Full columns all share one list of states."""
+    trellis: Trellis = new_trellis(cells.size, len(cells.offsets) - 1, len(cells.widths), 0)
+    _set_offsets(trellis, cells.offsets)
+    trellis.owner = cells
+    widths: cython.p_int = cython.cast(cython.p_int, address(cells.widths))
+    states: cython.p_int = cython.cast(cython.p_int, address(cells.states))
+    scores: cython.p_double = cython.cast(cython.p_double, address(cells.scores))
+    position: Index
+    for position in range(trellis.positions):
+        trellis.columns[position] = Column(widths[position], states, scores)
+        states += 0 if full else widths[position]
+        scores += widths[position]
+    return trellis
+
+
+@cython.cfunc
+def _set_offsets(trellis: Trellis, offsets: Any) -> None:
+    offsets = np.ascontiguousarray(offsets, np.intp)
+    memcpy(trellis.offsets, address(offsets), offsets.nbytes)

@@ -89,7 +89,7 @@ class SparseChain(Chain):
 
     def _split(self, uses: Scores) -> tuple[Scores, Scores]:
         # Without the edges into the boundary, the matrix's entries remain, and then the start's.
-        uses = uses[self.transitions.targets < self.size]
+        uses = uses[self.transitions.edges.targets < self.size]
         return uses[self.matrix.nnz :], uses[: self.matrix.nnz]
 
     def _reestimate(self, moves: Scores, alpha: float) -> Any:

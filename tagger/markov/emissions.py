@@ -71,9 +71,7 @@ class Categorical(Emissions):
         return self._symbols.encode(observations)
 
     def trellis(self, encoded: Indices, offsets: Offsets) -> Trellis:
-        trellis = self._table._replace(offsets=offsets, columns=encoded)
-        # Forward-backward rescales every column, so a short text must not bring a whole vocabulary.
-        return trellis.unrolled() if len(encoded) * 8 < self._symbols.size else trellis
+        return self._table.take(encoded, offsets)
 
     def statistics(self, encoded: Indices, posteriors: Scores) -> Scores:
         counts: Scores = _sums.by_symbol(encoded, posteriors, self._symbols.size)
@@ -120,7 +118,7 @@ class GivenScores(Emissions):
         return list(map(len, positions)), states, as_scores("scores", scores, len(states))
 
     def trellis(self, encoded: Trellis, offsets: Offsets) -> Trellis:
-        return encoded._replace(offsets=offsets)
+        return encoded.take(np.arange(encoded.positions), offsets)
 
     def statistics(self, encoded: Trellis, posteriors: Scores) -> Scores:
         return np.empty(0)
@@ -143,10 +141,10 @@ def draw(table: Scores, rows: Indices, generator: np.random.Generator) -> Indice
 
 def as_matrix(trellis: Trellis, cells: Scores, absent: float) -> Scores:
     """Lay out a value for each candidate of each position in the shape (time, state)."""
-    shape = len(trellis.columns), trellis.size
+    shape = trellis.positions, trellis.size
     if len(cells) == shape[0] * shape[1]:
         return cells.reshape(shape)
-    trellis = trellis.unrolled()
+    listed = trellis.arrays()
     matrix = np.full(shape, absent, np.float64)
-    matrix[np.repeat(trellis.columns, np.diff(trellis.bounds)), trellis.states] = cells
+    matrix[listed.positions(), listed.states] = cells
     return matrix

@@ -47,7 +47,7 @@ class _Normal(Emissions):
 
     def trellis(self, encoded: Scores, offsets: Offsets) -> Trellis:
         scores = _sums.Mixtures(*self._mixtures).log_densities(encoded)
-        return Trellis.dense(scores)._replace(offsets=offsets)
+        return Trellis.dense(scores, np.diff(offsets))
 
     def statistics(self, encoded: Scores, posteriors: Scores) -> Scores:
         moments: Scores = _sums.Mixtures(*self._mixtures).moments(encoded, posteriors)

@@ -115,8 +115,8 @@ class HMM:
 
     def emission_scores(self, observations: Any) -> Scores:
         """Each observation's log probability in each state, in the shape (time, state)."""
-        trellis = self._score(observations).unrolled()
-        return as_matrix(trellis, trellis.scores, -np.inf)
+        trellis = self._score(observations)
+        return as_matrix(trellis, trellis.arrays().scores, -np.inf)
 
     def decode_many(
         self, sequences: Iterable[Any], *, beam: int | None = None, threads: int = 1

@@ -2,8 +2,6 @@
 # mypy: disable-error-code="untyped-decorator, no-any-return"
 """Kernel: one AdaGrad step on the CRF's feature weights."""
 
-from typing import Any
-
 import cython
 import numpy as np
 from cython.cimports.libc.math import sqrt
@@ -14,7 +12,8 @@ Index = cython.typedef(cython.Py_ssize_t)
 
 
 def descend(
-    trellis: Any,
+    bounds: cython.const[cython.longlong][::1],
+    states: cython.const[cython.int][::1],
     chances: cython.const[cython.double][::1],
     gold: cython.const[cython.int][::1],
     slots: cython.const[cython.int][:, ::1],
@@ -29,8 +28,6 @@ def descend(
     The gradient of the negative log likelihood, for a feature and a tag, is the tag's probability
     minus 1 if it is gold. `exact` has each weight before rounding, and its squared gradients' sum.
     """
-    bounds: cython.const[cython.longlong][::1] = trellis.bounds
-    states: cython.const[cython.int][::1] = trellis.states
     gradient: cython.float[::1] = np.zeros(parts.size, np.float32)  # by place in a row
     places: cython.int[::1] = np.empty(parts.size, np.int32)
     slopes: cython.float[::1] = np.empty(parts.size, np.float32)

@@ -117,7 +117,7 @@ def chances(
     `cells` has the probability of each cell of the unrolled `trellis`. States that share a tag
     are added up.
     """
-    bounds: Offsets = trellis.bounds
+    bounds: Offsets = np.append(0, trellis.widths.cumsum())
     states: Indices = trellis.states
     firsts: dict[str, int] = {}
     same: Indices = np.array([firsts.setdefault(tags[n], n) for n in range(len(tags))], np.int32)

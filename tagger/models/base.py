@@ -1,7 +1,6 @@
 """What every tagger can do, given its way of scoring words."""
 
 import copy
-import dataclasses
 import io
 import sys
 from abc import ABC, abstractmethod
@@ -180,9 +179,10 @@ class Tagger(ABC):
         named = {name: _results.names(path, column) for name, column in states.columns.items()}
         chances = alternatives = None
         if probabilities:
-            transitions, tempered = self.tempered(trellis)
-            cells = lattice.posteriors(transitions, tempered).cells
-            chances, alternatives = _results.chances(tempered, cells, path, tags)
+            cells = lattice.posteriors(
+                self.transitions, trellis, False, self.common.temperature
+            ).cells
+            chances, alternatives = _results.chances(trellis.arrays(), cells, path, tags)
         ranked = None if nbest is None else self._ranked(trellis, tags, nbest, beam)
         return batch._replace(
             columns=named,
@@ -204,12 +204,6 @@ class Tagger(ABC):
         places = restrictions.by_position(allowed, batch, self.common.states, tagset)
         return self.scorer.trellis(batch, places)
 
-    def tempered(self, trellis: Trellis) -> tuple[Transitions, Trellis]:
-        """The transitions and the unrolled trellis, scaled so that probabilities are calibrated."""
-        unrolled = trellis.unrolled()
-        scores = unrolled.scores / self.common.temperature
-        return self._tempered_transitions, unrolled._replace(scores=scores)
-
     def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
         """Return this model with the words of `lexicon` restricted to the tags given there."""
         entries = restrictions.by_word(lexicon, self.common.states, tagset)
@@ -223,7 +217,6 @@ class Tagger(ABC):
             raise InputError(f"temperature is {temperature!r}. Give one between 0.01 and 100.")
         changed = copy.copy(self)
         changed.common = self.common._replace(temperature=temperature)
-        vars(changed).pop("_tempered_transitions", None)
         return changed
 
     def tags(self, tagset: str | None = None) -> tuple[str, ...]:
@@ -295,11 +288,6 @@ class Tagger(ABC):
         self._lexicon = lexicon
         self.scorer = Scorer(self.common.vocabulary, self._new_table, lexicon)
 
-    @cached_property
-    def _tempered_transitions(self) -> Transitions:
-        scores = self.transitions.scores / self.common.temperature
-        return dataclasses.replace(self.transitions, scores=scores)
-
     def _best(self, trellis: Trellis, beam: int | None) -> Indices:
         return lattice.viterbi(self.transitions, trellis, beam).states
 
@@ -326,7 +314,7 @@ class Tagger(ABC):
         self, trellis: Trellis, tags: list[str], count: int, beam: int | None
     ) -> list[list[Tagging]]:
         ranked = best_taggings(self.transitions, trellis, tags, count, beam)
-        totals = lattice.log_likelihood(*self.tempered(trellis)).tolist()
+        totals = lattice.log_likelihood(self.transitions, trellis, self.common.temperature).tolist()
         scale = 1 / self.common.temperature
         return [
             [Tagging(tagging, min(0.0, score * scale - total)) for tagging, score in listed]

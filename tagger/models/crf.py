@@ -69,7 +69,7 @@ class Parameters(NamedTuple):
         return _crf_scores.Table(self, parts, encoded)
 
     def chain(self) -> Transitions:
-        return Transitions(len(self.transitions) - 1, self.transitions.astype(np.float64).ravel())
+        return Transitions.of_rows(self.transitions)
 
 
 class CRFTagger(Tagger):
@@ -127,5 +127,4 @@ class _Table:
 
     def trellis(self, types: Indices, offsets: Offsets) -> Trellis:
         bounds, states, scores = self._table.score(types, offsets)
-        columns = np.arange(len(types), dtype=np.int32)
-        return Trellis(self._size, offsets, columns, bounds, states, scores)
+        return Trellis.of_candidates(self._size, np.diff(bounds), states, scores, np.diff(offsets))

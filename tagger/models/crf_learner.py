@@ -91,7 +91,7 @@ class Learner:
         right = states == np.repeat(gold, np.diff(bounds))
         scores += settings.margin * ~right
         size = len(self.parts)
-        trellis = Trellis(size, offsets, tokens, bounds, states, scores)
+        trellis = Trellis.of_candidates(size, np.diff(bounds), states, scores, np.diff(offsets))
         expected = lattice.posteriors(self.parameters.chain(), trellis, count_edges=True)
 
         path = np.insert(gold, offsets, size)
@@ -101,6 +101,7 @@ class Learner:
         self.transition_squares += gradient * gradient
         transitions -= pace * settings.transition_rate * gradient / np.sqrt(self.transition_squares)
         _crf_updates.descend(
-            *(trellis, expected.cells, gold, np.hstack([own_slots, context_slots]), self.parts),
+            *(bounds, states, expected.cells, gold),
+            *(np.hstack([own_slots, context_slots]), self.parts),
             *(self.exact, self.parameters.weights, pace * settings.rate, settings.negligible),
         )

@@ -58,19 +58,21 @@ def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
         batch = flatten([sentence])
     if not batch.words:
         return Explanation([], 0.0)
-    trellis = model.trellis(batch).unrolled()
+    trellis = model.trellis(batch)
+    cells = trellis.arrays()
+    bounds = [0, *cells.widths.cumsum()]
     paths = lattice.viterbi(model.transitions, trellis)
-    best, sources = zip(*lattice.partial_paths(model.transitions, trellis), strict=True)
-    chances = lattice.posteriors(*model.tempered(trellis)).cells
+    ways = [way for ways in lattice.partial_paths(model.transitions, trellis) for way in ways]
+    chances = lattice.posteriors(model.transitions, trellis, False, model.common.temperature).cells
     columns = model.common.states.columns
 
     def candidate(position: int, cell: int) -> Candidate:
-        state = trellis.states[cell]
+        state = cells.states[cell]
         return Candidate(
             {tagset: tags[state] for tagset, tags in columns.items()},
-            float(trellis.scores[cell]),
-            float(best[cell]),
-            int(sources[cell]) if position else None,
+            float(cells.scores[cell]),
+            float(ways[cell].best),
+            int(ways[cell].source) if position else None,
             float(chances[cell]),
             bool(state == paths.states[position]),
         )
@@ -79,7 +81,7 @@ def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
         Step(
             word,
             model.knows(word),
-            [candidate(at, cell) for cell in range(*trellis.bounds[at : at + 2])],
+            [candidate(at, cell) for cell in range(*bounds[at : at + 2])],
         )
         for at, word in enumerate(batch.words)
     ]

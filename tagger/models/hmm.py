@@ -158,7 +158,7 @@ def _transitions(tables: Tables, size: int, options: Options) -> Transitions:
     rows = laplace(bigrams, options.alpha)
     rows[size, :size] = laplace(bigrams[size, :size], options.alpha)  # no sentence is empty
     if options.order == 1:
-        return Transitions(size, np.log(rows).ravel())
+        return Transitions.of_rows(np.log(rows))
 
     pairs, context = np.unique(first * side + second, return_inverse=True)
     if len(pairs) * side > MOST_TRANSITIONS:
@@ -192,4 +192,8 @@ class _Table:
         return 8 * len(self._columns[0]) + 12 * len(self._columns[1])
 
     def trellis(self, types: Indices, offsets: Offsets) -> Trellis:
-        return Trellis(self._size, offsets, types, *self._columns)
+        bounds, states, scores = self._columns
+        widths = bounds[types + 1] - bounds[types]
+        cells = np.repeat(bounds[types + 1] - widths.cumsum(), widths) + np.arange(widths.sum())
+        listed = widths, states[cells], scores[cells]
+        return Trellis.of_candidates(self._size, *listed, np.diff(offsets))

@@ -25,7 +25,7 @@ def best_taggings(
             if len(found) == count:
                 break
         if len(found) < count and len(paths) == drawn < MOST_DRAWS * count:
-            alone = trellis._replace(offsets=trellis.offsets[sentence : sentence + 2])
+            alone = trellis.sequence(sentence)
             [paths] = lattice.nbest(transitions, alone, 4 * drawn, beam)
             return distinct(paths, 4 * drawn, sentence)
         return [(list(tagging), score) for tagging, score in found.items()]

@@ -69,12 +69,13 @@ def cases(draw, possible=True):
         table[random.random(table.shape) < 0.7] = IMPOSSIBLE
     columns = random.integers(0, 4, sum(lengths))
     kept = np.ones(table.shape, bool)
-    trellis = Trellis.dense(table, lengths, columns)
+    trellis = Trellis.dense(table)
     if draw(st.booleans()):
         kept = random.random(table.shape) < 0.5
         kept[range(4), random.integers(0, size, 4)] = True
         cells = kept.sum(1), np.nonzero(kept)[1], table[kept]
-        trellis = Trellis.of_candidates(size, *cells, lengths, columns)
+        trellis = Trellis.of_candidates(size, *cells)
+    trellis = trellis.take(columns, np.cumsum([0, *lengths]))
     positions = ({s: table[c, s] for s in np.flatnonzero(kept[c]).tolist()} for c in columns)
     sequences = [list(itertools.islice(positions, length)) for length in lengths]
     case = Case(transitions, trellis, cube, sequences)
@@ -91,7 +92,7 @@ def close(expected):
 def test_viterbi_finds_the_best_path(case):
     paths = lattice.viterbi(case.transitions, case.trellis)
     for number, sequence in enumerate(case.sequences):
-        states = paths.states[slice(*case.trellis.offsets[number : number + 2])]
+        states = paths.states[slice(*case.trellis.arrays().offsets[number : number + 2])]
         best = max(case.paths(sequence).values())
         assert paths.scores[number] == close(best)
         assert case.score(sequence, states) == close(best)
@@ -107,7 +108,7 @@ def test_a_beam_gives_a_real_path_and_a_wide_one_gives_the_best(case, beam):
         assert not wide
         return
     for number, sequence in enumerate(case.sequences):
-        states = paths.states[slice(*case.trellis.offsets[number : number + 2])]
+        states = paths.states[slice(*case.trellis.arrays().offsets[number : number + 2])]
         assert case.score(sequence, states) == close(paths.scores[number])
     assert (paths.scores <= exact.scores).all()
     assert not wide or paths.states.tolist() == exact.states.tolist()
@@ -151,10 +152,13 @@ def test_forward_backward_sums_over_all_paths(case):
     transitions = case.transitions
     if transitions.order == 1:
         uses = uses.sum(0)
-    if len(transitions.targets):
-        uses = uses[np.repeat(range(len(uses)), np.diff(transitions.bounds)), transitions.targets]
+    if transitions.is_sparse:
+        uses = uses[
+            np.repeat(range(len(uses)), np.diff(transitions.edges.bounds)),
+            transitions.edges.targets,
+        ]
 
-    for trellis in (case.trellis, case.trellis.unrolled()):
+    for trellis in (case.trellis, pickle.loads(pickle.dumps(case.trellis))):
         found = lattice.posteriors(transitions, trellis, count_edges=True)
         assert found.log_likelihoods == close(totals)
         assert found.cells == close(cells)
@@ -189,7 +193,7 @@ def test_ties_go_to_the_lowest_state():
 
 def test_a_path_that_fades_slowly_can_still_win():
     transitions = Transitions.dense([0, 0], [[0, IMPOSSIBLE], [IMPOSSIBLE, 0]])
-    trellis = Trellis.dense([[0, -1], [-1, 0]], columns=[0] * 2000 + [1] * 2001)
+    trellis = Trellis.dense([[0, -1], [-1, 0]]).take([0] * 2000 + [1] * 2001, [0, 4001])
     found = lattice.posteriors(transitions, trellis)
     assert found.log_likelihoods == close([np.logaddexp(-2000, -2001)])
     assert found.cells[1] == close(1 / (1 + np.exp(-1)))
@@ -207,7 +211,6 @@ def test_transitions_can_be_pickled_after_use():
         (lambda: Trellis.dense([[0, np.nan]]), r"scores\[0, 1\] is nan"),
         (lambda: Trellis.dense([0, 0]), r"shape \(2,\)"),
         (lambda: Trellis.dense([[0], [0]], [1]), "add up to 1"),
-        (lambda: Trellis.dense([[0]], columns=[0, 1]), r"columns\[1\] is 1"),
         (lambda: Trellis.of_candidates(2, [2], [1, 0], [0, 0]), "out of order"),
         (lambda: Trellis.of_candidates(2, [1, 0], [1], [0]), "position 1 has no candidates"),
         (lambda: Transitions.dense([0, 0], [[0, 0]]), r"shape \(2, 2\) is needed"),

@@ -174,6 +174,6 @@ def test_an_explanation_shows_the_decoders_numbers(model):
         assert [candidate.source for candidate in chosen] == [None, *path[:-1]]
         size, rows = model.transitions.size, model.common.states.rows()
         states = [size, *(rows.index(tuple(c.tags.values())) for c in chosen), size]
-        edges = model.transitions.scores.reshape(size + 1, -1)[states[:-1], states[1:]]
+        edges = model.transitions.edges.scores.reshape(size + 1, -1)[states[:-1], states[1:]]
         totals = np.cumsum(edges + np.array([*(candidate.score for candidate in chosen), 0]))
         assert [*(candidate.best for candidate in chosen), score] == pytest.approx(totals)

@@ -24,7 +24,7 @@ def test_the_gradient_matches_finite_differences():
         model = CRFTagger(trained.common, parameters)
         trellis = model.trellis(batch)
         path = np.insert(gold, batch.offsets, 3)
-        score = trellis.scores.reshape(5, 3)[range(5), gold].sum()
+        score = trellis.arrays().scores.reshape(5, 3)[range(5), gold].sum()
         score += parameters.transitions[path[:-1], path[1:]].sum(dtype=float)
         return lattice.log_likelihood(model.transitions, trellis).sum() - score
 

@@ -13,11 +13,11 @@ TINY = [
 
 def transitions(model):
     side = model.transitions.size + 1
-    return np.exp(model.transitions.scores).reshape(-1, side)
+    return np.exp(model.transitions.edges.scores).reshape(-1, side)
 
 
 def emissions(model, words):
-    trellis = model.trellis(flatten([words])).unrolled()
+    trellis = model.trellis(flatten([words])).arrays()
     return np.exp(trellis.scores).reshape(len(words), -1)
 
 
@@ -38,7 +38,7 @@ def test_laplace_is_the_textbook_model(alpha):
 
 def test_laplace_of_order_2_counts_trigrams():
     model = tagger.train(TINY, smoothing="laplace", unknown="uniform", order=2)
-    rows, contexts = transitions(model), model.transitions.contexts
+    rows, contexts = transitions(model), model.transitions.edges.contexts
     assert rows[contexts[0, 1]] == pytest.approx(np.array([2, 1, 2]) / 5)  # N V, then N or the end
     assert rows[contexts[1, 1]] == pytest.approx([1 / 3] * 3)  # V V was never seen
 

@@ -1,0 +1,3 @@
+from tagger.lattice.trellis cimport Index
+
+cdef void prune(double* best, Index count, Index beam, double* spare) noexcept nogil

@@ -1,0 +1,38 @@
+cimport cython
+
+from tagger.lattice.trellis cimport Column, Index
+
+# Edge scores as probabilities: exp((score - peak) / temperature).
+@cython.final
+cdef class Weights:
+    cdef double temperature
+    cdef double peak
+    cdef bint thin  # whether a possible edge's weight is so small that products may underflow
+    cdef double* values  # (edges,)
+    cdef object memory
+
+@cython.final
+cdef class Transitions:
+    cdef readonly object edges
+    cdef readonly int size
+    cdef readonly int order
+    cdef readonly bint is_sparse  # order 1, with every row a list
+    cdef Index side  # size + 1
+    cdef Index dense_rows
+    cdef Index dense_edges
+    cdef bint all_dense
+    cdef Column boundary  # what comes before and after every sequence
+    cdef double nothing  # the boundary's own score
+    cdef double* scores  # this and the next five are the arrays of `edges`
+    cdef const int* contexts
+    cdef const long long* bounds
+    cdef const int* targets
+    cdef const int* back_off_rows
+    cdef const double* back_off_weights
+    cdef Weights last_weights
+    cdef double look_up(self, Index row, int state) noexcept nogil
+    cdef void follow_lists(
+        self, Column previous, const double* earlier, Column column, double* best, int* back, int* slots
+    ) noexcept nogil
+    cdef Weights weights(self, double temperature)
+    cdef void set_score(self, Index edge, double score) noexcept

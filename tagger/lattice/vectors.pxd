@@ -1,0 +1,22 @@
+ctypedef Py_ssize_t Index
+
+cdef enum:
+    FEWEST_LANES = 8  # narrower columns gain nothing from these loops
+
+# Some nodes of a layer: `first`, `first + stride` and so on, below `stop`.
+cdef struct Sources:
+    const double* values  # (nodes,): each one's score or mass
+    const int* rows  # (nodes,): the row of edges that leave it
+    Index first
+    Index stop
+    Index stride
+
+cdef void max_of_rows(const Sources* sources, const double* table, Index width, double* into) noexcept nogil
+cdef void sum_of_rows(const Sources* sources, const double* table, Index width, double* into) noexcept nogil
+cdef void dot_rows(
+    const Sources* sources, const double* table, Index width, const double* vector, double* into
+) noexcept nogil
+cdef void add_to_rows(
+    const Sources* sources, const double* table, Index width, const double* vector, double* sums
+) noexcept nogil
+cdef void exponentiate(double* values, Index count) noexcept nogil

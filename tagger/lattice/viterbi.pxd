@@ -1,0 +1,21 @@
+from tagger.lattice.transitions cimport Transitions
+from tagger.lattice.trellis cimport Column, Index, Sequence
+
+cdef enum:
+    NOT_RECORDED = -1  # a back-pointer that is worked out only if the best path needs it
+
+# Viterbi's table for one sequence: a node for the start, a layer of nodes for each position, and a
+# node for the end.
+cdef struct Chart:
+    double* best  # (nodes,): the score of the best path from the start to this node
+    int* back  # (nodes,): the node that it comes from, counted within the layer before
+    int* rows  # (nodes,), order 2 only: the row of transitions that leave this node
+    Index beam  # how many nodes of a layer survive
+    double* spare  # (widest layer,): room for choosing them
+    int* slots  # (states + 1,), sparse transitions only: each state's place in a column
+
+cdef struct Way:
+    double score
+    int source
+
+cdef double viterbi(Transitions transitions, Sequence sequence, const Chart* chart, int* path) noexcept nogil

@@ -1,0 +1,126 @@
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
+# mypy: disable-error-code="untyped-decorator"
+"""Kernel: the Viterbi algorithm, which finds the most probable sequence of states.
+
+Scores are log probabilities, so they add where probabilities would multiply. Let best[t][s] be the
+score of the best path that ends in state s at position t. That path extends the best path to some
+state r at the position before:
+
+    best[t][s] = max over r of (best[t-1][r] + transition[r][s])  +  emission[t][s]
+    back[t][s] = the r that gives this maximum
+
+Fill both tables from left to right, then follow the back-pointers from the end to read off the
+path. For n words and k tags that takes n·k² steps, although there are kⁿ paths.
+
+A position's `column` lists only its candidates, such as the tags that a word may have, each with
+its emission score. A sequence starts and ends in one extra state, the boundary, so the first and
+last transitions are like all the others.
+"""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.tagger.lattice.beam import prune
+from cython.cimports.tagger.lattice.transitions import Transitions
+from cython.cimports.tagger.lattice.trellis import Column, Index, Sequence
+from cython.cimports.tagger.lattice.vectors import FEWEST_LANES, Sources, max_of_rows
+from cython.cimports.tagger.lattice.viterbi import NOT_RECORDED, Chart, Way
+
+
+def viterbi(
+    transitions: Transitions,
+    sequence: Sequence,
+    chart: cython.pointer[cython.const[Chart]],
+    path: cython.p_int,
+) -> cython.double:
+    """Write the best path's states to `path`, and return its score."""
+    # The tables are flat, so `best` and `back` point at the current position's part of them.
+    best: cython.p_double = chart.best
+    back: cython.p_int = chart.back
+    best[0] = 0
+    previous: Column = transitions.boundary
+    position: Index
+    candidate: Index
+
+    for position in range(sequence.length + 1):
+        column: Column = column_at(transitions, sequence, position)
+        earlier: cython.p_double = best
+        best += previous.width
+        back += previous.width
+        if transitions.is_sparse:
+            transitions.follow_lists(previous, earlier, column, best, back, chart.slots)
+        elif column.width == transitions.size >= FEWEST_LANES:
+            fill_with_vectors(transitions, previous, earlier, column, best, back)
+        else:
+            for candidate in range(column.width):
+                way: Way = best_way_in(transitions, previous, earlier, column.states[candidate])
+                best[candidate] = way.score + column.scores[candidate]
+                back[candidate] = way.source
+        if column.width > chart.beam:
+            prune(best, column.width, chart.beam, chart.spare)
+        previous = column
+
+    score: cython.double = best[0]
+    candidate = 0
+    state: cython.int = transitions.size
+    for position in range(sequence.length - 1, -1, -1):
+        previous = column_at(transitions, sequence, position)
+        candidate = back[candidate]
+        best -= previous.width
+        back -= previous.width
+        if candidate == NOT_RECORDED:
+            candidate = best_way_in(transitions, previous, best, state).source
+        path[position] = state = previous.states[candidate]
+    return score
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def best_way_in(
+    transitions: Transitions, previous: Column, earlier: cython.p_double, state: cython.int
+) -> Way:
+    """The maximum over r of best[t-1][r] + transition[r][state], and the first r to reach it."""
+    into_state: cython.p_double = transitions.scores + state
+    way: Way = Way(-INFINITY, 0)
+    source: cython.int
+    for source in range(previous.width):
+        transition: cython.double = into_state[previous.states[source] * transitions.side]
+        score: cython.double = earlier[source] + transition
+        way.source = source if score > way.score else way.source
+        way.score = max(way.score, score)
+    return way
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def column_at(transitions: Transitions, sequence: Sequence, position: Index) -> Column:
+    """A position's candidates. After the last position comes the boundary."""
+    if position == sequence.length:
+        return transitions.boundary
+    return sequence.columns[sequence.picks[position]]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def fill_with_vectors(
+    transitions: Transitions,
+    previous: Column,
+    earlier: cython.p_double,
+    column: Column,
+    best: cython.p_double,
+    back: cython.p_int,
+) -> cython.void:
+    """When every state is a candidate, the processor can take several maxima at once.
+
+    Noting where each came from would cost more than finding the one back-pointer that is needed.
+    """
+    sources: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
+    max_of_rows(cython.address(sources), transitions.scores, column.width, best)
+    state: Index
+    for state in range(column.width):
+        best[state] += column.scores[state]
+        back[state] = NOT_RECORDED

@@ -7,7 +7,7 @@ TEST    = treebank:test
 MODEL   = out/model.tagger
 REPORT  = out/report
 FILE    = corpora/samples/sample.txt
-# More options for train or tag, as in: make train OPTIONS="--method crf"
+# More options, as in: make train OPTIONS="--method crf", or make evaluate OPTIONS=--json
 OPTIONS =
 
 BIN     := $(VENV)/bin
@@ -17,9 +17,14 @@ APPLICATIONS := pinyin speech genes convolutional route unsupervised
 
 # The Penn sample is fetched only for a corpus that is part of it.
 corpus = $(if $(filter treebank treebank:%,$(1)),treebank)
+# Scoring gets OPTIONS, unless training is among the goals or they have an option of its own.
+FOR_TRAINING := $(strip $(filter all train,$(or $(MAKECMDGOALS),all)) \
+	$(filter --method% --order% --smoothing% --alpha% --unknown% --epochs% --seed% --dev% --init%,$(OPTIONS)))
+TRAIN_OPTIONS := $(if $(FOR_TRAINING),$(OPTIONS))
+SCORE_OPTIONS := $(if $(FOR_TRAINING),,$(OPTIONS))
 # Only `make` and `make train` write a MODEL that is named on the command line.
 ifeq ($(origin MODEL),file)
-TRAINED := $(if $(filter command,$(origin TRAIN) $(origin OPTIONS)),train,$(MODEL))
+TRAINED := $(if $(filter command,$(origin TRAIN))$(TRAIN_OPTIONS),train,$(MODEL))
 else
 CHOSEN := -m "$(MODEL)"
 endif
@@ -40,13 +45,13 @@ help: ## List these targets
 setup: $(VENV)/installed ## Make the virtual environment, with the command in .venv/bin/tagger
 
 train: setup $(call corpus,$(TRAIN)) ## Train MODEL on TRAIN, with OPTIONS
-	@$(RUN) tagger train "$(TRAIN)" -o "$(MODEL)" $(OPTIONS)
+	@$(RUN) tagger train "$(TRAIN)" -o "$(MODEL)" $(TRAIN_OPTIONS)
 
-evaluate: setup $(TRAINED) $(call corpus,$(TEST)) ## Score MODEL on TEST
-	@$(RUN) tagger evaluate "$(TEST)" -m "$(MODEL)"
+evaluate: setup $(TRAINED) $(call corpus,$(TEST)) ## Score MODEL on TEST, with OPTIONS
+	@$(RUN) tagger evaluate "$(TEST)" -m "$(MODEL)" $(SCORE_OPTIONS)
 
 report: setup $(TRAINED) $(call corpus,$(TEST)) ## Score it, and write the report to REPORT
-	@$(RUN) tagger evaluate "$(TEST)" -m "$(MODEL)" --report "$(REPORT)"
+	@$(RUN) tagger evaluate "$(TEST)" -m "$(MODEL)" --report "$(REPORT)" $(SCORE_OPTIONS)
 
 tag: setup ## Tag FILE with the bundled model, or with MODEL if given
 	@$(RUN) tagger tag "$(FILE)" $(CHOSEN) $(OPTIONS)
@@ -94,7 +99,7 @@ treebank: setup
 	@$(RUN) corpora treebank >&2
 
 out/model.tagger:
-	@$(MAKE) --no-print-directory train >&2
+	@$(MAKE) --no-print-directory train OPTIONS= >&2
 
 $(VENV)/installed: pyproject.toml setup.py $(KERNELS)
 	@echo "Installing into $(VENV), and compiling. This takes a few minutes, once." >&2

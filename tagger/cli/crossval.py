@@ -7,6 +7,7 @@ import click
 
 import tagger
 from tagger.cli.options import encoding_option, training_options
+from tagger.cli.scores import corpus_facts, json_option, made_by, note, report_option
 from tagger.cli.tables import echo_table
 
 
@@ -14,7 +15,7 @@ from tagger.cli.tables import echo_table
     epilog="""\b
 Examples:
   tagger crossval treebank --folds 10
-  tagger crossval UD_French-Sequoia/ --method crf --json
+  tagger crossval UD_French-Sequoia/ --method crf --report report/
 """
 )
 @click.argument("source", metavar="CORPUS", type=click.Path(readable=False))
@@ -28,40 +29,45 @@ Examples:
 )
 @training_options
 @encoding_option
-@click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
-def crossval(source: str, folds: int, encoding: str, as_json: bool, **options: Any) -> None:
+@json_option
+@report_option
+def crossval(
+    source: str, folds: int, encoding: str, as_json: bool, report: str | None, **options: Any
+) -> None:
     """Train on all folds of CORPUS but one and score on that one, in turn.
 
     Each document stays in one fold. Of a folder with train, dev and test files, only the train
     file is used.
     """
     corpus = tagger.open_corpus(source, tagset=options["tagset"], encoding=encoding)
-    click.echo(f"Cross-validating on {corpus.name}", err=True)
-    result = tagger.crossval(corpus, folds, **options)
+    note(f"Cross-validating on {corpus.name}")
+    result = tagger.crossval(corpus, folds, probabilities=report is not None, **options)
+    note(f"Read {corpus.summary()}")
     if result.by_document:
-        click.echo(f"Each of the {result.documents:,} documents is in one fold.", err=True)
+        note(f"Each of the {result.documents:,} documents is in one fold.")
     else:
-        click.echo(
-            "There are fewer documents than folds, so folds are runs of sentences.", err=True
-        )
+        note("There are fewer documents than folds, so folds are runs of sentences.")
+
     if as_json:
         click.echo(json.dumps(result.to_json()))
-        return
-    echo_table(
-        ["Fold", "Sentences", "Tokens", "Accuracy", "Known", "Unknown"],
-        (
-            [
-                n,
-                fold.sentences,
-                fold.tokens,
-                fold.accuracy,
-                fold.known_accuracy,
-                fold.unknown_accuracy,
-            ]
-            for n, fold in enumerate(result.folds, 1)
-        ),
-    )
-    click.echo(
-        f"Mean {result.folds[0].tagset.upper()} accuracy {result.mean:.2%}, "
-        f"standard deviation {100 * result.standard_deviation:.2f} points"
-    )
+    else:
+        titles = list(result.pooled.headline)
+        numbered = [*enumerate(result.folds, 1), ("All", result.pooled)]
+        echo_table(
+            ["Fold", "Sentences", "Tokens", *titles],
+            (
+                [number, fold.sentences, fold.tokens, *map(fold.headline.get, titles)]
+                for number, fold in numbered
+            ),
+        )
+    if report is not None:
+        given = [f"{name} {value}" for name, value in options.items() if value is not None]
+        facts = corpus_facts(corpus) | {"Training": ", ".join(given) or "the default options"}
+        facts |= {"Folds": f"{folds}, of {'documents' if result.by_document else 'sentences'}"}
+        note(f"Wrote {tagger.write_report(result, report, facts=facts | made_by())}")
+    if not as_json:
+        click.secho(
+            f"Mean {result.pooled.tagset.upper()} accuracy {result.mean:.2%}, "
+            f"standard deviation {100 * result.standard_deviation:.2f} points",
+            bold=True,
+        )

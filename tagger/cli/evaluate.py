@@ -1,8 +1,6 @@
 """`tagger evaluate`: score a model against a tagged corpus."""
 
 import json
-import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,17 +10,26 @@ import tagger
 from tagger.cli.options import (
     beam_option,
     encoding_option,
+    language_option,
     lexicon_option,
     model_option,
     restricted,
     tagset_option,
 )
-from tagger.cli.tables import echo_table
+from tagger.cli.scores import (
+    corpus_facts,
+    echo_comparison,
+    echo_details,
+    echo_headline,
+    json_option,
+    made_by,
+    note,
+    report_option,
+)
+from tagger.cli.tables import visible
 
 if TYPE_CHECKING:
-    from tagger.evaluation import Comparison, Evaluation
-    from tagger.evaluation.gold import GoldSentence
-    from tagger.evaluation.raw import RawEvaluation
+    from tagger.sentences import CorpusStream
 
 
 @click.command(
@@ -35,13 +42,9 @@ Examples:
 )
 @click.argument("source", metavar="CORPUS", type=click.Path(readable=False))
 @model_option
-@click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
-@click.option(
-    "--report",
-    metavar="DIR",
-    type=click.Path(readable=False),
-    help="Also write a web page, a heat map and CSV tables to this folder.",
-)
+@language_option
+@json_option
+@report_option
 @click.option(
     "--raw", is_flag=True, help="Start from the corpus's text, and score words and sentences too."
 )
@@ -59,6 +62,7 @@ Examples:
 def evaluate(
     source: str,
     model_path: str | None,
+    language: str | None,
     as_json: bool,
     report: str | None,
     raw: bool,
@@ -72,120 +76,72 @@ def evaluate(
     """Score a model against CORPUS: a file, a folder, or a name such as treebank:test.
 
     Of a folder with train, dev and test files, the test file is used. The tag set is the first
-    that the model and the corpus share.
+    that the model and the corpus share. FEATS and lemmas are scored if both have them.
     """
     from tagger.evaluation import Comparison  # NumPy would slow --help
-    from tagger.evaluation.gold import settle_tagset
+    from tagger.evaluation.gold import read_gold
     from tagger.evaluation.scoring import evaluate_all
 
-    if raw and (probabilities or beam):
-        raise click.UsageError("--raw cannot be combined with --probabilities or --beam.")
-    models = [tagger.load(model_path), *([] if against is None else [tagger.load(against)])]
+    models = [tagger.load(model_path, language=language)]
+    models += [] if against is None else [tagger.load(against)]
     corpus = tagger.open_corpus(source, tagset=tagset, encoding=encoding, split="test")
-    click.echo(f"Evaluating on {corpus.name}", err=True)
-    tagset, gold = settle_tagset(models, corpus, tagset)
+    note(f"Evaluating on {corpus.name}")
+    tagset, gold = read_gold(models, corpus, tagset)
     if lexicon:
         models[0] = restricted(models[0], lexicon, tagset, encoding)
-
-    matches = None
-    if raw:
-        matches, results = _evaluate_raw(models, gold, tagset)
-    else:
-        results = evaluate_all(models, gold, tagset, beam, probabilities or report is not None)
-    comparison = None if against is None else Comparison(*results)
+    probabilities |= report is not None and not raw
+    results = evaluate_all(models, gold, tagset, beam, probabilities, raw)
+    result, comparison = results[0], None if against is None else Comparison(*results)
+    if result.on_training_data:
+        _refuse_training_folder(source, corpus, models[0])
 
     if as_json:
-        extras = {"raw": matches, "against": comparison}
-        scores = {"corpus": corpus.name, **results[0].to_json()}
-        click.echo(json.dumps(scores | {key: x.to_json() for key, x in extras.items() if x}))
+        scores = {"corpus": corpus.name, **result.to_json()}
+        click.echo(json.dumps(scores | ({"against": comparison.to_json()} if comparison else {})))
     else:
-        _echo_scores(results[0])
-        if matches:
-            _echo_matches(matches)
+        echo_details(result)
         if comparison:
-            _echo_comparison(comparison)
+            echo_comparison(comparison)
+
+    note(f"Read {corpus.summary()}")
+    if result.unscored_words:
+        note(f"Words without a gold tag, which are not scored: {result.unscored_words:,}")
+    roles = ("Model", "Baseline")[: len(models)]
+    for role, scored in zip(roles, results, strict=True):
+        if scored.on_training_data:
+            note(
+                f"Warning: the {role.lower()} knows every word of a long stretch of this corpus, "
+                "so this seems to be its training data, and its scores too high. "
+                "Score it on other sentences, or use `tagger crossval`."
+            )
     if report is not None:
-        names = [_describe(*pair) for pair in zip(models, (model_path, against), strict=False)]
-        facts = _facts(corpus.name, names, matches)
+        facts = corpus_facts(corpus)
+        standard = f"model for the language {language}" if language else "bundled English model"
+        names = model_path or standard, against or ""
+        facts |= zip(roles, map(_describe, models, names), strict=True)
+        facts |= {"Tokens": "from raw text" if raw else "gold"}
         facts |= {"Lexicon": Path(lexicon).name} if lexicon else {}
         facts |= {"Beam": str(beam)} if beam else {}
-        page = tagger.write_report(comparison or results[0], report, facts=facts)
-        click.echo(f"Wrote {page}", err=True)
+        note(f"Wrote {tagger.write_report(comparison or result, report, facts=facts | made_by())}")
+    if not as_json:
+        echo_headline(result)
 
 
-def _evaluate_raw(
-    models: list["tagger.Tagger"], gold: Iterable["GoldSentence"], tagset: str
-) -> tuple["RawEvaluation", list["Evaluation"]]:
-    from tagger.evaluation.raw import evaluate_raw
-    from tagger.evaluation.scoring import evaluate_tags
+def _refuse_training_folder(source: str, corpus: "CorpusStream", model: "tagger.Tagger") -> None:
+    """Whoever trains and scores on one folder expects each command to find its own split."""
+    folder = Path(source).resolve()
+    if not folder.is_dir() or corpus.name != source or corpus.summary().files < 2:
+        return
+    names = {folder.name, *(path.name for path in folder.rglob("*"))}
+    for trained in model.info["corpora"]:
+        if names.intersection(trained["name"].split(", ")):
+            raise tagger.InputError(
+                f"{source}: no file's name here tells test data from training data, and the model "
+                f"was trained on {visible(trained['name'])}. Name the file to score, "
+                "or put `train` and `test` in the files' names."
+            )
 
-    sentences = list(gold)
-    matches = [evaluate_raw(model, sentences, tagset) for model in models]
-    return matches[0], [
-        evaluate_tags(model, sentences, found.predicted, tagset)
-        for model, found in zip(models, matches, strict=True)
-    ]
 
-
-def _describe(model: "tagger.Tagger", path: str | None) -> str:
-    name = "bundled English model" if path is None else Path(path).name
+def _describe(model: "tagger.Tagger", path: str) -> str:
     tokens = sum(corpus["tokens"] for corpus in model.info["corpora"])
-    return f"{name} ({model.info['method'].upper()}, trained on {tokens:,} tokens)"
-
-
-def _facts(corpus: str, models: list[str], matches: "RawEvaluation | None") -> dict[str, str]:
-    """What a report says of its origin. It is for sending, so it leaves out the user's folders."""
-    name = ", ".join(Path(part).resolve().name for part in corpus.split(", "))
-    splits = re.findall(r"(?<![a-z])(?:train|dev|test)(?![a-z])", name.lower())
-    return {
-        "Corpus": name,
-        "Split": splits[-1] if splits else "whole corpus",
-        **dict(zip(("Model", "Baseline"), models, strict=False)),
-        "Tokens": f"from raw text (word F1 {matches.words.f1:.2%})" if matches else "gold",
-        "Made by": f"tagger {tagger.__version__}",
-    }
-
-
-def _echo_scores(result: "Evaluation") -> None:
-    """The summary comes last, so that it stays on the screen."""
-    echo_table(
-        ["Tag", "Precision", "Recall", "F1", "Tokens"],
-        ([tag, *score] for tag, score in result.per_tag.items()),
-    )
-    if confusions := result.top_confusions():
-        echo_table(["Gold", "Predicted", "Errors"], confusions, labels=2)
-    low, high = result.interval
-    echo_table(
-        [result.tagset.upper(), "Accuracy", "Out of", "95% interval"],
-        [
-            ["Overall", result.accuracy, result.tokens, f"{low:.2%} to {high:.2%}"],
-            ["Known words", result.known_accuracy, result.known_tokens, ""],
-            ["Unknown words", result.unknown_accuracy, result.unknown_tokens, ""],
-            ["Whole sentences", result.sentence_accuracy, result.sentences, ""],
-        ],
-    )
-    if result.calibration:
-        click.echo(f"Expected calibration error: {result.calibration.error:.2%}\n")
-
-
-def _echo_matches(matches: "RawEvaluation") -> None:
-    kinds = {"Words": matches.words, "Sentences": matches.sentences, "Tags": matches.tags}
-    echo_table(
-        ["From raw text", "Precision", "Recall", "F1"],
-        ([name, found.precision, found.recall, found.f1] for name, found in kinds.items()),
-    )
-
-
-def _echo_comparison(comparison: "Comparison") -> None:
-    kinds = {"Fixed": comparison.top_fixed(5), "Introduced": comparison.top_introduced(5)}
-    for name, confusions in kinds.items():
-        if confusions:
-            echo_table(["Gold", "Mistaken for", name], confusions, labels=2)
-    low, high = comparison.interval
-    click.echo(
-        f"Baseline accuracy: {comparison.baseline.accuracy:.2%}\n"
-        f"Difference: {100 * comparison.difference:+.2f} points "
-        f"(95% interval {100 * low:+.2f} to {100 * high:+.2f}), "
-        f"p = {comparison.p_value:.4f} by a paired permutation test\n"
-        f"Errors fixed: {comparison.fixed:,}, introduced: {comparison.introduced:,}"
-    )
+    return f"{Path(path).name} ({model.info['method'].upper()}, trained on {tokens:,} tokens)"

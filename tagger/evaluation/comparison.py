@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.evaluation.gold import GoldSentence
+from tagger.evaluation.gold import GoldSentence, read_gold
 from tagger.evaluation.result import Confusion, Evaluation
 from tagger.evaluation.scoring import evaluate_all
 from tagger.evaluation.statistics import Interval, bootstrap_interval, paired_p_value
 from tagger.models import Tagger
+
+SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,29 @@ class Comparison:
     @cached_property
     def interval(self) -> Interval:
         """The 95% interval of `difference`, from a paired bootstrap over sentences."""
-        return bootstrap_interval(self._gains, np.diff(self.result.offsets))
+        return bootstrap_interval(self._gains, self.result.lengths)
 
     @cached_property
     def p_value(self) -> float:
         """From a two-sided, paired permutation test over sentences."""
         return paired_p_value(self._gains)
+
+    @property
+    def verdict(self) -> str:
+        """Which model is better, in a sentence."""
+        if self.p_value < SIGNIFICANCE and self.difference > 0:
+            return "The model is better than the baseline."
+        if self.p_value < SIGNIFICANCE:
+            return "The baseline is better than the model."
+        if self.fixed or self.introduced:
+            return "Neither model is clearly better: the difference could be chance."
+        return "Neither model is better: they are wrong on the same words."
+
+    @property
+    def scores(self) -> dict[str, tuple[float | None, float | None]]:
+        """Each score that both have, by its title: the model's, and the baseline's."""
+        ours, theirs = self.result.headline, self.baseline.headline
+        return {title: (ours[title], theirs[title]) for title in ours if title in theirs}
 
     @property
     def fixed(self) -> int:
@@ -59,6 +78,7 @@ class Comparison:
         """The comparison as plain data. `accuracy` is the baseline's."""
         return {
             "accuracy": self.baseline.accuracy,
+            "verdict": self.verdict,
             "difference": self.difference,
             "interval": list(self.interval),
             "p_value": self.p_value,
@@ -81,6 +101,9 @@ def compare(
     tagset: str | None = None,
     beam: int | None = None,
     probabilities: bool = False,
+    raw: bool = False,
 ) -> Comparison:
     """Evaluate two models on the same sentences. The options are those of `evaluate`."""
-    return Comparison(*evaluate_all([model, baseline], gold, tagset, beam, probabilities))
+    models = [model, baseline]
+    tagset, documents = read_gold(models, gold, tagset)
+    return Comparison(*evaluate_all(models, documents, tagset, beam, probabilities, raw))

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from tagger.errors import InputError
-from tagger.evaluation.gold import GoldSentence
+from tagger.evaluation.folds import Pool
+from tagger.evaluation.gold import GoldSentence, read_gold, shared_columns
 from tagger.evaluation.result import Evaluation
-from tagger.evaluation.scoring import evaluate_all
+from tagger.evaluation.scoring import Run
+from tagger.evaluation.tally import Tally
 from tagger.models.training import train
 from tagger.progress import progress
 
@@ -21,6 +23,8 @@ class CrossValidation:
     """The result on each fold."""
 
     folds: tuple[Evaluation, ...]
+    pooled: Evaluation
+    """All the folds as one result, in which each word was tagged by the model that held it out."""
     documents: int
     """How many documents the corpus has."""
 
@@ -47,34 +51,53 @@ class CrossValidation:
             "by_document": self.by_document,
             "mean": self.mean,
             "standard_deviation": self.standard_deviation,
-            "folds": [{name: getattr(fold, name) for name in _FOLD_SCORES} for fold in self.folds],
+            "folds": list(map(_scores, self.folds)),
+            "pooled": self.pooled.to_json(),
         }
 
 
-def crossval(corpus: Iterable[GoldSentence], folds: int = 5, **options: Any) -> CrossValidation:
-    """Cross-validate `tagger.train` with these options.
+def _scores(fold: Evaluation) -> dict[str, Any]:
+    others = {"feats": fold.feats, "lemmas": fold.lemmas}
+    return {name: getattr(fold, name) for name in _FOLD_SCORES} | {
+        name: agreement.to_json() for name, agreement in others.items() if agreement
+    }
+
+
+def crossval(
+    corpus: Iterable[GoldSentence], folds: int = 5, *, probabilities: bool = False, **options: Any
+) -> CrossValidation:
+    """Cross-validate `tagger.train` with these options. `probabilities` adds calibration.
 
     Sentences of one document share names and topics, so splitting it would flatter the model.
     Documents stay whole if there is at least one for each fold; otherwise neighbours stay together.
     """
     from sklearn.model_selection import GroupKFold, KFold  # slow to import
 
-    sentences = list(filter(None, corpus))
-    if not 2 <= folds <= len(sentences):
+    pool = Pool(corpus)
+    if not 2 <= folds <= len(pool):
         raise InputError(
-            f"cannot make {folds} folds of {len(sentences)} sentences. "
+            f"cannot make {folds} folds of {len(pool)} sentences. "
             "Use at least two folds, and no more folds than sentences."
         )
-    names = [getattr(sentence, "document", None) or "" for sentence in sentences]
+    names = [heading.document or "" for heading in pool.headings]
     documents = len(set(names))
     if documents >= folds:
         splits = GroupKFold(folds).split(names, groups=names)
     else:
         splits = KFold(folds).split(names)
 
-    results = []
+    results, pooled = [], None
+    tagset = options.get("tagset")
     for training, held_out in progress(list(splits), "Cross-validating", "fold"):
-        model = train([sentences[index] for index in training], **options)
-        # A tiny fold may share no tag with the rest, and is still of the same tag set.
-        results += evaluate_all([model], [sentences[index] for index in held_out], check=False)
-    return CrossValidation(tuple(results), documents)
+        model = train(pool.part(training), **options)
+        tagset, (gold,) = read_gold([model], pool.part(held_out), tagset)
+        columns = shared_columns(model, gold)
+        # The tag set is not checked: a tiny fold may share no tag with the rest.
+        run = Run(model, tagset, columns, probabilities=probabilities)
+        tagged = run.add(gold)
+        results.append(run.result())
+        pooled = pooled or Tally(model, tagset, columns)
+        pooled.change_model(model)
+        pooled.add(gold, tagged.columns, tagged.probabilities)
+    assert pooled
+    return CrossValidation(tuple(results), pooled.result(), documents)

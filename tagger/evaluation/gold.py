@@ -1,20 +1,20 @@
-"""Gold sentences: their words and tags, and whether those tags are the model's kind."""
+"""A gold corpus beside a model: which columns to score, and whether the score means anything."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import chain
+from math import sqrt
 from os import PathLike
 
 import numpy as np
 
-from tagger.document import UNIVERSAL_TAGS, Document
+from tagger.document import EMPTY, UNIVERSAL_TAGS, Document
 from tagger.errors import InputError
+from tagger.evaluation.morphology import DIFFERENCES
 from tagger.evaluation.result import Evaluation, most_first
 from tagger.models import Tagger
+from tagger.sentences import PLAIN_TAGS, documents_of
 
 GoldSentence = Sequence[tuple[str, str]]
-
-_SAMPLE_SENTENCES = 100
 
 # A model trained on little data lacks some gold tags, but the tags that it gives are the corpus's
 # own. Only another tag set makes strangers of many tokens on both sides. In a few sentences, that
@@ -23,64 +23,73 @@ _MISMATCH_SHARE = 0.1
 _FEW_TOKENS = 1000
 _MISMATCH_SHARE_OF_FEW = 0.7
 
+# By Heaps' law, the gap between unknown words in new text grows as the square root of the size of
+# the training data. This is the multiple of that root that new text does not reach.
+_LONGEST_GAP = 5
 
-def settle_tagset(
+
+def read_gold(
     models: Sequence[Tagger], gold: Iterable[GoldSentence], tagset: str | None
-) -> tuple[str, Iterator[GoldSentence]]:
-    """Look at the start of a corpus. Return the tag set to score, and its sentences with words."""
+) -> tuple[str, Iterator[Document]]:
+    """Return the tag set to score, and the corpus in pieces whose `tags` are the gold ones."""
     if isinstance(gold, str | PathLike):
         raise InputError(f"expected tagged sentences. Read them with read_corpus({gold!r}).")
-    sentences = filter(None, gold)
-    start = list(islice(sentences, _SAMPLE_SENTENCES))
-    if not start:
+    documents = documents_of(gold)
+    first = next(documents, None)
+    if first is None:
         raise InputError("the corpus has no tagged words, so there is nothing to score.")
-    tagset = tagset or _shared_tagset(models, start)
-    return tagset, _consistent(chain(start, sentences), tagset)
+    tagset = tagset or _shared_tagset(models, first)
+    for model in models:
+        model.tags(tagset)  # refuses a tag set that the model lacks
+    return tagset, _choosing(chain([first], documents), tagset)
 
 
-def _consistent(sentences: Iterable[GoldSentence], tagset: str) -> Iterator[GoldSentence]:
-    """Refuse CoNLL-U that fills a column only in places, or its other column would stand in."""
-    filled = set()
-    for number, sentence in enumerate(sentences, 1):
-        if columns := getattr(sentence, "tagsets", None):
-            filled.add(tagset in columns)
-            if len(filled) > 1:
-                raise InputError(
-                    f"only one of the corpus's sentences 1 and {number} has {tagset.upper()} tags. "
-                    "Choose a --tagset that every sentence has, or score the parts separately."
-                )
-        yield sentence
+def shared_columns(model: Tagger, gold: Document) -> list[str]:
+    """Which of "feats" and "lemma" both have."""
+    return [
+        name
+        for name in DIFFERENCES
+        if name in getattr(model, "columns", ()) and name in gold.columns
+    ]
 
 
-def split_pairs(sentences: list[GoldSentence], tagset: str | None) -> tuple[Document, list[str]]:
-    """Return the words, and the tags of this CoNLL-U column or else those of the pairs."""
-    pairs = list(chain.from_iterable(sentences))
-    kinds = set(map(type, pairs))
-    if not all(issubclass(kind, tuple | list) for kind in kinds) or set(map(len, pairs)) != {2}:
-        found = next(item for item in pairs if not isinstance(item, tuple | list) or len(item) != 2)
-        raise InputError(
-            f"a gold sentence has {found!r:.60} where a (word, tag) pair should be. "
-            'Pass a list of sentences, as in [[("Time", "NN"), ("flies", "VBZ")]].'
-        )
-    offsets = np.cumsum([0, *map(len, sentences)], dtype=np.int64)
-    tags: list[str] = []
-    for sentence in sentences:
-        tags += getattr(sentence, "tagsets", {}).get(tagset) or map(itemgetter(1), sentence)
-    return Document(list(map(itemgetter(0), pairs)), offsets), tags
+def _choosing(documents: Iterable[Document], tagset: str) -> Iterator[Document]:
+    """Refuse CoNLL-U whose parts have different columns, or another column would stand in."""
+    filled, number = set(), 1
+    for document in documents:
+        if document.tagsets:
+            filled.add(tagset in document.tagsets)
+        if len(filled) > 1:
+            raise InputError(
+                f"only one of the corpus's sentences 1 and {number} has {tagset.upper()} tags. "
+                "Choose a --tagset that every sentence has, or score the parts separately."
+            )
+        number += len(document.offsets) - 1
+        column = tagset if tagset in document.columns else next(iter(document.columns))
+        if "" in document.columns[column]:
+            word = document.words[document.columns[column].index("")]
+            raise InputError(f"the word {word!r:.40} has no tag. Give it one, or {EMPTY!r}.")
+        yield document._replace(tagset=column)
 
 
-def _shared_tagset(models: Sequence[Tagger], sentences: list[GoldSentence]) -> str:
+def _shared_tagset(models: Sequence[Tagger], gold: Document) -> str:
     """The first tag set that the models and the corpus all have, or else the models' first."""
     offered = [name for name in models[0].tagsets if all(name in model.tagsets for model in models)]
     if not offered:
         names = " and ".join(model.tagsets[0].upper() for model in models)
         raise InputError(f"the models give {names} tags. Compare models of the same tag set.")
-    if len(offered) == 1:
-        return offered[0]
-    if columns := getattr(sentences[0], "tagsets", None):
-        return next(name for name in offered if name in columns)
-    tags = split_pairs(sentences, None)[1]
+    if PLAIN_TAGS not in gold.columns:
+        return next((name for name in offered if name in gold.columns), offered[0])
+    tags = gold.columns[PLAIN_TAGS]
     return max(offered, key=lambda name: sum(map(set(models[0].tags(name)).__contains__, tags)))
+
+
+def is_training_data(model: Tagger, result: Evaluation) -> bool:
+    """Whether the model knows every word of a stretch that is too long for new text."""
+    trained = sum(corpus["tokens"] for corpus in model.info["corpora"])
+    unknown = np.flatnonzero(~result.known)
+    longest = int(np.diff(unknown, prepend=-1, append=result.tokens).max()) - 1
+    return longest >= min(trained, _LONGEST_GAP * sqrt(trained))
 
 
 def check_tagset(model: Tagger, result: Evaluation) -> None:

@@ -1,13 +1,17 @@
 """The result of an evaluation. Tables, JSON and plots are all views of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.evaluation.mistakes import Agreement, Matches, Mistakes
+from tagger.evaluation.snippets import Words
 from tagger.evaluation.statistics import Calibration, Interval, bootstrap_interval, calibrate
+
+MISSED = "(missed)"  # stands as the predicted tag of a gold word that the tokenizer did not find
 
 
 class TagScore(NamedTuple):
@@ -37,29 +41,96 @@ class MistaggedWord(NamedTuple):
     usual: Confusion
 
 
+class RawEvaluation(NamedTuple):
+    """The scores from raw text. A tag, FEATS or a lemma is correct only if its word is."""
+
+    words: Matches
+    sentences: Matches
+    tags: Matches
+    feats: Matches | None
+    lemmas: Matches | None
+    wrong_words: Mistakes
+    """Runs of words that are cut differently, with ` | ` between them."""
+    wrong_breaks: Mistakes
+    """Pairs of words with a sentence break between them on one side only."""
+    right_sentences: NDArray[np.bool_]
+    """(gold sentences,): whether the model found each."""
+
+    @property
+    def scores(self) -> dict[str, Matches]:
+        """Those of the first five that were scored."""
+        return {name: value for name, value in self._asdict().items() if isinstance(value, Matches)}
+
+    def to_json(self) -> dict[str, dict[str, float]]:
+        return {name: matches.to_json() for name, matches in self.scores.items()}
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """A model's tags beside the gold ones, and the counts that follow. Accuracies are fractions."""
+    """A model's tags beside the gold ones, and the counts that follow. Accuracies are fractions.
+
+    The tokens are the words whose tags are scored, which leaves out any without a gold tag.
+    """
 
     tagset: str
     tags: tuple[str, ...]
     """Every tag that is gold or predicted somewhere, sorted."""
-    vocabulary: tuple[str, ...]
-    words: NDArray[np.int32]
-    """(tokens,): indices into `vocabulary`."""
-    offsets: NDArray[np.int64]
-    """(sentences + 1,): where each sentence starts. None is empty."""
-    gold: NDArray[np.int32]
+    text: Words
+    scored: NDArray[np.bool_]
+    """(words,): which words of `text` are tokens."""
+    gold: NDArray[np.int16]
     """(tokens,): indices into `tags`."""
-    predicted: NDArray[np.int32]
+    predicted: NDArray[np.int16]
     """(tokens,): indices into `tags`."""
     known: NDArray[np.bool_]
     """(tokens,): whether the model saw the word in training."""
     probabilities: NDArray[np.float64] | None
     """(tokens,): the probability of each predicted tag, if it was asked for."""
+    feats: Agreement | None = None
+    """None unless both the model and the corpus have them, and so for `lemmas`."""
+    lemmas: Agreement | None = None
+    raw: RawEvaluation | None = None
+    """None unless the model started from raw text."""
+    on_training_data: bool = False
+    """Whether the corpus seems to hold text that the model was trained on."""
 
     def __repr__(self) -> str:
-        return f"<Evaluation: {self.accuracy:.2%} of {self.tokens:,} {self.tagset} tags>"
+        flaw = ", on training data" if self.on_training_data else ""
+        return f"<Evaluation: {self.accuracy:.2%} of {self.tokens:,} {self.tagset} tags{flaw}>"
+
+    def with_sorted_tags(self) -> "Evaluation":
+        """The same result, with `tags` in order and without those that no token has."""
+        used = {*np.unique(self.gold).tolist(), *np.unique(self.predicted).tolist()}
+        order = sorted(used, key=self.tags.__getitem__)
+        ranks = np.zeros(len(self.tags), np.int16)
+        ranks[order] = range(len(order))
+        tags = tuple(self.tags[index] for index in order)
+        return replace(self, tags=tags, gold=ranks[self.gold], predicted=ranks[self.predicted])
+
+    def without_missed(self) -> "Evaluation":
+        """The tags' result apart from the tokenizer's: only on the words that it found, if any."""
+        if not (self.raw and self.raw.words.correct and MISSED in self.tags):
+            return self
+        found = self.predicted != self.tags.index(MISSED)
+        scored = self.scored.copy()
+        scored[self.scored] = found
+        gold, predicted, known = self.gold[found], self.predicted[found], self.known[found]
+        kept = replace(self, scored=scored, gold=gold, predicted=predicted, known=known)
+        return kept.with_sorted_tags()
+
+    @cached_property
+    def words(self) -> NDArray[np.int32]:
+        """(tokens,): indices into `text.vocabulary`."""
+        return self.text.numbers[self.scored]
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        """(sentences,): the tokens of each sentence that has any."""
+        return self._all_lengths[self._all_lengths > 0]
+
+    @cached_property
+    def _all_lengths(self) -> NDArray[np.int64]:
+        return np.add.reduceat(self.scored, self.text.offsets[:-1], dtype=np.int64)
 
     @cached_property
     def right(self) -> NDArray[np.bool_]:
@@ -68,15 +139,19 @@ class Evaluation:
 
     @cached_property
     def right_per_sentence(self) -> NDArray[np.int64]:
-        return np.add.reduceat(self.right, self.offsets[:-1], dtype=np.int64)
+        return np.add.reduceat(self.right, self.lengths.cumsum() - self.lengths, dtype=np.int64)
 
     @property
     def tokens(self) -> int:
-        return len(self.words)
+        return len(self.gold)
+
+    @property
+    def unscored_words(self) -> int:
+        return len(self.scored) - self.tokens
 
     @property
     def sentences(self) -> int:
-        return len(self.offsets) - 1
+        return len(self.lengths)
 
     @property
     def correct(self) -> int:
@@ -106,13 +181,32 @@ class Evaluation:
 
     @property
     def sentence_accuracy(self) -> float:
-        """The share of sentences without an error."""
-        return float(np.mean(self.right_per_sentence == np.diff(self.offsets)))
+        """The share of sentences without a wrong tag or, from raw text, a wrong cut."""
+        right = self.right_per_sentence == self.lengths
+        if self.raw:
+            right &= self.raw.right_sentences[self._all_lengths > 0]
+        return float(np.mean(right))
+
+    @property
+    def headline(self) -> dict[str, float | None]:
+        """The main scores, by their titles."""
+        tags = self.tagset.upper()
+        if self.raw:
+            titles = {"words": "Word", "sentences": "Sentence", "tags": tags}
+            titles |= {"feats": "FEATS", "lemmas": "Lemma"}
+            return {f"{titles[name]} F1": found.f1 for name, found in self.raw.scores.items()}
+        others = {"FEATS": self.feats, "Lemmas": self.lemmas}
+        return {
+            f"{tags} accuracy": self.accuracy,
+            "Known words": self.known_accuracy,
+            "Unknown words": self.unknown_accuracy,
+            **{title: found.accuracy for title, found in others.items() if found},
+        }
 
     @cached_property
     def interval(self) -> Interval:
         """The 95% interval of `accuracy`, from a bootstrap over sentences."""
-        return bootstrap_interval(self.right_per_sentence, np.diff(self.offsets))
+        return bootstrap_interval(self.right_per_sentence, self.lengths)
 
     @cached_property
     def calibration(self) -> Calibration | None:
@@ -122,7 +216,7 @@ class Evaluation:
     @cached_property
     def cells(self) -> NDArray[np.int32]:
         """(tokens,): each token's index into the flattened confusion matrix."""
-        return self.gold * np.int32(len(self.tags)) + self.predicted
+        return self.gold.astype(np.int32) * len(self.tags) + self.predicted
 
     @cached_property
     def confusion(self) -> NDArray[np.int64]:
@@ -168,7 +262,7 @@ class Evaluation:
         errors, tokens = np.bincount(words), np.bincount(self.words)
         return [
             MistaggedWord(
-                self.vocabulary[word],
+                self.text.vocabulary[word],
                 int(errors[word]),
                 int(tokens[word]),
                 self.top_confusions(1, wrong[words == word])[0],
@@ -184,6 +278,8 @@ class Evaluation:
             "sentences": self.sentences,
             "tokens": self.tokens,
             "correct": self.correct,
+            "unscored_words": self.unscored_words,
+            "on_training_data": self.on_training_data,
             "known_tokens": self.known_tokens,
             "unknown_tokens": self.unknown_tokens,
             "accuracy": self.accuracy,
@@ -199,7 +295,8 @@ class Evaluation:
         if self.calibration:
             scores["calibration_error"] = self.calibration.error
             scores["calibration"] = [band._asdict() for band in self.calibration.bands]
-        return scores
+        parts = {"feats": self.feats, "lemmas": self.lemmas, "raw": self.raw}
+        return scores | {name: part.to_json() for name, part in parts.items() if part}
 
 
 def most_first(counts: NDArray[np.int64], limit: int) -> NDArray[np.int64]:

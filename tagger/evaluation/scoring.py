@@ -1,21 +1,23 @@
-"""Running models over a gold corpus, a batch at a time, and keeping only arrays of numbers."""
+"""Running models over a gold corpus, a piece at a time."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count, islice
+from dataclasses import replace
+from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
-from tagger.document import MAX_TAGS, Document
-from tagger.errors import InputError
-from tagger.evaluation.gold import GoldSentence, check_tagset, settle_tagset, split_pairs
+from tagger.document import Document
+from tagger.errors import OptionError
+from tagger.evaluation.gold import (
+    GoldSentence,
+    check_tagset,
+    is_training_data,
+    read_gold,
+    shared_columns,
+)
+from tagger.evaluation.raw import RawRun
 from tagger.evaluation.result import Evaluation
+from tagger.evaluation.tally import Tally
 from tagger.models import Tagger
 from tagger.progress import progress
-
-BATCH_SENTENCES = 200  # few enough to stay in the processor's cache from one pass to the next
-MISSED = "(missed)"  # stands as the predicted tag of a gold word that the tokenizer did not find
 
 
 def evaluate(
@@ -25,101 +27,76 @@ def evaluate(
     tagset: str | None = None,
     beam: int | None = None,
     probabilities: bool = False,
+    raw: bool = False,
 ) -> Evaluation:
     """Tag the words of sentences of (word, tag) pairs, and compare the tags.
 
-    `tagset` defaults to the first that the model and the corpus share. `probabilities` adds
-    calibration to the result. A corpus in another tag set than the model's is an error.
+    FEATS and lemmas are compared too, if both sides have them. `tagset` defaults to the first that
+    the model and the corpus share. `probabilities` adds calibration to the result. With `raw` the
+    model gets the corpus's text, not its words. A corpus in another tag set is an error.
     """
-    return evaluate_all([model], gold, tagset, beam, probabilities)[0]
+    tagset, documents = read_gold([model], gold, tagset)
+    return evaluate_all([model], documents, tagset, beam, probabilities, raw)[0]
 
 
 def evaluate_all(
     models: Sequence[Tagger],
-    gold: Iterable[GoldSentence],
-    tagset: str | None = None,
-    beam: int | None = None,
-    probabilities: bool = False,
-    *,
-    check: bool = True,
+    documents: Iterable[Document],
+    tagset: str,
+    beam: int | None,
+    probabilities: bool,
+    raw: bool,
 ) -> list[Evaluation]:
-    """Evaluate each model, in one pass over the corpus. `check` refuses another tag set."""
-    tagset, gold = settle_tagset(models, gold, tagset)
-    remaining = iter(progress(gold, "Evaluating", " sentences"))
-    tallies = [_Tally(model, tagset) for model in models]
-    while sentences := list(islice(remaining, BATCH_SENTENCES)):
-        batch, tags = split_pairs(sentences, tagset)
-        for model, tally in zip(models, tallies, strict=True):
-            tagged = model.tag_batch(batch, tagset=tagset, beam=beam, probabilities=probabilities)
-            tally.add(batch, tags, tagged.tags, tagged.probabilities)
-    return [tally.result(check) for tally in tallies]
+    """Evaluate each model, in one pass over what `read_gold` returned."""
+    if raw and (probabilities or beam):
+        raise OptionError("--raw cannot be combined with --probabilities or --beam.")
+    remaining = iter(progress(documents, "Evaluating", " batches"))
+    first = next(remaining)
+    runs = [
+        RawRun(model, tagset, shared_columns(model, first))
+        if raw
+        else Run(model, tagset, shared_columns(model, first), beam, probabilities)
+        for model in models
+    ]
+    for document in chain([first], remaining):
+        for run in runs:
+            run.add(document)
+
+    results = []
+    for model, run in zip(models, runs, strict=True):
+        result = run.result()
+        check_tagset(model, result.without_missed())
+        results.append(replace(result, on_training_data=is_training_data(model, result)))
+    return results
 
 
-def evaluate_tags(
-    model: Tagger, gold: list[GoldSentence], predicted: Sequence[str | None], tagset: str
-) -> Evaluation:
-    """Score tags from raw text: one for each gold word, or None where the tokenizer missed it."""
-    tally = _Tally(model, tagset)
-    tally.add(*split_pairs(gold, tagset), [tag or MISSED for tag in predicted])
-    return tally.result(check=True)
+class Run:
+    """Scores a model on the gold words, which it takes a piece at a time."""
 
-
-class _Tally:
-    """Collects tagged batches into an `Evaluation`."""
-
-    def __init__(self, model: Tagger, tagset: str) -> None:
-        self._model, self._tagset = model, tagset
-        self._word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        self._tag_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        self._words: list[NDArray[np.int32]] = []
-        self._gold: list[NDArray[np.int32]] = []
-        self._predicted: list[NDArray[np.int32]] = []
-        self._lengths: list[NDArray[np.int64]] = [np.zeros(1, np.int64)]
-        self._probabilities: list[NDArray[np.float64]] = []
-
-    def add(
+    def __init__(
         self,
-        batch: Document,
-        gold: list[str],
-        predicted: list[str],
-        probabilities: list[float] | None = None,
+        model: Tagger,
+        tagset: str,
+        columns: Sequence[str],
+        beam: int | None = None,
+        probabilities: bool = False,
     ) -> None:
-        """Record a batch. The lists run parallel to its words."""
-        self._words.append(_number(batch.words, self._word_ids))
-        self._gold.append(_number(gold, self._tag_ids))
-        self._predicted.append(_number(predicted, self._tag_ids))
-        self._lengths.append(np.diff(batch.offsets))
-        if probabilities is not None:
-            self._probabilities.append(np.array(probabilities))
-        if len(self._tag_ids) > MAX_TAGS:
-            raise InputError(
-                f"the corpus has more than {MAX_TAGS:,} different tags, such as "
-                f"{next(reversed(self._tag_ids))!r:.40}. Check that each word comes before its tag."
-            )
+        self._model, self._tagset, self._columns = model, tagset, columns
+        self._beam, self._probabilities = beam, probabilities
+        self._tally = Tally(model, tagset, columns)
 
-    def result(self, check: bool) -> Evaluation:
-        """Join the batches."""
-        for tag in self._tag_ids:
-            if not (isinstance(tag, str) and tag):
-                raise InputError(f"the corpus has the tag {tag!r}. Give every word a tag, as text.")
-        tags = sorted(self._tag_ids)
-        ranks = np.argsort(_number(tags, self._tag_ids)).astype(np.int32)
-        words = np.concatenate(self._words)
-        result = Evaluation(
+    def add(self, gold: Document) -> Document:
+        """Return the model's output."""
+        # Only the words: their spans would turn quotes, and the tags would differ from `predict`'s.
+        tagged = self._model.tag_batch(
+            Document(gold.words, gold.offsets),
             tagset=self._tagset,
-            tags=tuple(tags),
-            vocabulary=tuple(self._word_ids),
-            words=words,
-            offsets=np.concatenate(self._lengths).cumsum(),
-            gold=ranks[np.concatenate(self._gold)],
-            predicted=ranks[np.concatenate(self._predicted)],
-            known=np.fromiter(map(self._model.knows, self._word_ids), bool)[words],
-            probabilities=np.concatenate(self._probabilities) if self._probabilities else None,
+            beam=self._beam,
+            probabilities=self._probabilities,
+            **({"columns": self._columns} if self._columns else {}),
         )
-        if check:
-            check_tagset(self._model, result)
-        return result
+        self._tally.add(gold, tagged.columns, tagged.probabilities)
+        return tagged
 
-
-def _number(names: list[str], ids: defaultdict[str, int]) -> NDArray[np.int32]:
-    return np.fromiter(map(ids.__getitem__, names), np.int32, len(names))
+    def result(self) -> Evaluation:
+        return self._tally.result()

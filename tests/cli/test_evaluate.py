@@ -8,7 +8,6 @@ from click.testing import CliRunner
 
 import tagger
 from tagger.cli import main
-from tagger.evaluation.raw import evaluate_raw
 
 
 @pytest.fixture
@@ -66,7 +65,7 @@ def test_the_report_names_what_was_scored_but_no_folder(evaluate, tmp_path):
 
 
 def test_raw_text_is_scored_and_reported(evaluate, half_model, sample_corpus, tmp_path):
-    expected = evaluate_raw(half_model, sample_corpus)
+    expected = tagger.evaluate(half_model, sample_corpus, raw=True).raw
     scores = json.loads(evaluate("--raw", "--json", "--report", "out").stdout)
     assert scores["raw"] == expected.to_json()
     assert scores["accuracy"] == expected.tags.recall
@@ -88,3 +87,52 @@ def test_another_tag_set_is_bad_input(evaluate, tmp_path, options):
     outcome = evaluate(*options, corpus="gold.txt")
     assert (outcome.exit_code, outcome.stdout) == (1, "")
     assert "ART SUBST VVFIN" in outcome.stderr
+
+
+def test_it_says_what_it_read_and_ends_with_the_headline(evaluate, half_model, sample_corpus):
+    result = tagger.evaluate(half_model, sample_corpus)
+    outcome = evaluate("--against", "weak.tagger", "--report", "out")
+    assert "Read 1 file, 40 sentences, 332 tokens, " in outcome.stderr
+    assert "The model is better than the baseline." in outcome.stdout
+    assert outcome.output.splitlines()[-1].startswith(f"XPOS accuracy {result.accuracy:.2%}")
+    assert "Sentence F1" in evaluate("--raw").output.splitlines()[-1]
+
+
+def test_of_many_tags_the_worst_are_listed(evaluate, tmp_path):
+    tagger.train([[(f"w{index}", f"T{index}")] for index in range(60)] * 30).save("half.tagger")
+    lines = [f"w{index}/T{index}" for index in range(60)]
+    (tmp_path / "gold.txt").write_text("\n".join([*lines, "w58/T59"]))
+    printed = evaluate(corpus="gold.txt").stdout.splitlines()
+    assert "The 20 of 60 tags" in printed[0]
+    assert [line.split()[0] for line in printed[2:4]] == ["T58", "T59"]
+    assert len(printed) < 40
+
+
+def test_control_characters_are_shown_and_not_sent(evaluate, tmp_path):
+    (tmp_path / "gold\x07.tsv").write_text("The\tDT\nferry\t\x1b]0;hi\x07NN\nleaves\tVBZ\n")
+    output = evaluate(corpus="gold\x07.tsv").output
+    assert r"\x1b]0;hi\x07NN" in output
+    assert not {"\x1b", "\x07"} & set(output)
+
+
+def test_scoring_the_training_data_is_never_silent(evaluate, sample_corpus, tmp_path):
+    (tmp_path / "parts").mkdir()
+    for name, part in (("learn.txt", sample_corpus[:30]), ("heldout.txt", sample_corpus[30:])):
+        blocks = ("".join(f"{word}\t{tag}\n" for word, tag in sentence) for sentence in part)
+        (tmp_path / "parts" / name).write_text("\n".join(blocks), "utf-8")
+    tagger.train(tagger.read_corpus("parts/learn.txt")).save("half.tagger")
+
+    assert "Warning" not in evaluate(corpus="parts/heldout.txt").stderr
+    outcome = evaluate("--json", "--report", "out", corpus="parts/learn.txt")
+    assert "seems to be its training data" in outcome.stderr
+    assert json.loads(outcome.stdout)["on_training_data"]
+    assert "scores are too high" in (tmp_path / "out" / "report.html").read_text("utf-8")
+    outcome = evaluate(corpus="parts")
+    assert (outcome.exit_code, outcome.stdout) == (1, "")
+    assert "Name the file to score" in outcome.stderr
+
+
+def test_a_language_stands_for_a_model(samples):
+    command = ["evaluate", str(samples / "sample.conllu"), "--json"]
+    chosen = CliRunner().invoke(main, [*command, "--language", "en"])
+    assert (chosen.exit_code, chosen.stdout) == (0, CliRunner().invoke(main, command).stdout)

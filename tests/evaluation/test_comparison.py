@@ -16,11 +16,15 @@ def test_difference_is_what_was_fixed_less_what_was_introduced(
     assert sum(row.tokens for row in comparison.top_introduced(1000)) == comparison.introduced
     assert 0 < comparison.interval.low < comparison.difference < comparison.interval.high
     assert comparison.p_value < 0.01
+    assert comparison.verdict.startswith("The model is better")
+    reverse = tagger.compare(weak_model, half_model, sample_corpus)
+    assert reverse.verdict.startswith("The baseline is better")
 
 
 def test_a_model_does_not_differ_from_itself(half_model, sample_corpus):
     same = tagger.compare(half_model, half_model, sample_corpus)
     assert (same.difference, same.fixed, same.introduced, same.p_value) == (0, 0, 0, 1)
+    assert same.verdict.startswith("Neither")
 
 
 def test_models_are_compared_in_a_tag_set_that_both_have(half_model, sample_corpus):

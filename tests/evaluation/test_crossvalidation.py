@@ -34,6 +34,12 @@ def test_with_too_few_documents_folds_are_runs_of_sentences(sample_corpus):
     assert result.standard_deviation == pytest.approx(statistics.stdev(accuracies))
 
 
+def test_the_pooled_result_is_the_sum_of_the_folds(sample_corpus):
+    result = tagger.crossval(sample_corpus, 4, unknown="uniform")
+    for count in ("sentences", "tokens", "correct", "known_tokens"):
+        assert getattr(result.pooled, count) == sum(getattr(fold, count) for fold in result.folds)
+
+
 def test_folds_that_share_no_tag_score_zero():
     assert tagger.crossval([[("a", "A")], [("b", "B")]], 2).mean == 0
 

@@ -11,6 +11,7 @@ from matplotlib.image import imread
 import tagger
 from tagger.evaluation.report import examples, heat_map, spreadsheets
 from tagger.evaluation.report.page import render_page
+from tagger.evaluation.snippets import CONTEXT_WORDS
 from tagger.tagsets import meanings
 
 
@@ -44,9 +45,9 @@ def test_a_file_is_not_replaced_by_the_folder(awkward_result, tmp_path):
 
 
 def test_corpus_text_is_not_markup(awkward_result):
-    page = render_page(awkward_result, None, "<u>", {"<u>": "<u>"})
+    page = render_page(awkward_result, "<u>", {"<u>": "<u>"})
     assert page.count("<script") == page.count("</script>") == 2
-    assert not re.search("<img|<u>|<code><b>", page)
+    assert not re.search("<img|<u>|<bdi><b>", page)
 
 
 def test_tags_are_not_formulas(awkward_result):
@@ -82,7 +83,7 @@ def test_an_example_is_a_window_on_its_own_sentence():
     model = tagger.train([[("a", "A"), ("b", "B")]] * 30, unknown="uniform")
     long = [("a", "A")] * 50 + [("b", "A"), ("a", "A")]
     [cell] = examples.error_cells(tagger.evaluate(model, [[("b", "B")], long, [("b", "B")]]))
-    assert cell.examples == [("… " + " ".join("a" * examples.CONTEXT_WORDS), "b", "a", True)]
+    assert cell.examples == [("… " + " ".join("a" * CONTEXT_WORDS), "b", "a", True)]
 
 
 def test_meanings_are_given_only_for_a_known_tag_set():

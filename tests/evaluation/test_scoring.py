@@ -10,7 +10,7 @@ import pytest
 from sklearn import metrics
 
 import tagger
-from tagger.evaluation import scoring
+from tagger.sentences import gathering
 
 
 def words_of(corpus):
@@ -61,9 +61,45 @@ def test_breakdowns_equal_a_plain_count(half_model, sample_corpus):
 
 def test_a_stream_in_small_batches_gives_the_same(half_model, sample_corpus, monkeypatch):
     whole = tagger.evaluate(half_model, sample_corpus).to_json()
-    monkeypatch.setattr(scoring, "BATCH_SENTENCES", 3)
+    monkeypatch.setattr(gathering, "EXCERPT_WORDS", 3)
     stream = (each for sentence in sample_corpus for each in ([], sentence))
     assert tagger.evaluate(half_model, stream).to_json() == whole
+
+
+def test_words_without_a_gold_tag_are_context_only(half_model, sample_corpus):
+    gold = column(sample_corpus, "xpos")
+    whole = tagger.evaluate(half_model, gold, probabilities=True)
+    gold[0] = [(word, "_") for word, _ in gold[0]]
+    gold[1][0] = (gold[1][0][0], "_")
+    gaps = len(gold[0]) + 1
+    result = tagger.evaluate(half_model, gold, probabilities=True)
+    assert (result.unscored_words, result.sentences, "_" in result.tags) == (gaps, 39, False)
+    assert result.right.tolist() == whole.right[gaps:].tolist()
+    assert result.probabilities.tolist() == whole.probabilities[gaps:].tolist()
+
+
+def test_edits_to_a_corpus_are_what_is_scored(sample_model, samples):
+    corpus = tagger.read_corpus(samples / "sample.conllu")
+    corpus[2][1] = ("flies", "FIXED")
+    del corpus[3][-1]
+    result = tagger.evaluate(sample_model, corpus)
+    assert result.per_tag["FIXED"].support == 1
+    assert result.to_json() == tagger.evaluate(sample_model, map(list, corpus)).to_json()
+    assert tagger.evaluate(sample_model, corpus, raw=True).raw.words.gold == result.tokens
+
+
+@pytest.mark.parametrize("method", ["hmm", "crf"])
+def test_training_data_is_noticed(sample_corpus, method):
+    model = tagger.train(sample_corpus[:30], method=method)
+    for corpus in (sample_corpus[:30], sample_corpus[5:25], sample_corpus):
+        assert tagger.evaluate(model, corpus).on_training_data
+    assert not tagger.evaluate(model, sample_corpus[30:]).on_training_data
+
+
+def test_plain_text_that_a_large_model_knows_is_not_training_data(sample_corpus):
+    model = tagger.load()
+    known = [each for each in sample_corpus if all(model.knows(word) for word, _ in each)]
+    assert not tagger.evaluate(model, known).on_training_data
 
 
 def test_a_score_over_no_tokens_is_null(half_model, sample_corpus):
@@ -124,9 +160,11 @@ def test_tags_that_a_small_model_never_saw_are_only_mistakes(sample_corpus):
         ([], "nothing to score"),
         ([[], []], "nothing to score"),
         ("treebank", "read_corpus"),
-        ([("to", "TO")], r"'to' where a \(word, tag\) pair"),
-        ([[("to", "TO", "O")]], "pair should be"),
-        ([[("to", None)]], "every word a tag"),
+        ([("to", "TO")], "sentence 1: expected a list"),
+        ([[("to", "TO", "O")]], "sentence 1: expected a list"),
+        ([[("to", None)]], "sentence 1: expected a list"),
+        ([[("to", "")]], "'to' has no tag"),
+        ([[("to", "_")]], "no XPOS tags"),
         ([[("NN", f"word{index}") for index in range(5000)]], "word comes before its tag"),
     ],
 )

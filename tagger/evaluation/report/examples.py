@@ -3,13 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from tagger.evaluation.mistakes import Mistakes
 from tagger.evaluation.result import Evaluation
+from tagger.evaluation.snippets import Snippet
 
 MOST_PER_CELL = 12
 BUDGET = 4000  # sentences in a page, unless there are more kinds of error than this
-CONTEXT_WORDS = 12  # on each side
-CONTEXT_CHARACTERS = 90
+KINDS_LISTED = 15
 WORDS_PER_TAG = 4
 
 
@@ -31,49 +33,70 @@ class ErrorCell(NamedTuple):
     examples: list[Example]
 
 
-def error_cells(result: Evaluation) -> list[ErrorCell]:
-    """Every kind of error, each with at least one example, taken evenly from the corpus."""
-    wrong = np.flatnonzero(~result.right)
+class Listed(NamedTuple):
+    """A row of a ranked list of mistakes."""
+
+    gold: str
+    predicted: str
+    times: int
+    snippets: list[Snippet]
+
+
+def error_cells(result: Evaluation, among: NDArray[np.bool_] | None = None) -> list[ErrorCell]:
+    """Every kind of error, commonest first, each with examples taken evenly from the corpus.
+
+    `among` selects the tokens to look at.
+    """
+    wrong = np.flatnonzero(~result.right if among is None else ~result.right & among)
     wrong = wrong[np.argsort(result.cells[wrong], kind="stable")]
+    places = np.flatnonzero(result.scored)[wrong]
     cells, firsts, counts = np.unique(result.cells[wrong], return_index=True, return_counts=True)
     limit = MOST_PER_CELL
     while limit > 1 and np.minimum(counts, limit).sum() > BUDGET:
         limit -= 1
 
+    def example(index: int) -> Example:
+        snippet = result.text.snippet(places[index], places[index] + 1)
+        return Example(*snippet, known=bool(result.known[wrong[index]]))
+
     found = []
     for cell, first, count in zip(cells.tolist(), firsts.tolist(), counts.tolist(), strict=True):
         taken = min(count, limit)
-        tokens = [int(wrong[first + step * count // taken]) for step in range(taken)]
+        examples = [example(first + step * count // taken) for step in range(taken)]
         gold, predicted = divmod(cell, len(result.tags))
-        found.append(ErrorCell(gold, predicted, count, [_example(result, at) for at in tokens]))
-    return found
+        found.append(ErrorCell(gold, predicted, count, examples))
+    return sorted(found, key=lambda cell: -cell.tokens)
+
+
+def listed_errors(result: Evaluation, avoided_by: Evaluation) -> list[Listed]:
+    """The commonest errors of one model among those that another does not make."""
+    return [
+        Listed(
+            result.tags[cell.gold],
+            result.tags[cell.predicted],
+            cell.tokens,
+            [Snippet(example.before, example.word, example.after) for example in cell.examples],
+        )
+        for cell in error_cells(result, avoided_by.right)[:KINDS_LISTED]
+    ]
+
+
+def listed_mistakes(result: Evaluation, mistakes: Mistakes) -> list[Listed]:
+    """The commonest mistakes in FEATS, lemmas or cuts."""
+    return [
+        Listed(gold, predicted, times, [result.text.snippet(*place) for place in places])
+        for gold, predicted, times, places in mistakes.top(KINDS_LISTED)
+    ]
 
 
 def common_words(result: Evaluation) -> dict[str, list[str]]:
     """The most frequent words of each gold tag."""
-    size = len(result.vocabulary)
+    vocabulary = result.text.vocabulary
+    size = len(vocabulary)
     pairs, counts = np.unique(result.gold * np.int64(size) + result.words, return_counts=True)
     tags, words = np.divmod(pairs[np.lexsort((-counts, pairs // size))], size)
     bounds = np.searchsorted(tags, np.arange(1, len(result.tags)))
     return {
-        tag: [result.vocabulary[word] for word in ranked[:WORDS_PER_TAG]]
+        tag: [vocabulary[word] for word in ranked[:WORDS_PER_TAG]]
         for tag, ranked in zip(result.tags, np.split(words, bounds), strict=True)
     }
-
-
-def _example(result: Evaluation, token: int) -> Example:
-    sentence = int(result.offsets.searchsorted(token, side="right"))
-    start, end = result.offsets[sentence - 1 : sentence + 1].tolist()
-    first, last = max(start, token - CONTEXT_WORDS), min(end, token + 1 + CONTEXT_WORDS)
-    words = [result.vocabulary[word] for word in result.words[first:last].tolist()]
-    before, after = words[: token - first], words[token - first + 1 :]
-    while len(" ".join(before)) > CONTEXT_CHARACTERS:
-        del before[0]
-    while len(" ".join(after)) > CONTEXT_CHARACTERS:
-        del after[-1]
-    return Example(
-        " ".join(["…", *before] if token - len(before) > start else before),
-        words[token - first][:CONTEXT_CHARACTERS],
-        " ".join([*after, "…"] if token + len(after) + 1 < end else after),
-        bool(result.known[token]),
-    )

@@ -3,16 +3,18 @@
 // Corpus text reaches the page only as text nodes, never as markup.
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
+// The cells with errors, commonest first.
 const cells = data.cells.map(([gold, predicted, tokens, examples]) => ({ gold, predicted, tokens, examples }));
 const cellKey = (gold, predicted) => gold * data.tags.length + predicted;
 const cellAt = new Map(cells.map((cell) => [cellKey(cell.gold, cell.predicted), cell]));
 const total = (some) => some.reduce((sum, cell) => sum + cell.tokens, 0);
-const largest = (some) => some.reduce((best, cell) => (cell.tokens > best.tokens ? cell : best));
 const commas = (count) => count.toLocaleString("en");
 const brief = (count) => (count < 1000 ? String(count) : Math.round(count / 1000) + "k");
 const describe = (tag) => data.meanings[tag] || data.tags[tag];
 
 const SIZES = [25, 50, 100, 200]; // a larger table takes seconds to lay out
+const LISTED = 12;
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 function element(name, properties, ...children) {
   const node = Object.assign(document.createElement(name), properties);
@@ -20,57 +22,101 @@ function element(name, properties, ...children) {
   return node;
 }
 
-// The tags that match the search, then those they are confused with; most errors first in each.
-function tagsToShow() {
-  const search = byId("search").value.trim().toLowerCase();
+const code = (tag) => element("code", {}, data.tags[tag]);
+
+// NN finds that tag alone, though others begin with it. Most errors come first.
+function tagsMatching(search) {
   const everyTag = [...data.tags.keys()].sort((a, b) => data.errorsPerTag[b] - data.errorsPerTag[a]);
-  const matching = new Set(everyTag.filter((tag) => data.tags[tag].toLowerCase().startsWith(search)));
-  const partners = cells
-    .filter((cell) => matching.has(cell.gold) !== matching.has(cell.predicted))
-    .sort((a, b) => b.tokens - a.tokens)
-    .flatMap((cell) => [cell.gold, cell.predicted]);
-  return [...new Set([...matching, ...partners])].slice(0, Number(byId("size").value)).sort((a, b) => a - b);
+  const tests = [
+    (name) => name === search,
+    (name) => name.toLowerCase() === search.toLowerCase(),
+    (name) => name.toLowerCase().startsWith(search.toLowerCase()),
+  ];
+  return tests.map((test) => everyTag.filter((tag) => test(data.tags[tag]))).find((tags) => tags.length) ?? [];
 }
 
-function drawMatrix() {
-  const tags = tagsToShow();
+function draw() {
+  const search = byId("search").value.trim();
+  const matching = new Set(tagsMatching(search));
+  const wanted = cells.filter((cell) => matching.has(cell.gold) || matching.has(cell.predicted));
+  const confused = wanted.flatMap((cell) => [cell.gold, cell.predicted]);
+  const tags = [...new Set(search ? [...confused, ...matching] : matching)].slice(0, Number(byId("size").value));
+  drawMatrix(tags.sort((a, b) => a - b), new Set(wanted));
+  byId("worst").replaceChildren(...wanted.slice(0, LISTED).map((cell) => drawListed(cell, wanted[0])));
+
+  if (wanted.length) return showExamples(wanted[0]);
+  let message = "There are no errors.";
+  if (search) message = matching.size ? "There are no errors with this tag." : `There is no such tag: ${search}`;
+  byId("examples").replaceChildren(element("p", {}, message));
+}
+
+function drawListed(cell, worst) {
+  const count = element("b", {}, commas(cell.tokens));
+  const button = element("button", {}, count, code(cell.gold), " → ", code(cell.predicted));
+  button.dataset.cell = cellKey(cell.gold, cell.predicted);
+  button.style.setProperty("--share", `${(100 * cell.tokens) / worst.tokens}%`);
+  button.onclick = () => {
+    showExamples(cell);
+    byId("examples").scrollIntoView({ block: "nearest" });
+  };
+  return element("li", {}, button);
+}
+
+function drawMatrix(tags, wanted) {
   const shown = new Set(tags);
-  const visible = cells.filter((cell) => shown.has(cell.gold) && shown.has(cell.predicted));
-  const worst = visible.length ? largest(visible) : null;
+  const visible = [...wanted].filter((cell) => shown.has(cell.gold) && shown.has(cell.predicted));
   const label = (tag, scope) => element("th", { scope, title: describe(tag) }, element("span", {}, data.tags[tag]));
   const row = (gold) =>
-    element("tr", {}, label(gold, "row"), ...tags.map((predicted) => drawCell(gold, predicted, worst)));
-  byId("matrix").replaceChildren(
+    element("tr", {}, label(gold, "row"), ...tags.map((predicted) => drawCell(gold, predicted, wanted)));
+  const matrix = byId("matrix");
+  matrix.style.setProperty("--columns", tags.length);
+  matrix.replaceChildren(
     element("thead", {}, element("tr", {}, element("th", {}), ...tags.map((tag) => label(tag, "col")))),
     element("tbody", {}, ...tags.map(row)),
   );
+  // The Tab key stops once in the matrix, and the arrow keys go on from there.
+  matrix.querySelector("[tabindex]")?.setAttribute("tabindex", 0);
   byId("coverage").textContent =
     `${tags.length} of ${commas(data.tags.length)} tags, with ${commas(total(visible))} of ${commas(total(cells))} errors`;
-  if (!worst) byId("examples").replaceChildren(element("p", {}, "There are no errors to show."));
 }
 
-function drawCell(gold, predicted, worst) {
+function drawCell(gold, predicted, wanted) {
   if (gold === predicted) {
     const count = data.correct[gold];
-    return element("td", { className: "correct", title: `${commas(count)} correct` }, brief(count));
+    return element("td", { className: "correct", title: `${commas(count)} correct`, tabIndex: -1 }, brief(count));
   }
   const cell = cellAt.get(cellKey(gold, predicted));
-  if (!cell) return element("td", {});
+  if (!cell) return element("td", { tabIndex: -1 });
 
   const title = `${data.tags[gold]} tagged as ${data.tags[predicted]}: ${commas(cell.tokens)}`;
-  const node = element("td", { title }, element("button", { ariaLabel: title }, brief(cell.tokens)));
-  const heat = Math.log(cell.tokens) / Math.log(Math.max(worst.tokens, 10));
-  node.style.background = `hsl(${28 - 22 * heat} ${90 - 15 * heat}% ${91 - 57 * heat}%)`;
-  node.style.color = heat > 0.6 ? "white" : "#3b1a10";
-  node.onclick = () => showExamples(cell, node);
-  if (cell === worst) showExamples(cell, node);
+  const button = element("button", { ariaLabel: title, tabIndex: -1 }, brief(cell.tokens));
+  button.dataset.cell = cellKey(gold, predicted);
+  button.onclick = () => showExamples(cell);
+  const heat = Math.log(cell.tokens) / Math.log(Math.max(cells[0].tokens, 10));
+  const node = element("td", { title, className: wanted.has(cell) ? "error" : "other" }, button);
+  node.style.setProperty("--heat", heat);
+  node.classList.toggle("hot", heat > 0.6);
   return node;
 }
 
-function showExamples({ gold, predicted, tokens, examples }, node) {
-  document.querySelector("#matrix .chosen")?.classList.remove("chosen");
-  node.classList.add("chosen");
-  const code = (tag) => element("code", {}, data.tags[tag]);
+function moveFocus(event) {
+  const from = event.target.closest("td");
+  if (!from || !(event.key in STEPS) || event.altKey) return;
+  event.preventDefault();
+  const [down, right] = STEPS[event.key];
+  const to = byId("matrix").rows[from.parentElement.rowIndex + down]?.cells[from.cellIndex + right];
+  if (to?.tagName !== "TD") return;
+  const target = to.querySelector("button") ?? to;
+  byId("matrix").querySelector("[tabindex='0']").tabIndex = -1;
+  target.tabIndex = 0;
+  target.focus();
+  target.click();
+}
+
+function showExamples({ gold, predicted, tokens, examples }) {
+  for (const button of document.querySelectorAll("[data-cell]")) {
+    button.classList.toggle("chosen", Number(button.dataset.cell) === cellKey(gold, predicted));
+  }
   const sentence = ([before, word, after, known]) =>
     element("li", { dir: "auto" }, before, " ", element("mark", {}, word), " ", after,
       known ? "" : element("small", {}, "unknown word"));
@@ -78,7 +124,7 @@ function showExamples({ gold, predicted, tokens, examples }, node) {
   byId("examples").replaceChildren(
     element("h4", {}, code(gold), " tagged as ", code(predicted)),
     element("p", {}, meaning, `Showing ${examples.length} of ${commas(tokens)}.`),
-    element("ol", {}, ...examples.map(sentence)),
+    element("ol", { className: "sentences" }, ...examples.map(sentence)),
   );
 }
 
@@ -99,6 +145,7 @@ for (const size of SIZES) {
   byId("size").add(new Option(everything ? "all tags" : `the ${size} most confused tags`, size));
   if (everything) break;
 }
-byId("size").onchange = byId("search").oninput = drawMatrix;
+byId("size").onchange = byId("search").oninput = draw;
+byId("matrix").onkeydown = moveFocus;
 for (const heading of document.querySelectorAll(".sortable th")) heading.onclick = () => sortBy(heading);
-drawMatrix();
+draw();

@@ -5,9 +5,17 @@ from collections.abc import Mapping
 import jinja2
 
 from tagger.evaluation.comparison import Comparison
-from tagger.evaluation.report.examples import common_words, error_cells
+from tagger.evaluation.crossvalidation import CrossValidation
+from tagger.evaluation.report.examples import (
+    common_words,
+    error_cells,
+    listed_errors,
+    listed_mistakes,
+)
 from tagger.evaluation.result import Evaluation
 from tagger.tagsets import meanings
+
+Subject = Evaluation | Comparison | CrossValidation
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("tagger.evaluation.report", "."),
@@ -18,21 +26,29 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.filters["commas"] = "{:,}".format
 _TEMPLATES.filters["percent"] = lambda share: "n/a" if share is None else f"{share:.2%}"
+_TEMPLATES.filters["points"] = lambda share: f"{100 * share:+.2f}"
 _TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
 
-def render_page(
-    result: Evaluation, comparison: Comparison | None, title: str, facts: Mapping[str, str]
-) -> str:
+def render_page(subject: Subject, title: str, facts: Mapping[str, str]) -> str:
     """Return the HTML. The template escapes every string, and the script sets only text."""
+    whole = main_result(subject)
+    result = whole.without_missed()
+    comparison = subject if isinstance(subject, Comparison) else None
     meaning = meanings(result.tags)
     return _TEMPLATES.get_template("page.html").render(
         title=title,
         facts=facts,
+        whole=whole,
         result=result,
+        raw=whole.raw,
         comparison=comparison,
+        folds=subject if isinstance(subject, CrossValidation) else None,
+        models={"Model": whole} | ({"Baseline": comparison.baseline} if comparison else {}),
         meanings=meaning,
         common_words=common_words(result),
+        listed_errors=listed_errors,
+        listed_mistakes=listed_mistakes,
         matrix={
             "tags": result.tags,
             "meanings": [meaning.get(tag, "") for tag in result.tags],
@@ -41,3 +57,10 @@ def render_page(
             "cells": error_cells(result),
         },
     )
+
+
+def main_result(subject: Subject) -> Evaluation:
+    """The one result that most of a report is about."""
+    if isinstance(subject, Comparison):
+        return subject.result
+    return subject.pooled if isinstance(subject, CrossValidation) else subject

@@ -1,0 +1,123 @@
+"""What `evaluate` and `crossval` print, and what they tell their report."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import tagger
+from tagger.cli.tables import echo_table, visible
+
+if TYPE_CHECKING:
+    from tagger.evaluation import Comparison, Evaluation
+    from tagger.evaluation.mistakes import Mistakes
+    from tagger.sentences import CorpusStream
+
+MOST_TAGS = 50  # which holds the Penn Treebank's
+TAGS_OF_MANY = 20
+MISTAKES = 5
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON in place of tables.")
+report_option = click.option(
+    "--report",
+    metavar="DIR",
+    type=click.Path(readable=False),
+    help="Also write a web page, a heat map and CSV tables to this folder.",
+)
+
+
+def note(message: str) -> None:
+    """Say something on standard error."""
+    click.echo(visible(message), err=True)
+
+
+def corpus_facts(corpus: "CorpusStream") -> dict[str, str]:
+    """What a report says of its corpus. It is for sending, so it leaves out the user's folders."""
+    name = ", ".join(Path(part).resolve().name for part in corpus.name.split(", "))
+    splits = re.findall(r"(?<![a-z])(?:train|dev|test)(?![a-z])", name.lower())
+    return {"Corpus": name, "Split": splits[-1] if splits else "whole corpus"}
+
+
+def made_by() -> dict[str, str]:
+    return {"Made by": f"tagger {tagger.__version__}"}
+
+
+def echo_details(result: "Evaluation") -> None:
+    """The tables, from the finest to the coarsest, so that the main one stays on the screen."""
+    tags = result.without_missed()
+    _echo_tags(tags)
+    if confusions := tags.top_confusions():
+        echo_table(["Gold", "Predicted", "Errors"], confusions, labels=2)
+    for title, agreement in (("Gold feature", result.feats), ("Gold lemma", result.lemmas)):
+        if agreement:
+            _echo_mistakes(title, agreement.mistakes)
+    if result.raw:
+        _echo_mistakes("Gold words", result.raw.wrong_words)
+
+    low, high = tags.interval
+    overall = "Words that were found" if result.raw else "Overall"
+    echo_table(
+        [result.tagset.upper(), "Accuracy", "Out of", "95% interval"],
+        [
+            [overall, tags.accuracy, tags.tokens, f"{low:.2%} to {high:.2%}"],
+            ["Known words", tags.known_accuracy, tags.known_tokens, ""],
+            ["Unknown words", tags.unknown_accuracy, tags.unknown_tokens, ""],
+            ["Whole sentences", result.sentence_accuracy, result.sentences, ""],
+        ],
+    )
+    if result.calibration:
+        click.echo(f"Expected calibration error: {result.calibration.error:.2%}\n")
+    if result.raw:
+        echo_table(
+            ["From raw text", "Precision", "Recall", "F1"],
+            (
+                [name.capitalize(), found.precision, found.recall, found.f1]
+                for name, found in result.raw.scores.items()
+            ),
+        )
+
+
+def echo_comparison(comparison: "Comparison") -> None:
+    kinds = {
+        "Fixed": comparison.top_fixed(MISTAKES),
+        "Introduced": comparison.top_introduced(MISTAKES),
+    }
+    for name, confusions in kinds.items():
+        if confusions:
+            echo_table(["Gold", "Mistaken for", name], confusions, labels=2)
+    rows = ([title, *both] for title, both in comparison.scores.items())
+    echo_table(["", "Model", "Baseline"], rows)
+    low, high = comparison.interval
+    click.echo(
+        f"Errors fixed: {comparison.fixed:,}, introduced: {comparison.introduced:,}\n"
+        f"Difference: {100 * comparison.difference:+.2f} points "
+        f"(95% interval {100 * low:+.2f} to {100 * high:+.2f}), "
+        f"p = {comparison.p_value:.4f} by a paired permutation test\n"
+        f"{comparison.verdict}\n"
+    )
+
+
+def echo_headline(result: "Evaluation") -> None:
+    scores = [
+        f"{title} {share:.2%}" for title, share in result.headline.items() if share is not None
+    ]
+    click.secho("  |  ".join(scores), bold=True)
+
+
+def _echo_tags(result: "Evaluation") -> None:
+    rows = [[tag, *score] for tag, score in result.per_tag.items()]
+    if len(rows) > MOST_TAGS:
+        click.echo(
+            f"The {TAGS_OF_MANY} of {len(rows):,} tags with the most errors. "
+            "--json and --report have them all."
+        )
+        worst = (-result.errors_per_tag).argsort(kind="stable")[:TAGS_OF_MANY]
+        rows = [rows[index] for index in worst]
+    echo_table(["Tag", "Precision", "Recall", "F1", "Tokens"], rows)
+
+
+def _echo_mistakes(title: str, mistakes: "Mistakes") -> None:
+    rows = [[mistake.gold, mistake.predicted, mistake.times] for mistake in mistakes.top(MISTAKES)]
+    if rows:
+        echo_table([title, "Predicted", "Errors"], rows, labels=2)

@@ -1,0 +1,83 @@
+"""The scores of things with too many values for a matrix: FEATS, lemmas, and cuts in text."""
+
+from collections import Counter, defaultdict
+from typing import Any, NamedTuple
+
+PLACES = 5  # kept for each kind of mistake
+
+
+class Mistake(NamedTuple):
+    """How often the model gave one thing where the corpus has another."""
+
+    gold: str
+    predicted: str
+    times: int
+    places: list[tuple[int, int]]
+    """The first few: each is a gold word's number in the corpus, and the one after the last."""
+
+
+class Mistakes:
+    """Counts mistakes by their kind."""
+
+    def __init__(self) -> None:
+        self._times: Counter[tuple[str, str]] = Counter()
+        self._places: defaultdict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
+
+    def add(self, gold: str, predicted: str, first: int, last: int) -> None:
+        self._times[gold, predicted] += 1
+        if self._times[gold, predicted] <= PLACES:
+            self._places[gold, predicted].append((first, last))
+
+    def top(self, limit: int = 10) -> list[Mistake]:
+        """The most frequent kinds."""
+        ranked = self._times.most_common(limit)
+        return [Mistake(*kind, times, self._places[kind]) for kind, times in ranked]
+
+    def to_json(self) -> list[dict[str, Any]]:
+        return [
+            {"gold": mistake.gold, "predicted": mistake.predicted, "times": mistake.times}
+            for mistake in self.top()
+        ]
+
+
+class Agreement(NamedTuple):
+    """How many words have the right FEATS, or the right lemma."""
+
+    tokens: int
+    correct: int
+    mistakes: Mistakes
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.tokens
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "tokens": self.tokens,
+            "correct": self.correct,
+            "accuracy": self.accuracy,
+            "mistakes": self.mistakes.to_json(),
+        }
+
+
+class Matches(NamedTuple):
+    """How many things the gold standard has, how many the model found, and how many agree."""
+
+    gold: int
+    predicted: int
+    correct: int
+
+    @property
+    def precision(self) -> float:
+        return self.correct / self.predicted if self.predicted else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.correct / self.gold if self.gold else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.gold + self.predicted) if self.correct else 0.0
+
+    def to_json(self) -> dict[str, float]:
+        return {**self._asdict(), "precision": self.precision, "recall": self.recall, "f1": self.f1}

@@ -9,37 +9,77 @@ from tagger.tagsets import PENN_TO_NLTK
 Pairs = list[tuple[str, str]]
 
 # For each name that callers use, the model's tag set that gives it.
-_TAGSETS = {None: "xpos", "wsj": "xpos", "xpos": "xpos", "universal": "xpos", "upos": "upos"}
+_TAGSETS = {None: "xpos", "wsj": "xpos", "universal": "xpos", "xpos": "xpos", "upos": "upos"}
+
+# The bundled model follows the English Web Treebank, and NLTK's the Wall Street Journal. These
+# are the differences between the two, on Brown, that are convention and not a mistake of either.
+_BY_TAG = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "HYPH": ":",
+    ",": ":",  # unless it is a comma
+    "NFP": "SYM",
+    "ADD": "NN",
+    "AFX": "JJ",
+    "GW": "NN",
+}
+_BY_WORD = {
+    **dict.fromkeys(["to", "To", "TO"], "TO"),
+    **dict.fromkeys([":", ";", "-", "--", "---", "–", "—", "...", "…"], ":"),
+    **{mark: mark for mark in [",", "#", "``", "''"]},
+}
+_BY_PAIR = {
+    (spelling, tag): theirs
+    for word, tag, theirs in [
+        ("both", "CC", "DT"),
+        ("either", "CC", "DT"),
+        ("neither", "CC", "DT"),
+        ("later", "RBR", "RB"),
+    ]
+    for spelling in (word, word.title(), word.upper())
+}
+_SUSPECT_WORDS = {*_BY_WORD, *(word for word, _ in _BY_PAIR)}
 
 
 def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng") -> Pairs:
     """Tag one sentence with the bundled English model, as `nltk.pos_tag` does.
 
-    The tags are Penn's. `tagset="universal"` gives NLTK's 12 coarse tags, and `tagset="upos"` the
-    17 of Universal Dependencies.
+    The tags are Penn's, as NLTK uses them, and `tagset="universal"` gives NLTK's 12 coarse tags.
+    "xpos" and "upos" give the model's own, which are those of the English Web Treebank.
     """
-    pairs = load().tag(tokens, tagset=_model_tagset(tagset, lang))
-    return _coarsen(pairs) if tagset == "universal" else pairs
+    return pos_tag_sents([tokens], tagset, lang)[0]
 
 
 def pos_tag_sents(
     sentences: Iterable[Sequence[str]], tagset: str | None = None, lang: str = "eng"
 ) -> list[Pairs]:
     """Tag many sentences, as `nltk.pos_tag_sents` does. The options are those of `pos_tag`."""
-    tagged = load().tag_sents(sentences, tagset=_model_tagset(tagset, lang))
-    return list(map(_coarsen, tagged)) if tagset == "universal" else tagged
-
-
-def _model_tagset(tagset: str | None, lang: str) -> str:
     if lang != "eng":
         raise InputError(
             f"the bundled model is for English (lang='eng'), not {lang!r}. "
-            "Train a model for that language, and call its tag method."
+            "Get a model with tagger.load(language=...), and call its tag method."
         )
     if tagset not in _TAGSETS:
-        raise InputError(f"there is no tag set {tagset!r}. Use None, 'universal' or 'upos'.")
-    return _TAGSETS[tagset]
+        raise InputError(
+            f"there is no tag set {tagset!r}. Use None, 'universal', 'xpos' or 'upos'."
+        )
+    tagged = load().tag_sents(map(as_words, sentences), tagset=_TAGSETS[tagset])
+    if tagset != _TAGSETS[tagset]:
+        for pairs in tagged:
+            _follow_nltk(pairs)
+    if tagset == "universal":
+        return [[(word, PENN_TO_NLTK.get(tag, "X")) for word, tag in pairs] for pairs in tagged]
+    return tagged
 
 
-def _coarsen(pairs: Pairs) -> Pairs:
-    return [(word, PENN_TO_NLTK.get(tag, "X")) for word, tag in pairs]
+def as_words(tokens: Sequence[str]) -> Sequence[str]:
+    """Make iterable what can only be indexed, as `nltk.Text`. The model checks all the rest."""
+    only_indexed = not hasattr(tokens, "__iter__") and hasattr(tokens, "__len__")
+    return list(tokens) if only_indexed else tokens
+
+
+def _follow_nltk(pairs: Pairs) -> None:
+    for position, (word, tag) in enumerate(pairs):
+        if word in _SUSPECT_WORDS or tag in _BY_TAG:
+            theirs = _BY_WORD.get(word) or _BY_PAIR.get((word, tag)) or _BY_TAG.get(tag, tag)
+            pairs[position] = (word, theirs)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -11,6 +13,13 @@ from tagger.errors import InputError
 from tagger.integrations.columns import pair_up
 
 Sentences = Sequence[Sequence[str]]
+
+
+class Predictions(list[list[str]]):
+    """Each sentence's tags. NumPy sees each as one object, so that folds can be joined."""
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.fromiter(self, object, len(self))
 
 
 class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
@@ -47,7 +56,7 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Sentences) -> list[list[str]]:
         check_is_fitted(self)
-        return self.model_.predict(X)
+        return Predictions(self.model_.predict(X))
 
     def score(self, X: Sequence[Any], y: Sentences | None = None) -> float:
         """The share of tokens that get their gold tag."""

@@ -5,10 +5,12 @@ import subprocess
 import sys
 
 import nltk
+import numpy as np
 import pytest
 
 import tagger
 from tagger.integrations.nltk import NltkTagger
+from tagger.integrations.nltk_functions import _follow_nltk
 from tagger.tagsets import PENN_TO_NLTK
 
 WORDS = ["She", "wants", "to", "sell", "two", "boats", "."]
@@ -75,3 +77,44 @@ def test_as_a_backoff_it_sees_each_whole_sentence(half_model, sample_words):
         reused[:] = words
         expected = [(word, "MINE" if word == "the" else tag) for word, tag in half_model.tag(words)]
         assert first.tag(reused) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "She/PRP sailed/VBD to/TO Oban/NNP ;/: he/PRP flew/VBD (/( twice/RB )/) ./.",
+        "To/TO me/PRP ,/, both/DT tea/NN and/CC milk/NN --/: yes/UH .../: came/VBD later/RB",
+        "Seat/NN #/# 4/CD is/VBZ a/DT well/RB -/: known/VBN [/( sic/UH ]/) spot/NN",
+    ],
+)
+def test_conventions_are_nltks(sentence):
+    words, tags = zip(*(pair.rsplit("/", 1) for pair in sentence.split()), strict=True)
+    marks = {"TO", ":", "(", ")", ",", "#", "DT", "RB"}
+    for tag in (tagger.pos_tag, NltkTagger().tag, NltkTagger(tagger.load()).tag):
+        found = [(ours, theirs) for (_, ours), theirs in zip(tag(words), tags, strict=True)]
+        assert all(ours == theirs for ours, theirs in found if theirs in marks)
+
+
+def test_a_chunk_grammar_for_nltk_keeps_matching():
+    words = ["She", "sailed", "to", "Barra"]
+    tree = nltk.RegexpParser("PP: {<TO><NNP>}").parse(tagger.pos_tag(words))
+    assert tree[2] == nltk.Tree("PP", [("to", "TO"), ("Barra", "NNP")])
+    assert tagger.pos_tag(words, "universal")[2] == ("to", "PRT")
+    assert NltkTagger(tagset="universal").tag(words)[2] == ("to", "PRT")
+    assert tagger.pos_tag(words, "xpos")[2] == tagger.load().tag(words)[2] == ("to", "IN")
+
+
+def test_only_tags_that_nltk_has_are_given():
+    theirs = set(PENN_TO_NLTK) - {"-LRB-", "-RRB-", "ADD", "AFX", "GW", "HYPH", "NFP", "XX"}
+    pairs = [("word", tag) for tag in tagger.load().tags()]
+    _follow_nltk(pairs)
+    assert {tag for _, tag in pairs} <= theirs
+
+
+@pytest.mark.parametrize("kind", [tuple, nltk.Text, np.array, lambda words: list(np.array(words))])
+def test_any_sequence_of_strings_is_taken(kind, half_model):
+    assert tagger.pos_tag(kind(WORDS)) == tagger.pos_tag(WORDS)
+    assert tagger.pos_tag_sents([kind(WORDS)]) == [tagger.pos_tag(WORDS)]
+    adapter = NltkTagger(half_model)
+    first = nltk.UnigramTagger([[("none", "MINE")]], backoff=adapter)
+    assert adapter.tag(kind(WORDS)) == first.tag(kind(WORDS)) == half_model.tag(WORDS)

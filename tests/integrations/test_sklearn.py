@@ -3,7 +3,7 @@
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 
 import tagger
 from tagger.integrations.sklearn import TaggerEstimator
@@ -37,3 +37,18 @@ def test_grid_search_on_tagged_sentences(sample_corpus):
 def test_words_and_tags_must_match(words, tags):
     with pytest.raises(tagger.InputError):
         TaggerEstimator().fit(words, tags)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_cross_val_predict_gives_each_sentence_its_tags(sample_words, sample_tags, jobs):
+    estimator = TaggerEstimator(unknown="uniform")
+    predicted = cross_val_predict(estimator, sample_words, sample_tags, cv=2, n_jobs=jobs)
+    second_half = estimator.fit(sample_words[:20], sample_tags[:20]).predict(sample_words[20:])
+    assert list(map(len, predicted)) == list(map(len, sample_words))
+    assert list(predicted[20:]) == second_half
+
+
+def test_cross_val_predict_when_a_fold_has_sentences_of_one_length():
+    words, tags = [["Go"], ["Go"], ["Go", "!"], ["!"]], [["VB"], ["VB"], ["VB", "."], ["."]]
+    predicted = cross_val_predict(TaggerEstimator(unknown="uniform"), words, tags, cv=2)
+    assert list(predicted) == [["VB"], ["VB"], ["VB", "VB"], ["VB"]]

@@ -4,7 +4,11 @@ import io
 import os
 import signal
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from types import FrameType
 from typing import Any, cast
 
 import click
@@ -27,6 +31,7 @@ COMMANDS = {
 # What a shell reports for a program that the signal stops.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+TIDYING_SECONDS = 2  # how long after a Ctrl-C more of them are ignored
 
 
 class Commands(click.Group):
@@ -47,16 +52,13 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # No command multiplies large matrices, and idle BLAS threads spin for a while at start-up.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors=errors)
-        # As an exception, a plain `kill` lets a half-written file be removed.
-        previous = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-        ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
+        _prepare_streams()
         try:
-            super().invoke(ctx)
-            sys.stdout.flush()
+            with _stopping_tidily():
+                super().invoke(ctx)
+                sys.stdout.flush()
         except KeyboardInterrupt:
+            _discard_output()
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             _discard_output()
@@ -74,10 +76,43 @@ class Commands(click.Group):
             raise click.ClickException("out of memory. Try a smaller input.") from error
 
 
+def _prepare_streams() -> None:
+    if sys.stdout is None:  # it was closed, which is an error only if something is written
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors)
+
+
+@contextmanager
+def _stopping_tidily() -> Iterator[None]:
+    """Turn Ctrl-C and `kill` into one exception, so that workers and half-written files go."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    stopped_at: float | None = None
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        nonlocal stopped_at
+        if stopped_at is None:
+            stopped_at = time.monotonic()
+            raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+        # A second exception would break off the tidying, and leave the workers waiting for ever.
+        if time.monotonic() - stopped_at > TIDYING_SECONDS:
+            os._exit(128 + number)
+
+    for number, handler in handlers.items():
+        if handler is not signal.SIG_IGN:  # a background job ignores Ctrl-C
+            signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler if stopped_at is None else signal.SIG_IGN)
+
+
 def _discard_output() -> None:
     """Keep Python from trying, and failing again, to flush standard output as it exits."""
-    if sys.__stdout__ and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
+    if sys.__stdout__ in (sys.stdout, None):  # and not a stream that a caller put in its place
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import urllib.request
+import zipfile
 from pathlib import Path
 
 import nltk
@@ -43,6 +44,7 @@ def download(packages: list[NltkPackage]) -> None:
     _copy(missing(), Path(root), target)
     if missing() and _downloader_is_reachable():
         for package in missing():
+            log.info("Downloading NLTK's %s (%s).", package.name, package.licence)
             nltk.download(package.name, download_dir=str(target))
     if wanted := [package for package in missing() if package.in_conda]:
         _from_conda(wanted, target)
@@ -59,7 +61,8 @@ def download(packages: list[NltkPackage]) -> None:
 def _find_in(roots: list[str], package: NltkPackage) -> Path | None:
     names = (package.name, f"{package.name}.zip")
     places = (Path(root, package.folder, name) for root in roots for name in names)
-    return next((place for place in places if place.exists()), None)
+    # A zip file that was cut short counts as missing, so that fetching again replaces it.
+    return next((place for place in places if place.is_dir() or zipfile.is_zipfile(place)), None)
 
 
 def _downloader_is_reachable() -> bool:

@@ -80,10 +80,10 @@ def _make_stand_in(partial: Path, target: Path) -> bool:
         new = partial.stat()
         if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
             shutil.chown(partial, old.st_uid, old.st_gid)
-        shutil.copystat(target, partial)
+        shutil.copystat(target, partial)  # with access control lists, where it can
     except OSError:  # the folder is read-only, or the file is another user's
         return False
-    return old.st_nlink == 1 and os.access(partial, os.W_OK)
+    return old.st_nlink == 1
 
 
 def _overwriting(target: Path) -> Iterator[BinaryIO]:

@@ -5,7 +5,6 @@ run leaves only work that the next one can use.
 """
 
 import codecs
-import dataclasses
 import hashlib
 import logging
 import os
@@ -145,18 +144,14 @@ def _copied(treebank: Treebank, path: Path) -> bytes:
 
 def _train(treebank: Treebank) -> models.Tagger:
     """The CRF of the training files. The dev file only calibrates its probabilities."""
-    from tagger.formats import open_corpus
+    from tagger.formats import open_corpus  # a cached model needs neither
     from tagger.models.training import train
 
-    training, dev = (
-        [
-            dataclasses.replace(
-                open_corpus(_folder_of(treebank) / file),
-                name=f"{treebank.repository}@{treebank.commit[:10]}/{file}",
-                licence=treebank.licence,
-            )
-            for file in treebank.split(split)
-        ]
-        for split in ("train", "dev")
-    )
-    return train(*training, method="crf", dev=dev[0] if dev else None)
+    corpora = {}
+    for file in treebank.split("train") + treebank.split("dev"):
+        corpora[file] = open_corpus(_folder_of(treebank) / file)
+        corpora[file].name = f"{file} at commit {treebank.commit[:10]}"
+        corpora[file].licence = treebank.licence
+    training = [corpora[file] for file in treebank.split("train")]
+    dev = next((corpora[file] for file in treebank.split("dev")), None)
+    return train(*training, method="crf", dev=dev)

@@ -8,6 +8,7 @@ words, accents, or another script.
 import functools
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 
 NOT_ENGLISH = (
@@ -17,41 +18,53 @@ NOT_ENGLISH = (
 SAMPLE = 2000  # characters
 
 # Chosen on the dev splits of treebanks in English and in ten other languages.
-_LEAST_SIGNS = 2  # different words, so that one borrowing or one name is not enough
+_LEAST_SIGNS = 2  # different words, so that one borrowing is not enough
 _LEAST_SHARE = 0.15  # of the words
+_MANY_SIGNS = 8  # different words: enough, whatever their share
 _LEAST_ODDS = 4  # signs for each common English word
 _LEAST_OTHER_LETTERS = 4
+_MOST_LATIN = 1 / 3  # of the letters, in text of another script
 
-_WORD = re.compile(r"[^\W\d_]+")
-_LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff\ufb00-\ufb06\uff21-\uff5a]")
-_ACCENTED = re.compile(r"[\u00df-\u017e\u0180-\u024f\u1ea0-\u1eff]")
+_MARKS = '()“”«»„"¿¡.,;:!?'
+_LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+_ACCENTED = re.compile(r"[\u00df-\u024f\u1ea0-\u1eff]")
 
 
 def is_plainly_not_english(text: str) -> bool:
     """Judge by the start of the text. When in doubt, it is English."""
-    sample = text[:SAMPLE]
-    english, foreign = _common_words()
-    words = [piece.strip('()“”«»„"¿¡.,;:!?') for piece in sample.split()]
-    english_words = sum(word.lower() in english for word in words)
+    sample = unicodedata.normalize("NFKC", text[:SAMPLE])
+    words = [piece.strip(_MARKS) for piece in sample.split()]
+    return _has_another_script(words) or _has_foreign_words(words)
 
-    letters = "".join(_WORD.findall(sample))
-    other_letters = len(_LATIN.sub("", letters))
-    if other_letters >= _LEAST_OTHER_LETTERS and other_letters > len(letters) * 2 / 3:
-        return True
 
-    # Capitalised words are left out: English text is full of foreign names.
+def _has_another_script(words: list[str]) -> bool:
+    # A letter that stands alone may be a symbol in a formula.
+    letters = "".join(filter(str.isalpha, "".join(word for word in words if len(word) > 1)))
+    latin = len(_LATIN.findall(letters))
+    return len(letters) - latin >= _LEAST_OTHER_LETTERS and latin < _MOST_LATIN * len(letters)
+
+
+def _has_foreign_words(words: list[str]) -> bool:
+    english, foreign, borrowed = _word_lists()
+    # English is full of foreign names, so a capital counts only where a sentence opens with it.
+    if len(words) > 1 and words[1].islower() and words[0].lower() in foreign:
+        words = [words[0].lower(), *words[1:]]
     signs = [
-        word for word in words if word in foreign or (word.islower() and _ACCENTED.search(word))
+        word
+        for word in words
+        if word in foreign or (word.islower() and _ACCENTED.search(word) and word not in borrowed)
     ]
     return (
         len(set(signs)) >= _LEAST_SIGNS
-        and len(signs) >= _LEAST_SHARE * len(words)
-        and len(signs) >= _LEAST_ODDS * english_words
+        and not borrowed.issuperset(signs)
+        and (len(signs) >= _LEAST_SHARE * len(words) or len(set(signs)) >= _MANY_SIGNS)
+        and len(signs) >= _LEAST_ODDS * sum(word.lower() in english for word in words)
     )
 
 
 @functools.cache
-def _common_words() -> tuple[frozenset[str], frozenset[str]]:
-    """Those of English, and those of all the other languages."""
+def _word_lists() -> tuple[set[str], set[str], set[str]]:
+    """The common words of English, those of the other languages, and those that English borrows."""
     lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return frozenset(lists.pop("en").split()), frozenset(" ".join(lists.values()).split())
+    english, borrowed = (set(lists.pop(name).split()) for name in ("en", "borrowed"))
+    return english, set(" ".join(lists.values()).split()), borrowed

@@ -117,3 +117,10 @@ def test_with_no_route_it_says_what_to_download_and_where_to_put_it(home):
     result = CliRunner().invoke(main, ["treebank"])
     assert result.exit_code == 1
     assert f"/packages/corpora/treebank.zip into {home / 'corpora'}" in result.stderr
+
+
+def test_a_zip_file_that_was_cut_short_is_fetched_again(home, tmp_path):
+    (tmp_path / "data/nltk_data/corpora/brown").mkdir(parents=True)
+    (home / "corpora").mkdir()
+    (home / "corpora/brown.zip").write_bytes(b"PK\x03\x04")
+    assert zipfile.is_zipfile(corpora.fetch("brown"))

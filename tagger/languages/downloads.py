@@ -27,7 +27,7 @@ def download(url: str, remedy: str) -> bytes:
     try:
         downloader(url, received, None)
     except requests.RequestException as error:
-        if isinstance(error, requests.HTTPError):
+        if error.response is not None:
             reason = f"the server answered {error.response.status_code}"
         elif isinstance(error, ValueError):
             reason = "this is not an HTTP address"

@@ -27,7 +27,7 @@ class Conllu(NamedTuple):
     bodies: NDArray[np.int64]
     """(sentences,): where the first line after a sentence's comments begins."""
     lines: NDArray[np.int64]
-    """(sentences,): the number of that line."""
+    """(words,): the number of each word's line."""
     multiwords: list[tuple[int, int, str, str]]
     """Each range's first word, the word after its last, its FORM and its MISC."""
     comments: list[tuple[int, int, str]]
@@ -92,7 +92,7 @@ def scan_conllu(piece: Piece) -> Conllu:
     columns: Table = column_array
     offsets: Positions = sentence_array[0]
     bodies: Positions = sentence_array[1]
-    first_lines: Positions = sentence_array[2]
+    word_lines: Positions = sentence_array[2]
     comments, multiwords = [], []
     words: Position = 0
     sentences: Position = 0
@@ -125,7 +125,7 @@ def scan_conllu(piece: Piece) -> Conllu:
         else:
             is_tidy &= start == position and end == line_end
             if not is_open:
-                bodies[sentences], first_lines[sentences], is_open = position, line, True
+                bodies[sentences], is_open = position, True
             row: cython.p_longlong = cython.address(columns[words, 0])
             _find_columns(piece, text, start, end, row)
             mark: Position = start
@@ -134,6 +134,7 @@ def scan_conllu(piece: Piece) -> Conllu:
             number: Position = _number(text, start, mark)
             second: Position = _number(text, mark + 1, row[1] - 1)
             if text[mark] == "\t" and number == count + 1:
+                word_lines[words] = line
                 words += 1
             elif text[mark] == "-" and range_end < number == count + 1 and second >= number:
                 range_start, range_end = start, second
@@ -150,8 +151,8 @@ def scan_conllu(piece: Piece) -> Conllu:
         line += 1
     table = column_array[:words]
     batch = _batch(text, sentence_array[0, : sentences + 1], table[:, 1].copy(), table[:, 2] - 1)
-    _, body_starts, body_lines = sentence_array[:, :sentences]
-    return Conllu(batch, table, body_starts, body_lines, multiwords, comments, is_tidy)
+    body_starts, numbers = sentence_array[1, :sentences], sentence_array[2, :words]
+    return Conllu(batch, table, body_starts, numbers, multiwords, comments, is_tidy)
 
 
 def find_contractions(batch: Document) -> tuple[list[str], list[str], list[str]]:

@@ -1,85 +1,164 @@
 """A token on each line, in columns, with a blank line after each sentence."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import dropwhile
 
 import numpy as np
 
-from tagger.document import Document, Tagging
-from tagger.formats import annotations
+from tagger.document import EMPTY, Document, Tagging
+from tagger.formats import annotations, cells, markup
 from tagger.formats._rows import Field, Pairs, render
+from tagger.formats.cells import Row
+from tagger.formats.layout import DOCUMENT_START, SENTENCE_TAG, Layout, is_comment, markup_of
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
 from tagger.sentences.excerpt import Heading
-from tagger.sentences.gathering import Entry, plain_entry
+from tagger.sentences.gathering import PLAIN_TAGS, Entry
 
-MARKUP = re.compile(r"#[^\t]+|</?[A-Za-z][^\t]*>")
-"""A line that is no token: a comment, or an element such as `<s>` in a vertical file."""
-
-_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
-_WORD_HEADINGS = ("word", "words", "token", "tokens", "form", "text")
-_TAG_HEADINGS = ("xpos", "tag", "tags", "pos", "postag", "pos_tag", "pos tag", "upos", "label")
+_CLOSERS = {"''", "”", "’", ")", "]", "-RRB-"}
+_REMARK = re.compile(r"# (\S+ = |.*\b[a-z]{3})")  # and not the word # with its tags
+_IDENTIFIER = re.compile(r"""\bid=["']([^"']+)""")
 
 
-class Layout(NamedTuple):
-    """How a file's lines are laid out."""
-
-    separator: str | None
-    """A tab, or None for any white space."""
-    width: int
-    word: int = 0
-    tag: int = 1
-    heading: str | None = None
-
-
-def find_layout(lines: list[str], separator: str | None, tagset: str | None) -> Layout:
-    """Find the word and the tag by their headings; else they come first, after any numbering."""
-    rows = [line.split(separator) for line in lines]
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    names = [name.strip(' "').lower() for name in rows[0]]
-    words = [name for name in _WORD_HEADINGS if name in names]
-    tags = [name for name in (tagset, *_TAG_HEADINGS) if name in names]
-    # "word TAG" may be a token; a heading has both names in one style.
-    if words and tags and tags[0]:
-        word, tag = names.index(words[0]), names.index(tags[0])
-        if rows[0][word].isupper() or not rows[0][tag].isupper() or tags[0].endswith("pos"):
-            return Layout(separator, width, word, tag, lines[0])
-    numbers = [row[0].strip(' "') for row in rows]
-    if width > 2 and numbers[:2] in (["0", "1"], ["1", "2"]) and all(map(str.isdigit, numbers)):
-        return Layout(separator, width, 1, 2)
-    return Layout(separator, width)
+def rows(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Row]:
+    """Cut lines into cells at tabs, commas, semicolons, spaces (" "), or the last / or _."""
+    if separator in ",;":
+        for number, row in cells.rows(pieces, source, separator):
+            yield number, list(map(str.strip, row))
+        return
+    for number, line in numbered_lines(map(_tidied, pieces)):
+        if separator == "\t":
+            yield number, line.split("\t")
+        elif line[:1] in "<#" and (markup.LINE.fullmatch(line) or _REMARK.match(line)):
+            yield number, [line]
+        elif separator != " ":
+            yield number, line.strip().rsplit(separator, 1)
+        else:
+            yield number, cells.split(line, " ") if line[-1:] == '"' else line.split()
 
 
-def read(pieces: Iterable[Piece], source: str, layout: Layout) -> Iterator[Entry]:
-    """Yield the sentences. `-DOCSTART-` begins a document, as in the CoNLL-2003 files."""
-    separator, width, word_at, tag_at, heading = layout
-    needed = max(word_at, tag_at) + 1
-    sentence: list[tuple[str, str]] = []
-    document = None
-    for number, line in numbered_lines(pieces):
-        fields = line.split(separator)
-        # Between spaces, only the count of fields shows that a word has a space in it.
-        fits = len(fields) >= needed if separator else len(fields) == width
-        if line.startswith("-DOCSTART-"):
-            document = f"{source}:{number}"
-        elif line == heading:
-            heading = None
-        elif fits and (word := fields[word_at].strip()) and (tag := fields[tag_at].strip()):
-            if not sentence:
-                place = Heading(source, number, document)
-            sentence.append(unquoted(word, tag) if '"' in line else (word, tag))
+def read(table: Iterable[Row], source: str, layout: Layout, separator: str) -> Iterator[Entry]:
+    """Yield the sentences."""
+    word, tag, names = layout.word, layout.tag, layout.heading
+    # Only tabs are never in a word. With other separators, more cells mean that one was cut.
+    fewest = layout.width if separator == " " else max(word, tag) + 1
+    most = sys.maxsize if separator == "\t" else layout.width
+    starts_sentence = _breaks(layout)
+    held: list[list[str]] = []
+    lines: list[int] = []
+    heading = Heading(source)
+    for number, row in dropwhile(lambda numbered: numbered[0] < layout.first_line, table):
+        is_token = fewest <= len(row) <= most and row[word] and row[tag] and row != names
+        if is_token and row[0] != DOCUMENT_START:
+            if starts_sentence and starts_sentence(held, row) and held:
+                yield _entry(held, lines, heading, layout)
+                held, lines, heading = [], [], Heading(source, document=heading.document)
+            held.append(row)
+            lines.append(number)
             continue
-        elif line and not (MARKUP.fullmatch(line) and (line[0] == "<" or not sentence)):
-            wanted = "a word, a tab and a tag" if separator else f"{width} columns, like the rest"
-            raise malformed(source, number, f"{quoted(line)} should be {wanted}.")
-        elif line.startswith("<") and not re.match(r"</?(s|p|doc|text)\b", line):
+
+        is_blank = not any(row) and len(row) <= most
+        element = "" if is_blank else markup_of(row)
+        if element and not markup.names_in(element) & markup.BLOCKS:
             continue
-        if sentence:
-            yield plain_entry(*zip(*sentence, strict=True), place)
-            sentence = []
-    if sentence:
-        yield plain_entry(*zip(*sentence, strict=True), place)
+        if not (is_blank or element or _is_passed_over(row, layout, is_inside=bool(held))):
+            raise malformed(source, number, _misfit(row, layout, separator))
+        if held:
+            yield _entry(held, lines, heading, layout)
+            held, lines, heading = [], [], Heading(source, document=heading.document)
+        if not is_blank:
+            heading = _after(row[0], number, heading)
+    if held:
+        yield _entry(held, lines, heading, layout)
+
+
+def _tidied(piece: Piece) -> Piece:
+    """Without quotes, without spaces beside tabs, and with each line of a comment marked."""
+    text = cells.unquoted(piece).text
+    if "<!--" in text:
+        text = markup.one_line_comments(text)
+    if " " in text and "\t" in text:
+        text = re.sub(r"(?m)^ +| +(?=\t)|(?<=\t) +", "", text)
+    return piece._replace(text=text)
+
+
+def _is_passed_over(row: list[str], layout: Layout, is_inside: bool) -> bool:
+    """Whether a row that is no token, and not blank or markup, is still no fault."""
+    is_empty_record = layout.has_guards and not _cell(row, layout.word)
+    is_remark = not is_inside and is_comment(row)
+    return (
+        row == layout.heading or row[0].startswith(DOCUMENT_START) or is_empty_record or is_remark
+    )
+
+
+def _after(mark: str, line: int, heading: Heading) -> Heading:
+    """The heading of the sentence that follows an element, or the like."""
+    names = markup.names_in(mark) if mark.startswith("<") else set()
+    if mark.startswith(DOCUMENT_START) or names & markup.DOCUMENTS:
+        name = _IDENTIFIER.search(mark)
+        heading = heading._replace(document=name[1] if name else f"{heading.file}:{line}")
+    return heading._replace(starts_paragraph=True) if names - markup.SENTENCES else heading
+
+
+def _breaks(layout: Layout) -> Callable[[list[list[str]], list[str]], bool] | None:
+    """What tells, from the rows before it, that a row starts a sentence with no blank line."""
+    if layout.sentence is None and layout.number is None and not layout.ends_at_tag:
+        return None
+    key: list[str] = []
+
+    def starts_sentence(held: list[list[str]], row: list[str]) -> bool:
+        nonlocal key
+        if held and _cell(row, layout.document) not in ("", _cell(held[0], layout.document)):
+            key = []
+        if layout.sentence and any(row[layout.sentence][-1:]) and row[layout.sentence] != key:
+            key = row[layout.sentence]
+            return True
+        return bool(held) and _follows_end(held, row, layout)
+
+    return starts_sentence
+
+
+def _follows_end(held: list[list[str]], row: list[str], layout: Layout) -> bool:
+    """Whether a row starts a sentence, in a file without blank lines."""
+    if layout.number is not None:
+        before, after = held[-1][layout.number], row[layout.number]
+        return before.isdecimal() and after.isdecimal() and int(after) <= int(before)
+    if not layout.ends_at_tag or row[layout.tag] == SENTENCE_TAG:
+        return False
+    # Closing quotes and brackets belong to the sentence that their stop ends.
+    closers = _CLOSERS | {'"'}
+    last = next((one for one in reversed(held) if one[layout.word] not in closers), held[-1])
+    if last[layout.tag] != SENTENCE_TAG or row[layout.word] in _CLOSERS or row[layout.tag] == "''":
+        return False
+    is_quoting = sum(one[layout.word] == '"' for one in held) % 2
+    return not (row[layout.word] == '"' and is_quoting)
+
+
+def _cell(row: list[str], index: int | None) -> str:
+    return row[index] if index is not None and index < len(row) else ""
+
+
+def _entry(held: list[list[str]], lines: list[int], heading: Heading, layout: Layout) -> Entry:
+    words = [row[layout.word] for row in held]
+    columns = {PLAIN_TAGS: [row[layout.tag] for row in held]}
+    if layout.lemma is not None:
+        columns["lemma"] = [_cell(row, layout.lemma) or EMPTY for row in held]
+    if layout.has_markup or layout.has_guards:
+        undo = markup.unescape if layout.has_markup else cells.without_guard
+        words = list(map(undo, words))
+        columns = {name: list(map(undo, column)) for name, column in columns.items()}
+    document = _cell(held[0], layout.document) or heading.document
+    heading = Heading(heading.file, lines[0], document, heading.starts_paragraph)
+    return Entry(words, columns, heading, lines=lines)
+
+
+def _misfit(row: list[str], layout: Layout, separator: str) -> str:
+    wanted = f"{layout.width} columns, like the rest, with a word and a tag"
+    if separator == "\t":
+        wanted = "a word, a tab and a tag"
+    remedy = " Put quotes round a word that holds the separator." * (separator in ",;")
+    return f"{quoted(separator.join(row))} should be {wanted}.{remedy}"
 
 
 def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
@@ -104,11 +183,3 @@ def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
         repeated = np.array([tabs, scores], object).repeat(lengths, axis=1).tolist()
         row += [repeated[0], annotations.flat_tags(taggings), repeated[1]]
     return render(batch.offsets, [*row, "\n"], after=["\n"])
-
-
-def unquoted(word: str, tag: str) -> tuple[str, str]:
-    """Undo a spreadsheet's quoting, which covers either every field or those with a quote."""
-    in_word, in_tag = _QUOTED.fullmatch(word), _QUOTED.fullmatch(tag)
-    if in_word and (in_tag or '""' in in_word[1]):
-        word = in_word[1].replace('""', '"')
-    return word, in_tag[1].replace('""', '"') if in_tag else tag

@@ -1,7 +1,6 @@
 """CoNLL-U, the format of Universal Dependencies."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -54,6 +53,7 @@ def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Excerpt]:
             headings,
             [Multiword(first, stop, form) for first, stop, form, _ in found.multiwords],
             spaces if records_text else None,
+            found.lines.tolist(),
         )
 
 
@@ -107,7 +107,7 @@ def _column(piece: Piece, found: Conllu, index: int) -> list[str]:
 def _values(piece: Piece, found: Conllu, name: str) -> list[str]:
     """A column, in which equal values are one string."""
     column = _column(piece, found, _COLUMNS[name])
-    shared = {value: sys.intern(value.strip() or EMPTY) for value in set(column)}
+    shared = {value: value.strip() or EMPTY for value in set(column)}
     return list(map(shared.__getitem__, column))
 
 
@@ -115,7 +115,7 @@ def _headings(piece: Piece, found: Conllu, carried: Heading) -> tuple[list[Headi
     """What the comments say of each sentence, and of the one that follows the piece."""
     _, _, document, starts_paragraph, text = carried
     comments, headings = found.comments[::-1], []
-    for index, first_line in enumerate([*found.lines.tolist(), None]):
+    for index, first_line in enumerate([*found.lines[found.batch.offsets[:-1]].tolist(), None]):
         while comments and comments[-1][0] == index:
             _, line, comment = comments.pop()
             key, _, value = comment.partition("=")

@@ -29,15 +29,15 @@ def open_corpus(
         raise InputError(f"there is no split {split!r}. Use train, dev or test.")
     name, path = os.fspath(source), Path(source)
     if not (name and path.exists()):
-        if not re.fullmatch(r"\w+(:\w+)?", name):
+        if not re.fullmatch(r"\w+(:[\w.]+)?", name):
             raise CorpusNotFoundError(f"{name}: there is no such file or folder. Check the path.")
         reader, parts = nltk_corpora.find(name)
         licence = nltk_corpora.licence_of(name)
-        return CorpusStream(name, licence, lambda: gathered(nltk_corpora.read(reader, parts)))
+        return CorpusStream(name, licence, lambda: gathered(nltk_corpora.read(name, reader, parts)))
 
     files = [path]
     if path.is_dir():
-        files, is_split = folders.corpus_files(path, split or "train")
+        files, is_split = folders.corpus_files(path, split)
         if is_split:
             name = ", ".join(map(str, files))
     return CorpusStream(name, folders.licence_of(path), lambda: _read(files, tagset, encoding))

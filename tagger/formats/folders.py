@@ -1,18 +1,31 @@
 """Which files of a folder to read, and under what licence."""
 
+import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from tagger.errors import CorpusNotFoundError, InputError
-from tagger.formats.streams import STANDARD_INPUT, list_files, suffix_of
+from tagger.formats.streams import STANDARD_INPUT, suffix_of
 
 SPLITS = ("train", "dev", "test")
 
-_SPLIT = re.compile(r"(?<![a-z])(train|dev|test)(?![a-z])")
-_PAPERWORK = re.compile(
-    r"(readme|licen[cs]e|copying|contents|changelog|contributing|citation|cats|categories)(\..*)?"
+# The group that matches names the split. CoNLL-2003 has testa and testb.
+_SPLIT = re.compile(
+    r"(?<![a-z])(?:(?P<train>train(?:ing)?|trn)"
+    r"|(?P<dev>dev(?:el(?:op(?:ment)?)?)?|val(?:id(?:ate|ation)?)?|testa)"
+    r"|(?P<test>test(?:ing|b)?|tst|eval(?:uation)?))(?:set|data)?(?![a-z])"
 )
-_OTHER_SUFFIXES = {".html", ".log", ".md", ".pdf", ".png", ".py", ".tagger", ".xml", ".zip"}
+_CHANCE_SHARE = 0.25  # fewer names than this, such as "test drive" among stories, are no splits
+_LITTER = re.compile(
+    r"(\.|~\$|__macosx).*|not-to-release|thumbs\.db|desktop\.ini|#.*#"
+    r"|.*(~|\.(bak|backup|old|orig|swp|tmp))"
+)
+_PAPERWORK = re.compile(
+    r"(readme|licen[cs]e|copying|changelog|contributing)([-_.]\w+)?(\.txt|\.rst)?|contents|citation"
+    r"|(stats|olac)\.xml|.*\.(bib|cff|html|jpg|log|md|pdf|png|py|sh|tagger|toml|ya?ml|zip)"
+)
+_INDEXES = ("cats.txt", "categories.txt", "contents.txt")
 _CREATIVE_COMMONS = re.compile(
     r"(?:Attribution|\bBY)[- ](NonCommercial-|NC-)?(ShareAlike|SA)?\s*(\d\.\d)", re.IGNORECASE
 )
@@ -25,35 +38,39 @@ def input_files(name: str, only_conllu: bool) -> list[Path]:
         raise InputError(f"{name}: there is no such file or folder. Check the path.")
     if name == STANDARD_INPUT or not path.is_dir():
         return [path]
-    files = [file for file in list_files(path) if not only_conllu or suffix_of(file) == ".conllu"]
+    files = [file for file in _files(path) if not only_conllu or suffix_of(file) == ".conllu"]
     if not files:
         raise InputError(f"{name}: this folder has no {'.conllu ' if only_conllu else ''}files.")
-    return [file for file in files if _is_universal(file)] or files
+    return _of_treebank(files)
 
 
-def corpus_files(folder: Path, split: str) -> tuple[list[Path], bool]:
+def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
     """Return the files to read, and whether they are one split of several in the folder."""
-    files = [
-        path
-        for path in list_files(folder)
-        if not _PAPERWORK.fullmatch(path.name.lower()) and suffix_of(path) not in _OTHER_SUFFIXES
-    ]
+    files = _once([path for path in _of_treebank(list(_files(folder))) if _is_data(path)])
     if not files:
         raise CorpusNotFoundError(f"{folder}: this folder has no corpus files.")
-    # A release of Universal Dependencies has a raw .txt file beside each annotated one.
-    files = [path for path in files if _is_universal(path)] or files
-    splits: dict[str, list[Path]] = {}
+    splits: dict[str | None, list[Path]] = {}
     for path in files:
-        named = _SPLIT.findall(path.relative_to(folder).as_posix().lower())
-        splits.setdefault(named[-1] if named else "", []).append(path)
-    # One name such as "test drive" makes no split, but an extra file does not undo real ones.
-    if "" in splits and not ("train" in splits and len(splits) > 2):
-        return files, False
+        splits.setdefault(_split_of(path.relative_to(folder)), []).append(path)
+
+    # An extra file does not undo real splits, but it may be the other half of a lone one.
+    others = splits.pop(None, [])
+    if others and not ("train" in splits and len(splits) > 1):
+        is_chance = len(files) - len(others) < _CHANCE_SHARE * len(files)
+        if is_chance or not (split or "train" in splits):
+            return files, False
+        kind, (named, *_) = splits.popitem()
+        raise InputError(
+            f"{folder}: the splits cannot be told apart: {named.relative_to(folder)} is {kind} "
+            f"data, but {others[0].relative_to(folder)} has no such name. Put train, dev or test "
+            "in each name, or name the files themselves."
+        )
     # Dev data may stand in for test data, but nothing may stand in for training data.
-    chosen = splits.get(split) or (splits.get("dev") if split == "test" else None)
+    chosen = splits.get(split or "train") or (splits.get("dev") if split == "test" else None)
     if not chosen:
         raise CorpusNotFoundError(
-            f"{folder}: this folder has no {split} file. To use another, name it, as in {files[0]}."
+            f"{folder}: this folder has no {split or 'train'} file. "
+            f"To use another, name it, as in {files[0]}."
         )
     return chosen, True
 
@@ -68,6 +85,63 @@ def licence_of(path: Path) -> str | None:
         return f"CC BY{'-NC' if match[1] else ''}{'-SA' if match[2] else ''} {match[3]}"
     title = text.partition("\n")[0].strip()
     return title if "licen" in title.lower() and len(title) < 80 else "see its LICENSE.txt"
+
+
+def _files(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """The files in and under a folder, in order, without hidden ones and backups.
+
+    What cannot be read is listed too, so that opening it gives an error with its name.
+    """
+    real = folder.resolve()
+    if real in above:  # a link to a folder that holds it
+        return
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        yield folder
+        return
+    for path in paths:
+        if _LITTER.fullmatch(path.name.lower()):
+            continue
+        if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, these never raise)
+            yield from _files(path, above | {real})
+        elif os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
+            yield path
+
+
+def _of_treebank(files: list[Path]) -> list[Path]:
+    """A release of Universal Dependencies has raw text and statistics beside its CoNLL-U."""
+    if not any(map(_is_universal, files)):
+        return files
+    treebanks = {path.parent for path in files if _is_universal(path)}
+    return [path for path in files if suffix_of(path) == ".conllu" or path.parent not in treebanks]
+
+
+def _is_data(path: Path) -> bool:
+    name = path.name.lower()
+    if name in _INDEXES:  # as in Brown, where each line begins with the name of a file
+        with path.open(encoding="utf-8-sig", errors="replace") as stream:
+            first = stream.readline(200).split()[:1]
+        return not (first and os.path.isfile(path.parent / first[0]))  # noqa: PTH113
+    return suffix_of(path) in (".conllu", ".tsv") or not _PAPERWORK.fullmatch(name)
+
+
+def _once(files: list[Path]) -> list[Path]:
+    """Leave out further links to a file. A packed copy may differ, so its owner must choose."""
+    first: dict[str, Path] = {}
+    for path in files:
+        first.setdefault(os.path.realpath(path), path)
+        if path.suffix.lower() == ".gz" and os.path.realpath(path.with_suffix("")) in first:
+            raise InputError(f"{path}: the folder has this file both packed and not. Remove one.")
+    return list(first.values())
+
+
+def _split_of(path: Path) -> str | None:
+    """A folder that is named only for a split outranks the last such word in the path."""
+    parts = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part).lower() for part in path.parts]
+    matches = [match for part in parts for match in _SPLIT.finditer(part)][-1:]
+    whole = [match for part in parts[:-1] if (match := _SPLIT.fullmatch(part))]
+    return next((match.lastgroup for match in whole + matches), None)
 
 
 def _is_universal(path: Path) -> bool:

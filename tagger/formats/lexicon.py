@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tagger.document import UNIVERSAL_TAGS
 from tagger.files import PathLike
-from tagger.formats.columns import unquoted
+from tagger.formats.cells import unquoted
 from tagger.formats.streams import malformed, numbered_lines, quoted, read_chunks, whole_lines
 
 
@@ -15,11 +15,11 @@ def read_lexicon(
     """Read `word TAG TAG ...` lines. A tab after the word lets it hold spaces."""
     source, valid = str(path), set(valid_tags)
     lexicon: dict[str, tuple[str, ...]] = {}
-    for number, line in numbered_lines(whole_lines(read_chunks(Path(path), encoding), source)):
+    pieces = whole_lines(read_chunks(Path(path), encoding), source)
+    for number, line in numbered_lines(map(unquoted, pieces)):
         line = line.strip()
         word, _, rest = line.partition("\t" if "\t" in line else " ")
-        word, rest = unquoted(word.strip(), rest.strip())
-        tags = rest.split()
+        word, tags = word.strip(), rest.split()
         unknown = [tag for tag in tags if tag not in valid]
         # "#" is a word too, so a line is a comment only if it is no entry.
         is_remark = line.startswith("# ") or "\t" not in line

@@ -40,7 +40,7 @@ def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
 
 
 def _fault(excerpt: Excerpt, word: int, reason: str) -> InputError:
-    heading = excerpt.headings[excerpt.offsets.searchsorted(word, "right") - 1]
+    heading = excerpt.headings[int(excerpt.offsets.searchsorted(word, "right")) - 1]
     return InputError(f"{heading.file}, the sentence at line {heading.line}: {reason}")
 
 
@@ -68,5 +68,6 @@ def _check_columns(pairs: list[tuple[str, str]], source: str) -> None:
             f"{source}: the columns look swapped: {len(tags):,} different tags for {len(words):,} "
             f"different words, as in the word {quoted(word)} tagged {quoted(tag)}. {_REMEDY}"
         )
-    if len(tags) >= 40 and sum(word.lower() == tag.lower() for word, tag in lettered) > half:
+    repeats = sum(word.lower() == tag.lower() and len(word) > 1 for word, tag in lettered)
+    if (len(tags) >= 40 and repeats > half / 2) or repeats > max(half, 2):
         raise InputError(f"{source}: the tag column repeats the words, as lemmas do. {_REMEDY}")

@@ -37,17 +37,22 @@ def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Entry
             if rank := RANK.search(line):
                 line = line[: rank.start()] if rank[1] == "1" else ""
             line = _PROBABILITY.sub("", line)
-        words, tags = [], []
-        for item in items(line):
-            word, _, tag = item.rpartition(separator)
-            if not (word and tag):
-                raise malformed(source, number, f"{quoted(item)} is not word{separator}TAG.")
-            if not item.isascii():
-                word = word.replace("\u00a0", " ")
-                tag = tag.replace("\u00a0", " ").replace("\u2215", "/")
-            words.append(word)
-            tags.append(tag)
-        yield plain_entry(words, tags, Heading(source, number))
+        yield plain_entry(*parted(items(line), separator, source, number), Heading(source, number))
+
+
+def parted(items: list[str], separator: str, source: str, line: int) -> tuple[list[str], list[str]]:
+    """The words of these items, and their tags."""
+    words, tags = [], []
+    for item in items:
+        word, _, tag = item.rpartition(separator)
+        if not (word and tag):
+            raise malformed(source, line, f"{quoted(item)} is not word{separator}TAG.")
+        if not item.isascii():
+            word = word.replace("\u00a0", " ")
+            tag = tag.replace("\u00a0", " ").replace("\u2215", "/")
+        words.append(word)
+        tags.append(tag)
+    return words, tags
 
 
 def write(piece: Piece, batch: Document, tagged: Document) -> bytes:

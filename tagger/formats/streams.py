@@ -53,16 +53,6 @@ def name_of(path: Path) -> str:
     return "<stdin>" if str(path) == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
 
 
-def list_files(folder: Path) -> list[Path]:
-    """The files in and under a folder, in order, without the hidden ones."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.is_file()
-        and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
-    )
-
-
 def read_chunks(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterator[str]:
     """Yield the text as it arrives, with its own line ends and without a byte order mark.
 
@@ -83,7 +73,7 @@ def read_chunks(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterato
                     f"byte 0x{error.object[error.start]:02x} is not valid {encoding}. "
                     "Name the file's encoding with --encoding, such as cp1252 or utf-16.",
                 ) from None
-            except (EOFError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
+            except (EOFError, OSError, UnicodeError, zlib.error) as error:
                 raise malformed(name_of(path), line, f"cannot be read ({error}).") from None
             if "\0" in chunk:
                 raise malformed(
@@ -177,6 +167,8 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 def _open(path: Path) -> AbstractContextManager[BinaryIO]:
     """Without a buffer, a read returns what a pipe has so far, and holds no lock at exit."""
     if str(path) == STANDARD_INPUT:
+        if sys.stdin is None:
+            raise InputError("standard input is closed. Name a file, or pipe text in.")
         return nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
     try:
         if path.suffix.lower() == ".gz":

@@ -38,6 +38,8 @@ class Excerpt(NamedTuple):
     multiwords: Sequence[Multiword] = ()
     spaces: Sequence[bool] | None = None
     """Whether a space follows each word, if the corpus records how its text was written."""
+    lines: Sequence[int] | None = None
+    """The line of each word, in the formats that have a word on each."""
 
     @property
     def tags(self) -> list[str]:
@@ -78,7 +80,7 @@ class Excerpt(NamedTuple):
             if first:
                 parts.append("\n\n" if first in breaks else " " * spaces[first - 1])
             parts.append(_sentence_text(written[first:stop], spaces[first:stop], heading.text))
-        text = "".join(parts)
+        text = "".join(parts) + " " * spaces[-1]  # so that the next excerpt's can follow it
 
         # The text and its words differ only in white space, so the other characters pair off.
         bounds = np.cumsum([0, *map(len, written)])

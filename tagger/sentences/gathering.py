@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     heading: Heading = Heading()
     multiwords: Sequence[Multiword] = ()
     spaces: Sequence[bool] | None = None
+    lines: Sequence[int] | None = None
 
 
 def plain_entry(words: Sequence[str], tags: Sequence[str], heading: Heading) -> Entry:
@@ -48,7 +49,7 @@ def documents_of(sentences: Sentences) -> Iterator[Document]:
 def excerpts_of(sentences: Sentences) -> Iterator[Excerpt]:
     """The same stretches as `documents_of`, with each sentence's file and line, and no text."""
     if hasattr(sentences, "excerpts"):  # straight from the files
-        return iter(sentences.excerpts())
+        return cast("Iterator[Excerpt]", sentences.excerpts())
     if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
         raise InputError(
             f"expected sentences of (word, tag), not {sentences!r:.60}. "
@@ -61,7 +62,9 @@ def excerpts_of(sentences: Sentences) -> Iterator[Excerpt]:
 def gathered(entries: Iterable[Entry]) -> Iterator[Excerpt]:
     """Join the sentences that have words, as long as they record the same things."""
     filled = (entry for entry in entries if entry.words)
-    for _, alike in groupby(filled, lambda entry: (*entry.columns, entry.spaces is None)):
+    for _, alike in groupby(
+        filled, lambda entry: (*entry.columns, not entry.spaces, not entry.lines)
+    ):
         held, size = [], 0
         for entry in alike:
             held.append(entry)
@@ -78,6 +81,7 @@ def _joined(entries: list[Entry]) -> Excerpt:
     columns: dict[str, list[str]] = {name: [] for name in entries[0].columns}
     offsets, multiwords = [0], []
     spaces: list[bool] = []
+    lines: list[int] = []
     for entry in entries:
         for first, stop, form in entry.multiwords:
             multiwords.append(Multiword(first + len(words), stop + len(words), form))
@@ -85,10 +89,11 @@ def _joined(entries: list[Entry]) -> Excerpt:
         for name, column in columns.items():
             column += entry.columns[name]
         spaces += entry.spaces or ()
+        lines += entry.lines or ()
         offsets.append(len(words))
     headings = [entry.heading for entry in entries]
     bounds = np.array(offsets, np.int64)
-    return Excerpt(words, bounds, columns, headings, multiwords, spaces or None)
+    return Excerpt(words, bounds, columns, headings, multiwords, spaces or None, lines or None)
 
 
 def _entry(sentence: Any, name: str, number: int) -> Entry:
@@ -118,4 +123,4 @@ def _entry(sentence: Any, name: str, number: int) -> Entry:
     spaces = sentence.spaces
     if spaces is None and sentence.text:
         spaces = [True] * len(words)
-    return Entry(words, columns, sentence.heading, sentence.multiwords, spaces)
+    return Entry(words, columns, sentence.heading, sentence.multiwords, spaces, sentence.lines)

@@ -28,7 +28,9 @@ class Sentence(list[tuple[str, str]]):
     starts_paragraph: bool = False
     file: str | None = None
     line: int | None = None
-    """The line of `file` that the sentence begins on, after any comments."""
+    """The line of `file` that the sentence begins on."""
+    lines: Sequence[int] | None = None
+    """The line of each word, in the formats that have a word on each."""
     _as_read: list[tuple[str, str]] | None = None
 
     @property
@@ -59,17 +61,20 @@ class Sentence(list[tuple[str, str]]):
             is_other = origin is not None and word.lower() != before[origin][0].lower()
             if is_other and "lemma" in fresh.morphology:
                 fresh.morphology["lemma"][position] = EMPTY
-        if self.spaces is not None:
-            fresh.spaces = [origin is None or self.spaces[origin] for origin in origins]
-        fresh.multiwords = []
+        if self.lines is not None:
+            fresh.lines = [self.lines[origin or 0] for origin in origins]
+
+        # A multiword token stays one only if its words are unchanged. Otherwise they stand apart.
+        spaces, fresh.multiwords = list(self.spaces or ()), []
         for first, stop, form in self.multiwords:
-            if first in origins:
-                start = origins.index(first)
-                end = start + stop - first
-                if [word for word, _ in self[start:end]] == [
-                    word for word, _ in before[first:stop]
-                ]:
-                    fresh.multiwords.append(Multiword(start, end, form))
+            start = origins.index(first) if first in origins else len(self)
+            end = start + stop - first
+            if _words(self[start:end]) == _words(before[first:stop]):
+                fresh.multiwords.append(Multiword(start, end, form))
+            elif spaces:
+                spaces[first : stop - 1] = [True] * (stop - first - 1)
+        if spaces:
+            fresh.spaces = [origin is None or spaces[origin] for origin in origins]
         return fresh
 
 
@@ -84,9 +89,13 @@ def sentences_of(excerpt: Excerpt) -> Iterator[Sentence]:
         pairwise(excerpt.offsets.tolist()), excerpt.headings, strict=True
     ):
         sentence = Sentence(pairs[start:end])
-        vars(sentence).update(zip(heading._fields, heading, strict=True))
-        if tagsets or morphology:
+        sentence.file, sentence.line, sentence.document = heading[:3]
+        sentence.starts_paragraph, sentence.text = heading[3:]
+        if excerpt.lines is not None:
+            sentence.lines = excerpt.lines[start:end]
+        if tagsets or morphology or excerpt.lines is not None:
             sentence._as_read = pairs[start:end]
+        if tagsets or morphology:
             sentence.tagsets = {name: columns[name][start:end] for name in tagsets}
             sentence.morphology = {name: columns[name][start:end] for name in morphology}
         if excerpt.spaces is not None:
@@ -103,12 +112,14 @@ def _origins(before: list[tuple[str, str]], after: list[tuple[str, str]]) -> lis
     from difflib import SequenceMatcher  # few corpora are edited, and start-up must be quick
 
     origins: list[int | None] = [None] * len(after)
-    words = [word for word, _ in before], [word for word, _ in after]
-    for change, start, end, new_start, new_end in SequenceMatcher(
-        None, *words, False
-    ).get_opcodes():
+    changes = SequenceMatcher(None, _words(before), _words(after), autojunk=False).get_opcodes()
+    for change, start, end, new_start, new_end in changes:
         if end - start == new_end - new_start:
             for old, new in zip(range(start, end), range(new_start, new_end), strict=True):
                 if change == "equal" or before[old][1] == after[new][1]:
                     origins[new] = old
     return origins
+
+
+def _words(pairs: list[tuple[str, str]]) -> list[str]:
+    return [word for word, _ in pairs]

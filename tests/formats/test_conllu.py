@@ -118,3 +118,16 @@ def test_rewriting_keeps_misc_and_replaces_old_probabilities():
     assert second.metadata["nbest_1"] == "0.0000 v"
     once = rewrite(treebank(), tagged._replace(nbest=None))
     assert rewrite(once, tagged._replace(nbest=None)) == once
+
+
+def test_a_sentence_without_xpos_has_gaps(read):
+    corpus = read(treebank() + treebank(xpos="____"))
+    assert corpus[2].tagsets == {"xpos": ["_"] * 3, "upos": ["ADP", "DET", "NUM"]}
+
+
+@pytest.mark.parametrize("words", [2, 40])
+def test_one_stray_xpos_changes_nothing(read, words):
+    text = "".join(row(n, "w", xpos="x" if n == 1 else "_") for n in range(1, words + 1))
+    assert read(text)[0].tagsets == {"upos": ["X"] * words}
+    with pytest.raises(InputError, match="XPOS column is empty"):
+        read(text, tagset="xpos")

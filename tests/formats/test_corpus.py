@@ -73,3 +73,101 @@ def test_the_treebank_has_no_escapes_and_no_other_splits(need_corpus):
     assert corpus[0].document == "wsj_0001.mrg"
     with pytest.raises(InputError, match="Use train, dev or test"):
         tagger.read_corpus("treebank:valid")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *(("train.txt", f"{name}.txt") for name in ("valid", "val", "validation", "devel")),
+        ("eng.train", "eng.testa"),
+        ("TrainSet.txt", "devData.txt"),
+        ("training/test drive.txt", "dev/the train.txt"),
+    ],
+)
+def test_other_names_for_the_splits(tmp_path, names):
+    fill(tmp_path, dict(zip(names, ["a/A\n", "b/B\n"], strict=True)))
+    read = [tagger.read_corpus(tmp_path, split=split) for split in ("train", "dev", "test")]
+    assert read == [[[("a", "A")]], [[("b", "B")]], [[("b", "B")]]]
+
+
+@pytest.mark.parametrize(
+    ("known", "split"), [("train", None), ("train", "test"), ("test", "train"), ("test", "test")]
+)
+def test_splits_that_cannot_be_told_apart_are_refused(tmp_path, known, split):
+    fill(tmp_path, {f"{known}.txt": "a/A\n", "other.txt": "b/B\n"})
+    with pytest.raises(InputError, match=f"cannot be told apart: {known}.txt .* other.txt"):
+        tagger.open_corpus(tmp_path, split=split)
+
+
+def test_one_title_among_many_makes_no_split(tmp_path):
+    fill(tmp_path, {f"{name}.txt": "a/A\n" for name in ("a", "b", "c", "d", "night train")})
+    assert len(tagger.read_corpus(tmp_path, split="test")) == 5
+
+
+def test_what_is_not_to_be_released_is_no_part_of_a_treebank(tmp_path):
+    fill(tmp_path, {"xx-ud-dev.conllu": universal("a")})
+    fill(tmp_path, {"not-to-release/xx-ud-dev-1.conllu": universal("a")})
+    assert tagger.read_corpus(tmp_path, split="dev") == [[("a", "X")]]
+
+
+def test_every_data_file_is_read_once(tmp_path):
+    folder = tmp_path / "corpus"
+    fill(folder, {"cats.txt": "Cats/NNS\n", "cats.txt~": "old/JJ\n", "cats.bak": "old/JJ\n"})
+    fill(folder, {"categories.txt": "cats.txt pets\n"})
+    fill(tmp_path, {"elsewhere/dogs.txt": "Dogs/NNS\n"})
+    for name, target in {"linked": "../elsewhere", "loop": ".", "same.txt": "cats.txt"}.items():
+        (folder / name).symlink_to(target)
+    assert tagger.read_corpus(folder) == [[("Cats", "NNS")], [("Dogs", "NNS")]]
+    assert str(tagger.open_corpus(folder).summary()) == "2 files, 2 sentences, 2 tokens, 1 tag"
+    (folder / "lost.txt").symlink_to("nowhere")
+    with pytest.raises(InputError, match=r"lost\.txt: cannot open"):
+        tagger.read_corpus(folder)
+
+
+@pytest.fixture
+def nltk_folder(tmp_path, monkeypatch):
+    """An empty data path, and loaders that have not yet found their corpora elsewhere."""
+    import nltk.corpus
+    from nltk.corpus.util import LazyCorpusLoader
+
+    def install(name, *arguments):
+        monkeypatch.setattr(nltk.corpus, name, LazyCorpusLoader(name, *arguments))
+        return tmp_path / "corpora" / name
+
+    (tmp_path / "corpora").mkdir(mode=0o700)
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    return install
+
+
+def test_a_damaged_nltk_zip_is_told_from_a_missing_one(nltk_folder):
+    from nltk.corpus.reader import TaggedCorpusReader
+
+    archive = nltk_folder("brown", TaggedCorpusReader, ".*").with_suffix(".zip")
+    with pytest.raises(CorpusNotFoundError, match="not on this computer"):
+        tagger.read_corpus("brown")
+    archive.write_bytes(b"PK half a download")
+    with pytest.raises(InputError, match=r"brown\.zip is damaged .* Delete it, then run"):
+        tagger.read_corpus("brown")
+
+
+def test_an_nltk_corpus_of_two_languages_is_read_one_at_a_time(nltk_folder):
+    from nltk.corpus.reader import ConllChunkCorpusReader
+
+    folder = nltk_folder("conll2002", ConllChunkCorpusReader, ".*", ("LOC",))
+    fill(folder, {"esp.train": "el DA O\n", "esp.testa": "la DA O\n", "ned.train": "de Art O\n"})
+    with pytest.raises(InputError, match=r"esp, ned\. Choose one, as in conll2002:esp\.train"):
+        tagger.read_corpus("conll2002:train")
+    assert tagger.read_corpus("conll2002:esp.train") == [[("el", "DA")]]
+
+
+def test_an_nltk_corpus_of_chunks_is_refused(nltk_folder):
+    from nltk.corpus.reader import SemcorCorpusReader
+
+    folder = nltk_folder("semcor", SemcorCorpusReader, ".*", None)
+    words = '<wf pos="NNP">New_York</wf><wf pos="VB">sleeps</wf>'
+    fill(
+        folder,
+        {"a.xml": f'<contextfile><context><p><s snum="1">{words}</s></p></context></contextfile>'},
+    )
+    with pytest.raises(InputError, match="tags chunks, not single words"):
+        tagger.read_corpus("semcor")

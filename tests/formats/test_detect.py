@@ -144,3 +144,23 @@ def test_a_mangled_file_gives_words_and_tags_or_an_error_that_names_it(read, nam
         assert name in str(error)
     else:
         assert all(sentence and all(map(all, sentence)) for sentence in corpus)
+
+
+def test_the_penn_treebanks_pos_files(read):
+    corpus = read(
+        "\n======================================\n\n[ The/DT ferry/NN ]\n\n[ that/WDT ]\n"
+        "sank/VBD|VBN ./. \n\n''/'' \n\n[ 1\\/2/CD ]\n\n======================================\n"
+        "[ It/PRP ]\nleft/VBD \n\nGo/VB\n"
+    )
+    assert [" ".join(map("|".join, sentence)) for sentence in corpus] == [
+        "The|DT ferry|NN that|WDT sank|VBD .|. ''|''",
+        "1/2|CD",
+        "It|PRP left|VBD",
+        "Go|VB",
+    ]
+
+
+def test_ontonotes_stops_and_the_lines_of_trees(read):
+    corpus = read("(TOP (S (VBP see)\n (NP (-NONE- *PRO*)) (. /.)))\n\n(TOP (SYM /) (. /?))\n")
+    assert corpus == [[("see", "VBP"), (".", ".")], [("/", "SYM"), ("?", ".")]]
+    assert [sentence.line for sentence in corpus] == [1, 4]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from tagger.evaluation import crossval as crossval
     from tagger.evaluation import evaluate as evaluate
     from tagger.evaluation.report import write_report as write_report
+    from tagger.evaluation.suspects import suspects as suspects
     from tagger.formats import open_corpus as open_corpus
     from tagger.formats import read_corpus as read_corpus
     from tagger.formats import read_lexicon as read_lexicon
@@ -35,6 +36,7 @@ __version__ = "0.1.0"
 _EXPORTS = {
     "tagger.evaluation": ("Evaluation", "compare", "crossval", "evaluate"),
     "tagger.evaluation.report": ("write_report",),
+    "tagger.evaluation.suspects": ("suspects",),
     "tagger.integrations.nltk_functions": ("pos_tag", "pos_tag_sents"),
     "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),
     "tagger.languages": ("load",),

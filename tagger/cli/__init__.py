@@ -23,6 +23,7 @@ COMMANDS = {
     "train": "Train a model on tagged corpora.",
     "evaluate": "Score a model against a tagged corpus.",
     "crossval": "Cross-validate a training method on one corpus.",
+    "suspects": "List the tags of a corpus that are most likely to be wrong.",
     "explain": "Show how the tags of one sentence were chosen.",
     "info": "Describe a model: method, corpora, licences and tags.",
     "languages": "List the languages that --language takes, or prepare one.",

@@ -1,7 +1,8 @@
 """A corpus in memory, from which any of its sentences can be taken to train on or to hold out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +14,15 @@ from tagger.sentences import PLAIN_TAGS, CorpusStream, excerpts_of
 from tagger.sentences.excerpt import Excerpt
 
 
+class Place(NamedTuple):
+    """Where a word is. Sentences, positions and lines count from 1."""
+
+    sentence: int
+    position: int
+    file: str | None
+    line: int | None
+
+
 class Pool:
     """Words and labels in flat columns. It drops the text, so that no fold learns a tokenizer."""
 
@@ -22,6 +32,9 @@ class Pool:
         self.headings = list(chain.from_iterable(excerpt.headings for excerpt in excerpts))
         self.lengths = np.concatenate([[0], *(np.diff(each.offsets) for each in excerpts)])[1:]
         self.offsets = np.concatenate([[0], self.lengths.cumsum()])
+        # A list of the user's may hold empty sentences, which count in its numbering.
+        listed = corpus if isinstance(corpus, Sequence) else self.headings
+        self._numbers = [number for number, sentence in enumerate(listed, 1) if len(sentence)]
         self.columns: dict[str, list[str]] = {}
         for name in (*TAGSETS, PLAIN_TAGS, "feats", "lemma"):
             if any(name in excerpt.columns for excerpt in excerpts):
@@ -36,17 +49,36 @@ class Pool:
     def __len__(self) -> int:
         return len(self.headings)
 
+    def place(self, word: int) -> Place:
+        index = self._sentence_index(word)
+        heading, position = self.headings[index], word - int(self.offsets[index])
+        return Place(self._numbers[index], position + 1, heading.file, heading.line)
+
+    def sentence_of(self, word: int) -> list[str]:
+        index = self._sentence_index(word)
+        return self.words[self.offsets[index] : self.offsets[index + 1]]
+
+    def neighbours(self, column: list[str]) -> tuple[list[str], list[str]]:
+        """The value before each word's, and the one after. Past a sentence's edge it is ""."""
+        before, after = ["", *column[:-1]], [*column[1:], ""]
+        for start in self.offsets[1:-1].tolist():
+            before[start] = after[start - 1] = ""
+        return before, after
+
     def words_in(self, sentences: ArrayLike) -> NDArray[np.bool_]:
         """(words,): whether each word is in one of the sentences with these indices."""
         return np.repeat(np.isin(range(len(self)), sentences), self.lengths)
 
-    def part(self, sentences: NDArray[np.intp]) -> CorpusStream:
-        """The sentences with these indices, which must rise, as a corpus in one piece."""
+    def part(self, sentences: NDArray[np.intp], columns: Collection[str] = ()) -> CorpusStream:
+        """The sentences with these indices, which must rise, and these columns or else all."""
         taken = self.words_in(sentences).tolist()
         excerpt = Excerpt(
             list(compress(self.words, taken)),
             np.concatenate([[0], self.lengths[sentences].cumsum()]),
-            {name: list(compress(column, taken)) for name, column in self.columns.items()},
+            {name: list(compress(self.columns[name], taken)) for name in columns or self.columns},
             [self.headings[index] for index in sentences],
         )
         return CorpusStream("a fold", None, lambda: [excerpt])
+
+    def _sentence_index(self, word: int) -> int:
+        return int(self.offsets.searchsorted(word, side="right")) - 1

@@ -13,6 +13,13 @@ OPTIONS =
 BIN     := $(VENV)/bin
 RUN     := $(BIN)/python -m
 KERNELS := $(shell grep -rlx --include='*.py' 'import cython' tagger) $(shell find tagger -name "*.pxd")
+# What pip downloads for each extra on Linux, beyond the package's own needs.
+SIZE_test        := 70 MB
+SIZE_test-all    := 650 MB
+SIZE_lint        := 30 MB
+SIZE_experiments := 30 MB
+SIZE_peers       := 45 MB
+SIZE_teacher     := 3 GB
 APPLICATIONS := pinyin speech genes convolutional route unsupervised
 
 # The Penn sample is fetched only for a corpus that is part of it.
@@ -34,10 +41,20 @@ endif
 	experiments bench bundled clean
 
 all: treebank ## Set up, compare the methods on the Penn sample, train, report, and tag a sample
+	@printf '\n%s\n\n' "1. Training and scoring five taggers, from a word list to a CRF. This takes seconds."
 	@$(RUN) experiments.baselines
-	@$(MAKE) --no-print-directory train report >/dev/null
-	@echo; echo "$(FILE), tagged by $(MODEL):"
-	@$(RUN) tagger tag "$(FILE)" -m "$(MODEL)"
+	@printf '%s\n\n' "2. Training $(MODEL) on $(TRAIN), and writing its report on $(TEST)."
+	@$(MAKE) --no-print-directory --assume-old=treebank train report >/dev/null
+	@printf '\n%s\n\n' "3. Tagging $(FILE). The bundled model's tag is shown where it differs."
+	@$(RUN) experiments.side_by_side "$(MODEL)" "$(TRAIN)" "$(FILE)"
+	@printf '%s\n' "" "The report is $(abspath $(REPORT))/report.html. Open it in a browser." \
+		"" "Next, try:" \
+		"  $(BIN)/tagger explain -m $(MODEL) 'Time flies.'" \
+		"      to see Viterbi choose the tags, step by step (docs/tutorial.md does it by hand)" \
+		"  make report OPTIONS='--method crf'" \
+		"      to train the more accurate method, and see which errors go" \
+		"  make tag FILE=your-text.txt" \
+		"      to tag your own text with the bundled model"
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' Makefile
@@ -80,13 +97,13 @@ lint: $(VENV)/extra-lint ## Check the style, the types and the order of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-experiments: $(VENV)/extra-experiments ## Run the accuracy studies and the HMM applications
-	for name in baselines ablation learning_curve treebanks bundled.scores; do \
+experiments: $(VENV)/extra-experiments $(VENV)/extra-peers ## Run the accuracy studies, with the peers, and the HMM applications
+	for name in baselines ablation learning_curve treebanks raw_text bundled.scores; do \
 		$(RUN) experiments.$$name || exit; done
 	for name in $(APPLICATIONS); do $(RUN) experiments.applications.$$name || exit; done
 
 bench: $(VENV)/extra-peers ## Time every interface beside its peers; ONLY="tagging shell" picks parts
-	@$(RUN) experiments.benchmarks $(ONLY)
+	@$(RUN) experiments.benchmarks $(ONLY) $(OPTIONS)
 
 bundled: $(VENV)/extra-teacher ## Rebuild the bundled model: hours, but it resumes
 	$(RUN) experiments.bundled
@@ -102,13 +119,14 @@ out/model.tagger:
 	@$(MAKE) --no-print-directory train OPTIONS= >&2
 
 $(VENV)/installed: pyproject.toml setup.py $(KERNELS)
-	@echo "Installing into $(VENV), and compiling. This takes a few minutes, once." >&2
+	@echo "Setting up $(VENV). Waiting for pip to download NumPy, NLTK and the rest (about 90 MB," >&2
+	@echo "once), and for the C compiler to build the hot loops. This takes a few minutes." >&2
 	@$(PYTHON) -m venv $(VENV)
 	@$(RUN) pip install --quiet --editable . >&2
 	@touch $@
 
 # The project is installed by now, so pip reads the extra's list from it and compiles nothing.
 $(VENV)/extra-%: $(VENV)/installed
-	@echo "Installing the $* extra." >&2
+	@echo "Waiting for pip to install the $* extra: a download of about $(SIZE_$*), once." >&2
 	@$(RUN) pip install --quiet "treebank-tagger[$*]" >&2
 	@touch $@

@@ -42,9 +42,10 @@ def download(packages: list[NltkPackage]) -> None:
         return [package for package in packages if not _find_in(nltk.data.path, package)]
 
     _copy(missing(), Path(root), target)
+    for package in missing():
+        log.info("Downloading %s (%s MB; %s).", package.name, package.megabytes, package.licence)
     if missing() and _downloader_is_reachable():
         for package in missing():
-            log.info("Downloading NLTK's %s (%s).", package.name, package.licence)
             nltk.download(package.name, download_dir=str(target))
     if wanted := [package for package in missing() if package.in_conda]:
         _from_conda(wanted, target)

@@ -20,6 +20,7 @@ class NltkPackage:
     name: str
     licence: str
     folder: str
+    megabytes: int
     optional: bool = False
     """Only the bundled model's recipe or a peer needs it, so `--all` leaves it out."""
     in_conda: bool = True

@@ -99,7 +99,7 @@ def test_conda_runs_once_and_only_the_wanted_corpora_stay(home, tmp_path):
     program.write_text(CONDA.format(python=sys.executable))
     program.chmod(0o755)
     first, second = (CliRunner().invoke(main, ["treebank", "brown"]) for _ in range(2))
-    assert "500 MB" in first.stderr
+    assert first.stderr.startswith("Downloading treebank (2 MB; LDC") and "500 MB" in first.stderr
     assert f"treebank: {home / 'corpora/treebank.zip'}" in second.stdout
     assert (tmp_path / "mamba.log").read_text() == "called\n"
     assert {path.name for path in home.rglob("*")} == {"corpora", "brown.zip", "treebank.zip"}

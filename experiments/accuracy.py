@@ -36,23 +36,32 @@ def penn_sample(split: str) -> Corpus:
 
 
 def measure(train: Corpus, test: Corpus, **options: Any) -> Scores:
-    """Train with these options, and score."""
+    """Train the tags with these options, and score them."""
     result = tagger.evaluate(tagger.train(train, **options), test)
     return Scores(result.accuracy, result.known_accuracy, result.unknown_accuracy)
 
 
-def publish_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Print a table as aligned Markdown, and save it. All columns but the first are numbers."""
-    lines = [header, *rows]
-    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-    lines.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in widths)])
-    table = "".join(
-        "| " + " | ".join([label.ljust(first), *map(str.rjust, cells, widths)]) + " |\n"
-        for label, *cells in lines
-    )
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> str:
+    """Aligned columns: `labels` of them to the left, and then numbers to the right."""
+    columns = []
+    for index, (heading, *cells) in enumerate(zip(header, *rows, strict=True)):
+        width = max(3, *map(len, [heading, *cells]))
+        justify, end = (str.ljust, "-") if index < labels else (str.rjust, ":")
+        columns.append([justify(cell, width) for cell in [heading, end.rjust(width, "-"), *cells]])
+    return "".join(f"| {' | '.join(line)} |\n" for line in zip(*columns, strict=True))
+
+
+def publish(path: Path, text: str) -> None:
+    """Print a result, and save it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(table, encoding="utf-8")
-    print(table)
+    path.write_text(text, encoding="utf-8")
+    print(text)
+
+
+def publish_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1
+) -> None:
+    publish(path, markdown_table(header, rows, labels))
 
 
 def new_figure(width: float) -> "Figure":

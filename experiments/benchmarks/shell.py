@@ -1,92 +1,145 @@
-"""The whole command, start-up included: formats, workers, cold starts and peak memory."""
+"""The whole command on English, start-up included: inputs, outputs, workers and peak memory."""
 
-import subprocess
-import sys
-from collections.abc import Iterator
+import csv
+import io
+import json
+import shutil
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import tagger
-from experiments.benchmarks import inputs, peers
-from experiments.benchmarks.tagging import MODELS, SMALL
-from experiments.benchmarks.timing import Row, seconds
+from experiments.benchmarks import commands, inputs, peers
+from experiments.benchmarks.inputs import SMALL, WORK, written
+from experiments.benchmarks.timing import AtLeast, AtMost, Growth, Row, Usage, settings
+from experiments.peers import NOT_FOR_TAGGING, spacy_sm
+from tagger.models.loading import BUNDLED
 
 SENTENCE = "Book that flight."
-# A child inherits its parent's peak memory, so a small go-between starts it and reports.
-_MEASURE_MEMORY = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-unit = 1 if sys.platform == "darwin" else 1024
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit / 1e6)
-"""
+CHARACTERS_PER_TOKEN = 4.6  # in Gutenberg
+FILE_CHARACTERS = 50_000  # in each file of a folder
+PLAIN = "text to TSV"
+HALF_OF_PLAIN = AtLeast(0.5)
+
+Maker = Callable[[str], Path]  # saves a text as one kind of input
 
 
-def command(*arguments: object) -> list[str]:
-    return [sys.executable, "-m", "tagger", *map(str, arguments)]
+def as_text(text: str) -> Path:
+    return written("input.txt", text)
 
 
-def duration(arguments: list[str]) -> float:
-    return seconds(lambda _: subprocess.run(arguments, stdout=subprocess.DEVNULL, check=True))
+def as_xml(text: str) -> Path:
+    """TEI, with an inline element in each paragraph."""
+    paragraphs = (escape(paragraph).partition(" ") for paragraph in text.split("\n\n"))
+    body = "".join(f"<p><hi>{word}</hi> {rest}</p>\n" for word, _, rest in paragraphs)
+    return written("input.xml", f"<TEI><text><body>\n{body}</body></text></TEI>\n")
 
 
-def megabytes(arguments: list[str]) -> float:
-    return float(subprocess.check_output([sys.executable, "-c", _MEASURE_MEMORY, *arguments]))
+def as_csv(text: str) -> Path:
+    table = io.StringIO()
+    csv.writer(table).writerows([("id", "text"), *enumerate(lines_of(text))])
+    return written("input.csv", table.getvalue())
 
 
-def written(name: str, text: str) -> Path:
-    inputs.WORK.mkdir(parents=True, exist_ok=True)
-    (inputs.WORK / name).write_text(text, encoding="utf-8")
-    return inputs.WORK / name
+def as_jsonl(text: str) -> Path:
+    records = (json.dumps({"id": key, "text": line}) for key, line in enumerate(lines_of(text)))
+    return written("input.jsonl", "".join(f"{record}\n" for record in records))
 
 
-def rows() -> Iterator[Row]:
+def as_folder(text: str) -> Path:
+    shutil.rmtree(WORK / "input", ignore_errors=True)
+    for start in range(0, len(text), FILE_CHARACTERS):
+        written(f"input/{start}.txt", text[start : start + FILE_CHARACTERS])
+    return WORK / "input"
+
+
+def lines_of(text: str) -> list[str]:
+    return [line for line in text.split("\n") if line.strip()]
+
+
+# The options, with the input that they need. Each is timed at four sizes.
+STREAMS: dict[str, Maker] = {
+    "--format vrt": as_text,
+    "--format csv": as_text,
+    "--format tsv --columns form,xpos,lemma": as_text,
+    "--input xml --format vrt": as_xml,
+    "--input csv --field text --format csv": as_csv,
+    "--input jsonl --field text --format jsonl": as_jsonl,
+    "--format tsv --output-dir DIR": as_folder,
+}
+
+
+def rows() -> Iterator[Row | Growth]:
     text = inputs.gutenberg()
-    books, spacy = written("gutenberg.txt", text), peers.spacy_on_raw_text(text)
-    for method, title in MODELS.items():
-        path = inputs.model_file(method)
-        batch = tagger.load(path).tokenizer.split(text)
-        tokens = len(batch.words)
-        tsv = tokens / duration(command("tag", books, "-m", path, "--format", "tsv"))
-        yield Row(f"{title} `tagger tag`, text to TSV", "Gutenberg", tsv, spacy)
+    tokens, spacy = inputs.count_words(BUNDLED, text), peers.spacy_on_raw_text(text)
 
-    # From here on the model is the bundled one, as are `batch` and `tsv`.
-    bounds = batch.offsets.tolist()
-    sentences = [batch.words[start:stop] for start, stop in pairwise(bounds)]
-    lines = written("lines.txt", "\n".join(map(" ".join, sentences)))
-    vertical = written("vertical.txt", "\n\n".join(map("\n".join, sentences)))
-    conllu = inputs.WORK / "gutenberg.conllu"
-    subprocess.run(command("tag", books, "--format", "conllu", "-o", conllu), check=True)
-    for source, options in (
-        *((books, f"--format {name}") for name in ("slash", "conllu", "jsonl")),
-        (lines, "--input lines --format tsv"),
-        (lines, "--input tokens --format tsv"),
-        (vertical, "--input vertical"),
-        (conllu, "--input conllu"),
-        *((books, f"--format tsv {more}") for more in ("--probabilities", "--nbest 5", "--jobs 2")),
-    ):
-        ours = tokens / duration(command("tag", source, *options.split()))
-        yield Row(f"`tagger tag {options}`", "Gutenberg", ours, {"text to TSV": tsv})
+    plain = _growth("--format tsv", as_text, text)
+    tsv = tokens / plain.whole.seconds
+    yield Row(f"English {PLAIN}", "Gutenberg", tsv, spacy, target=AtLeast(130), headline=True)
+    yield plain
+    if settings.against:
+        other = commands.tagger("tag", as_text(text), "--format", "tsv", checkout=settings.against)
+        others = {"the other version": tokens / other.seconds}
+        yield Row(f"English {PLAIN}", "Gutenberg", tsv, others, target=AtLeast(0.95))
+    full = _growth("--format conllu", as_text, text)
+    job, rate = "English text to CoNLL-U, with lemmas and FEATS", tokens / full.whole.seconds
+    yield Row(job, "Gutenberg", rate, spacy, target=AtLeast(80), headline=True)
+    yield full
+    yield from _start_and_memory(text)
 
-    assert batch.ends is not None
-    small = written("small.txt", text[: batch.ends[SMALL]])
-    yield Row("`tagger tag`", "10k", duration(command("tag", small)), unit="s")
-    sentence = written("sentence.txt", SENTENCE)
-    program = f"import en_core_web_sm as m; m.load(exclude={peers.NOT_FOR_TAGGING})({SENTENCE!r})"
+    for method in ("hmm", "crf"):
+        usage = _tag(as_text(text), "--format tsv", "-m", inputs.model_file(method))
+        job = f"{method.upper()}, {PLAIN}"
+        yield Row(job, "Gutenberg", tokens / usage.seconds, spacy, target=AtLeast(3))
+    for options, make in STREAMS.items():
+        growth = _growth(options, make, text)
+        rate = tokens / growth.whole.seconds
+        yield Row(growth.job, "Gutenberg", rate, {PLAIN: tsv}, target=HALF_OF_PLAIN)
+        yield growth
+    for source, options in _other_cases(text):
+        rate = tokens / _tag(source, options).seconds
+        yield Row(f"`tagger tag {options}`", "Gutenberg", rate, {PLAIN: tsv})
 
+
+def _tag(source: Path, options: str, *more: object) -> Usage:
+    arguments = [WORK / "output" if option == "DIR" else option for option in options.split()]
+    return commands.tagger("tag", source, *arguments, *more)
+
+
+def _growth(options: str, make: Maker, text: str) -> Growth:
+    parts = text[: len(text) // 10], text, SENTENCE, text[: int(SMALL * CHARACTERS_PER_TOKEN)]
+    usages = (_tag(make(part), options) for part in parts)
+    return Growth(f"`tagger tag {options}`", "Gutenberg", *usages)
+
+
+def _start_and_memory(text: str) -> Iterator[Row]:
     def spacy_start() -> float:
-        peers.spacy_sm()
-        return duration([sys.executable, "-c", program])
+        spacy_sm()
+        program = f"import en_core_web_sm as m; m.load(exclude={NOT_FOR_TAGGING})({SENTENCE!r})"
+        return commands.python("-c", program).seconds
 
-    others = {"spaCy sm": peers.unless_missing(spacy_start)}
-    yield Row(
-        "`tagger tag`, cold start", "one sentence", duration(command("tag", sentence)), others, "s"
-    )
-    yield Row("`tagger --help`", "", duration(command("--help")), unit="s")
+    start, spacy = _tag(as_text(SENTENCE), ""), {"spaCy sm": peers.unless_missing(spacy_start)}
+    yield Row("Cold start", "one sentence", start.seconds, spacy, "s", AtLeast(5), headline=True)
+    yield Row("Peak memory", "one sentence", start.megabytes, {}, "MB", AtMost(120))
+    peak = commands.tagger("tag", *[as_text(text)] * 10).megabytes
+    yield Row("Peak memory", "Gutenberg ten times", peak, {}, "MB", headline=True)
+    yield Row("The bundled model's file", "", BUNDLED.stat().st_size / 1e6, {}, "MB", AtMost(20))
+    yield Row("`tagger --help`", "", commands.tagger("--help").seconds, unit="s")
 
-    tenth = written("tenth.txt", text[: len(text) // 10])
-    for label, files in (
-        ("a tenth of Gutenberg", [tenth]),
-        ("Gutenberg", [books]),
-        ("Gutenberg ten times", [books] * 10),
-    ):
-        yield Row("`tagger tag`, peak memory", label, megabytes(command("tag", *files)), unit="MB")
+
+def _other_cases(text: str) -> Iterator[tuple[Path, str]]:
+    books, cut = as_text(text), tagger.load().tokenizer.split(text)
+    words = ["".join(word.split()) for word in cut.words]
+    sentences = [words[start:stop] for start, stop in pairwise(cut.offsets.tolist())]
+    lines = written("lines.txt", "\n".join(map(" ".join, sentences)))
+    conllu = WORK / "gutenberg.conllu"
+    commands.python_once("-m", "tagger", "tag", books, "--format", "conllu", "-o", conllu)
+    yield books, "--format slash"
+    yield books, "--format jsonl"
+    yield lines, "--input lines --format tsv"
+    yield lines, "--input tokens --format tsv"
+    yield written("vertical.txt", "\n\n".join(map("\n".join, sentences))), "--input vertical"
+    yield conllu, "--input conllu"
+    for more in ("--probabilities", "--nbest 5", "--jobs 2"):
+        yield books, f"--format tsv {more}"

@@ -4,9 +4,10 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 from pyarrow import parquet
@@ -16,7 +17,7 @@ import tagger
 from tagger.integrations import spark
 
 PARTITIONS = 2
-WARM_UP = 200  # sentences
+WARM_UP = 200  # rows
 
 
 @contextmanager
@@ -35,37 +36,28 @@ def local_session(workers: int) -> Iterator[SparkSession]:
 
 
 def time_workers(
-    sentences: Sequence[Sequence[str]],
-    model: tagger.Tagger | None = None,
-    workers: Sequence[int] = (1, 2),
-) -> dict[int, float]:
-    """Tokens per second of wall time for each number of workers, from Parquet to a tagged column.
+    columns: Mapping[str, Sequence[Any]], workers: int, model: tagger.Tagger | None = None
+) -> dict[str, float]:
+    """Seconds of wall time for each column of texts or of word lists, from Parquet to its tags.
 
-    Each count has its own session. Starting it and its workers is not timed; sending them the
-    model is, and the model has seen none of the text.
+    Starting the session and its workers is not timed. Sending them the model is, and the model has
+    seen none of the text.
     """
-    tokens = sum(map(len, sentences))
-    speeds = {}
-    with tempfile.TemporaryDirectory() as folder:
-        text, warm_up = Path(folder, "text"), Path(folder, "warm-up")
-        _write(sentences, text)
-        _write(sentences[:WARM_UP], warm_up)
-        for count in workers:
-            with local_session(count) as session:
-                _seconds(session, warm_up, model)
-                speeds[count] = tokens / _seconds(session, text, model)
-    return speeds
+    times = {}
+    with tempfile.TemporaryDirectory() as folder, local_session(workers) as session:
+        for name, rows in columns.items():
+            _seconds(session, rows[:WARM_UP], Path(folder, f"{name}-warm-up"), model)
+            times[name] = _seconds(session, rows, Path(folder, name), model)
+    return times
 
 
-def _write(sentences: Sequence[Sequence[str]], folder: Path) -> None:
+def _seconds(
+    session: SparkSession, rows: Sequence[Any], folder: Path, model: tagger.Tagger | None
+) -> float:
     folder.mkdir()
     for part in range(PARTITIONS):
-        table = pa.table({"words": sentences[part::PARTITIONS]})
-        parquet.write_table(table, folder / f"{part}.parquet")
-
-
-def _seconds(session: SparkSession, folder: Path, model: tagger.Tagger | None) -> float:
+        parquet.write_table(pa.table({"input": rows[part::PARTITIONS]}), folder / f"{part}.parquet")
     frame = session.read.parquet(str(folder))
     start = time.perf_counter()
-    spark.tag(frame, "words", model).write.format("noop").mode("overwrite").save()
+    spark.tag(frame, "input", model).write.format("noop").mode("overwrite").save()
     return time.perf_counter() - start

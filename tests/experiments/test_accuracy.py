@@ -1,9 +1,10 @@
 """The accuracy experiments, on the sample corpus."""
 
 import pytest
+from nltk.tag import TnT
 
 import tagger
-from experiments import ablation, baselines, learning_curve, treebanks
+from experiments import ablation, baselines, learning_curve, peers, side_by_side, treebanks
 from tagger.sentences import Corpus
 
 
@@ -53,7 +54,34 @@ def test_learning_curve(splits, tmp_path):
 
 
 def test_treebanks(splits, tmp_path):
-    treebanks.run([("Sample", *splits)], tmp_path)
+    tnt = TnT(C=True)
+    tnt.train(splits[0])
+    treebanks.run([("Sample", *splits)], tmp_path, ["NLTK TnT"])
     [row] = table(tmp_path / "treebanks.md")
     assert row[:3] == ["Sample", accuracy(*splits), accuracy(*splits, method="crf")]
+    assert row[3] == f"{100 * tnt.accuracy(splits[1]):.2f}"
     assert (tmp_path / "treebanks.png").is_file()
+
+
+@pytest.mark.parametrize("name", peers.TRAINERS)
+def test_each_peers_tags_are_read_rightly(name):
+    corpus = Corpus([[("Go", "VB"), ("home", "NN"), ("!", ".")]] * 30)
+    try:
+        peer = peers.TRAINERS[name](corpus)
+    except ImportError as error:
+        pytest.skip(str(error))
+    assert peer.tags(peers.words_of(corpus)[:1]) == [["VB", "NN", "."]]
+
+
+def test_side_by_side_names_the_cause_of_each_difference(capsys):
+    pairs = "We/PRP can/NN can/NN can/NN sail/NN to/TO Oban/NNP by/IN go/VB will/MD".split()  # noqa: SIM905
+    corpus = [[tuple(pair.split("/")) for pair in pairs]] * 9 + [[("can", "MD")]]
+    side_by_side.run(tagger.train(corpus, unknown="uniform"), corpus, "We can sail to Oban")
+    printed = " ".join(capsys.readouterr().out.split())
+    assert (
+        "We can sail to Oban trained PRP NN NN TO NNP bundled MD VB IN They differ on 3" in printed
+    )
+    assert (
+        "can NN MD NN 27, MD 1 context sail NN VB NN 9 unseen use to TO IN TO 9 convention"
+        in printed
+    )

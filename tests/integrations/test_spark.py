@@ -72,9 +72,7 @@ class TestInOneSession:
         assert names["model"].tags() == (".", "PRP", "VBZ")
 
 
-def test_the_benchmark_times_each_number_of_workers(half_model, sample_words):
+def test_the_benchmark_times_a_column(half_model, sample_words):
     from experiments.benchmarks.spark import time_workers
 
-    speeds = time_workers(sample_words, half_model, workers=[1])
-    assert list(speeds) == [1]
-    assert speeds[1] > 0
+    assert time_workers({"words": sample_words}, 1, half_model)["words"] > 0

@@ -32,6 +32,10 @@ class Pool:
         self.headings = list(chain.from_iterable(excerpt.headings for excerpt in excerpts))
         self.lengths = np.concatenate([[0], *(np.diff(each.offsets) for each in excerpts)])[1:]
         self.offsets = np.concatenate([[0], self.lengths.cumsum()])
+        lines = (
+            each.lines if each.lines is not None else [0] * len(each.words) for each in excerpts
+        )
+        self._lines = np.fromiter(chain.from_iterable(lines), np.int64)
         # A list of the user's may hold empty sentences, which count in its numbering.
         listed = corpus if isinstance(corpus, Sequence) else self.headings
         self._numbers = [number for number, sentence in enumerate(listed, 1) if len(sentence)]
@@ -52,7 +56,8 @@ class Pool:
     def place(self, word: int) -> Place:
         index = self._sentence_index(word)
         heading, position = self.headings[index], word - int(self.offsets[index])
-        return Place(self._numbers[index], position + 1, heading.file, heading.line)
+        line = int(self._lines[word]) or heading.line
+        return Place(self._numbers[index], position + 1, heading.file, line)
 
     def sentence_of(self, word: int) -> list[str]:
         index = self._sentence_index(word)

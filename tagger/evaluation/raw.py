@@ -43,7 +43,7 @@ class RawRun:
             gold = with_text(gold)
         words, self._gold_end = place(gold, self._gold_end)
         self._waiting.append((gold, words, self._gold_end))
-        gap = "\n\n" if 0 in paragraph_starts(gold) else " "
+        gap = "\n\n" if 0 in paragraph_starts(gold) else ""
         text = f"{self._uncut_text}{gap}{gold.text}"
         *settled, self._uncut_text = self._model.tokenizer.pieces([text])
         self._read(settled)

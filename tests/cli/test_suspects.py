@@ -22,7 +22,7 @@ def suspects(tmp_path, monkeypatch):
 
 def test_json_is_a_list_with_the_place_of_each_word(suspects):
     (found,) = json.loads(suspects("--json", "--top", "1").stdout)
-    expected = {"sentence": 5, "position": 2, "gold": "VERB", "predicted": "NOUN", "line": 17}
+    expected = {"sentence": 5, "position": 2, "gold": "VERB", "predicted": "NOUN", "line": 18}
     assert expected.items() <= found.items()
     assert (found["word"], found["file"], found["tagset"]) == ("ferry\x07", "gold.conllu", "upos")
     assert found["conflict"]["times"] == 29
@@ -30,9 +30,9 @@ def test_json_is_a_list_with_the_place_of_each_word(suspects):
 
 def test_the_listing_shows_the_sentence_and_the_other_phrase(suspects):
     first, sentence, other, _ = suspects("--phrases").stdout.splitlines()
-    assert first.startswith(r"gold.conllu:17: sentence 5, word 2: ferry\x07: tagged VERB, but")
+    assert first.startswith(r"gold.conllu:18: sentence 5, word 2: ferry\x07: tagged VERB, but")
     assert sentence == r"    The [ferry\x07] leaves"
-    assert other.startswith(r'    In "The ferry\x07 leaves" it is NOUN 29 times: gold.conllu:1')
+    assert other.startswith(r'    In "The ferry\x07 leaves" it is NOUN 29 times: gold.conllu:2')
 
 
 def test_a_clean_column_says_so(suspects):

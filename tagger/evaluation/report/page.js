@@ -52,7 +52,7 @@ function draw() {
 
 function drawListed(cell, worst) {
   const count = element("b", {}, commas(cell.tokens));
-  const button = element("button", {}, count, code(cell.gold), " → ", code(cell.predicted));
+  const button = element("button", {}, count, " ", code(cell.gold), " → ", code(cell.predicted));
   button.dataset.cell = cellKey(cell.gold, cell.predicted);
   button.style.setProperty("--share", `${(100 * cell.tokens) / worst.tokens}%`);
   button.onclick = () => {

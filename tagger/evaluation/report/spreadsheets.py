@@ -5,12 +5,13 @@ import io
 from collections.abc import Iterable, Sequence
 
 from tagger.evaluation.result import Evaluation, TagScore
+from tagger.formats.cells import as_text
 from tagger.tagsets import meanings
 
 
 def confusion_csv(result: Evaluation) -> bytes:
     """The whole confusion matrix. Rows are gold."""
-    tags = [_as_text(tag) for tag in result.tags]
+    tags = [as_text(tag) for tag in result.tags]
     rows = ([tag, *counts.tolist()] for tag, counts in zip(tags, result.confusion, strict=True))
     return _csv(["gold \\ predicted", *tags], rows)
 
@@ -18,13 +19,8 @@ def confusion_csv(result: Evaluation) -> bytes:
 def tags_csv(result: Evaluation) -> bytes:
     """Precision, recall and F1 for each tag."""
     meaning = meanings(result.tags)
-    rows = ([_as_text(tag), *score, meaning.get(tag)] for tag, score in result.per_tag.items())
+    rows = ([as_text(tag), *score, meaning.get(tag)] for tag, score in result.per_tag.items())
     return _csv(["tag", *TagScore._fields, "meaning"], rows)
-
-
-def _as_text(cell: str) -> str:
-    """Put an apostrophe before what a spreadsheet would run as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

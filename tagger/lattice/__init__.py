@@ -5,6 +5,11 @@ Scores are natural logs, and impossible is minus infinity. A path's score is the
 from row to column.
 """
 
+# ruff: noqa: E402
+from tagger.processor import prefer_wide_vectors
+
+prefer_wide_vectors("tagger.lattice.vectors")  # before the other kernels link to it
+
 from tagger.lattice.inference import (
     PartialPath,
     Path,

@@ -21,7 +21,7 @@ from cython.cimports.tagger.lattice.trellis import (
     allocate,
 )
 from cython.cimports.tagger.lattice.vectors import Sources
-from cython.cimports.tagger.lattice.viterbi import NOT_RECORDED, viterbi
+from cython.cimports.tagger.lattice.viterbi import viterbi
 
 from tagger.errors import NoPathError
 
@@ -185,10 +185,7 @@ class Decoder:
 
     def back_pointer(self, depth: Index, node: Index) -> Index:
         """Which of its `sources` the best path to a node comes from."""
-        source: Index = self.chart.back[self.layers[depth].first + node]
-        if source != NOT_RECORDED:
-            return source
+        if self.layers[depth].column.width != self.transitions.full_width:
+            return self.chart.back[self.layers[depth].first + node]
         sources: Sources = self.sources(depth, node)
-        return best_source(
-            self.transitions, cython.address(sources), self.state(depth, node)
-        ).source
+        return best_source(self.transitions, sources, self.state(depth, node)).source

@@ -9,7 +9,10 @@ cdef class Weights:
     cdef double peak
     cdef bint thin  # whether a possible edge's weight is so small that products may underflow
     cdef double* values  # (edges,)
+    cdef double* reversed  # after `reverse`, a row of the edges into each state; else NULL
     cdef object memory
+    cdef object reversed_memory
+    cdef int reverse(self, Index side) except -1
 
 @cython.final
 cdef class Transitions:
@@ -21,6 +24,7 @@ cdef class Transitions:
     cdef Index dense_rows
     cdef Index dense_edges
     cdef bint all_dense
+    cdef int full_width  # a column this wide goes to `vectors.py`; 0 if none does
     cdef Column boundary  # what comes before and after every sequence
     cdef double nothing  # the boundary's own score
     cdef double* scores  # this and the next five are the arrays of `edges`

@@ -7,13 +7,14 @@ from __future__ import annotations
 from typing import Any
 
 import cython
-from cython.cimports.libc.math import INFINITY, exp
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.tagger.lattice.trellis import Column, Index, address, allocate
 from cython.cimports.tagger.lattice.vectors import exponentiate
 
 from tagger.lattice import edges as layouts
 from tagger.lattice.checks import as_indices
 
+FEWEST_VECTORISED = 5  # states: fewer gain nothing from vectors
 # The logs of the range of weights that forward-backward multiplies without a second look.
 THIN = cython.declare(cython.double, -184)  # 1e-80
 THICK = cython.declare(cython.double, 5)
@@ -21,6 +22,21 @@ THICK = cython.declare(cython.double, 5)
 
 class Weights:
     """Edge scores as probabilities, at one temperature."""
+
+    def reverse(self, side: Index) -> int:
+        """Transpose dense weights of order 1, so that the backward pass can run along rows too."""
+        if self.reversed:
+            return 0
+        memory = allocate(side * side * cython.sizeof(cython.double))
+        rows: cython.p_double = cython.cast(cython.p_double, address(memory))
+        target: Index
+        source: Index
+        for target in range(side):
+            for source in range(side):
+                rows[target * side + source] = self.values[source * side + target]
+        if not self.reversed:  # another thread may have finished first
+            self.reversed, self.reversed_memory = rows, memory
+        return 0
 
 
 class Transitions:
@@ -37,6 +53,7 @@ class Transitions:
         self.dense_edges = len(edges.scores) - len(edges.targets)
         self.dense_rows = self.dense_edges // self.side
         self.all_dense, self.is_sparse = len(edges.bounds) == 1, self.dense_rows == 0
+        self.full_width = self.size if self.all_dense and self.size >= FEWEST_VECTORISED else 0
         self.boundary = Column(1, cython.address(self.size), cython.address(self.nothing))
         self.scores = cython.cast(cython.p_double, address(edges.scores))
         self.contexts = cython.cast(cython.p_int, address(edges.contexts))
@@ -149,6 +166,8 @@ class Transitions:
             return
         shifted: cython.double = (score - self.last_weights.peak) / self.last_weights.temperature
         if THIN < shifted < THICK:
-            self.last_weights.values[edge] = exp(shifted)
+            self.last_weights.values[edge] = shifted
+            exponentiate(self.last_weights.values + edge, 1)
+            self.last_weights.reversed = cython.NULL
         else:
             self.last_weights = None

@@ -1,8 +1,5 @@
 ctypedef Py_ssize_t Index
 
-cdef enum:
-    FEWEST_LANES = 8  # narrower columns gain nothing from these loops
-
 # Some nodes of a layer: `first`, `first + stride` and so on, below `stop`.
 cdef struct Sources:
     const double* values  # (nodes,): each one's score or mass
@@ -11,10 +8,11 @@ cdef struct Sources:
     Index stop
     Index stride
 
-cdef void max_of_rows(const Sources* sources, const double* table, Index width, double* into) noexcept nogil
-cdef void sum_of_rows(const Sources* sources, const double* table, Index width, double* into) noexcept nogil
-cdef void dot_rows(
-    const Sources* sources, const double* table, Index width, const double* vector, double* into
+cdef void max_of_rows(
+    const Sources* sources, const double* table, Index width, const double* emissions, double* into
+) noexcept nogil
+cdef void sum_of_rows(
+    const Sources* sources, const double* table, Index width, double* into
 ) noexcept nogil
 cdef void add_to_rows(
     const Sources* sources, const double* table, Index width, const double* vector, double* sums

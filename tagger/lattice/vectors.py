@@ -1,66 +1,151 @@
 # mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="no-untyped-def"
+# mypy: disable-error-code="untyped-decorator"
 """Kernel: the inner loops for columns in which every state is a candidate.
 
 Such a column needs whole rows of transitions, which are contiguous, so the compiler turns these
 loops into vector instructions. A `table` has rows of `width + 1` edges, the last to the boundary.
+
+This file is compiled a second time for wider vectors: see `tagger/processor.py`. Every sum spells
+out the order of its terms, so both builds give the same bits.
 """
 
 import cython
-from cython.cimports.libc.math import INFINITY, exp
-from cython.cimports.tagger.lattice.vectors import Index
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.string import memcpy
+from cython.cimports.tagger.lattice.vectors import Index, Sources
+
+Term = cython.struct(value=cython.double, row=cython.p_const_double)
 
 
-def max_of_rows(sources, table, width, into):
+def max_of_rows(
+    sources: cython.pointer[cython.const[Sources]],
+    table: cython.p_const_double,
+    width: Index,
+    emissions: cython.p_const_double,
+    into: cython.p_double,
+) -> cython.void:
+    """into[s] = the maximum over the sources of (value + row[s]), plus emissions[s]"""
     at: Index
-    source: Index = sources.first
     for at in range(width):
         into[at] = -INFINITY
-    while source < sources.stop:
-        value: cython.double = sources.values[source]
-        row: cython.p_const_double = table + sources.rows[source] * (width + 1)
-        for at in range(width):
-            into[at] = max(into[at], value + row[at])
-        source += sources.stride
-
-
-def sum_of_rows(sources, table, width, into):
-    at: Index
     source: Index = sources.first
+    while source < sources.stop:  # taking four rows at a time spares most visits to `into`
+        a: Term = _term(sources, source, table, width, -INFINITY)
+        b: Term = _term(sources, source + sources.stride, table, width, -INFINITY)
+        c: Term = _term(sources, source + 2 * sources.stride, table, width, -INFINITY)
+        d: Term = _term(sources, source + 3 * sources.stride, table, width, -INFINITY)
+        source += 4 * sources.stride
+        if max(a.value, b.value, c.value, d.value) == -INFINITY:
+            continue
+        for at in range(width):
+            one: cython.double = max(a.value + a.row[at], b.value + b.row[at])
+            two: cython.double = max(c.value + c.row[at], d.value + d.row[at])
+            into[at] = max(into[at], max(one, two))
     for at in range(width):
-        into[at] = 0
-    while source < sources.stop:
-        value: cython.double = sources.values[source]
-        row: cython.p_const_double = table + sources.rows[source] * (width + 1)
-        for at in range(width):
-            into[at] += value * row[at]
-        source += sources.stride
+        into[at] += emissions[at]
 
 
-def dot_rows(sources, table, width, vector, into):
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _term(
+    sources: cython.pointer[cython.const[Sources]],
+    source: Index,
+    table: cython.p_const_double,
+    width: Index,
+    impossible: cython.double,
+) -> Term:
+    if source >= sources.stop:
+        return Term(impossible, table)
+    return Term(sources.values[source], table + sources.rows[source] * (width + 1))
+
+
+def sum_of_rows(
+    sources: cython.pointer[cython.const[Sources]],
+    table: cython.p_const_double,
+    width: Index,
+    into: cython.p_double,
+) -> cython.void:
+    """into[s] = the sum over the sources of value · row[s]"""
+    # A strip of a constant width stays in registers. `width` is at least 4.
+    if width < 8:
+        _sum_in_strips(sources, table, width, into, 4)
+    elif width < 16:
+        _sum_in_strips(sources, table, width, into, 8)
+    else:
+        _sum_in_strips(sources, table, width, into, 16)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sum_in_strips(
+    sources: cython.pointer[cython.const[Sources]],
+    table: cython.p_const_double,
+    width: Index,
+    into: cython.p_double,
+    strip: Index,
+) -> cython.void:
+    sums = cython.declare(cython.double[16])
     at: Index
-    source: Index = sources.first
-    while source < sources.stop:
-        row: cython.p_const_double = table + sources.rows[source] * (width + 1)
-        total: cython.double = 0
-        for at in range(width):
-            total += row[at] * vector[at]
-        into[source] = total
-        source += sources.stride
+    number: Index
+    for number in range((width + strip - 1) // strip):
+        first: Index = min(number * strip, width - strip)  # the last two may overlap
+        for at in range(strip):
+            sums[at] = 0
+        source: Index = sources.first
+        while source < sources.stop:
+            row: cython.p_const_double = table + sources.rows[source] * (width + 1) + first
+            for at in range(strip):
+                sums[at] += sources.values[source] * row[at]
+            source += sources.stride
+        for at in range(strip):
+            into[first + at] = sums[at]
 
 
-def add_to_rows(sources, table, width, vector, sums):
+def add_to_rows(
+    sources: cython.pointer[cython.const[Sources]],
+    table: cython.p_const_double,
+    width: Index,
+    vector: cython.p_const_double,
+    sums: cython.p_double,
+) -> cython.void:
+    """Add value · row[s] · vector[s] to each source's row of `sums`, a table like `table`."""
     at: Index
     source: Index = sources.first
     while source < sources.stop:
         value: cython.double = sources.values[source]
         first: Index = sources.rows[source] * (width + 1)
-        for at in range(width):
+        for at in range(width if value else 0):
             sums[first + at] += value * (table[first + at] * vector[at])
         source += sources.stride
 
 
-def exponentiate(values, count):
+def exponentiate(values: cython.p_double, count: Index) -> cython.void:
+    """Replace each value, which is below 700, by its exponential; by 0 if that is under 1e-308.
+
+    The C library's `exp` takes one value at a time, and its last bit depends on the processor.
+    Here x = n·log(2) + r, with n whole and r small, so exp(x) is 2ⁿ times a short series in r.
+    """
+    rounder: cython.double = 6755399441055744.0  # 1.5·2⁵²: adding it leaves n in the lowest bits
+    bits: cython.ulonglong = 0
+    power: cython.double = 0
     at: Index
+    term: cython.int
     for at in range(count):
-        values[at] = exp(values[at])
+        values[at] = max(values[at], -709.1)  # where n is -1023, and the bits of 2ⁿ are all 0
+    for at in range(count):
+        rounded: cython.double = values[at] * 1.4426950408889634 + rounder
+        n: cython.double = rounded - rounder
+        r: cython.double = values[at] - n * 0.6931471803691238 - n * 1.9082149292705877e-10
+        series: cython.double = 0
+        inverse_factorial: cython.double = 1 / 6227020800.0  # of 13
+        for term in range(13, 0, -1):
+            series = (series + inverse_factorial) * r
+            inverse_factorial *= term
+        memcpy(cython.address(bits), cython.address(rounded), 8)
+        bits = (bits + 1023) << 52
+        memcpy(cython.address(power), cython.address(bits), 8)
+        values[at] = (1 + series) * power

@@ -22,34 +22,32 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.tagger.lattice.beam import prune
 from cython.cimports.tagger.lattice.transitions import Transitions
 from cython.cimports.tagger.lattice.trellis import Column, Index, Sequence
-from cython.cimports.tagger.lattice.vectors import FEWEST_LANES, Sources, max_of_rows
-from cython.cimports.tagger.lattice.viterbi import NOT_RECORDED, Chart, Way
+from cython.cimports.tagger.lattice.vectors import Sources, max_of_rows
+from cython.cimports.tagger.lattice.viterbi import Chart, Way
 
 
 def viterbi(
-    transitions: Transitions,
-    sequence: Sequence,
-    chart: cython.pointer[cython.const[Chart]],
-    path: cython.p_int,
+    transitions: Transitions, sequence: Sequence, chart: cython.pointer[Chart], path: cython.p_int
 ) -> cython.double:
     """Write the best path's states to `path`, and return its score."""
-    # The tables are flat, so `best` and `back` point at the current position's part of them.
+    # Each table is flat. `best` and `back` point at the current position's part of it.
     best: cython.p_double = chart.best
     back: cython.p_int = chart.back
-    best[0] = 0
-    previous: Column = transitions.boundary
     position: Index
     candidate: Index
 
+    # Fill the tables from left to right.
+    previous: Column = transitions.boundary
+    best[0] = 0
     for position in range(sequence.length + 1):
         column: Column = column_at(transitions, sequence, position)
         earlier: cython.p_double = best
-        best += previous.width
-        back += previous.width
-        if transitions.is_sparse:
+        best, back = best + previous.width, back + previous.width
+        if transitions.is_sparse:  # most moves are impossible, so try only those that are not
             transitions.follow_lists(previous, earlier, column, best, back, chart.slots)
-        elif column.width == transitions.size >= FEWEST_LANES:
-            fill_with_vectors(transitions, previous, earlier, column, best, back)
+        elif column.width == transitions.full_width:  # every state: take several maxima at once
+            rows: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
+            max_of_rows(cython.address(rows), transitions.scores, column.width, column.scores, best)
         else:
             for candidate in range(column.width):
                 way: Way = best_way_in(transitions, previous, earlier, column.states[candidate])
@@ -58,18 +56,19 @@ def viterbi(
         if column.width > chart.beam:
             prune(best, column.width, chart.beam, chart.spare)
         previous = column
-
     score: cython.double = best[0]
-    candidate = 0
-    state: cython.int = transitions.size
-    for position in range(sequence.length - 1, -1, -1):
+
+    # Follow the back-pointers from right to left.
+    column, candidate = transitions.boundary, 0
+    for position in reversed(range(sequence.length)):
         previous = column_at(transitions, sequence, position)
-        candidate = back[candidate]
-        best -= previous.width
-        back -= previous.width
-        if candidate == NOT_RECORDED:
-            candidate = best_way_in(transitions, previous, best, state).source
-        path[position] = state = previous.states[candidate]
+        earlier = best - previous.width
+        if column.width == transitions.full_width:  # only now is its one back-pointer worth finding
+            candidate = best_way_in(transitions, previous, earlier, column.states[candidate]).source
+        else:
+            candidate = back[candidate]
+        path[position] = previous.states[candidate]
+        column, best, back = previous, earlier, back - previous.width
     return score
 
 
@@ -81,12 +80,12 @@ def best_way_in(
     transitions: Transitions, previous: Column, earlier: cython.p_double, state: cython.int
 ) -> Way:
     """The maximum over r of best[t-1][r] + transition[r][state], and the first r to reach it."""
-    into_state: cython.p_double = transitions.scores + state
     way: Way = Way(-INFINITY, 0)
     source: cython.int
     for source in range(previous.width):
-        transition: cython.double = into_state[previous.states[source] * transitions.side]
-        score: cython.double = earlier[source] + transition
+        row: cython.p_double = transitions.scores + previous.states[source] * transitions.side
+        score: cython.double = earlier[source] + row[state]
+        # An `if` would say the same, but the processor would guess it wrong half the time.
         way.source = source if score > way.score else way.source
         way.score = max(way.score, score)
     return way
@@ -101,26 +100,3 @@ def column_at(transitions: Transitions, sequence: Sequence, position: Index) -> 
     if position == sequence.length:
         return transitions.boundary
     return sequence.columns[sequence.picks[position]]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def fill_with_vectors(
-    transitions: Transitions,
-    previous: Column,
-    earlier: cython.p_double,
-    column: Column,
-    best: cython.p_double,
-    back: cython.p_int,
-) -> cython.void:
-    """When every state is a candidate, the processor can take several maxima at once.
-
-    Noting where each came from would cost more than finding the one back-pointer that is needed.
-    """
-    sources: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
-    max_of_rows(cython.address(sources), transitions.scores, column.width, best)
-    state: Index
-    for state in range(column.width):
-        best[state] += column.scores[state]
-        back[state] = NOT_RECORDED

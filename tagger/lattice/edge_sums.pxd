@@ -1,0 +1,20 @@
+from tagger.lattice.transitions cimport Transitions, Weights
+from tagger.lattice.trellis cimport Column, Index
+from tagger.lattice.vectors cimport Sources
+
+# The edges from some nodes of one layer into one lane of the next.
+cdef struct Step:
+    Sources sources
+    Column column  # the lane's candidates
+    bint logs  # whether masses are logarithms
+    int* slots  # (states + 1,), sparse transitions only: room for each state's place in the column
+
+cdef void spread(Transitions transitions, Weights weights, const Step* step, double* into) noexcept nogil
+cdef void collect(
+    Transitions transitions,
+    Weights weights,
+    const Step* step,
+    const double* ahead,
+    double* beta,
+    double* uses,
+) noexcept nogil

@@ -89,7 +89,8 @@ test-bounds: $(VENV)/extra-test $(VENV)/extra-lint ## Run the kernels' tests wit
 	cd build/bounds && TAGGER_BOUNDS_CHECKS=1 $(abspath $(BIN))/python setup.py -q build_ext --inplace
 	cd build/bounds && $(abspath $(BIN))/python -m pytest \
 		-W error::pytest.PytestUnraisableExceptionWarning \
-		tests/lattice tests/text tests/formats tests/markov tests/models
+		tests/lattice tests/text tests/formats tests/markov tests/models tests/hmm tests/crf \
+		tests/storage tests/test_hashing.py
 
 lint: $(VENV)/extra-lint ## Check the style, the types and the order of imports
 	$(BIN)/ruff check .

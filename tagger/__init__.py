@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from tagger.formats import open_corpus as open_corpus
     from tagger.formats import read_corpus as read_corpus
     from tagger.formats import read_lexicon as read_lexicon
+    from tagger.hmm.counts import Counts as Counts
+    from tagger.hmm.workings import emissions as emissions
+    from tagger.hmm.workings import transitions as transitions
     from tagger.integrations.nltk_functions import pos_tag as pos_tag
     from tagger.integrations.nltk_functions import pos_tag_sents as pos_tag_sents
     from tagger.languages import load as load
@@ -25,9 +28,8 @@ if TYPE_CHECKING:
     from tagger.markov.layered import shortest_paths as shortest_paths
     from tagger.markov.model import HMM as HMM
     from tagger.models import Tagger as Tagger
-    from tagger.models._results import Token as Token
-    from tagger.models.counts import Counts as Counts
     from tagger.models.explanation import explain as explain
+    from tagger.models.tokens import Token as Token
     from tagger.models.training import train as train
 
 __version__ = "0.1.0"
@@ -41,14 +43,15 @@ _EXPORTS = {
     "tagger.formats": ("open_corpus", "read_corpus", "read_lexicon"),
     "tagger.languages": ("load",),
     "tagger.models": ("Tagger",),
-    "tagger.models.counts": ("Counts",),
+    "tagger.hmm.counts": ("Counts",),
+    "tagger.hmm.workings": ("emissions", "transitions"),
     "tagger.models.explanation": ("explain",),
     "tagger.models.training": ("train",),
     "tagger.markov.emissions": ("Categorical",),
     "tagger.markov.gaussian": ("Gaussian", "GaussianMixture"),
     "tagger.markov.layered": ("shortest_path", "shortest_paths"),
     "tagger.markov.model": ("HMM",),
-    "tagger.models._results": ("Token",),
+    "tagger.models.tokens": ("Token",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

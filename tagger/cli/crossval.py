@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 import tagger
-from tagger.cli.options import encoding_option, training_options
+from tagger.cli.options import encoding_option
 from tagger.cli.scores import corpus_facts, json_option, made_by, note, report_option
 from tagger.cli.tables import echo_table
+from tagger.cli.training import training_options
 
 
 @click.command(

@@ -7,22 +7,31 @@ import click
 import tagger
 from tagger.cli.options import (
     encoding_option,
+    language_option,
     lexicon_option,
     model_option,
     restricted,
     tagset_option,
 )
-from tagger.cli.tables import echo_table
+from tagger.cli.tables import echo_table, visible
 
 if TYPE_CHECKING:
+    from tagger.features.terms import Term
     from tagger.models.explanation import Explanation
 
 LEGEND = """\
-*            the winning path; its score, with the step to the end, is {score:.2f}
-Score        the word's own log score with this tag; a CRF gives a lone candidate 0
-Best         Viterbi's value: the log score of the best path from the start to here
-From         the previous word's tag on that path
-Probability  of this tag given the whole sentence, by forward-backward"""
+*            the winning path
+From         the back-pointer: the previous word's tag on the best path to here
+Earlier      that path's score as far as the previous word
+Transition   the score of its step to this tag
+{own:12} {meaning}
+Best         the sum of those three, which is Viterbi's value
+Probability  of this tag given the whole sentence, by forward-backward
+
+Scores are natural logs. With the step to the end, {last:.2f}, the winner's is {score:.2f}."""
+OWN_SCORES = {"hmm": ("Emission", "log P(word | tag)")}
+OWN_SCORE = "Score", "the word's own score with this tag; a lone candidate gets 0"
+MOST_TERMS = 5
 
 
 @click.command(
@@ -34,6 +43,7 @@ Examples:
 )
 @click.argument("sentence", nargs=-1, required=True)
 @model_option
+@language_option
 @tagset_option
 @lexicon_option
 @encoding_option
@@ -55,6 +65,7 @@ Examples:
 def explain(
     sentence: tuple[str, ...],
     model_path: str | None,
+    language: str | None,
     tagset: str | None,
     lexicon: str | None,
     encoding: str,
@@ -62,20 +73,21 @@ def explain(
     output: str | None,
 ) -> None:
     """Show the candidates, the scores and the winning path for SENTENCE."""
-    model = restricted(tagger.load(model_path), lexicon, tagset, encoding)
+    model = restricted(tagger.load(model_path, language=language), lexicon, tagset, encoding)
     explanation = tagger.explain(model, " ".join(sentence))
     if not explanation.steps:
         raise tagger.InputError("the sentence is empty. Give some words to explain.")
     if output is None:
-        _echo(explanation, tagset, top)
+        _echo(explanation, model.method, tagset, top)
         return
-    from tagger.evaluation.trellis_picture import draw_trellis
+    from tagger.evaluation.pictures import draw_trellis
 
     draw_trellis(explanation, output, tagset, top)
     click.echo(f"Wrote {output}", err=True)
 
 
-def _echo(explanation: "Explanation", tagset: str | None, top: int) -> None:
+def _echo(explanation: "Explanation", method: str, tagset: str | None, top: int) -> None:
+    own, meaning = OWN_SCORES.get(method, OWN_SCORE)
     rows: list[list[object]] = []
     for before, step in zip([None, *explanation.steps], explanation.steps, strict=False):
         word = step.word if step.known else f"{step.word} (unknown)"
@@ -86,10 +98,28 @@ def _echo(explanation: "Explanation", tagset: str | None, top: int) -> None:
             if before and candidate.source is not None:
                 source = before.candidates[candidate.source].label(tagset)
             tag = f"{'*' if candidate.chosen else ' '} {candidate.label(tagset)}"
-            numbers = f"{candidate.score:.2f}", f"{candidate.best:.2f}", candidate.probability
-            rows.append([word, tag, source, *numbers])
+            scores = candidate.earlier, candidate.transition, candidate.score, candidate.best
+            rows.append([word, tag, source, *map("{:.2f}".format, scores), candidate.probability])
             word = ""
         if hidden := len(step.candidates) - len(shown):
-            rows.append(["", f"  and {hidden} more", "", "", "", ""])
-    echo_table(["Word", "  Tag", "From", "Score", "Best", "Probability"], rows, labels=3)
-    click.echo(LEGEND.format(score=explanation.score))
+            rows.append(["", f"  and {hidden} more", *[""] * 6])
+    headings = ["Word", "  Tag", "From", "Earlier", "Transition", own, "Best", "Probability"]
+    echo_table(headings, rows, labels=3)
+
+    click.echo(f"What each winner's {own.lower()} is made of:")
+    for step in explanation.steps:
+        if step.chosen.terms:
+            heading = f"{step.word} as {step.chosen.label(tagset)}, {step.chosen.score:.2f}"
+            click.echo(visible(f"  {heading}: {_largest(step.chosen.terms)}"))
+    last, score = explanation.last_transition, explanation.score
+    click.echo("\n" + LEGEND.format(own=own, meaning=meaning, last=last, score=score))
+
+
+def _largest(terms: list["Term"]) -> str:
+    ranked = sorted(terms, key=lambda term: -abs(term.score))
+    parts = [
+        f"{name} ({score:+.2f})" for name, score in terms if (name, score) in ranked[:MOST_TERMS]
+    ]
+    if rest := ranked[MOST_TERMS:]:
+        parts.append(f"{len(rest)} more ({sum(term.score for term in rest):+.2f})")
+    return "; ".join(parts)

@@ -61,46 +61,6 @@ lexicon_option = click.option(
     help="Lines of a word and the tags that it may have.",
 )
 
-_TRAINING_OPTIONS = (
-    click.option(
-        "--method",
-        type=click.Choice(["hmm", "crf"]),
-        help="The HMM trains fastest; the CRF is more accurate.  [default: hmm]",
-    ),
-    click.option(
-        "--order",
-        type=click.IntRange(1, 2),
-        metavar="[1|2]",
-        help="HMM: how many earlier tags a tag depends on.  [default: 2; 1 with laplace]",
-    ),
-    click.option(
-        "--smoothing",
-        type=click.Choice(["backoff", "laplace"]),
-        help="HMM: laplace is the textbook add-alpha model.  [default: backoff]",
-    ),
-    click.option(
-        "--alpha",
-        type=click.FloatRange(min=0, min_open=True),
-        metavar="A",
-        help="HMM: the pseudo-count of Laplace smoothing.  [default: 1]",
-    ),
-    click.option(
-        "--unknown",
-        type=click.Choice(["model", "uniform"]),
-        help="HMM: judge unseen words by their spelling, or not at all.  [default: model]",
-    ),
-    tagset_option,
-    click.option(
-        "--epochs",
-        type=click.IntRange(min=1),
-        metavar="N",
-        help="CRF: passes over the corpus.  [default: 8]",
-    ),
-    click.option(
-        "--seed", type=click.IntRange(min=0), metavar="N", help="CRF: the seed of its shuffling."
-    ),
-)
-
 
 def restricted(
     model: "tagger.Tagger", lexicon: str | None, tagset: str | None, encoding: str
@@ -110,10 +70,3 @@ def restricted(
     if not lexicon:
         return model
     return model.with_lexicon(tagger.read_lexicon(lexicon, tags, encoding), tagset)
-
-
-def training_options(command: Command) -> Command:
-    """Add the options of `tagger.train`. Those that are not given arrive as None."""
-    for option in reversed(_TRAINING_OPTIONS):
-        command = option(command)
-    return command

@@ -6,7 +6,10 @@ from typing import Any
 import click
 
 import tagger
-from tagger.cli.options import encoding_option, training_options
+from tagger.cli.options import encoding_option
+from tagger.cli.training import training_options
+
+EXTRA_NAMES = {"feats": "FEATS", "lemma": "lemmas"}
 
 
 @click.command(
@@ -72,10 +75,13 @@ def train(
 
     model = tagger.train(*corpora, report=report, **options)
     model.save(output)
-    inherited = len(options["init"].info["corpora"]) if init else 0
-    tokens = sum(corpus["tokens"] for corpus in model.info["corpora"][inherited:])
+    for corpus in corpora:
+        click.echo(f"Read {corpus.name}: {corpus.summary()}", err=True)
+    tokens = sum(corpus.summary().tokens for corpus in corpora)
     tags = " and ".join(f"{len(model.tags(name))} {name.upper()}" for name in model.tagsets)
-    click.echo(f"Wrote {output}: {model.method.upper()}, {tokens:,} tokens, {tags} tags", err=True)
+    learnt = [model.method.upper(), f"{tokens:,} tokens", f"{tags} tags"]
+    learnt += [EXTRA_NAMES[name] for name in model.columns if name in EXTRA_NAMES]
+    click.echo(f"Wrote {output}: {', '.join(learnt)}", err=True)
 
 
 def _check_output(output: Path) -> None:

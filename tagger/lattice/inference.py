@@ -63,7 +63,7 @@ def viterbi(transitions: Transitions, trellis: Trellis, beam: int | None = None)
     """
     _match(transitions, trellis)
     paths = Paths(np.empty(trellis.positions, np.int32), np.empty(trellis.sequences))
-    fill_best_paths(transitions, trellis, _width(beam), *paths)
+    fill_best_paths(transitions, trellis, beam_width(beam), *paths)
     return paths
 
 
@@ -72,7 +72,7 @@ def nbest(
 ) -> list[list[Path]]:
     """Find each sequence's `count` best paths, best first; fewer if no more are possible."""
     _match(transitions, trellis)
-    ranked = ranked_paths(transitions, trellis, _positive("nbest", count), _width(beam))
+    ranked = ranked_paths(transitions, trellis, _positive("nbest", count), beam_width(beam))
     return [[Path(*path) for path in paths] for paths in ranked]
 
 
@@ -110,7 +110,8 @@ def posteriors(
     return Posteriors(cells, totals, uses)
 
 
-def _width(beam: int | None) -> int:
+def beam_width(beam: int | None) -> int:
+    """A checked beam, as the kernels take it."""
     return 0 if beam is None else _positive("beam", beam)
 
 

@@ -247,7 +247,7 @@ class HMM:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read what `save` wrote. The file is plain data, and every array in it is checked."""
-        return container.load(path, {storage.KIND: lambda contents: cls(*storage.unpack(contents))})
+        return container.load(path, storage.KIND, lambda contents: cls(*storage.unpack(contents)))
 
     def __repr__(self) -> str:
         emitting = type(self.emissions).__name__ if self.emissions else "no"

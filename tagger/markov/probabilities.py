@@ -74,6 +74,8 @@ def reestimate(counts: NDArray[Any], alpha: float, previous: Scores) -> Scores:
     """Smooth counts into distributions. Zeros of `previous` stay, as do its rows with no counts."""
     visited = counts.any(axis=-1)
     table = previous.copy()
-    table[visited] = laplace(counts[visited], alpha) * (previous[visited] > 0)
+    seen = counts[visited]
+    smoothed = laplace(seen, seen.sum(axis=-1, keepdims=True), seen.shape[-1], alpha)
+    table[visited] = smoothed * (previous[visited] > 0)
     table /= table.sum(axis=-1, keepdims=True)
     return table

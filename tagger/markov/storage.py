@@ -7,7 +7,8 @@ import numpy as np
 from tagger.markov.emissions import Categorical, Emissions
 from tagger.markov.gaussian import Gaussian, GaussianMixture
 from tagger.markov.starting import Parts
-from tagger.storage.container import Contents, require
+from tagger.storage.container import Contents
+from tagger.storage.part import Part, require
 
 KIND = "general-hmm"
 
@@ -34,36 +35,37 @@ def pack(parts: Parts) -> Contents:
             arrays |= {name: getattr(parts.emissions, name) for name in attributes}
     if isinstance(parts.emissions, Categorical):
         header["symbols"] = parts.emissions.symbols
-    return Contents(KIND, header, arrays)
+    return Contents(KIND, {"hmm": Part(header, arrays)})
 
 
 def unpack(contents: Contents) -> Parts:
     """The reverse of `pack`."""
-    start = contents.array("start", np.float64, None)
+    part = contents.parts["hmm"]
+    part.expect("HMM", 1)
+    start = part.array("start", np.float64, None)
     size = len(start)
-    if "edges" in contents.arrays:
+    if "edges" in part.arrays:
         from scipy.sparse import coo_array  # slow to import
 
-        edges = contents.array("edges", np.int32, 2, None, below=size)
-        probabilities = contents.array("transitions", np.float64, edges.shape[1])
+        edges = part.array("edges", np.int32, 2, None, below=size)
+        probabilities = part.array("transitions", np.float64, edges.shape[1])
         transitions = coo_array((probabilities, tuple(edges)), (size, size))
     else:
-        transitions = contents.array("transitions", np.float64, size, size)
+        transitions = part.array("transitions", np.float64, size, size)
 
     emissions = None
-    if (family := contents.header["emissions"]) is not None:
+    if (family := part.fields["emissions"]) is not None:
         kind, attributes = _FAMILIES[family]
         arguments: dict[str, Any] = {
-            name: contents.array(name, np.float64, *[None] * axes)
-            for name, axes in attributes.items()
+            name: part.array(name, np.float64, *[None] * axes) for name, axes in attributes.items()
         }
         if kind is Categorical:
-            arguments["symbols"] = _names(contents, "symbols")
+            arguments["symbols"] = _names(part, "symbols")
         emissions = kind(**arguments)
-    return Parts(start, transitions, emissions, _names(contents, "states"))
+    return Parts(start, transitions, emissions, _names(part, "states"))
 
 
-def _names(contents: Contents, key: str) -> tuple[str, ...] | None:
-    names = contents.header[key]
+def _names(part: Part, key: str) -> tuple[str, ...] | None:
+    names = part.fields[key]
     require(names is None or isinstance(names, list), f"{key} is not a list")
     return None if names is None else tuple(names)

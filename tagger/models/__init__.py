@@ -1,7 +1,7 @@
-"""Taggers: each turns words into scores, and leaves paths and probabilities to the lattice."""
+"""A model is a bundle of parts. `Tagger` runs them in order, and `train` and `load` make them."""
 
-from tagger.models._words import flatten
-from tagger.models.base import Tagger
+from tagger.models.lists import flatten
 from tagger.models.loading import from_bytes, load
+from tagger.models.model import Tagger
 
 __all__ = ["Tagger", "flatten", "from_bytes", "load"]

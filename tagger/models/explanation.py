@@ -4,25 +4,32 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tagger import lattice
-from tagger.document import Document
-from tagger.models._words import flatten
-from tagger.models.base import Tagger
+from tagger.features.terms import Term
+from tagger.models.lists import flatten
+from tagger.models.model import Tagger
+from tagger.text.quotes import directed
 
 
 class Candidate(NamedTuple):
-    """A state that the decoder weighed for a word."""
+    """A state that the decoder weighed for a word: `earlier + transition + score == best`."""
 
     tags: dict[str, str]
     """By tag set."""
     score: float
-    """The word's own log score in this state: for an HMM, log P(word | tag)."""
+    """The word's own log score in this state: for an HMM, the emission, log P(word | tag)."""
     best: float
     """Viterbi's value: the score of the best path from the start to here."""
     source: int | None
-    """Which candidate of the previous word that path comes from."""
+    """The back-pointer: which candidate of the previous word that path comes from."""
     probability: float
     """Given the whole sentence, by forward-backward."""
     chosen: bool
+    earlier: float
+    """The score of that path as far as the previous word."""
+    transition: float
+    """The score of its step from there to here."""
+    terms: list[Term]
+    """What `score` is the sum of."""
 
     def label(self, tagset: str | None = None) -> str:
         """The state's tags, with that of `tagset` first."""
@@ -41,6 +48,10 @@ class Step(NamedTuple):
         ranks = [(not candidate.chosen, -candidate.probability) for candidate in self.candidates]
         return sorted(range(len(ranks)), key=ranks.__getitem__)[:count]
 
+    @property
+    def chosen(self) -> Candidate:
+        return self.candidates[self.likeliest(1)[0]]
+
 
 class Explanation(NamedTuple):
     """Why a sentence got its tags."""
@@ -49,40 +60,48 @@ class Explanation(NamedTuple):
     score: float
     """Of the winning path, with its transition to the end of the sentence."""
 
+    @property
+    def last_transition(self) -> float:
+        """The score of the step from the last word to the end."""
+        return self.score - self.steps[-1].chosen.best if self.steps else 0.0
+
 
 def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
     """Decode one sentence, given as text or as words, and keep the working."""
     if isinstance(sentence, str):
-        batch: Document = model.tokenizer.split_lines(" ".join(sentence.split()))
+        document = model.tokenizer.split_lines(" ".join(sentence.split()))
     else:
-        batch = flatten([sentence])
-    if not batch.words:
+        document = flatten([sentence])
+    places = sorted(set(range(len(document.words))).difference(document.asides))
+    if not places:
         return Explanation([], 0.0)
-    trellis = model.trellis(batch)
-    cells = trellis.arrays()
-    bounds = [0, *cells.widths.cumsum()]
-    paths = lattice.viterbi(model.transitions, trellis)
-    ways = [way for ways in lattice.partial_paths(model.transitions, trellis) for way in ways]
-    chances = lattice.posteriors(model.transitions, trellis, False, model.common.temperature).cells
-    columns = model.common.states.columns
+    words, offsets = [document.words[at] for at in places], [0, len(places)]
+    spans = None
+    if document.starts is not None and document.ends is not None:
+        spans = document.starts[places], document.ends[places]
+    scored = directed(words, offsets, spans, model.knows)
+    transitions, trellis = model.scorer.transitions, model.trellis(scored, offsets)
+    paths = lattice.viterbi(transitions, trellis)
+    chances = lattice.posteriors(transitions, trellis, temperature=model.temperature).cells
+    *_, states, scores = trellis.arrays()
+    cells = zip(states.tolist(), scores.tolist(), chances.tolist(), strict=True)
 
-    def candidate(position: int, cell: int) -> Candidate:
-        state = cells.states[cell]
-        return Candidate(
-            {tagset: tags[state] for tagset, tags in columns.items()},
-            float(cells.scores[cell]),
-            float(ways[cell].best),
-            int(ways[cell].source) if position else None,
-            float(chances[cell]),
-            bool(state == paths.states[position]),
-        )
-
-    steps = [
-        Step(
-            word,
-            model.knows(word),
-            [candidate(at, cell) for cell in range(*bounds[at : at + 2])],
-        )
-        for at, word in enumerate(batch.words)
-    ]
+    steps = []
+    for at, ways in enumerate(lattice.partial_paths(transitions, trellis)):
+        candidates = []
+        for way, (state, score, chance) in zip(ways, cells, strict=False):
+            terms = model.scorer.terms(scored, at, state)
+            candidate = Candidate(
+                tags={name: tags[state] for name, tags in model.labels.columns.items()},
+                score=score,
+                best=way.best,
+                source=way.source if at else None,
+                probability=chance,
+                chosen=bool(state == paths.states[at]),
+                earlier=way.earlier,
+                transition=way.transition,
+                terms=[] if len(ways) == 1 and score == 0 else terms,
+            )
+            candidates.append(candidate)
+        steps.append(Step(words[at], model.knows(words[at]), candidates))
     return Explanation(steps, float(paths.scores[0]))

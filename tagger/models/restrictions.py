@@ -3,23 +3,19 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tagger.document import Document
 from tagger.errors import InputError
-from tagger.models.scoring import Allowed
-from tagger.models.states import States
-from tagger.storage.container import require
+from tagger.labels import Allowed, Labels
+from tagger.storage.part import require
 from tagger.text import normalize
+from tagger.text.quotes import DIRECTIONS
 
 Tags = str | Iterable[str]
 """One tag, or several."""
 Restrictions = Iterable[Tags | None]
 """For each word of a sentence, the tags that it may take, or None for any."""
 
-# Quotation marks are looked up by their direction.
-_QUOTES = {'"': ("``", "''"), "“": ("``",), "„": ("``",), "”": ("''",), "`": ("``",)}
 
-
-def by_word(lexicon: Mapping[str, Tags], states: States, tagset: str | None) -> dict[str, Allowed]:
+def by_word(lexicon: Mapping[str, Tags], labels: Labels, tagset: str | None) -> dict[str, Allowed]:
     """The states of each look-up spelling in a lexicon."""
     if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
         raise InputError(
@@ -27,26 +23,32 @@ def by_word(lexicon: Mapping[str, Tags], states: States, tagset: str | None) -> 
             "Read a file with tagger.read_lexicon."
         )
     return {
-        spelling: states.matching(tags, tagset, f"lexicon entry {word!r}")
+        spelling: labels.matching(tags, tagset, f"lexicon entry {word!r}")
         for word, tags in lexicon.items()
-        for spelling in _QUOTES.get(word, [normalize(str(word))])
+        for spelling in DIRECTIONS.get(word, [normalize(str(word))])
     }
 
 
-def saved_lexicon(entries: Mapping[str, Any], states: States) -> dict[str, Allowed]:
+def saved_lexicon(entries: Mapping[str, Any], labels: Labels) -> dict[str, Allowed]:
     """Check the lexicon in a model file."""
-    every = set(range(len(states)))
-    for listed in entries.values():
-        whole = all(type(state) is int for state in listed)
-        require(listed and whole and listed == sorted(every.intersection(listed)), "bad lexicon")
-    return {word: tuple(listed) for word, listed in entries.items()}
+    every = set(range(len(labels)))
+    for states in entries.values():
+        whole = all(type(state) is int for state in states)
+        require(states and whole and states == sorted(every.intersection(states)), "bad lexicon")
+    return {word: tuple(states) for word, states in entries.items()}
+
+
+def listed(words: list[str], lexicon: Mapping[str, Allowed]) -> dict[int, Allowed]:
+    """The states of each position whose word is in a lexicon."""
+    found = {word: states for word in set(words) if (states := lexicon.get(normalize(word)))}
+    return {at: found[word] for at, word in enumerate(words) if word in found}
 
 
 def by_position(
-    allowed: Iterable[Restrictions | None], batch: Document, states: States, tagset: str | None
+    allowed: Iterable[Restrictions | None], offsets: list[int], labels: Labels, tagset: str | None
 ) -> dict[int, Allowed]:
-    """The states of each restricted position in a batch."""
-    sentences, offsets = list(allowed), batch.offsets.tolist()
+    """The states of each restricted position in some sentences."""
+    sentences = list(allowed)
     if len(sentences) != len(offsets) - 1:
         raise InputError(
             f"allowed has {len(sentences)} entries for {len(offsets) - 1} sentences. "
@@ -66,5 +68,5 @@ def by_position(
         for index, tags in enumerate(entries):
             if tags is not None:
                 place = f"sentence {number + 1}, word {index + 1}"
-                found[first + index] = states.matching(tags, tagset, place)
+                found[first + index] = labels.matching(tags, tagset, place)
     return found

@@ -1,17 +1,27 @@
-"""`train`: the one way to make a model of any method."""
+"""`train`: the one way to make a model. Each part learns what the corpus holds for it."""
 
-from collections.abc import Callable, Iterable
-from numbers import Integral
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
+from tagger.document import Document
 from tagger.errors import InputError, OptionError
+from tagger.features.reading import Lesson, Sentences, Sources
 from tagger.files import PathLike
-from tagger.models import crf_training, hmm
-from tagger.models.base import Tagger
-from tagger.models.counts import Counts, Sentences
-from tagger.models.crf import CRFTagger
-from tagger.models.held_out import HeldOut
+from tagger.hmm.counts import Counts
+from tagger.models import gaps
+from tagger.models.calibration import HeldOut
 from tagger.models.loading import load
+from tagger.models.methods import METHODS, Scorer
+from tagger.models.model import Tagger
+from tagger.sentences import PLAIN_TAGS
+from tagger.text import Tokenizer, normalize
+
+EXTRAS = ("text", "feats", "lemma")
+"""What a model learns besides tags, where the corpus has it."""
+_CONTINUED = "This model continues from one that had these notes: "
 
 
 def train(
@@ -19,73 +29,137 @@ def train(
     *more: Sentences | Counts,
     method: str | None = None,
     tagset: str | None = None,
-    order: int | None = None,
-    smoothing: str | None = None,
-    alpha: float | None = None,
-    unknown: str | None = None,
-    epochs: int | None = None,
-    seed: int | None = None,
+    columns: Collection[str] | None = None,
     init: Tagger | PathLike | None = None,
     dev: Sentences | None = None,
     report: Callable[[int, float], None] | None = None,
+    **options: Any,
 ) -> Tagger:
     """Train a tagger on one or more corpora, each an iterable of sentences of (word, tag).
 
-    `method` is "hmm" or "crf"; it is "hmm" unless there is an `init` model to continue from.
-    `order`, `smoothing`, `alpha` and `unknown` are the HMM's options, and `epochs`, `seed` and
-    `init` the CRF's. None always means the default. `dev` sentences calibrate the probabilities,
-    and `report` is called with each epoch's number and its accuracy on them.
+    `method` is "hmm", unless there is an `init` model to continue from. The HMM's `options` are
+    `order`, `smoothing`, `alpha` and `unknown`, and the CRF's `epochs` and `seed`. None always
+    means the default. `columns` names what to learn besides tags, of "text" (a tokenizer), "feats"
+    and "lemma"; by default it is all that the corpus holds. `dev` sentences calibrate the
+    probabilities, and `report` is called with each pass's number and its accuracy on them.
     """
-    options = {
-        "hmm": _given(order=order, smoothing=smoothing, alpha=alpha, unknown=unknown),
-        "crf": _given(epochs=epochs, seed=seed, init=init),
-    }
+    extras = EXTRAS if columns is None else tuple(columns)
+    if strays := sorted(set(extras).difference(EXTRAS)):
+        raise InputError(f"columns has {strays[0]!r}. Choose from {', '.join(EXTRAS)}.")
     method = method or ("hmm" if init is None else "crf")
-    if method not in options:
-        raise InputError(f"method is {method!r}. Choose 'hmm' or 'crf'.")
-    for other, given in options.items():
-        if other != method and given:
-            raise OptionError(
-                f"{next(iter(given))} is an option of the method {other}, not of {method}. "
-                "Leave it out, or change the method."
-            )
-
+    options = {name: value for name, value in options.items() if value is not None}
+    _check_options(method, [*options, *(() if init is None else ["init"])])
+    start = init if init is None or isinstance(init, Tagger) else load(init)
     held_out = None if dev is None else HeldOut(dev, tagset)
-    stages = _hmm if method == "hmm" else _crf
-    for epoch, model in enumerate(stages([sentences, *more], tagset, options[method]), 1):
+
+    material = _Material([sentences, *more])
+    if material.counts is not None:
+        if method != "hmm":
+            raise InputError(
+                f"a {method.upper()} cannot be trained from counts. Give the sentences."
+            )
+        options["counts"] = material.counts
+    if start:
+        material.adapt(start.scorer, tagset)
+        options["init"], tagset = start.scorer, None
+    else:
+        material.fill_gaps(tagset)
+
+    model = None
+    scorers = METHODS[method].scorer().train(material.lessons(), tagset, **options)
+    for number, scorer in enumerate(scorers, 1):
+        model = replace(model, scorer=scorer) if model else _model(method, scorer, material, start)
         if held_out and report:
-            report(epoch, held_out.accuracy(model))
+            report(number, held_out.accuracy(model))
+    assert model is not None
+    model = _with_extras(model, material, extras, is_new=start is None)
     return held_out.calibrated(model) if held_out else model
 
 
-def _hmm(
-    corpora: list[Sentences | Counts], tagset: str | None, options: dict[str, Any]
-) -> Iterable[Tagger]:
-    checked = hmm.Options.checked(**options)
-    counts = Counts(tagset=tagset)
-    for corpus in corpora:
-        counts += corpus if isinstance(corpus, Counts) else Counts(corpus)
-    return [hmm.HMMTagger.train(counts, checked)]
+class _Material:
+    """The corpora. Plain tags stream past, and documents that hold more are kept."""
+
+    def __init__(self, corpora: Iterable[Sentences | Counts]) -> None:
+        self.sources = Sources()
+        self.words: Counter[str] = Counter()
+        self.counts: Counts | None = None
+        self.kept: list[Document] = []
+        self._streams: list[Iterable[Document]] = []
+        for corpus in corpora:
+            if isinstance(corpus, Counts):
+                self.counts = (self.counts or Counts()) + corpus
+                self.sources += corpus.sources
+                for (word, _), count in corpus.emissions.items():
+                    self.words[word] += count
+                continue
+            documents = self.sources.read(corpus)
+            if (first := next(documents, None)) and PLAIN_TAGS in first.columns:
+                self._streams.append(chain([first], documents))
+            elif first:
+                self.kept += [first, *documents]
+
+    def lessons(self) -> Iterator[Lesson]:
+        for lesson in map(Lesson.of, chain(self.kept, *self._streams)):
+            self.words.update(lesson.words)
+            yield lesson
+
+    def word_counts(self) -> Counter[str]:
+        """Of the lessons so far, by normalized spelling."""
+        counts: Counter[str] = Counter()
+        for word, count in self.words.items():
+            counts[normalize(word)] += count
+        return counts
+
+    def fill_gaps(self, tagset: str | None) -> None:
+        """Published treebanks leave some words without a tag. An HMM of the rest supplies those."""
+        if any(map(gaps.has_gaps, self.kept)):
+            [scorer] = METHODS["hmm"].scorer().train(map(Lesson.of, self.kept), tagset)
+            self.kept = [gaps.filled(scorer, document, document.tagsets) for document in self.kept]
+
+    def adapt(self, scorer: Scorer, tagset: str | None) -> None:
+        self.kept = gaps.in_terms_of(scorer, list(chain(self.kept, *self._streams)), tagset)
 
 
-def _crf(
-    corpora: list[Sentences | Counts], tagset: str | None, options: dict[str, Any]
-) -> Iterable[Tagger]:
-    sentences = [corpus for corpus in corpora if not isinstance(corpus, Counts)]
-    if len(sentences) < len(corpora):
-        raise InputError("a CRF cannot be trained from counts. Give it the sentences.")
-    for name, least in (("epochs", 1), ("seed", 0)):
-        if name in options:
-            if not isinstance(options[name], Integral) or options[name] < least:
-                raise InputError(f"{name} is {options[name]!r}. Give a whole number from {least}.")
-            options[name] = int(options[name])
-    if "init" in options:
-        if not isinstance(options["init"], Tagger):
-            options["init"] = load(options["init"])
-        if not isinstance(options["init"], CRFTagger):
-            raise InputError("init must be a CRF. To extend an HMM, train it on both corpora.")
-    return crf_training.epochs_of(sentences, tagset, **options)
+def _check_options(method: str, given: list[str]) -> None:
+    if method not in METHODS:
+        raise InputError(f"method is {method!r}. Choose {' or '.join(map(repr, METHODS))}.")
+    for name in given:
+        if name not in METHODS[method].scorer().OPTIONS:
+            owners = [other for other in METHODS if name in METHODS[other].scorer().OPTIONS]
+            raise OptionError(
+                f"{name} is an option of the method {owners[0]}, not of {method}. "
+                "Leave it out, or change the method."
+                if owners
+                else f"there is no training option {name!r}. Check the spelling."
+            )
 
 
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+def _model(method: str, scorer: Scorer, material: _Material, start: Tagger | None) -> Tagger:
+    """The scorer, with the tokenizer's rules or else with the other parts of `start`."""
+    corpora = material.sources.described()
+    info = {"method": method, "options": scorer.saved().fields.get("options", {})}
+    if start is None:
+        temperature = scorer.temperature(sum(corpus["tokens"] for corpus in corpora))
+        tokenizer = Tokenizer.train(material.word_counts())
+        return Tagger(
+            info | {"corpora": corpora}, tokenizer, scorer, temperature=round(temperature, 2)
+        )
+    info["corpora"] = [*start.info["corpora"], *corpora]
+    if notes := start.info.get("notes"):
+        info["notes"] = _CONTINUED + notes.removeprefix(_CONTINUED)
+    parts = start.features, start.lemmatizer
+    return Tagger(info, start.tokenizer, scorer, *parts, temperature=start.temperature)
+
+
+def _with_extras(
+    model: Tagger, material: _Material, extras: Collection[str], is_new: bool
+) -> Tagger:
+    """Train the parts that the model lacks. They see only columns that it will predict."""
+    names = (*model.tagsets, *extras)
+    documents = [
+        document._replace(columns={n: document.columns[n] for n in names if n in document.columns})
+        for document in material.kept
+    ]
+    if is_new and "text" in extras and any(document.text for document in documents):
+        model = replace(model, tokenizer=Tokenizer.train(material.word_counts(), documents))
+    return model

@@ -5,23 +5,26 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from tagger.errors import ModelError
 from tagger.files import PathLike, write_atomically
-from tagger.storage.part import TooNew as TooNew
-from tagger.storage.part import require as require
+from tagger.storage import upgrade
+from tagger.storage.part import Part, TooNew, require
 
-FORMAT = 1
+FORMAT = 2
 SIGNATURE = "treebank-tagger"
 HEADER = "tagger.json"
-MAX_BYTES = 1 << 32  # unpacked
-PACKED_BELOW = 1 << 22  # inflating a larger array would be most of a cold start
+# Larger members are stored as they are. So a small file cannot take much memory or time, and a
+# large one starts quickly.
+PACKED_BELOW = 1 << 22
+MOST_INFLATION = 1 << 26  # bytes, by which all members together may outgrow the file
 
 Model = TypeVar("Model")
 
@@ -30,24 +33,10 @@ class Contents(NamedTuple):
     """What a model file holds."""
 
     kind: str
-    header: dict[str, Any]
-    arrays: Mapping[str, NDArray[Any]]
-
-    def array(
-        self, name: str, dtype: DTypeLike, *shape: int | None, below: int | None = None
-    ) -> NDArray[Any]:
-        """Return a checked array. None in `shape` is any size; `below` bounds it as an index."""
-        array = self.arrays[name]
-        fits = array.ndim == len(shape) and all(
-            wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True)
-        )
-        require(fits, f"{name} has shape {array.shape}, not {shape}")
-        require(array.dtype == dtype, f"{name} holds {array.dtype}, not {np.dtype(dtype)}")
-        if array.dtype.kind == "f":
-            require(np.isfinite(array).all(), f"{name} is not finite")
-        if below is not None and array.size:
-            require(array.min() >= 0 and array.max() < below, f"{name} is out of range")
-        return array
+    """"tagger" or "general-hmm"."""
+    parts: Mapping[str, Part]
+    format: int = FORMAT
+    """That of the file which these were read from. The parts are always of today's."""
 
 
 def save(path: PathLike, contents: Contents) -> None:
@@ -58,21 +47,28 @@ def save(path: PathLike, contents: Contents) -> None:
 
 def write(stream: BinaryIO, contents: Contents) -> None:
     """Write a model to a stream. The same contents give the same bytes."""
-    header = {"signature": SIGNATURE, "format": FORMAT, "kind": contents.kind}
-    header |= {"arrays": sorted(contents.arrays), "model": contents.header}
+    parts = {
+        name: {"version": part.version, "fields": part.fields, "arrays": sorted(part.arrays)}
+        for name, part in contents.parts.items()
+    }
+    header = {"signature": SIGNATURE, "format": FORMAT, "kind": contents.kind, "parts": parts}
     members = {HEADER: json.dumps(header).encode()}
-    for name, array in sorted(contents.arrays.items()):
-        buffer = io.BytesIO()
-        np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
-        members[f"{name}.npy"] = buffer.getvalue()
+    for owner, part in contents.parts.items():
+        for name, array in sorted(part.arrays.items()):
+            buffer = io.BytesIO()
+            np.save(buffer, np.ascontiguousarray(array), allow_pickle=False)
+            members[f"{owner}/{name}.npy"] = buffer.getvalue()
+    room = MOST_INFLATION
     with zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():
-            packing = zipfile.ZIP_DEFLATED if len(data) < PACKED_BELOW else zipfile.ZIP_STORED
+            is_packed = len(data) < min(PACKED_BELOW, room)
+            room -= len(data) * is_packed
+            packing = zipfile.ZIP_DEFLATED if is_packed else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), data, packing)
 
 
-def load(path: PathLike, builders: Mapping[str, Callable[[Contents], Model]]) -> Model:
-    """Read a model file and hand it to the builder for its kind, which checks what it takes."""
+def load(path: PathLike, kind: str, build: Callable[[Contents], Model]) -> Model:
+    """Read a model file of this kind and hand it to `build`, which checks what it takes."""
     try:
         stream: BinaryIO = Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
@@ -81,21 +77,28 @@ def load(path: PathLike, builders: Mapping[str, Callable[[Contents], Model]]) ->
             "Check the path, or make one with `tagger train`."
         ) from None
     with stream:
-        return read(stream if stream.seekable() else io.BytesIO(stream.read()), path, builders)
+        return read(stream if stream.seekable() else io.BytesIO(stream.read()), path, kind, build)
 
 
-def read(
-    stream: BinaryIO, path: PathLike, builders: Mapping[str, Callable[[Contents], Model]]
-) -> Model:
+def read(stream: BinaryIO, path: PathLike, kind: str, build: Callable[[Contents], Model]) -> Model:
     """Like `load`, from an open stream that messages call `path`."""
-    try:
-        contents = _unpack(path, stream)
-        if contents.kind not in builders:
+    if not _starts_like_a_model(stream):
+        raise ModelError(f"{path}: this is not a tagger model. Make one with `tagger train`.")
+    with checking(path):
+        contents = _unpack(stream)
+        if contents.kind != kind:
             raise ModelError(
-                f"{path}: holds a model of kind {contents.kind!r}, not {' or '.join(builders)}. "
+                f"{path}: holds a model of kind {contents.kind!r}, not {kind}. "
                 "Open taggers with tagger.load and general HMMs with tagger.HMM.load."
             )
-        return builders[contents.kind](contents)
+        return build(contents)
+
+
+@contextmanager
+def checking(path: PathLike) -> Iterator[None]:
+    """Turn whatever a part raises as it loads into an error that names the file."""
+    try:
+        yield
     except TooNew as newer:
         raise ModelError(
             f"{path}: this model has {newer}, which is too new. Upgrade treebank-tagger."
@@ -121,20 +124,42 @@ def _starts_like_a_model(stream: BinaryIO) -> bool:
     return HEADER.encode() in stream.read(64)
 
 
-def _unpack(path: PathLike, stream: BinaryIO) -> Contents:
-    if not _starts_like_a_model(stream):
-        raise ModelError(f"{path}: this is not a tagger model. Make one with `tagger train`.")
+def _unpack(stream: BinaryIO) -> Contents:
+    size = stream.seek(0, io.SEEK_END)
     with zipfile.ZipFile(stream) as archive:
-        members = archive.infolist()
-        require(sum(member.file_size for member in members) <= MAX_BYTES, "too large")
-        packings = {member.compress_type for member in members}
-        require(packings <= {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}, "unknown compression")
-        header = json.loads(archive.read(HEADER))
+        _check_sizes(archive.infolist(), size)
+        unread = {member.filename: member for member in archive.infolist()}
+
+        def take(name: str) -> bytes:
+            """Each member is read once, and no further than the size that it declares."""
+            member = unread.pop(name)
+            with archive.open(member) as opened:
+                return opened.read(member.file_size)
+
+        def arrays(folder: str, names: list[str]) -> dict[str, NDArray[Any]]:
+            return {name: _array(take(f"{folder}{name}.npy")) for name in names}
+
+        header = json.loads(take(HEADER))
         require(header["signature"] == SIGNATURE and header["format"] >= 1, "wrong signature")
         if header["format"] > FORMAT:
             raise TooNew(f"format {header['format']}")
-        arrays = {name: _array(archive.read(f"{name}.npy")) for name in header["arrays"]}
-    return Contents(header["kind"], header["model"], arrays)
+        if header["format"] == 1:
+            return Contents(*upgrade.from_format_1(header, arrays("", header["arrays"])), format=1)
+        parts = {
+            name: Part(part["fields"], arrays(f"{name}/", part["arrays"]), part["version"])
+            for name, part in header["parts"].items()
+        }
+    return Contents(header["kind"], parts)
+
+
+def _check_sizes(members: list[zipfile.ZipInfo], file_size: int) -> None:
+    for member in members:
+        if member.compress_type != zipfile.ZIP_STORED:
+            require(member.compress_type == zipfile.ZIP_DEFLATED, "unknown compression")
+            fault = f"{member.filename} inflates past the limit of {PACKED_BELOW >> 20} MiB"
+            require(member.file_size <= PACKED_BELOW, fault)
+    inflation = sum(member.file_size for member in members) - file_size
+    require(inflation <= MOST_INFLATION, f"it inflates by over {MOST_INFLATION >> 20} MiB")
 
 
 def _array(data: bytes) -> NDArray[Any]:

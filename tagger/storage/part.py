@@ -74,3 +74,11 @@ def require(condition: object, fault: str) -> None:
     """Reject the file being loaded unless `condition` holds."""
     if not condition:
         raise ValueError(fault)
+
+
+def joined(first: Part, *others: Part) -> Part:
+    """One part that holds the fields and arrays of several, with the version of the first."""
+    parts = first, *others
+    fields = {name: value for part in parts for name, value in part.fields.items()}
+    arrays = {name: array for part in parts for name, array in part.arrays.items()}
+    return Part(fields, arrays, first.version)

@@ -31,19 +31,19 @@ def test_names_are_kept(doctor, tmp_path):
     assert HMM.load(tmp_path / "model").decode(["dizzy"]) == doctor.decode(["dizzy"])
 
 
-def damaged(contents):
+def damaged(part):
     """Yield versions whose checksums will be right and whose meaning is wrong."""
-    for name, array in contents.arrays.items():
+    for name, array in part.arrays.items():
         wrongs = [array[:-1], array[np.newaxis], array.astype(np.float32), array * np.nan]
         wrongs += [] if name == "means" else [-1 - array]
         wrongs += [array + 100] if name in ("start", "transitions", "edges", "weights") else []
         for wrong in wrongs:
-            yield contents._replace(arrays={**contents.arrays, name: wrong})
-        yield contents._replace(arrays={k: v for k, v in contents.arrays.items() if k != name})
-    for key in contents.header:
+            yield part._replace(arrays={**part.arrays, name: wrong})
+        yield part._replace(arrays={k: v for k, v in part.arrays.items() if k != name})
+    for key in part.fields:
         for wrong in ("abcd", ["a"], [0, 1, 2, 3], 7):
-            yield contents._replace(header={**contents.header, key: wrong})
-    yield contents._replace(kind="crf")
+            yield part._replace(fields={**part.fields, key: wrong})
+    yield part._replace(version=2)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def damaged(contents):
 def test_every_array_and_field_is_checked(make_model, tmp_path, family, sparse):
     path = tmp_path / "model"
     make_model(family, 4, sparse=sparse).save(path)
-    for contents in damaged(container.load(path, {KIND: lambda contents: contents})):
-        container.save(path, contents)
+    for part in damaged(container.load(path, KIND, lambda contents: contents.parts["hmm"])):
+        container.save(path, container.Contents(KIND, {"hmm": part}))
         with pytest.raises(ModelError, match="model"):
             HMM.load(path)

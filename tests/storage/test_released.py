@@ -9,6 +9,7 @@ import pytest
 
 import tagger
 from tagger.models import from_bytes
+from tagger.storage import upgrade
 from tests.storage.pinning import answers, general_answers
 
 RELEASED = Path(__file__).parent / "released"
@@ -60,3 +61,27 @@ def test_it_keeps_them_when_it_is_saved_again(path):
 def test_a_released_general_hmm_keeps_its_answers(path):
     found = general_answers(tagger.HMM.load(path))
     assert list(differences(found, recorded(path.parent)[path.stem])) == []
+
+
+def nudged():
+    """Each scoring constant of format 1, a little off, with a model that it matters to."""
+    for name in ("trigram_weight", "pseudo_count", "least_share", "narrowing"):
+        yield "BACKOFF", {name: upgrade.BACKOFF[name] * 1.05}, "hmm-foreign"
+    yield "BACKOFF", {"least_seen_share": 0.003}, "hmm-lexicon"
+    yield "BACKOFF", {"most_guesses": 13}, "hmm-foreign"
+    yield "BACKOFF", {"loan_share": 0.1, "largest_loan": 1}, "hmm"
+    for name, value in {"margin": 272, "most_candidates": 19, "narrowing": 8}.items():
+        yield "PRUNING", {name: value}, "crf-adapted"
+    yield "PRUNING", {"listed_margin": 480}, "crf-sharp"
+    yield "WORDS", {"stand_ins": {}}, "crf"
+    for name in ("features", "longest_ending", "shortest_stem", "longest_length"):
+        yield "WORDS", {name: upgrade.WORDS[name] - 1}, "crf-lexicon"
+    yield "STEP", 1 / 31, "crf"
+
+
+@pytest.mark.parametrize(("constants", "change", "name"), list(nudged()), ids=str)
+def test_each_constant_of_format_1_shows_in_the_answers(monkeypatch, constants, change, name):
+    value = getattr(upgrade, constants) | change if isinstance(change, dict) else change
+    monkeypatch.setattr(upgrade, constants, value)
+    path = RELEASED / "format-1" / f"{name}.tagger"
+    assert any(changes(tagger.load(path), path))

@@ -1,0 +1,1 @@
+"""The conditional random field: weighted features of each word and its neighbours."""

@@ -1,0 +1,112 @@
+"""What a CRF has learnt, and how it is saved."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.crf import templates
+from tagger.crf.weights import Weights
+from tagger.document import MAX_TAGS
+from tagger.features.vocabulary import Indices, Whole
+from tagger.labels import Allowed, Labels
+from tagger.storage.part import Part, require, widths
+
+PADDING = 2 * MAX_TAGS + 16  # room for the widest row of weights at the last slot
+
+
+class Dictionary(NamedTuple):
+    """The states that frequent words may take. Words share entries, and entry 0 allows any."""
+
+    entries: Indices
+    """(known words,)"""
+    bounds: Whole
+    """(entries + 1,): into `states`."""
+    states: Indices
+
+    @classmethod
+    def of(cls, allowed: Sequence[Allowed]) -> Self:
+        """From the states of each known word, or () for any."""
+        numbers: dict[Allowed, int] = {(): 0}
+        entries = [numbers.setdefault(states, len(numbers)) for states in allowed]
+        bounds = np.cumsum([0, *map(len, numbers)], dtype=np.int64)
+        states = [state for entry in numbers for state in entry]
+        return cls(np.array(entries, np.int32), bounds, np.array(states, np.int32))
+
+    def allowed(self) -> list[Allowed]:
+        """The inverse of `of`."""
+        listed = [tuple(states.tolist()) for states in np.split(self.states, self.bounds[1:-1])]
+        return [listed[entry] for entry in self.entries.tolist()]
+
+    @classmethod
+    def load(cls, part: Part, words: int, size: int) -> Self:
+        states = part.array("entry_states", np.int32, None, below=size)
+        bounds = part.bounds("entry_widths", None, len(states))
+        count = len(bounds) - 1
+        ranks = np.repeat(np.arange(count), np.diff(bounds)) * size + states
+        require(bounds[1] == 0 and (np.diff(ranks) > 0).all(), "entry_states is out of order")
+        return cls(part.array("word_entries", np.int32, words, below=count), bounds, states)
+
+
+class Pruning(NamedTuple):
+    """Which states are a word's candidates. Chosen on dev splits, and in steps of the weights."""
+
+    margin: int = 256
+    """Its own features must put them within so much of its best state."""
+    listed_margin: int = 448
+    """The same, for a word that the dictionary restricts."""
+    most_candidates: int = 18
+    narrowing: int = 16
+    """The margin shrinks by so much at a time, until the candidates are few enough."""
+
+
+class Parameters(NamedTuple):
+    dictionary: Dictionary
+    weights: NDArray[np.int8]
+    """As weights.py describes."""
+    biases: Indices
+    """(states,): in steps. They hold back combinations of tags that are rare."""
+    transitions: NDArray[np.float32]
+    """(states + 1, states + 1), with the sentence boundary last."""
+    templates: Sequence[str] = templates.DEFAULT
+    pruning: Pruning = Pruning()
+    step: float = 1 / 32
+    """What a weight of 1 adds to a log score."""
+
+    def slots(self) -> int:
+        return len(self.weights) - PADDING
+
+    def compiled(self, labels: Labels) -> Weights:
+        require(labels.tag_numbers.max() < PADDING - 16, "too many tags")
+        return Weights(self, labels.tag_numbers, templates.encode(self.templates))
+
+    def saved(self) -> Part:
+        fields = {"templates": self.templates, "pruning": self.pruning._asdict(), "step": self.step}
+        arrays: dict[str, NDArray[Any]] = {
+            "weights": self.weights,
+            "biases": self.biases,
+            "transitions": self.transitions,
+            "word_entries": self.dictionary.entries,
+            "entry_widths": widths(self.dictionary.bounds),
+            "entry_states": self.dictionary.states,
+        }
+        return Part(fields, arrays)
+
+    @classmethod
+    def load(cls, part: Part, words: int, size: int) -> Self:
+        loaded = cls(
+            Dictionary.load(part, words, size),
+            part.array("weights", np.int8, None),
+            part.array("biases", np.int32, size),
+            part.array("transitions", np.float32, size + 1, size + 1),
+            part.fields["templates"],
+            Pruning(**part.fields["pruning"]),
+            part.fields["step"],
+        )
+        require(PADDING < len(loaded.weights) < 2**31, "weights has the wrong size")
+        require(np.abs(loaded.biases / 1e6).max() < 1, "biases is out of range")
+        require(np.abs(loaded.transitions).max() < 1e6, "transitions is out of range")
+        require(all(1 <= limit < 1e5 for limit in loaded.pruning), "bad pruning")
+        require(0 < loaded.step <= 1, "bad step")
+        return loaded

@@ -1,0 +1,61 @@
+"""The CRF's context features. Each joins up to three attributes of words near the one being tagged.
+
+A model file lists its own templates, so this list can change without harm to saved models.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tagger.features.words import NAMES
+from tagger.storage.part import require
+
+ATTRIBUTES = NAMES[:6]
+PLACES = ("-2", "-1", "0", "+1", "+2", "verb-before", "verb-after")
+MOST_TEMPLATES = 64
+_PARTS = 3
+
+DEFAULT = (
+    *("word@-2", "word@-1", "word@+1", "word@+2"),
+    *("suffix3@-1", "suffix3@+1"),
+    *("group@-2", "group@-1", "group@+1", "group@+2"),
+    "word@-1 word@0",
+    "word@0 word@+1",
+    "shape@-1 shape@0 shape@+1",
+    "group@-1 word@0",
+    "word@0 group@+1",
+    "word@-1 group@0",
+    "group@0 word@+1",
+    "group@-1 group@0 group@+1",
+    "group@-2 group@-1 group@0",
+    "group@0 group@+1 group@+2",
+    "word@verb-before group@0",
+    "word@0 group@verb-after",
+    "group@verb-before group@0 group@verb-after",
+    "group@-1 word@0 group@verb-after",
+    "word@-1 group@0 group@verb-after",
+)
+
+
+class Template(NamedTuple):
+    """A feature's key is the sum of each part's attribute times its multiplier."""
+
+    places: list[int]
+    attributes: list[int]
+    multipliers: list[int]
+    """0 for an unused part."""
+
+
+def encode(templates: Sequence[str]) -> list[Template]:
+    """Number the parts, each written as attribute@place."""
+    require(0 < len(templates) <= MOST_TEMPLATES, "too few or too many templates")
+    encoded = []
+    for number, text in enumerate(templates):
+        template = Template([0] * _PARTS, [0] * _PARTS, [0] * _PARTS)
+        for index, part in enumerate(text.split()):
+            attribute, place = part.split("@")
+            template.places[index] = PLACES.index(place)
+            template.attributes[index] = ATTRIBUTES.index(attribute)
+            odd = 2 * (_PARTS * number + index) + 1
+            template.multipliers[index] = odd**9 * 0x9E3779B97F4A7C15 % 2**64
+        encoded.append(template)
+    return encoded

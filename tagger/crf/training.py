@@ -1,0 +1,164 @@
+"""From a corpus to a CRF: its vocabulary and dictionary, and the epochs of learning."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import count
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.crf.learning import Learner
+from tagger.crf.parameters import PADDING, Dictionary, Parameters
+from tagger.features.reading import Lesson
+from tagger.features.vocabulary import Indices, Vocabulary, Whole, WordCounts
+from tagger.labels import Allowed, Label, Labels
+from tagger.progress import progress
+from tagger.text import normalize
+
+# Chosen on dev splits.
+CLASS_SHARES = (0.1,)
+CLASS_COUNT = 6  # a rarer word's own class would give its gold tag away
+DICTIONARY_COUNT = 40
+DICTIONARY_SHARE = 0.002
+SLOTS_PER_WORD = 32
+FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 13_000_000
+FEWEST_STEPS = 20  # in an epoch, however small the corpus
+
+
+class Settings(NamedTuple):
+    """How to learn. The defaults were chosen on the dev splits of seven treebanks."""
+
+    rate: float = 0.15
+    transition_rate: float = 0.3
+    damping: float = 0.05
+    """AdaGrad's sums start here, so that a feature's first small gradient takes a small step."""
+    dropout: float = 0.25
+    margin: float = 2.0
+    """Added to wrong states, so that the right one must win by this much (softmax-margin)."""
+    negligible: float = 0.04
+    """Smaller gradients are skipped."""
+    batch: int = 200
+    """Words in each step."""
+
+
+SETTINGS = Settings()
+ADAPTING = Settings(rate=0.1, transition_rate=0.03, damping=1.0)
+
+
+class Learnt(NamedTuple):
+    labels: Labels
+    vocabulary: Vocabulary
+    parameters: Parameters
+
+
+class Examples(NamedTuple):
+    """All training sentences as numbers."""
+
+    spellings: list[str]
+    """Of each word type."""
+    types: Indices
+    """(words,)"""
+    gold: Indices
+    """(words,): the right states."""
+    offsets: Whole
+
+    @classmethod
+    def read(
+        cls, lessons: Iterable[Lesson], tagset: str | None, inherited: Labels | None
+    ) -> tuple[Self, Labels]:
+        word_numbers: dict[str, int] = defaultdict(count().__next__)
+        label_numbers: dict[Label, int] = defaultdict(count().__next__)
+        types, given, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.zeros(1, int)]
+        for lesson in lessons:
+            types.append(_numbered(lesson.words, word_numbers))
+            given.append(_numbered(lesson.labels, label_numbers))
+            lengths.append(np.diff(lesson.offsets))
+        numbers = np.concatenate(given)
+        totals = dict(zip(label_numbers, np.bincount(numbers).tolist(), strict=True))
+        labels, states = Labels.learn(totals, tagset, inherited)
+        gold = np.array([states[label] for label in label_numbers], np.int32)[numbers]
+        offsets = np.cumsum(np.concatenate(lengths), dtype=np.int64)
+        return cls(list(map(normalize, word_numbers)), np.concatenate(types), gold, offsets), labels
+
+    def word_counts(self) -> WordCounts:
+        size = np.int64(self.gold.max() + 1)
+        pairs, counts = np.unique(self.types * size + self.gold, return_counts=True)
+        words = [self.spellings[number] for number in (pairs // size).tolist()]
+        return WordCounts.of(words, pairs % size, counts)
+
+
+def epochs(
+    lessons: Iterable[Lesson], tagset: str | None, total: int, seed: int, init: Learnt | None
+) -> Iterator[Learnt]:
+    """Train, and yield the same model after each epoch."""
+    examples, labels = Examples.read(lessons, tagset, init.labels if init else None)
+    words = examples.word_counts()
+    learnt = _continued(init, words, labels) if init else _untrained(words, labels)
+    settings = ADAPTING if init else SETTINGS
+    learner = Learner(learnt, examples, settings)
+    random = np.random.default_rng(seed)
+    lengths = np.diff(examples.offsets)
+    # Each step goes through all transitions, so a model with many takes fewer, larger steps.
+    size = max(settings.batch, learnt.parameters.transitions.size // 500)
+    size = min(size, len(examples.gold) // FEWEST_STEPS + 1)
+    for epoch in range(total):
+        order = random.permutation(len(lengths))
+        batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // size)) + 1)
+        for number, sentences in enumerate(progress(batches, f"epoch {epoch + 1}", " batches")):
+            learner.step(sentences.tolist(), 1 - (epoch + number / len(batches)) / total, random)
+        yield learnt
+
+
+def _numbered(items: Sequence[Hashable], numbers: dict[Any, int]) -> Indices:
+    return np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
+
+
+def _untrained(words: WordCounts, labels: Labels) -> Learnt:
+    totals = words.totals()
+    allowed: list[Allowed] = [()] * len(totals)
+    for word in np.flatnonzero(totals >= DICTIONARY_COUNT).tolist():
+        cells = slice(words.bounds[word], words.bounds[word + 1])
+        usual = words.counts[cells] >= DICTIONARY_SHARE * totals[word]  # not a slip of the pen
+        allowed[word] = tuple(words.states[cells][usual].tolist())
+    slots = min(max(SLOTS_PER_WORD * int(totals.sum()), FEWEST_SLOTS), MOST_SLOTS)
+    parameters = Parameters(
+        Dictionary.of(allowed),
+        weights=np.zeros(slots + PADDING, np.int8),
+        biases=np.zeros(len(labels), np.int32),
+        transitions=np.zeros((len(labels) + 1,) * 2, np.float32),
+    )
+    parameters.biases[:] = (
+        _rarity(np.bincount(words.states, words.counts), labels) / parameters.step
+    )
+    classes = words.classes(labels, CLASS_SHARES, CLASS_COUNT)
+    return Learnt(labels, Vocabulary.of(words.keys, classes, words.words), parameters)
+
+
+def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:
+    """The log of each state's share of its rarest tag. With one column, they are all 0."""
+    tags = labels.tag_numbers
+    tag_counts = np.bincount(tags.ravel(), np.repeat(counts, tags.shape[1]))
+    return np.asarray(np.log(counts / tag_counts[tags].min(axis=1)))
+
+
+def _continued(init: Learnt, words: WordCounts, labels: Labels) -> Learnt:
+    """Make room for new words and states. Classes stay, since the weights were fitted to them."""
+    vocabulary, old = init.vocabulary.extended(words), init.parameters
+    places = np.searchsorted(vocabulary.keys, init.vocabulary.keys)
+    allowed: list[Allowed] = [()] * len(vocabulary.keys)
+    for place, entry in zip(places.tolist(), old.dictionary.allowed(), strict=True):
+        allowed[place] = entry
+    owners = np.searchsorted(vocabulary.keys, words.keys)[words.owners()]
+    for place, state in zip(owners.tolist(), words.states.tolist(), strict=True):
+        if allowed[place]:
+            allowed[place] = tuple(sorted({*allowed[place], state}))
+
+    new = [len(init.labels)] * (len(labels) - len(init.labels))
+    parameters = old._replace(
+        dictionary=Dictionary.of(allowed),
+        weights=old.weights.copy(),
+        biases=np.insert(old.biases, new, 0),
+        transitions=np.insert(np.insert(old.transitions, new, 0, axis=0), new, 0, axis=1),
+    )
+    return Learnt(labels, vocabulary, parameters)

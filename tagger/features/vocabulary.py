@@ -1,0 +1,151 @@
+"""The words that a model was trained on, and the class of each."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tagger.features import words as word_features
+from tagger.hashing import lasting_keys
+from tagger.labels import Labels
+from tagger.storage.part import Part, packed, require
+from tagger.text import normalize, respell
+from tagger.text.quotes import CLOSING, DIRECTIONS, OPENING
+
+Keys = NDArray[np.uint64]
+Indices = NDArray[np.int32]
+Whole = NDArray[np.int64]
+
+MOST_SPELLING_BYTES = 1 << 22  # a larger vocabulary is saved as keys alone
+# A small treebank lacks many marks. Those it lacks are tagged as a commoner one of their kind.
+MARKS = {"(": "[{", ")": "]}", "$": "€£¥₹₩₽₺₪¢", OPENING: "«‹", CLOSING: "»›"}
+STAND_INS = {mark: usual for usual in MARKS for mark in MARKS[usual]}
+
+
+class WordCounts(NamedTuple):
+    """How often each word had each state, in an order that does not depend on the corpus's."""
+
+    words: list[str]
+    keys: Keys
+    """(words,): rising."""
+    bounds: Whole
+    """(words + 1,): word i has the cells from `bounds[i]` up to `bounds[i + 1]`."""
+    states: Indices
+    """(cells,): rising within a word."""
+    counts: Whole
+    """(cells,)"""
+
+    @classmethod
+    def of(cls, words: Sequence[str], states: ArrayLike, counts: ArrayLike) -> Self:
+        """Gather the counts of pairs of a word and a state. Pairs may repeat."""
+        words, states = list(map(normalize, words)), np.asarray(states, np.int64)
+        keys, first, places = np.unique(lasting_keys(words), return_index=True, return_inverse=True)
+        size = states.max() + 1
+        cells, inverse = np.unique(places * size + states, return_inverse=True)
+        totals = np.bincount(inverse, np.asarray(counts), len(cells)).astype(np.int64)
+        bounds = np.searchsorted(cells // size, np.arange(len(keys) + 1)).astype(np.int64)
+        words = [words[place] for place in first.tolist()]
+        return cls(words, keys, bounds, (cells % size).astype(np.int32), totals)
+
+    def owners(self) -> Whole:
+        """(cells,): the word of each cell."""
+        return np.repeat(np.arange(len(self.keys)), np.diff(self.bounds))
+
+    def totals(self) -> Whole:
+        """(words,): how often each word occurs."""
+        return np.add.reduceat(self.counts, self.bounds[:-1])
+
+    def classes(self, labels: Labels, shares: tuple[float, ...], frequent: int) -> Indices:
+        """Class each word by its usual tag, and by the runners-up that reach `shares`."""
+        _, tags = np.unique(labels.column(None), return_inverse=True)
+        size = int(tags.max()) + 1
+        cells, inverse = np.unique(self.owners() * size + tags[self.states], return_inverse=True)
+        counts, totals = np.bincount(inverse, self.counts), self.totals()
+        ranked = np.lexsort((-counts, cells // size))
+        bounds = np.searchsorted(cells // size, np.arange(len(totals) + 1))
+        codes = np.zeros(len(totals), np.int64)
+        for rank, share in enumerate((0.0, *shares)):
+            cell = ranked[np.minimum(bounds[:-1] + rank, len(ranked) - 1)]
+            counted = (bounds[:-1] + rank < bounds[1:]) & (counts[cell] >= share * totals)
+            codes = codes * (size + 1) + counted * (cells[cell] % size + 1)
+        verb_counts = self.counts * np.array(labels.verbs)[self.states]
+        is_verb = 2 * np.add.reduceat(verb_counts, self.bounds[:-1]) > totals
+        flags = word_features.VERB * is_verb + word_features.FREQUENT * (totals >= frequent)
+        numbers = np.unique(codes, return_inverse=True)[1] + 1
+        return np.asarray(numbers << 2 | flags, dtype=np.int32)
+
+
+class Rules(NamedTuple):
+    """How words become features. The limits were chosen on dev splits."""
+
+    stand_ins: Mapping[str, str] = STAND_INS
+    """What an unknown mark is looked up as, if that one is known."""
+    features: int = len(word_features.NAMES)
+    longest_ending: int = 6
+    """This and the next bound the search for a known word that another begins with."""
+    shortest_stem: int = 3
+    longest_length: int = 12
+    """Longer words all have the same length feature."""
+
+
+class Vocabulary:
+    """The known words, and the extraction of features that relies on them."""
+
+    def __init__(self, keys: Keys, classes: Indices, rules: Rules, spellings: NDArray[Any]) -> None:
+        self.keys, self.classes, self.rules, self._spellings = keys, classes, rules, spellings
+        self.describer = word_features.Describer(keys, classes, rules)
+
+    @classmethod
+    def of(
+        cls, keys: Keys, classes: Indices, words: Sequence[str], rules: Rules | None = None
+    ) -> Self:
+        """`words` spell the keys, or are empty if not all are known."""
+        spellings = packed(words)
+        fitting = spellings if len(spellings) <= MOST_SPELLING_BYTES else spellings[:0]
+        return cls(keys, classes, rules or Rules(), fitting)
+
+    def extended(self, more: WordCounts) -> Self:
+        """This vocabulary and some more words, which have no class if they are new."""
+        keys, first = np.unique(np.concatenate([self.keys, more.keys]), return_index=True)
+        classes = np.append(self.classes, np.zeros(len(more.keys), np.int32))[first]
+        words = np.array(self.words + more.words, object)[first].tolist() if self.words else []
+        return self.of(keys, classes, words, self.rules)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The word of each key. It is empty if the model was saved without them."""
+        return self.saved().strings("word_spellings")
+
+    def knows(self, word: str) -> bool:
+        """Whether the word was in the training data."""
+        find = self.describer.find
+        if find(normalize(word)) >= 0:
+            return True
+        spelling = respell(word)
+        marks = DIRECTIONS.get('"' if spelling == "'" else spelling, ())
+        return any(find(known) >= 0 for known in (spelling, *marks))
+
+    def saved(self) -> Part:
+        """What to add to a scorer's part."""
+        arrays: dict[str, NDArray[Any]] = {
+            "word_keys": self.keys,
+            "word_classes": self.classes,
+            "word_spellings": self._spellings,
+        }
+        return Part({"words": self.rules._asdict()}, arrays)
+
+    @classmethod
+    def load(cls, part: Part) -> Self:
+        rules = Rules(**part.fields["words"])
+        require(0 < rules.features <= len(word_features.NAMES), "unknown features")
+        require(0 <= rules.longest_ending <= 6 and rules.shortest_stem >= 0, "bad stem limits")
+        require(all(type(word) is str for word in rules.stand_ins.values()), "bad stand-ins")
+        keys = part.array("word_keys", np.uint64, None)
+        require(len(keys) and (keys[1:] > keys[:-1]).all(), "word_keys is out of order")
+        spellings = part.array("word_spellings", np.uint8, None)
+        ends = len(spellings) - np.count_nonzero(spellings)
+        require(ends in (0, len(keys)), "word_spellings has the wrong length")
+        classes = part.array("word_classes", np.int32, len(keys), below=2**31)
+        return cls(keys, classes, rules, spellings)

@@ -1,0 +1,248 @@
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator"
+# mypy: disable-error-code="untyped-decorator, valid-type"
+"""Kernel: the features of a word by itself, for the CRF and for the unknown-word model.
+
+A feature is a 64-bit hash, and 0 means that the word lacks it. Saved weights depend on these exact
+numbers, so a feature never changes. A new one goes last, and a model says how many it uses.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER, Py_UNICODE_TOUPPER
+from cython.cimports.tagger.features.words import (
+    CLASS,
+    FEATURES,
+    FIRST_KIND,
+    FORM,
+    GROUP,
+    KINDS,
+    LENGTH,
+    LOWER_CLASS,
+    PREFIX1,
+    SHAPE,
+    SHAPE_AND_OPENING,
+    SHAPE_AND_SUFFIX,
+    STEM_AND_ENDING,
+    STEM_CLASS,
+    SUFFIX1,
+    SUFFIX2,
+    SUFFIX3,
+    SUFFIX4,
+    SUFFIX5,
+    TAIL_CLASS,
+    TITLE_CLASS,
+    WORD,
+    Word,
+)
+from cython.cimports.tagger.hashing import Key, KeyTable, lasting_key, mix
+
+from tagger import hashing
+from tagger.text import normalize, respell
+
+NAMES = (
+    "form",  # the exact spelling
+    "word",  # in lower case, with every digit alike
+    "class",  # the tags that this spelling usually has, if it is frequent
+    "group",  # that class, or else one from another case, or else the shape and ending
+    "shape",  # runs of upper case, lower case, digits and other scripts: "Xx-d"
+    *("suffix3", "suffix1", "suffix2", "suffix4", "suffix5"),
+    *("prefix1", "prefix2", "prefix3", "prefix4"),
+    "lower-case class",  # the class of "apple", for "Apple"
+    "title-case class",  # the class of "London", for "london" and "LONDON"
+    "tail class",  # the class of what follows the last hyphen
+    "stem class",  # the class of the longest known word that this one begins with
+    "stem and ending",
+    "shape and suffix2",
+    "shape and opening",
+    "length",
+    "first kind",  # of character: rare shapes such as "XxXx" need something coarser
+    "kinds",  # which of upper case, lower case, digits and others occur
+)
+SPELLING = NAMES.index("shape")  # from here on, features say nothing of the word's own counts
+
+# The low bits of a word's class say that it is usually a verb, and that it is frequent.
+VERB = 1
+FREQUENT = 2
+
+Index = cython.typedef(cython.Py_ssize_t)
+_VERB = cython.declare(Key, VERB)
+_FREQUENT = cython.declare(Key, FREQUENT)
+_SEED = cython.declare(Key, hashing.SEED)
+_SALTS = cython.declare(Key[64])  # keep two features with the same value apart
+for _feature in range(FEATURES):
+    _SALTS[_feature] = mix(_SEED, _feature)
+
+# What one pass over a word's characters finds. All are keys.
+Scan = cython.struct(
+    form=Key,
+    lower=Key,
+    title=Key,
+    folded=Key,  # in lower case, with every digit alike
+    tail=Key,  # after the last hyphen
+    shape=Key,
+    kinds=Key,
+    prefixes=Key[4],
+    suffixes=Key[7],  # by length
+    stems=Key[8],  # of the last few beginnings of the word, by their length modulo 8
+)
+
+
+class Describer:
+    """Extracts features, given the known words' keys and their classes."""
+
+    def __init__(self, keys: Any, classes: Any, rules: Any) -> None:
+        self.known, self.classes = KeyTable(keys), classes
+        self.count, self.stand_ins = rules.features, dict(rules.stand_ins)
+        self.longest_ending, self.shortest_stem = rules.longest_ending, rules.shortest_stem
+        self.longest_length = rules.longest_length
+
+    def find(self, spelling: str) -> int:
+        """The place of a spelling among the known words, or -1."""
+        return self.known.find(lasting_key(spelling))
+
+    def spelling(self, word: str) -> str:
+        """What a word is looked up as: normalized, and if that is unknown, plainer still."""
+        if word.isascii() and word.isalnum():  # most words, which have no other spelling
+            return word
+        spelling: str = normalize(word)
+        if self.find(spelling) >= 0:
+            return spelling
+        spelling = respell(word)
+        stand_in = self.stand_ins.get(spelling)
+        if stand_in is not None and self.find(spelling) < 0 <= self.find(stand_in):
+            return stand_in
+        return spelling
+
+    def describe_all(self, spellings: list[str], opens: list[bool]) -> Any:
+        """Return a `Word` in each row of an array, whose first columns are thus the features."""
+        result = np.zeros((len(spellings) + 1, cython.sizeof(Word) // 8), np.uint64)
+        rows: Key[:, ::1] = result
+        words: cython.pointer[Word] = cython.cast(cython.pointer[Word], cython.address(rows[0, 0]))
+        number: Index
+        for number in range(len(spellings)):
+            self.describe(spellings[number], opens[number], words + number)
+        return result[: len(spellings)]
+
+    def class_of(self, key: Key) -> Key:
+        place: cython.int = self.known.find(key)
+        return self.classes[place] if place >= 0 else 0
+
+    def describe(self, spelling: str, opens: cython.bint, word: cython.pointer[Word]) -> None:
+        """Fill in `word`. `opens` says that it opens a sentence."""
+        length: Index = len(spelling)
+        scan: Scan = _scan(spelling)
+        stem: Key = 0
+        ending: Index = 0
+        while not stem and ending < min(self.longest_ending, length - self.shortest_stem):
+            ending += 1
+            stem = self.class_of(scan.stems[(length - ending) % 8]) >> 2
+
+        word.place = self.known.find(scan.form)
+        own: Key = self.classes[word.place] if word.place >= 0 else 0
+        own = own if own & _FREQUENT else 0
+        has_capital: cython.bint = scan.lower != scan.form
+        is_title: cython.bint = scan.title == scan.form or scan.title == scan.lower
+        as_lower: Key = self.class_of(scan.lower) if has_capital else 0
+        as_title: Key = 0 if is_title else self.class_of(scan.title)
+        usual: Key = own or as_lower or as_title
+        word.is_verb = (usual & _VERB) != 0
+        word.other_case = -1
+        if has_capital and (opens or not is_title):
+            word.other_case = self.known.find(scan.lower if as_lower or is_title else scan.title)
+
+        features: cython.pointer[Key] = word.features
+        features[FORM] = scan.form
+        features[WORD] = scan.folded
+        features[CLASS] = own >> 2
+        features[GROUP] = usual >> 2 if usual else mix(scan.shape, scan.suffixes[2])
+        features[SHAPE] = scan.shape
+        features[SUFFIX1] = scan.suffixes[1]
+        features[SUFFIX2] = scan.suffixes[2]
+        features[SUFFIX3] = scan.suffixes[3] or scan.folded
+        features[SUFFIX4] = scan.suffixes[4]
+        features[SUFFIX5] = scan.suffixes[5]
+        at: Index
+        for at in range(4):
+            features[PREFIX1 + at] = scan.prefixes[at]
+        features[LOWER_CLASS] = mix(mix(scan.shape, opens), as_lower >> 2) if has_capital else 0
+        features[TITLE_CLASS] = as_title >> 2
+        features[TAIL_CLASS] = 1 + (self.class_of(scan.tail) >> 2) if scan.tail else 0
+        features[STEM_CLASS] = stem
+        features[STEM_AND_ENDING] = mix(stem, scan.suffixes[ending]) if stem else 0
+        features[SHAPE_AND_SUFFIX] = mix(scan.shape, scan.suffixes[2])
+        features[SHAPE_AND_OPENING] = mix(scan.shape, opens)
+        features[LENGTH] = 1 + min(length, self.longest_length)
+        features[FIRST_KIND] = mix(_kind(spelling[0]), opens) if length else 0
+        features[KINDS] = scan.kinds
+        for at in range(FORM + 1, FEATURES):
+            features[at] = mix(_SALTS[at], features[at]) if features[at] and at < self.count else 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _scan(word: str) -> Scan:
+    scan = cython.declare(Scan)
+    scan.form = lasting_key(word)
+    scan.lower = scan.title = scan.folded = scan.shape = _SEED
+    scan.tail = scan.kinds = 0
+    scan.prefixes = [0, 0, 0, 0]
+    letters = cython.declare(Key[8])  # the last few of the folded word
+    length: Index = len(word)
+    kind: Key = 0
+    at: Index
+    for at in range(length):
+        character: cython.Py_UCS4 = word[at]
+        small: cython.Py_UCS4 = _small(character)
+        capital: cython.Py_UCS4 = Py_UNICODE_TOUPPER(character) if at == 0 else small
+        previous: Key = kind
+        kind = _kind(character)
+        scan.shape = scan.shape if kind == previous else mix(scan.shape, kind)
+        scan.kinds |= (
+            1 if kind == ord("X") else 2 if kind == ord("x") else 4 if kind == ord("d") else 8
+        )
+        scan.stems[at % 8] = scan.lower
+        scan.lower = mix(scan.lower, ord(small))
+        scan.title = mix(scan.title, ord(capital))
+        if character == "-":
+            scan.tail = _SEED
+        elif scan.tail:
+            scan.tail = mix(scan.tail, ord(small))
+        letters[at % 8] = ord("0") if kind == ord("d") else ord(small)
+        scan.folded = mix(scan.folded, letters[at % 8])
+        if at < 4 and at + 1 < length:
+            scan.prefixes[at] = scan.folded
+
+    scan.suffixes[0] = _SEED
+    for at in range(1, 7):
+        fits: cython.bint = at <= length
+        scan.suffixes[at] = mix(scan.suffixes[at - 1], letters[(length - at) % 8]) if fits else 0
+    return scan
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _small(character: cython.Py_UCS4) -> cython.Py_UCS4:
+    return character if "a" <= character <= "z" else Py_UNICODE_TOLOWER(character)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _kind(character: cython.Py_UCS4) -> Key:
+    """What a character adds to a shape."""
+    code: cython.uint = ord(character)
+    if "a" <= character <= "z" or character.islower():
+        return ord("x")
+    if character.isupper():
+        return ord("X")
+    if character.isdigit():
+        return ord("d")
+    if code < 0x300 or 0x2000 <= code < 0x20D0 or 0x3000 <= code < 0x3040 or code >> 8 == 0xFF:
+        return code  # punctuation and currency signs
+    if 0x2600 <= code < 0x2800 or 0x1F000 <= code < 0x1FB00:
+        return ord("e")  # emoji
+    return 0x110000 + (0x4E00 if 0x3400 <= code < 0xD800 else code) // 128  # a script, roughly

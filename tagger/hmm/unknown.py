@@ -1,0 +1,112 @@
+"""The unknown-word model: the tags of a word, judged from its spelling alone.
+
+    P(tag | spelling) = exp(logit[tag]) / sum(exp(logit))
+    logit[tag]        = bias[tag] + the sum of weights[feature, tag] over the word's features
+
+Features are endings, beginnings, shape and the like (features/words.py). Rare words stand in for
+unseen ones, so this logistic regression is fitted to them.
+"""
+
+import warnings
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.features.vocabulary import Indices, Keys, Vocabulary, Whole, WordCounts
+from tagger.features.words import SPELLING
+from tagger.storage.part import Part, require
+
+# All chosen on dev splits.
+RARE = 5  # occurrences
+MOST_EXAMPLES = 50_000
+LEAST_FEATURE_COUNT = 2
+EPOCHS = 6
+UNSEEN_PENALTY = 12.0  # for a state that no rare word has
+
+
+class RareWords(NamedTuple):
+    """An example for each tag of each rare word, inside a sentence and opening one."""
+
+    features: Keys
+    """(examples, features)"""
+    states: Indices
+    counts: Whole
+
+    @classmethod
+    def of(cls, words: WordCounts, openings: WordCounts, vocabulary: Vocabulary, size: int) -> Self:
+        """`openings` counts those of the `words` that open a sentence."""
+        owners, totals = words.owners(), words.totals()
+        opening_owners = np.searchsorted(words.keys, openings.keys)[openings.owners()]
+        opening_cells = np.searchsorted(
+            owners * size + words.states, opening_owners * size + openings.states
+        )
+        counts = np.zeros((len(owners), 2), np.int64)
+        counts[opening_cells, 1] = openings.counts
+        counts[:, 0] = words.counts - counts[:, 1]
+        counts[totals[owners] > max(RARE, np.median(totals))] = 0
+        # Words stand in the order of their hashes, so the first ones are a fair sample.
+        cells, opens = (indices[:MOST_EXAMPLES] for indices in np.nonzero(counts))
+        spellings = [words.words[owner] for owner in owners[cells].tolist()]
+        described = vocabulary.describer.describe_all(spellings, opens.tolist())
+        features = described[:, SPELLING : vocabulary.rules.features]
+        return cls(features, words.states[cells], counts[cells, opens])
+
+
+class UnknownWordModel(NamedTuple):
+    keys: Keys
+    """(features,)"""
+    weights: NDArray[np.float16]
+    """(features, states)"""
+    bias: NDArray[np.float32]
+    """(states,)"""
+
+    @classmethod
+    def constant(cls, counts: NDArray[Any]) -> Self:
+        """Give every word the distribution that `counts` has over the states."""
+        bias = np.log(np.maximum(counts, np.exp(-UNSEEN_PENALTY)), dtype=np.float32)
+        return cls(np.empty(0, np.uint64), np.empty((0, len(bias)), np.float16), bias)
+
+    @classmethod
+    def fit(cls, rare: RareWords, size: int) -> Self:
+        from scipy.sparse import csr_matrix
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+
+        features, states, counts = rare
+        fallback = cls.constant(np.bincount(states, counts, size))
+        keys, columns, uses = np.unique(features, return_inverse=True, return_counts=True)
+        kept = (uses >= LEAST_FEATURE_COUNT) & (keys != 0)
+        if not kept.any() or len(np.unique(states)) < 2:
+            return fallback
+        rows = np.repeat(np.arange(len(features)), features.shape[1])
+        matrix = csr_matrix((np.ones(features.size, "f"), (rows, columns.ravel())))[:, kept]
+        classifier = LogisticRegression(solver="saga", max_iter=EPOCHS, random_state=0)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is intended
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            classifier.fit(matrix, states)
+
+        fitted = classifier.classes_[-len(classifier.coef_) :]  # of two classes, only the second
+        weights = np.zeros((kept.sum(), size), np.float16)
+        weights[:, fitted] = classifier.coef_.T
+        bias = np.full(size, -UNSEEN_PENALTY, np.float32)
+        bias[classifier.classes_] = 0
+        bias[fitted] = classifier.intercept_
+        return cls(keys[kept], weights, bias)
+
+    def weight(self, key: np.uint64, state: int) -> float:
+        """What one feature adds to a state's logit."""
+        return float(self.weights[self.keys == key, state].sum())
+
+    def saved(self) -> Part:
+        return Part({}, {f"unknown_{name}": array for name, array in self._asdict().items()})
+
+    @classmethod
+    def load(cls, part: Part, size: int) -> Self:
+        keys = part.array("unknown_keys", np.uint64, None)
+        require((keys[1:] > keys[:-1]).all(), "unknown_keys is out of order")
+        weights = part.array("unknown_weights", np.float16, len(keys), size)
+        bias = part.array("unknown_bias", np.float32, size)
+        require(np.abs(bias).max() < 1e6, "unknown_bias is out of range")
+        return cls(keys, weights, bias)

@@ -1,0 +1,73 @@
+"""What training does with a dev corpus: watch the accuracy, and fit the temperature."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tagger.document import EMPTY, Document
+from tagger.errors import InputError
+from tagger.features.reading import Lesson, Sentences
+from tagger.labels import name_tags
+from tagger.models.model import Tagger
+from tagger.sentences import documents_of
+
+TEMPERATURES = np.geomspace(0.6, 4, 20).round(2).tolist()
+BANDS = 10
+
+
+def band_sums(probabilities: ArrayLike, is_right: ArrayLike) -> NDArray[Any]:
+    """(3, BANDS): for each tenth of probability, its tokens, their probabilities, and the right."""
+    chances = np.asarray(probabilities, np.float64)
+    bands = np.minimum(chances * BANDS, BANDS - 1).astype(int)
+    return np.array([np.bincount(bands, weights, BANDS) for weights in (None, chances, is_right)])
+
+
+def calibration_error(sums: NDArray[Any]) -> float:
+    """The gap between probability and accuracy in each band of `band_sums`, weighted by tokens."""
+    tokens, expected, right = sums
+    return float(np.abs(expected - right).sum() / tokens.sum())
+
+
+class HeldOut:
+    """Tagged sentences that the model does not learn from."""
+
+    def __init__(self, sentences: Sentences, tagset: str | None) -> None:
+        lessons = [Lesson.of(document) for document in documents_of(sentences)]
+        if not lessons:
+            raise InputError("the dev corpus has no tagged words. Check it, or leave it out.")
+        labels = [label for lesson in lessons for label in lesson.labels]
+        named = name_tags(set(labels), tagset)
+        self._tags = [named[label] for label in labels]
+        lengths = np.concatenate([[0], *(np.diff(lesson.offsets) for lesson in lessons)])
+        words = [word for lesson in lessons for word in lesson.words]
+        self._document = Document(words, np.cumsum(lengths))
+
+    def accuracy(self, model: Tagger) -> float:
+        tagset, gold = self._gold(model)
+        tags = model.tag_batch(self._document, tagset=tagset).tags
+        return float(np.mean(tags == gold, where=gold != EMPTY))
+
+    def calibrated(self, model: Tagger) -> Tagger:
+        """The model at the temperature that gives the least expected calibration error."""
+        tagset, gold = self._gold(model)
+        is_scored = gold != EMPTY
+
+        def error(temperature: float) -> float:
+            trial = model.with_temperature(temperature)
+            tagged = trial.tag_batch(self._document, tagset=tagset, probabilities=True)
+            chances, is_right = np.array(tagged.probabilities), np.array(tagged.tags) == gold
+            return calibration_error(band_sums(chances[is_scored], is_right[is_scored]))
+
+        return model.with_temperature(min(TEMPERATURES, key=error))
+
+    def _gold(self, model: Tagger) -> tuple[str, NDArray[Any]]:
+        for tagset in model.tagsets:
+            gold = [tags.get(tagset, "") for tags in self._tags]
+            if model.labels.cover(gold, tagset):
+                return tagset, np.array(gold)
+        examples = " ".join(sorted({tag for tags in self._tags for tag in tags.values()})[:8])
+        raise InputError(
+            f"the dev corpus has other tags ({examples}) than the training data "
+            f"({' '.join(model.tags()[:8])}). Use one that is tagged the same way."
+        )

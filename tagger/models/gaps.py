@@ -1,0 +1,65 @@
+"""Filling in the tags that a corpus lacks, with a model's best path through those that it has."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from tagger import lattice
+from tagger.document import EMPTY, Document
+from tagger.errors import InputError
+from tagger.features.reading import Lesson
+from tagger.labels import Allowed, name_tags
+from tagger.models.methods import Scorer
+
+
+def has_gaps(document: Document) -> bool:
+    return any(EMPTY in tags for tags in document.tagsets.values())
+
+
+def in_terms_of(scorer: Scorer, documents: list[Document], tagset: str | None) -> list[Document]:
+    """Give a corpus just the tag sets of a scorer, which supplies any that the corpus lacks."""
+    each = [Lesson.of(document).labels for document in documents]
+    named = name_tags({label for labels in each for label in labels}, tagset)
+    offered = {
+        name: [named[label][name] for labels in each for label in labels]
+        for name in next(iter(named.values()))
+    }
+    shared = [name for name, tags in offered.items() if scorer.labels.cover(tags, name)]
+    if not shared:
+        (name, tags), own = next(iter(offered.items())), scorer.labels
+        raise InputError(
+            f"the corpus has {name} tags such as {' '.join(sorted(set(tags))[:6])}, but the model "
+            f"to continue from has {own.tagsets[0]} tags such as {' '.join(own.column(None)[:6])}. "
+            "Use a corpus with the model's tags, or train from scratch."
+        )
+    return [
+        filled(scorer, document, {name: [named[one][name] for one in labels] for name in shared})
+        for document, labels in zip(documents, each, strict=True)
+    ]
+
+
+def filled(scorer: Scorer, document: Document, given: Mapping[str, Sequence[str]]) -> Document:
+    """The document with all of the scorer's tag sets. Tags in `given` stay, unless EMPTY."""
+    labels = scorer.labels
+    blank = [EMPTY] * len(document.words)
+    rows = list(zip(*(given.get(name, blank) for name in labels.tagsets), strict=True))
+
+    @cache
+    def agreeing(row: tuple[str, ...]) -> Allowed:
+        """The states without gaps that agree with a row. Some words never have a tag, though."""
+        states = {
+            state: tags
+            for state, tags in enumerate(labels.rows())
+            if all(tag in (EMPTY, own) for tag, own in zip(row, tags, strict=True))
+        }
+        return tuple(state for state in states if EMPTY not in states[state]) or tuple(states)
+
+    words, offsets, _ = Lesson.of(document)
+    allowed = {at: agreeing(row) for at, row in enumerate(rows) if agreeing(row)}
+    path = lattice.viterbi(scorer.transitions, scorer.trellis(words, offsets, allowed)).states
+    columns = {
+        name: document.columns[name] for name in ("feats", "lemma") if name in document.columns
+    }
+    for name, guesses in labels.columns.items():
+        pairs = zip(given.get(name, blank), path.tolist(), strict=True)
+        columns[name] = [guesses[state] if tag == EMPTY else tag for tag, state in pairs]
+    return document._replace(columns=columns)

@@ -1,0 +1,159 @@
+# mypy: disable-error-code="arg-type, attr-defined, index, misc, no-any-return, operator"
+# mypy: disable-error-code="untyped-decorator, valid-type"
+"""Kernel: from the lists that callers give to the lattice, and back to the lists that they get."""
+
+import gc
+import sys
+from operator import itemgetter
+from typing import Any
+
+import cython
+import numpy as np
+from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.tagger.lattice.decoding import best_paths
+from cython.cimports.tagger.lattice.trellis import Column, Trellis
+
+from tagger.document import Document
+from tagger.errors import InputError
+from tagger.lattice.inference import beam_width
+
+Index = cython.typedef(cython.Py_ssize_t)
+Indices = cython.typedef(cython.const[cython.int][::1])
+
+BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
+LEAST_ALTERNATIVE = cython.declare(cython.double, 0.01)
+_CHANCE = itemgetter(1)
+
+
+def flatten(sentences: Any) -> Document:
+    """Put sentences, each a sequence of words, into one document."""
+    words: list[Any] = []
+    offsets = _take(_each_of(sentences), sys.maxsize, words)
+    return Document(words, np.array(offsets, np.int64))
+
+
+def tagged(
+    model: Any, sentences: Any, tagset: Any, beam: Any, allowed: Any, with_words: cython.bint
+) -> list[list[Any]]:
+    """Return a list for each sentence: of its tags, or of (word, tag)."""
+    tags: list[str] = model.labels.column(tagset)
+    remaining = _each_of(sentences)
+    enough: Index = BATCH if allowed is None else sys.maxsize
+    width: Index = 0 if beam is None else beam_width(beam)
+    result: list[list[Any]] = []
+    sentence: Index
+    at: Index
+    while True:
+        words: list[Any] = []
+        offsets = _take(remaining, enough, words)
+        trellis: Trellis = model.trellis(words, offsets, allowed, tagset)
+        room = PyBytes_FromStringAndSize(cython.NULL, (len(words) + 1) * cython.sizeof(cython.int))
+        path: cython.p_int = cython.cast(cython.p_int, PyBytes_AS_STRING(room))
+        best_paths(model.scorer.transitions, trellis, width, path, cython.NULL)
+
+        collects: cython.bint = pause_collector()
+        try:
+            for sentence in range(trellis.sequences):
+                first: Index = trellis.offsets[sentence]
+                items: list[Any] = PyList_New(trellis.offsets[sentence + 1] - first)
+                for at in range(first, trellis.offsets[sentence + 1]):
+                    tag = tags[path[at]]
+                    put(items, at - first, (words[at], tag) if with_words else tag)
+                result.append(items)
+        finally:
+            resume_collector(collects)
+        if len(words) < enough:
+            return result
+
+
+def names(states: Indices, tags: list[str]) -> list[str]:
+    """Return the tag of each state."""
+    result: list[str] = PyList_New(states.shape[0])
+    at: Index
+    for at in range(states.shape[0]):
+        put(result, at, tags[states[at]])
+    return result
+
+
+def chances(
+    trellis: Trellis, cells: cython.const[cython.double][::1], path: Indices, tags: list[str]
+) -> tuple[list[float], list[tuple[tuple[str, float], ...]]]:
+    """Return the probability of each tag on `path`, and of its alternatives.
+
+    `cells` has the probability of each candidate of the `trellis`. States that share a tag
+    are added up.
+    """
+    firsts: dict[str, int] = {}
+    same: Indices = np.array([firsts.setdefault(tags[n], n) for n in range(len(tags))], np.int32)
+    sums: cython.double[::1] = np.zeros(len(tags))
+    chosen: list[float] = []
+    alternatives: list[Any] = []
+    at: Index
+    cell: Index
+    first: Index = 0
+    for at in range(path.shape[0]):
+        column: Column = trellis.columns[trellis.picks[at]]
+        for cell in range(column.width):
+            sums[same[column.states[cell]]] += cells[first + cell]
+        first += column.width
+        chosen.append(min(sums[same[path[at]]], 1.0))
+        sums[same[path[at]]] = 0
+        others: tuple[Any, ...] = ()
+        for cell in range(column.width):
+            state: Index = same[column.states[cell]]
+            if sums[state] >= LEAST_ALTERNATIVE:
+                others += ((tags[state], sums[state]),)
+            sums[state] = 0
+        if len(others) > 1:
+            others = tuple(sorted(others, key=_CHANCE, reverse=True))
+        alternatives.append(others)
+    return chosen, alternatives
+
+
+def put(items: list[Any], place: Index, item: Any) -> None:
+    """Fill an empty place of a list from PyList_New, which is twice as fast as appending."""
+    Py_INCREF(item)
+    PyList_SET_ITEM(items, place, item)
+
+
+def pause_collector() -> bool:
+    """Hold off the garbage collector, which else would take longer than the tagging.
+
+    No Python code runs before it resumes, so no other thread can notice.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    return was_on
+
+
+def resume_collector(was_on: cython.bint) -> None:
+    if was_on:
+        gc.enable()
+
+
+@cython.cfunc
+def _each_of(sentences: Any) -> Any:
+    if isinstance(sentences, (str, bytes)):
+        raise InputError("expected sentences of words, not one string. Use tag_text for raw text.")
+    return iter(sentences)
+
+
+@cython.cfunc
+def _take(sentences: Any, enough: Index, words: list[Any]) -> list[int]:
+    """Add an iterator's next sentences to `words` until there are `enough`; return the offsets."""
+    offsets: list[int] = [0]
+    for sentence in sentences:
+        if type(sentence) is not list and (
+            isinstance(sentence, (str, bytes)) or not np.iterable(sentence)
+        ):
+            raise InputError(
+                f"expected a list of words, not {sentence!r:.40}. "
+                "Split a string into words first, or use tag_text for raw text."
+            )
+        words.extend(sentence)
+        offsets.append(len(words))
+        if len(words) >= enough:
+            break
+    return offsets

@@ -1,0 +1,339 @@
+"""`Tagger`: a model's parts, run in order."""
+
+import io
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from tagger import lattice
+from tagger.document import Document, Tagging
+from tagger.errors import InputError
+from tagger.files import PathLike
+from tagger.labels import Allowed, Labels
+from tagger.lattice import Trellis
+from tagger.models import lists, restrictions, saving
+from tagger.models.annotation import Annotation
+from tagger.models.asides import around_asides
+from tagger.models.methods import Scorer
+from tagger.models.ranking import best_taggings
+from tagger.models.restrictions import Restrictions, Tags
+from tagger.models.tokens import Token, tokens
+from tagger.storage import container
+from tagger.text import Tokenizer
+from tagger.text.quotes import directed
+
+if TYPE_CHECKING:
+    from tagger.hmm.counts import Tables
+    from tagger.morphology import FeaturePredictor, Lemmatizer
+
+PIECE = 5 * lists.BATCH  # characters
+
+Sentences = Iterable[Iterable[str]]
+EachAllowed = Iterable[Restrictions | None] | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tagger:
+    """A trained model. It is read-only, so threads can share it, and it can be pickled."""
+
+    info: dict[str, Any]
+    """The method, its options, and the corpora with their sizes and licences."""
+    tokenizer: Tokenizer
+    scorer: Scorer
+    features: "FeaturePredictor | None" = None
+    lemmatizer: "Lemmatizer | None" = None
+    temperature: float = 1.0
+    """Scores are divided by this before they become probabilities."""
+    lexicon: Mapping[str, Allowed] = field(default_factory=dict)
+    format: int = container.FORMAT
+    """That of the file which the model was read from."""
+
+    @cached_property
+    def labels(self) -> Labels:
+        return self.scorer.labels
+
+    @property
+    def method(self) -> str:
+        return str(self.info["method"])
+
+    @property
+    def tagsets(self) -> tuple[str, ...]:
+        """Which of "xpos" and "upos" the model predicts. The first is the default."""
+        return self.labels.tagsets
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Its tag sets, then "feats" and "lemma" if it predicts those."""
+        parts = {"feats": self.features, "lemma": self.lemmatizer}
+        return (*self.tagsets, *(name for name, part in parts.items() if part is not None))
+
+    @property
+    def tables(self) -> "Tables":
+        """An HMM's counts."""
+        return self.scorer.tables  # type: ignore[attr-defined, no-any-return]
+
+    def tags(self, tagset: str | None = None) -> tuple[str, ...]:
+        """The tags that the model can give, sorted."""
+        return tuple(sorted(set(self.labels.column(tagset))))
+
+    def knows(self, word: str) -> bool:
+        """Whether the word was in the training data."""
+        return self.scorer.knows(str(word))
+
+    def tag(
+        self,
+        words: Iterable[str],
+        *,
+        tagset: str | None = None,
+        beam: int | None = None,
+        allowed: Restrictions | None = None,
+    ) -> list[tuple[str, str]]:
+        """Tag one sentence, given as a list of words."""
+        each = None if allowed is None else [allowed]
+        return lists.tagged(self, [words], tagset, beam, each, True)[0]
+
+    def tag_sents(
+        self,
+        sentences: Sentences,
+        *,
+        tagset: str | None = None,
+        beam: int | None = None,
+        allowed: EachAllowed = None,
+    ) -> list[list[tuple[str, str]]]:
+        """Tag many sentences, each a list of words."""
+        return lists.tagged(self, sentences, tagset, beam, allowed, True)
+
+    def predict(
+        self,
+        sentences: Sentences,
+        tagset: str | None = None,
+        *,
+        beam: int | None = None,
+        allowed: EachAllowed = None,
+    ) -> list[list[str]]:
+        """Like `tag_sents`, but return only the tags."""
+        return lists.tagged(self, sentences, tagset, beam, allowed, False)
+
+    def tag_text(
+        self, text: str, *, tagset: str | None = None, beam: int | None = None
+    ) -> list[list[Token]]:
+        """Cut raw text into sentences of tokens, and tag them."""
+        if not isinstance(text, str):
+            raise InputError(f"expected a string, not {text!r:.40}. Use tag for a list of words.")
+        chunks = (text[start : start + PIECE] for start in range(0, len(text), PIECE))
+        result: list[list[Token]] = []
+        start = 0
+        for piece in self.tokenizer.pieces(chunks) if len(text) > PIECE else [text]:
+            document = self.tag_batch(self.tokenizer.split(piece), tagset=tagset, beam=beam)
+            result += self._tokens(document, [0, len(document.offsets) - 1], [-start])[0]
+            start += len(piece)
+        return result
+
+    def tag_texts(
+        self, texts: Iterable[str], *, tagset: str | None = None, beam: int | None = None
+    ) -> list[list[list[Token]]]:
+        """What `tag_text` gives for each of many texts, but much faster if they are short."""
+        results = []
+        for group in _groups(texts):
+            if len(group) == 1:
+                results.append(self.tag_text(group[0], tagset=tagset, beam=beam))
+                continue
+            document, first_sentences, starts = self.tokenizer.split_texts(group)
+            document = self.tag_batch(document, tagset=tagset, beam=beam)
+            results += self._tokens(document, first_sentences.tolist(), starts.tolist())
+        return results
+
+    def annotate(
+        self,
+        sentences: Sentences,
+        *,
+        tagset: str | None = None,
+        beam: int | None = None,
+        allowed: EachAllowed = None,
+    ) -> list[list[Token]]:
+        """Tokens for words that are already cut. Spans are as if spaces joined each sentence."""
+        document = self.tag_batch(
+            lists.flatten(sentences), tagset=tagset, beam=beam, allowed=allowed
+        )
+        words, offsets = [str(word) for word in document.words], document.offsets
+        starts = np.cumsum([0, *(len(word) + 1 for word in words)], dtype=np.int64)
+        document = document._replace(words=words, starts=starts[:-1], ends=starts[1:] - 1)
+        found = self._tokens(document, list(range(len(offsets))), starts[offsets[:-1]].tolist())
+        return [sentence for (sentence,) in found]
+
+    def probabilities(
+        self,
+        words: Iterable[str],
+        *,
+        tagset: str | None = None,
+        allowed: Restrictions | None = None,
+    ) -> list[dict[str, float]]:
+        """For each word, the probability of its tag, and of each other tag that has 1% or more."""
+        document = lists.flatten([words])
+        tagged = self.tag_batch(document, tagset=tagset, allowed=[allowed], probabilities=True)
+        rows = zip(tagged.tags, tagged.probabilities or (), tagged.alternatives or (), strict=True)
+        return [{tag: chance, **dict(others)} for tag, chance, others in rows]
+
+    def nbest(
+        self,
+        words: Iterable[str],
+        count: int,
+        *,
+        tagset: str | None = None,
+        allowed: Restrictions | None = None,
+    ) -> list[Tagging]:
+        """The `count` likeliest taggings of one sentence, best first."""
+        document = lists.flatten([words])
+        ranked = self.tag_batch(document, tagset=tagset, allowed=[allowed], nbest=count).nbest
+        return ranked[0] if ranked else []
+
+    def tag_batch(
+        self,
+        batch: Document,
+        *,
+        tagset: str | None = None,
+        beam: int | None = None,
+        allowed: EachAllowed = None,
+        probabilities: bool = False,
+        nbest: int | None = None,
+        columns: Collection[str] = (),
+    ) -> Document:
+        """Return a document from the tokenizer or from `flatten` with its tag columns filled.
+
+        `columns` may ask for "feats" and "lemma" as well.
+        """
+        if not isinstance(batch, Document):
+            raise InputError("expected a Document. Make one with tagger.models.flatten(sentences).")
+        decode = partial(self._decode, tagset, beam, allowed, probabilities, nbest)
+        has_asides = len(batch.asides) and allowed is None
+        tagged = around_asides(batch, decode) if has_asides else decode(batch)
+        return self._analysed(tagged, columns) if columns else tagged
+
+    def trellis(
+        self,
+        words: list[str],
+        offsets: list[int],
+        allowed: EachAllowed = None,
+        tagset: str | None = None,
+        spans: tuple[Any, Any] | None = None,
+    ) -> Trellis:
+        """Each word's candidates and their scores: with the transitions, the decoder's input."""
+        words = directed(words, offsets, spans, self.scorer.knows)
+        places = restrictions.listed(words, self.lexicon) if self.lexicon else {}
+        if allowed is not None:
+            places |= restrictions.by_position(allowed, offsets, self.labels, tagset)
+        return self.scorer.trellis(words, offsets, places or None)
+
+    def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
+        """Return this model with the words of `lexicon` restricted to the tags given there."""
+        entries = restrictions.by_word(lexicon, self.labels, tagset)
+        return replace(self, lexicon={**self.lexicon, **entries})
+
+    def with_abbreviations(self, words: Iterable[str]) -> Self:
+        """Return this model with more words that keep their full stop."""
+        if isinstance(words, str):
+            raise InputError(f"expected a list of abbreviations, as in [{words!r:.40}].")
+        return replace(self, tokenizer=self.tokenizer.with_abbreviations(words))
+
+    def with_temperature(self, temperature: float) -> Self:
+        """Return this model with flatter (above 1) or sharper probabilities. Tags do not change."""
+        if not 0.01 < temperature < 100:
+            raise InputError(f"temperature is {temperature!r}. Give one between 0.01 and 100.")
+        return replace(self, temperature=float(temperature))
+
+    def save(self, path: PathLike) -> None:
+        """Write the model file. If that fails, a file that was there is left whole."""
+        container.save(path, saving.contents(vars(self)))
+
+    def to_bytes(self) -> bytes:
+        """The contents of the model file."""
+        stream = io.BytesIO()
+        container.write(stream, saving.contents(vars(self)))
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        """Open a model from what `to_bytes` returned."""
+        return cls(**container.read(io.BytesIO(data), "model bytes", saving.KIND, saving.fields))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_bytes, (self.to_bytes(),)
+
+    def __repr__(self) -> str:
+        sizes = [f"{len(self.tags(name))} {name} tags" for name in self.tagsets]
+        return f"<Tagger: {', '.join([self.method, *sizes, *self.columns[len(sizes) :]])}>"
+
+    def _decode(
+        self,
+        tagset: str | None,
+        beam: int | None,
+        allowed: EachAllowed,
+        probabilities: bool,
+        nbest: int | None,
+        document: Document,
+    ) -> Document:
+        tags, transitions = self.labels.column(tagset), self.scorer.transitions
+        spans = None if document.starts is None else (document.starts, document.ends)
+        trellis = self.trellis(document.words, document.offsets.tolist(), allowed, tagset, spans)
+        path = lattice.viterbi(transitions, trellis, beam).states
+        columns = {name: lists.names(path, column) for name, column in self.labels.columns.items()}
+        chances = others = ranked = None
+        if probabilities:
+            cells = lattice.posteriors(transitions, trellis, temperature=self.temperature).cells
+            chances, others = lists.chances(trellis, cells, path, tags)
+        if nbest is not None:
+            ranked = best_taggings(transitions, trellis, tags, nbest, beam, self.temperature)
+        return document._replace(
+            columns=columns, tagset=tagset, probabilities=chances, alternatives=others, nbest=ranked
+        )
+
+    def _analysed(self, document: Document, wanted: Collection[str]) -> Document:
+        """Add the columns that follow from the tags. Lemmas need the features."""
+        if lacking := sorted(set(wanted).difference(self.columns)):
+            raise InputError(
+                f"this model gives no {lacking[0]!r}, only {', '.join(self.columns)}. "
+                "Train one on a CoNLL-U corpus that fills that column."
+            )
+        columns = dict(document.columns)
+        document = document._replace(columns=columns)
+        if self.features and "feats" not in columns and ("feats" in wanted or "lemma" in wanted):
+            columns["feats"] = self.features.predict(document)
+        if self.lemmatizer and "lemma" in wanted:
+            columns["lemma"] = self.lemmatizer.predict(document)
+        return document
+
+    def _tokens(
+        self, document: Document, first_sentences: list[int], shifts: list[int]
+    ) -> list[list[list[Token]]]:
+        def work_out(name: str) -> Mapping[str, list[str]]:
+            nonlocal document
+            if name in self.columns:
+                document = self._analysed(document, [name])
+            return document.columns
+
+        known = {"form": document.words, "tag": document.tags, **document.columns}
+        return tokens(document, Annotation(known, work_out), first_sentences, shifts)
+
+
+def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Short texts in groups of about a piece, and long ones alone."""
+    if isinstance(texts, str):
+        raise InputError("expected many texts, not one string. Use tag_text for that.")
+    group: list[str] = []
+    size = 0
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise InputError(
+                f"text {number} is {text!r:.40}, not a string. "
+                'Give "" for a missing one, as pandas does with .fillna("").'
+            )
+        size += len(text) + 2
+        if size > PIECE and group:
+            yield group
+            group, size = [], len(text)
+        group.append(text)
+    if group:
+        yield group

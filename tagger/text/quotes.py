@@ -1,0 +1,144 @@
+# mypy: disable-error-code="no-any-return, operator, untyped-decorator, valid-type"
+"""Kernel: which way each quotation mark faces.
+
+Treebanks tag opening and closing marks differently, and people type either in many styles. So a
+model ignores the style, and sees the Penn spelling of the direction that the surroundings suggest.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import cython
+from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH
+
+from tagger.errors import InputError
+from tagger.text.spelling import respell
+
+Index = cython.typedef(cython.Py_ssize_t)
+
+OPENING, CLOSING, APOSTROPHE = "``", "''", "'"
+DIRECTIONS = {
+    '"': (OPENING, CLOSING),
+    "“": (OPENING,),
+    "„": (OPENING,),
+    "`": (OPENING,),
+    "”": (CLOSING,),
+}
+"""What a mark may stand for when it has no surroundings, as in a lexicon."""
+
+SINGLE = cython.declare(cython.int, 1)
+DOUBLE = cython.declare(cython.int, 2)
+LOOK_AHEAD = cython.declare(Index, 200)  # words; it keeps a huge sentence linear
+
+
+def directed(
+    words: list[Any],
+    offsets: list[int],
+    spans: tuple[Any, Any] | None = None,
+    knows: Callable[[str], bool] | None = None,
+) -> list[str]:
+    """Return the words as plain strings, with each quotation mark spelt `` or ''.
+
+    A single mark after an s that neither opens nor closes anything is an apostrophe. `spans` are
+    the words' starts and ends in running text. An entity such as `&quot;` is a mark too, unless
+    the model `knows` it as a word.
+    """
+    result: list[Any] = words
+    is_open = cython.declare(cython.bint[3])
+    sentence: Index
+    at: Index
+    for sentence in range(len(offsets) - 1):
+        first: Index = offsets[sentence]
+        stop: Index = offsets[sentence + 1]
+        is_open[SINGLE] = is_open[DOUBLE] = False
+        for at in range(first, stop):
+            word = words[at]
+            if type(word) is not str:
+                result = words.copy() if result is words else result
+                word = result[at] = _plain_string(word, words[first : at + 1])
+            kind: cython.int = _kind(word)
+            if not kind or (len(word) > 2 and knows is not None and knows(word)):
+                continue
+            result = words.copy() if result is words else result
+            was_open: cython.bint = is_open[kind]
+            if word[0] == "`" or len(word) == 2:  # the Penn spelling has its direction already
+                is_open[kind] = word[0] == "`"
+            else:
+                is_open[kind] = _opens(words, spans, at, first, stop, was_open)
+            result[at] = OPENING if is_open[kind] else CLOSING
+            is_lone: cython.bint = kind == SINGLE and not (was_open or is_open[kind])
+            if is_lone and at > first and _takes_apostrophe(words[at - 1]):
+                result[at] = APOSTROPHE
+    return result
+
+
+@cython.cfunc
+def _plain_string(word: Any, so_far: list[Any]) -> str:
+    if isinstance(word, str):  # NumPy's, say
+        return "".join(word)
+    raise InputError(
+        f"expected each word to be a string, not {word!r:.40}, in the sentence that "
+        f"starts {so_far[:5]!r:.80}. Give a list of words."
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _kind(word: Any) -> cython.int:
+    """SINGLE or DOUBLE for a quotation mark of any style, and otherwise 0."""
+    text: str = cython.cast(str, word)
+    length: Index = PyUnicode_GET_LENGTH(word)
+    if not length or ("a" <= text[0] <= "z"):
+        return 0
+    if length == 1:
+        return DOUBLE if text[0] in '"“”„‟' else SINGLE if text[0] in "'‘’‚‛`" else 0
+    if length == 2:
+        return DOUBLE if text[0] in "`'" and text[1] == text[0] else 0
+    return _entity_kind(text) if text[0] == "&" and text[length - 1] == ";" else 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _entity_kind(entity: str) -> cython.int:
+    character = respell(entity)
+    return _kind(character) if len(character) == 1 else 0
+
+
+@cython.cfunc
+def _takes_apostrophe(word: Any) -> cython.bint:
+    return str(word).endswith(("s", "S", "x", "z"))
+
+
+@cython.cfunc
+def _opens(
+    words: list[Any], spans: Any, at: Index, first: Index, stop: Index, is_open: cython.bint
+) -> cython.bint:
+    if at == first or at + 1 == stop:
+        return at + 1 < stop
+    if spans is not None:  # in running text, a mark clings to what it encloses
+        starts, ends = spans
+        gap_before: cython.bint = starts[at] > ends[at - 1]
+        gap_after: cython.bint = starts[at + 1] > ends[at]
+        if gap_before != gap_after:
+            return gap_before
+    before: str = str(words[at - 1])
+    if is_open or words[at + 1] in (".", ",", "?", "!", ";", ":", ")"):
+        return False
+    kind: cython.int = _kind(words[at])
+    later: Index = 0
+    last: Index = at
+    other: Index
+    for other in range(at + 1, min(stop, at + LOOK_AHEAD)):
+        if isinstance(words[other], str) and _kind(words[other]) == kind:
+            later, last = later + 1, other
+    if kind == SINGLE:  # after an s it may be a possessive, unless the last mark must close
+        return later > 0 and (
+            not _takes_apostrophe(before) or not _takes_apostrophe(words[last - 1])
+        )
+    if before in (".", "?", "!"):
+        return later > 0 and last + 1 == stop and later % 2 == 1
+    if before != ",":
+        return True
+    # After a comma: `He said, "Go."` opens, but `Go," he said.` closes an earlier quotation.
+    return later % 2 == 1 or (later == 0 and stop - at > at - first)

@@ -1,0 +1,170 @@
+"""From a corpus to the weights that choose FEATS."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.document import EMPTY, Document, Positions
+from tagger.morphology._bundle_learning import Learner
+from tagger.morphology._bundles import Chooser
+from tagger.morphology._weights import Weights
+from tagger.morphology.bundles import Inventory, tidy
+from tagger.morphology.context import Context, Encoded
+from tagger.morphology.words import TAG_COLUMNS, plain, tag_columns
+from tagger.progress import progress
+
+Numbers = NDArray[np.int32]
+Item = TypeVar("Item")
+
+# Chosen on dev splits.
+RATE = 0.06
+DROPOUT = 0.2
+MOST_EPOCHS, FEWEST_EPOCHS = 8, 2
+WORDS_TO_SEE = 1_000_000  # a larger corpus needs fewer epochs
+FEWEST_STEPS = 2000  # sentences to learn from in all, so that a tiny corpus is learnt too
+BYTES_PER_WORD, FEWEST_BYTES = 32, 1 << 16
+NOISE = 4.0  # over the root of the words for each fine tag
+USUAL = 0.95  # a tag that has features this often shows that a sentence without any is unlabelled
+STEP_SENTENCES = 50
+
+
+class Examples(NamedTuple):
+    """The sentences that have FEATS, as numbers."""
+
+    columns: list[str | None]
+    """The names of the tag and the fine tag."""
+    inventory: Inventory
+    texts: list[str]
+    tags: list[str]
+    """Of each state."""
+    fine_tags: list[str]
+    words: Numbers
+    """(words,): in `texts`."""
+    fine: Numbers
+    """(words,): in `fine_tags`."""
+    states: Numbers
+    offsets: Positions
+
+    @classmethod
+    def of(cls, documents: Iterable[Document]) -> Self | None:
+        """None if no tagged word has a feature."""
+        texts: dict[str, int] = defaultdict(count().__next__)
+        labels: dict[tuple[str, ...], int] = defaultdict(count().__next__)
+        shared = set(TAG_COLUMNS)
+        pieces = []
+        for document in documents:
+            if "feats" in document.columns and not document.columns.keys().isdisjoint(TAG_COLUMNS):
+                shared &= document.columns.keys()
+                blank = [EMPTY] * len(document.words)
+                given = [document.columns.get(name, blank) for name in (*TAG_COLUMNS, "feats")]
+                numbers = _numbers(zip(*given, strict=True), labels)
+                pieces.append((_numbers(document.words, texts), numbers, np.diff(document.offsets)))
+        bundles = [tidy(label[-1]) for label in labels]
+        if not shared or set(bundles) <= {EMPTY}:
+            return None
+        words, numbers, lengths = map(np.concatenate, zip(*pieces, strict=True))
+        columns = tag_columns(shared)
+        tags, fine_tags = (
+            [label[TAG_COLUMNS.index(name)] if name else EMPTY for label in labels]
+            for name in columns
+        )
+        lengths = lengths[lengths > 0]
+        has_features = np.array([bundle != EMPTY for bundle in bundles])
+        kept = _labelled(_distinct(tags)[1][numbers], has_features[numbers], lengths)
+        words, numbers = (column[np.repeat(kept, lengths)] for column in (words, numbers))
+
+        pairs = sorted({(tags[label], bundles[label]) for label in np.unique(numbers).tolist()})
+        by_tag: dict[str, list[str]] = {}
+        for tag, bundle in pairs:
+            by_tag.setdefault(tag, []).append(bundle)
+        state_of = {pair: state for state, pair in enumerate(pairs)}
+        states = np.array([state_of.get(pair, 0) for pair in zip(tags, bundles, strict=True)])
+        fine_tags, fine = _distinct(fine_tags)
+        return cls(
+            columns=columns,
+            inventory=Inventory(by_tag),
+            texts=[plain(str(text)) for text in texts],
+            tags=[tag for tag, _ in pairs],
+            fine_tags=fine_tags,
+            words=words,
+            fine=fine[numbers],
+            states=states.astype(np.int32)[numbers],
+            offsets=np.cumsum([0, *lengths[kept]]),
+        )
+
+
+def learn(
+    examples: Examples, context: Context, epochs: int | None, max_bytes: int
+) -> NDArray[np.int8]:
+    """The weights for a corpus."""
+    inventory, size = examples.inventory, len(examples.words)
+    rows = max(min(BYTES_PER_WORD * size, max_bytes - inventory.width), FEWEST_BYTES)
+    weights = Weights(np.zeros(rows + inventory.width, np.int8), inventory.width)
+    weights.start_learning(DROPOUT)
+    learner = Learner(Chooser(weights, inventory, context, Encoded(context, list(inventory.tags))))
+    spans = np.column_stack([examples.offsets[:-1], examples.offsets[1:]])
+    if epochs is None:
+        epochs = min(max(WORDS_TO_SEE // size, FEWEST_EPOCHS), MOST_EPOCHS)
+        epochs = max(epochs, min(FEWEST_STEPS // len(spans), 5 * MOST_EPOCHS))
+    random = np.random.default_rng(0)
+    alike = _alike(examples)
+    for epoch in progress(range(epochs), "FEATS", " epochs"):
+        noisy = examples._replace(fine=_with_errors(examples.fine, alike, random))
+        shuffled = random.permutation(spans)
+        for first in range(0, len(spans), STEP_SENTENCES):
+            weights.rate = RATE * (1 - (epoch + first / len(spans)) / epochs)
+            learner.learn(noisy, shuffled[first : first + STEP_SENTENCES].tolist())
+    return np.asarray(weights.array)
+
+
+def _alike(examples: Examples) -> Numbers:
+    """A number for each word that it shares with those of the same tag and ending."""
+    endings = _distinct([text[-2:] for text in examples.texts])[1].astype(np.int64)
+    tags = _distinct(examples.tags)[1]
+    return np.asarray(endings[examples.words] * len(tags) + tags[examples.states])
+
+
+def _with_errors(fine: Numbers, alike: Numbers, random: np.random.Generator) -> Numbers:
+    """Swap some fine tags between words that are alike, as a tagger might confuse them.
+
+    A fine tag often spells out the features. Shown only right ones, the model would copy the
+    tagger's every error. The fewer examples each tag has, the more errors the tagger will make.
+    """
+    share = min(NOISE * np.sqrt(fine.max() / len(fine)), 0.5)
+    chosen = np.flatnonzero(random.random(len(fine), np.float32) < share)
+    shuffled = random.permutation(chosen)
+    noisy = fine.copy()
+    noisy[chosen[np.argsort(alike[chosen], kind="stable")]] = fine[
+        shuffled[np.argsort(alike[shuffled], kind="stable")]
+    ]
+    return noisy
+
+
+def _labelled(
+    tags: Numbers, has_features: NDArray[np.bool_], lengths: Positions
+) -> NDArray[np.bool_]:
+    """Which sentences were labelled with FEATS, since `_` also stands for "not given".
+
+    One without any feature was not, if it has a tag that nearly always has some in the others.
+    """
+    starts = np.cumsum(lengths) - lengths
+    has_some = np.logical_or.reduceat(has_features, starts)
+    totals = np.bincount(tags, np.repeat(has_some, lengths))
+    needs_features = np.bincount(tags, has_features) > USUAL * totals
+    return np.asarray(has_some | ~np.logical_or.reduceat(needs_features[tags], starts))
+
+
+def _numbers(items: Iterable[Item], numbers: dict[Item, int]) -> Numbers:
+    """Look items up in a dictionary that numbers new ones itself."""
+    return np.fromiter(map(numbers.__getitem__, items), np.int32)
+
+
+def _distinct(items: list[str]) -> tuple[list[str], Numbers]:
+    """The distinct items, and the place of each item among those."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    places = _numbers(items, numbers)
+    return list(numbers), places

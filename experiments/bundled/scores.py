@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 import corpora
 import tagger
 from experiments.accuracy import OUT, publish_table
-from tagger.evaluation.raw import evaluate_raw
 from tagger.sentences import Corpus
 
 SPLITS = {"EWT test": ("en_ewt", "test"), "GUM dev": ("en_gum", "dev")}
@@ -23,7 +22,8 @@ def scores(model: tagger.Tagger, gold: Corpus) -> Iterator[tuple[str, float | No
 
     xpos = tagger.evaluate(model, gold, tagset="xpos", probabilities=True)
     assert xpos.calibration
-    raw = evaluate_raw(model, gold, "xpos")
+    raw = tagger.evaluate(model, gold, tagset="xpos", raw=True).raw
+    assert raw
     yield "XPOS", xpos.accuracy
     yield "UPOS", tagger.evaluate(model, gold, tagset="upos").accuracy
     yield "XPOS, unknown words", xpos.unknown_accuracy

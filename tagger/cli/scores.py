@@ -1,7 +1,6 @@
 """What `evaluate` and `crossval` print, and what they tell their report."""
 
 import re
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -34,7 +33,9 @@ def note(message: str) -> None:
 
 def corpus_facts(corpus: "CorpusStream") -> dict[str, str]:
     """What a report says of its corpus. It is for sending, so it leaves out the user's folders."""
-    name = ", ".join(Path(part).resolve().name for part in corpus.name.split(", "))
+    from tagger.features.reading import without_folders  # NumPy would slow --help
+
+    name = without_folders(corpus.name)
     splits = re.findall(r"(?<![a-z])(?:train|dev|test)(?![a-z])", name.lower())
     return {"Corpus": name, "Split": splits[-1] if splits else "whole corpus"}
 

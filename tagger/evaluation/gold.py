@@ -46,11 +46,7 @@ def read_gold(
 
 def shared_columns(model: Tagger, gold: Document) -> list[str]:
     """Which of "feats" and "lemma" both have."""
-    return [
-        name
-        for name in DIFFERENCES
-        if name in getattr(model, "columns", ()) and name in gold.columns
-    ]
+    return [name for name in DIFFERENCES if name in model.columns and name in gold.columns]
 
 
 def _choosing(documents: Iterable[Document], tagset: str) -> Iterator[Document]:

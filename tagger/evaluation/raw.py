@@ -77,7 +77,7 @@ class RawRun:
             tagged = self._model.tag_batch(
                 document,
                 tagset=self._tagset,
-                **({"columns": self._columns} if self._columns else {}),
+                columns=self._columns,
             )
             words, self._found_end = place(document, self._found_end)
             self._found += words
@@ -140,10 +140,3 @@ def _sentences(words: list[Word]) -> dict[int, int]:
 
 def _shown(words: list[Word]) -> str:
     return " | ".join(word.form for word in words)
-
-
-def evaluate_raw(model: Tagger, gold, tagset=None):  # type: ignore[no-untyped-def]
-    """Use `evaluate(raw=True).raw`."""
-    from tagger import evaluate
-
-    return evaluate(model, gold, tagset=tagset, raw=True).raw

@@ -93,7 +93,7 @@ class Run:
             tagset=self._tagset,
             beam=self._beam,
             probabilities=self._probabilities,
-            **({"columns": self._columns} if self._columns else {}),
+            columns=self._columns,
         )
         self._tally.add(gold, tagged.columns, tagged.probabilities)
         return tagged

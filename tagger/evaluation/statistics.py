@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.models.calibration import BANDS, band_sums, calibration_error
+
 BOOTSTRAP_SAMPLES = 2000
 PERMUTATIONS = 10_000
-CALIBRATION_BANDS = 10
 SEED = 0  # the same tags always give the same figures
 
 
@@ -65,15 +66,10 @@ def paired_p_value(differences: NDArray[np.int64]) -> float:
 
 def calibrate(probabilities: NDArray[np.float64], right: NDArray[np.bool_]) -> Calibration:
     """Sort tokens into equal bands of probability, and compare each with its accuracy."""
-    size = CALIBRATION_BANDS
-    band = np.minimum((probabilities * size).astype(np.intp), size - 1)
-    tokens = np.bincount(band)
-    expected, found = np.bincount(band, probabilities), np.bincount(band, right)
+    sums = band_sums(probabilities, right)
     bands = [
-        Band(index / size, (index + 1) / size, count, total / count, hits / count)
-        for index, (count, total, hits) in enumerate(
-            zip(tokens.tolist(), expected.tolist(), found.tolist(), strict=True)
-        )
-        if count
+        Band(index / BANDS, (index + 1) / BANDS, int(tokens), expected / tokens, hits / tokens)
+        for index, (tokens, expected, hits) in enumerate(sums.T.tolist())
+        if tokens
     ]
-    return Calibration(float(np.abs(expected - found).sum() / len(right)), bands)
+    return Calibration(calibration_error(sums), bands)

@@ -22,9 +22,9 @@ from tagger.sentences import PLAIN_TAGS
 
 FOLDS = 10
 METHODS = {"crf": {"epochs": 4}, "hmm": {}}
-# A rare tag is unlikely even where it is right, so this much of its rarity is forgiven. Chosen on
-# the train splits of French and Turkish, with planted errors.
-RARITY = 0.5
+# Chosen on the train splits of French and Turkish, with planted errors.
+RARITY = 0.5  # a rare tag is unlikely even where it is right, so this much of that is forgiven
+SAYS = (1, 3)  # of the two juries
 
 Chances = list[tuple[int, str, float]]
 """A word's index, a tag, and its probability."""
@@ -87,7 +87,7 @@ def _held_out_chances(pool: Pool, tagsets: Sequence[str]) -> dict[tuple[str, str
     chances = defaultdict(list)
     for fold, method in progress(rounds, "Training", " models"):
         training, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        model = train(pool.part(training, tagsets), method=method, **METHODS[method])
+        model = train(pool.part(training, tagsets), method=method, columns=(), **METHODS[method])
         (part,) = pool.part(held_out).excerpts()
         words = np.flatnonzero(pool.words_in(held_out)).tolist()
         for name in tagsets:
@@ -132,7 +132,9 @@ def _weighed(
 ) -> Iterator[_Doubt]:
     """`verdicts` is (juries, words, tags): log probabilities."""
     rows, gold = np.arange(len(words)), labels.gold[words]
-    strengths = RARITY * np.log(labels.shares[gold]) - verdicts[:, rows, gold].mean(0)
+    says = SAYS[: len(verdicts)]
+    trust = np.average(verdicts[:, rows, gold], axis=0, weights=says)
+    strengths = RARITY * np.log(labels.shares[gold]) - trust
     overruled = (verdicts.argmax(2) != gold).any(0)
     chances = np.exp(verdicts).mean(0)
     chances[rows, gold] = -1
@@ -155,6 +157,10 @@ def _text_witnesses(pool: Pool, tagset: str, labels: Labels, phrases: Phrases) -
         alike(zip(words, after, strict=True), same_word),
         alike(phrases.keys, same_word),
         alike(zip(before, after, strict=True)),
+        alike(
+            (word.istitle(), word.isalpha(), not tag)
+            for word, tag in zip(pool.words, before, strict=True)
+        ),
         alike((word[:5] for word in words), alike(word[:3] for word in words)),
         alike((word[-4:] for word in words), alike(word[-2:] for word in words)),
     ]

@@ -16,6 +16,7 @@ from tagger.models.calibration import HeldOut
 from tagger.models.loading import load
 from tagger.models.methods import METHODS, Scorer
 from tagger.models.model import Tagger
+from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import PLAIN_TAGS
 from tagger.text import Tokenizer, normalize
 
@@ -162,4 +163,8 @@ def _with_extras(
     ]
     if is_new and "text" in extras and any(document.text for document in documents):
         model = replace(model, tokenizer=Tokenizer.train(material.word_counts(), documents))
+    if "feats" in extras and model.features is None:
+        model = replace(model, features=FeaturePredictor.train(documents))
+    if "lemma" in extras and model.lemmatizer is None:
+        model = replace(model, lemmatizer=Lemmatizer.train(documents))
     return model

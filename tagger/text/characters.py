@@ -1,35 +1,48 @@
-# mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
-"""A sketch of a text, in which each character is replaced by a stand-in for its kind."""
+"""The stand-ins of a sketch, in which rules need know only a few kinds of character.
+
+Printable ASCII stands for itself. Other characters become the keys of `_VARIANTS`, or:
+
+    z  a small letter       Z  a capital, or a letter of a script without case
+    0  a digit              字 a letter of a script without spaces
+    ☺  an emoji             ⚐  half of a flag
+    §  any other symbol     （ ） brackets
+    U+0301  a mark that extends the symbol before it      U+2060  an invisible character
+"""
 
 import unicodedata
 
-import cython
-import numpy as np
-from numpy.typing import NDArray
+WRITTEN_SPACE = "\ufffc"
+"""Takes the place of a space that is written out, as `&nbsp;` is, and so must stay a token."""
 
-STAND_INS = {
-    variant: stand_in
-    for stand_in, variants in {
-        "\n": "\n\x85\u2028",
-        "↵": "\r",
-        "¶": "\u2029",
-        " ": "\u200b",
-        '"': "“”„‟＂",
-        "'": "‘’‚‛ʼ＇´",
-        "«": "«‹",
-        "»": "»›",
-        "-": "‐‑‒−﹣－",
-        "–": "–",
-        "—": "—―⸺⸻﹘",
-        "…": "…⋯",
-        "。": "。｡！？",
-        "!": "‼⁇⁈⁉‽؟۔।॥։።",
-        "·": "·・",
-        "¿": "¿¡",
-        "\u200d": "\u200d",
-    }.items()
-    for variant in variants
+_VARIANTS = {
+    "\n": "\n\x85\u2028",
+    "↵": "\r",
+    "¶": "\u2029",
+    " ": "\u200b",
+    "␣": WRITTEN_SPACE,
+    '"': "“”„‟＂",
+    "'": "‘’‚‛ʼ＇´",
+    "«": "«‹",
+    "»": "»›",
+    "-": "‐‑‒−﹣－",
+    "–": "–",
+    "—": "—―⸺⸻﹘",
+    ".": "．",
+    "/": "⁄",
+    "…": "…⋯",
+    "。": "。｡！？",
+    "!": "‼⁇⁈⁉‽؟۔।॥։።",
+    "·": "·・",
+    "¿": "¿¡",
+    "°": "°",
+    "²": "⁰¹²³⁴⁵⁶⁷⁸⁹⁻",
+    "†": "†‡",
+    # The last three are Word's bullets, as they come out of a PDF.
+    "•": "•‣⁃∙◦▪▫■□●○◆◇▶►▸➢➤☐☑☒✓✔❖\uf0a7\uf0b7\uf0d8",
+    "\u200d": "\u200d",
 }
+STAND_INS = {variant: kind for kind, variants in _VARIANTS.items() for variant in variants}
+
 _UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA")
 _CATEGORIES = {
     **dict.fromkeys(["Cc", "Zs"], " "),
@@ -41,68 +54,10 @@ _CATEGORIES = {
     "Ps": "（",
     "Pe": "）",
 }
-PADDING = cython.declare(cython.Py_ssize_t, 4)
-
-# The stand-in of every code point, filled on first sight: working out all would take a second.
-_known = cython.declare(cython.ushort[0x110000])
 
 
-def sketch(text: str) -> NDArray[np.uint16]:
-    """Replace each character by a stand-in for its kind, so that rules need know only a few.
-
-    Printable ASCII stands for itself. Other characters become those in `STAND_INS`, or:
-
-        z  a small letter       Z  a capital, or a letter of a script without case
-        0  a digit              字 a letter of a script without spaces
-        ☺  an emoji             ⚐  half of a flag
-        §  any other symbol     （ ） brackets
-        U+0301  a mark, and U+200D a joiner, that extends the symbol before it
-
-    Accents and invisible characters inside a word count as letters; elsewhere invisible ones count
-    as spaces. A few ¶ follow, so that a rule may look ahead without minding the end.
-    """
-    length: cython.Py_ssize_t = len(text)
-    result = np.empty(length + PADDING, np.uint16)
-    drawn: cython.ushort[::1] = result
-    drawn[length:] = ord("¶")
-    position: cython.Py_ssize_t
-    for position in range(length):
-        kind: cython.Py_UCS4 = _stand_in(text[position])
-        if kind > "~":
-            kind = _in_context(text, position, drawn[position - 1] if position else ord(" "))
-        drawn[position] = kind
-    return result
-
-
-@cython.cfunc
-def _in_context(text: str, position: cython.Py_ssize_t, before: cython.Py_UCS4) -> cython.Py_UCS4:
-    """The stand-in of a character. For a return, a mark or an invisible one, neighbours decide."""
-    kind: cython.Py_UCS4 = _stand_in(text[position])
-    following: cython.Py_UCS4 = text[position + 1] if position + 1 < len(text) else " "
-    if kind == "↵":
-        return " " if following == "\n" else "\n"
-    if kind not in "\u0301\u200d\u2060":
-        return kind
-    in_word: cython.bint = before.isalpha() and before != "字"
-    if kind == "\u0301":
-        return ("Z" if before.isupper() else "z") if in_word else kind
-    if in_word and following.isalpha():
-        return "z"
-    if kind == "\u200d" and before in "☺§\u0301" and _stand_in(following) in "☺§":
-        return kind
-    return " "
-
-
-@cython.cfunc
-@cython.inline
-def _stand_in(character: cython.Py_UCS4) -> cython.Py_UCS4:
-    code: cython.uint = ord(character)
-    if not _known[code]:
-        _known[code] = ord(_classify(character))
-    return _known[code]
-
-
-def _classify(character: str) -> str:
+def stand_in(character: str) -> str:
+    """The stand-in of a character, before its neighbours are heard."""
     if "!" <= character <= "~":
         return character
     if character in STAND_INS:
@@ -112,6 +67,8 @@ def _classify(character: str) -> str:
         return "\u0301"
     if name.startswith("REGIONAL INDICATOR"):
         return "⚐"
+    if name.startswith("FULLWIDTH") and character.isalnum():
+        return unicodedata.normalize("NFKC", character)
     if character.isalpha() and name.startswith(_UNSPACED_SCRIPTS):
         return "字"
     is_emoji = "\u2600" <= character <= "\u27bf" or "\U0001f300" <= character <= "\U0001faff"

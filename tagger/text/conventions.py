@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
+
+from tagger.text.spelling import respell
 
 Words = frozenset[str]
 
@@ -14,6 +16,13 @@ ORDINAL_SHARE = 0.0002
 COMPOUND_SHARE = 0.05
 MAX_LEARNED = 300  # words in one list, so that a large corpus does not slow loading
 MAX_COMPOUNDS = 50_000
+MAX_WORDS = 20_000
+MAX_SHORT_WORDS = 8000  # a rarer word of up to `SHORT` letters may be an abbreviation
+SHORT = 5
+NAME_SHARE = 0.2  # of a word's uses in small letters, for it to count with a capital too
+
+ADDED_LATER = frozenset(["linking", "lettered", "own", "words"])
+"""The fields that a model of format 1 lacks."""
 
 
 class Conventions(NamedTuple):
@@ -58,6 +67,31 @@ class Conventions(NamedTuple):
     """Whether a short number keeps its full stop: am 3. Mai."""
     lowercase_openers: bool = False
     """Whether a sentence may begin with a small letter. It is safe if abbreviations are known."""
+    linking: Words = frozenset()
+    """Words that lead on to another, so that no heading or list item ends in one: the, of."""
+    lettered: Words = frozenset()
+    """Words that a letter may follow which is nobody's initial: vitamin D."""
+    own: Words = frozenset()
+    """A user's own abbreviations, which end a sentence only if one of the `openers` follows."""
+    words: str = ""
+    """Common English words and names, between spaces: one string loads faster than a list."""
+
+    @property
+    def is_english(self) -> bool:
+        """Only English has the lists that make `lowercase_openers` safe."""
+        return self.lowercase_openers
+
+    def with_abbreviations(self, entries: Iterable[str]) -> Self:
+        """A copy that also knows these, written with or without their last stop.
+
+        Of an entry with spaces, such as "et seq.", each part with a stop counts, and the last.
+        """
+        own = set(self.own)
+        for entry in entries:
+            parts = entry.replace(".-", ". ").split()
+            dotted = [part for part in parts if part.endswith(".")] + parts[-1:]
+            own.update(respell(part).removesuffix(".") for part in dotted)
+        return self._replace(own=frozenset(own - {""}))
 
     @classmethod
     def learn(cls, word_counts: Mapping[str, int]) -> Self:
@@ -90,12 +124,13 @@ class Conventions(NamedTuple):
             splits_percent=marked["%"] >= _matching(marked, r"[\d.,]+%").total(),
             dotted_ordinals=not is_english and ordinals > ORDINAL_SHARE * counts.total(),
             lowercase_openers=is_english,
+            words=_learn_words(word_counts) if is_english else "",
         )
 
     def to_json(self) -> dict[str, Any]:
         """A dictionary for the model file. Equal conventions give the same one."""
         return {
-            name: value if isinstance(value, bool) else sorted(value)
+            name: sorted(value) if isinstance(value, frozenset) else value
             for name, value in self._asdict().items()
         }
 
@@ -103,9 +138,14 @@ class Conventions(NamedTuple):
     def from_json(cls, record: Mapping[str, Any]) -> Self:
         """The inverse of `to_json`. Raises KeyError or TypeError if the record is malformed."""
         fields: dict[str, Any] = {}
+        is_old_english = "linking" not in record and record["lowercase_openers"]
+        english = _english_lists() if is_old_english else {}
         for name, default in cls._field_defaults.items():
+            if name in ADDED_LATER and name not in record:
+                fields[name] = english.get(name, default)
+                continue
             value = record[name]
-            if isinstance(default, bool) and isinstance(value, bool):
+            if type(default) in (bool, str) and type(value) is type(default):
                 fields[name] = value
             elif default == frozenset() and type(value) is list and {*map(type, value)} <= {str}:
                 fields[name] = frozenset(value)
@@ -115,7 +155,7 @@ class Conventions(NamedTuple):
 
 
 def _english_lists() -> dict[str, Words]:
-    # Imported here because only training needs them, and tagging should start quickly.
+    # Imported here because only training and old models need them, and tagging should start fast.
     import tomllib
     from importlib.resources import files
 
@@ -200,6 +240,19 @@ def _learn_openers(word_counts: Mapping[str, int]) -> Words:
             if word_counts.get(word.lower(), 0) >= count
         }
     )
+
+
+def _learn_words(word_counts: Mapping[str, int]) -> str:
+    """The commonest words, with a capital too if they often have one."""
+    counts = {
+        word: count
+        for word, count in word_counts.items()
+        if count > 1 and word.isalpha() and (word.islower() or word.istitle())
+        if count >= NAME_SHARE * word_counts.get(word.lower(), 0)
+        if count >= NAME_SHARE * word_counts.get(word.capitalize(), 0)
+    }
+    longer = {word for word in _commonest(counts, MAX_WORDS) if len(word) > SHORT}
+    return " ".join(sorted(longer | _commonest(counts, MAX_SHORT_WORDS)))
 
 
 def _learn_compounds(counts: Counter[str]) -> Words:

@@ -1,394 +1,400 @@
-# mypy: disable-error-code="attr-defined, no-any-return, operator, untyped-decorator, valid-type"
-"""The second pass: find where sentences end, and give abbreviations their full stops back."""
+# mypy: disable-error-code="attr-defined, misc, no-any-return, untyped-decorator, valid-type"
+"""Kernel: the last pass, which finds where sentences end and whose each full stop is."""
+
+from typing import Any
 
 import cython
-import numpy as np
-from numpy.typing import NDArray
+from cython.cimports.tagger.text.layout import label_end
+from cython.cimports.tagger.text.tokens import Character, Index, Tokens
 
 from tagger.document import MAX_TOKEN_LENGTH
 from tagger.errors import InputError
+from tagger.text import abbreviations, flags
+from tagger.text.abbreviations import Abbreviations
 from tagger.text.conventions import Conventions
-from tagger.text.spelling import normalize
-
-Index = cython.typedef(cython.Py_ssize_t)
-Character = cython.typedef(cython.Py_UCS4)
 
 MAX_SENTENCE_LENGTH = 100_000  # characters; running prose is cut at the next space
 
-# What the word before a full stop is.
-ORDINARY = cython.declare(cython.int, 0)
-NUMBERING = cython.declare(cython.int, 1)
-DOUBTFUL = cython.declare(cython.int, 2)
-ABBREVIATION = cython.declare(cython.int, 3)
-TITLE = cython.declare(cython.int, 4)
+BEGINS = cython.declare(cython.int, flags.BEGINS)
+NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
+FIRST = cython.declare(cython.int, flags.FIRST)
+ASIDE = cython.declare(cython.int, flags.ASIDE)
+CONTINUES = cython.declare(cython.int, flags.CONTINUES)
+
+ORDINARY = cython.declare(cython.int, abbreviations.ORDINARY)
+DOUBTFUL = cython.declare(cython.int, abbreviations.DOUBTFUL)
+TITLE = cython.declare(cython.int, abbreviations.TITLE)
+OWN = cython.declare(cython.int, abbreviations.OWN)
 
 RULER = cython.declare(Index, 8)  # so many dashes or stars in a row divide a text
+LONGEST_NOTE = cython.declare(Index, 12)  # tokens in the marks of a citation: [1, 4-6]
+LONGEST_ASIDE = cython.declare(Index, 30)  # tokens between brackets
+CRY = cython.declare(Index, 5)  # tokens in a cry between brackets or dashes: (who knew?)
+
+
+def mark_sentences(
+    tokens: Tokens, conventions: Conventions, judge: Abbreviations, by_line: bool
+) -> None:
+    """Flag the first token of each sentence, and each stop that is an abbreviation's."""
+    splitter: _Splitter = _Splitter.__new__(_Splitter)
+    splitter.share(tokens)
+    splitter.conventions, splitter.judge, splitter.by_line = conventions, judge, by_line
+    splitter.listed, splitter.openers = judge.listed, conventions.openers
+    splitter.lowercase_openers = conventions.lowercase_openers
+    while splitter.floor < splitter.count:
+        splitter.find_limit()
+        splitter.floor = splitter.sentence()
 
 
 @cython.final
 @cython.cclass
-class SentenceRules:
-    """The conventions that decide full stops, in the form that `_Splitter` reads fastest."""
+class _Splitter(Tokens):
+    """One pass over one text. `floor` is the first token of the sentence at hand."""
 
-    kinds: dict[str, int]
+    conventions: Any
+    judge: Any
+    listed: dict[str, int]
     openers: frozenset[str]
-    times: frozenset[str]
-    speech_verbs: frozenset[str]
-    dotted_ordinals: cython.bint
     lowercase_openers: cython.bint
-
-    def __init__(self, conventions: Conventions) -> None:
-        self.kinds = {
-            **dict.fromkeys(conventions.numbering, NUMBERING),
-            **dict.fromkeys(conventions.doubtful, DOUBTFUL),
-            **dict.fromkeys(conventions.abbreviations, ABBREVIATION),
-            **dict.fromkeys(conventions.titles, TITLE),
-        }
-        self.openers = conventions.openers
-        self.times = conventions.times
-        self.speech_verbs = conventions.speech_verbs
-        self.dotted_ordinals = conventions.dotted_ordinals
-        self.lowercase_openers = conventions.lowercase_openers
-
-    def split(
-        self, text: str, sketch: NDArray[np.uint16], spans: NDArray[np.int64], by_line: bool
-    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """The final spans, and the sentences' offsets in them."""
-        kept = np.empty((len(spans), 2), np.int64)
-        offsets = np.empty(len(spans) + 1, np.int64)
-        splitter: _Splitter = _Splitter.__new__(_Splitter)
-        splitter.rules, splitter.text, splitter.sketch = self, text, sketch
-        splitter.spans, splitter.kept, splitter.offsets = spans, kept, offsets
-        splitter.by_line = by_line
-        splitter.run()
-        return kept[: splitter.written], offsets[: splitter.sentences + 1].copy()
-
-
-@cython.final
-@cython.cclass
-class _Splitter:
-    """One pass over the tokens of one text. `token` is always an index into the given spans."""
-
-    rules: SentenceRules
-    text: str
-    sketch: cython.ushort[::1]
     by_line: cython.bint
-    spans: cython.longlong[:, ::1]
-    kept: cython.longlong[:, ::1]
-    offsets: cython.longlong[::1]
-    written: Index
-    sentences: Index
-    first: Index  # the first token of the sentence at hand
-    limit: Index  # the token at which it ends at the latest
-    paragraph_end: Index
-
-    @cython.cfunc
-    def run(self) -> cython.void:
-        self.offsets[0] = 0
-        while self.first < self.spans.shape[0]:
-            self.find_limit()
-            self.first = self.sentence()
-            self.sentences += 1
-            self.offsets[self.sentences] = self.written
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def at(self, position: Index) -> Character:
-        return self.sketch[position]
+    block_end: Index  # of the paragraph, item or heading
+    bracket: Index  # the token of the round bracket that is open, or 0
 
     @cython.cfunc
     def find_limit(self) -> cython.void:
-        """Move the limit on to the next blank line, or as far as a sentence may reach."""
-        if self.paragraph_end == self.first:
-            self.paragraph_end = self.next_paragraph()
+        """Move the limit on to the end of the block, or as far as a sentence may reach."""
+        if self.block_end == self.floor:
+            self.block_end = self.next_with(self.floor, BEGINS)
             self.check_lengths()
-        reach: Index = self.spans[self.first, 0] + cython.cast(Index, MAX_SENTENCE_LENGTH)
-        if self.by_line or self.spans[self.paragraph_end - 1, 0] < reach:
-            self.limit = self.paragraph_end
-        while self.limit < self.paragraph_end and (
-            self.spans[self.limit, 0] < reach or not self.may_break(self.limit)
+        reach: Index = self.spans[self.floor].start + cython.cast(Index, MAX_SENTENCE_LENGTH)
+        if self.by_line or self.spans[self.block_end - 1].start < reach:
+            self.limit = self.block_end
+        while self.limit < self.block_end and (
+            self.spans[self.limit].start < reach or not self.may_break(self.limit)
         ):
             self.limit += 1
 
     @cython.cfunc
-    def next_paragraph(self) -> Index:
-        """The token that starts the next paragraph, or the next line if each is a sentence."""
-        needed: Index = 1 if self.by_line else 2
-        token: Index
-        for token in range(self.first + 1, self.spans.shape[0]):
-            gap: Index = self.spans[token, 0] - self.spans[token - 1, 1]
-            has_room: cython.bint = gap >= needed or self.at(self.spans[token, 0] - 1) == "¶"
-            if has_room and self.line_breaks(token) >= needed:
-                return token
-        return self.spans.shape[0]
-
-    @cython.cfunc
     def check_lengths(self) -> cython.void:
-        """Refuse a paragraph with a token, or a run of them, that no stream could be cut in."""
+        """Refuse a block with a token, or a run of them, that no stream could be cut in."""
         longest: Index = MAX_TOKEN_LENGTH
-        start: Index = self.spans[self.first, 0]
-        if self.spans[self.paragraph_end - 1, 1] - start <= longest:
+        start: Index = self.spans[self.floor].start
+        if self.spans[self.block_end - 1].end - start <= longest:
             return
         token: Index
-        for token in range(self.first, self.paragraph_end):
+        for token in range(self.floor, self.block_end):
             if self.may_break(token):
-                start = self.spans[token, 0]
-            if self.spans[token, 1] - start > longest:
+                start = self.spans[token].start
+            if self.spans[token].end - start > longest:
                 raise InputError(
                     f"the text that starts {self.text[start : start + 30]!r} goes on for over "
                     f"{longest:,} characters without a space. Remove it or break it up."
                 )
 
     @cython.cfunc
-    def line_breaks(self, token: Index) -> Index:
-        """How many come just before a token."""
-        breaks: Index = 0
-        position: Index
-        for position in range(self.spans[token - 1, 1], self.spans[token, 0]):
-            breaks += (self.at(position) == "\n") + 2 * (self.at(position) == "¶")
-        return breaks
-
-    @cython.cfunc
     def may_break(self, token: Index) -> cython.bint:
         """Whether a space comes before a token, or the stop of a script without spaces."""
-        start: Index = self.spans[token, 0]
-        return start == 0 or self.at(start - 1) in " \n¶。"
-
-    @cython.cfunc
-    def touches(self, token: Index) -> cython.bint:
-        """Whether no space comes before a token."""
-        start: Index = self.spans[token, 0]
-        return start > 0 and self.at(start - 1) not in " \n¶"
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def initial(self, token: Index) -> Character:
-        """A token's first stand-in, or ¶ past the sentence's limit."""
-        return self.at(self.spans[token, 0]) if token < self.limit else "¶"
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def length(self, token: Index) -> Index:
-        return self.spans[token, 1] - self.spans[token, 0]
-
-    @cython.cfunc
-    def spelling(self, token: Index) -> str:
-        return normalize(self.text[self.spans[token, 0] : self.spans[token, 1]])
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def keep(self, token: Index) -> cython.void:
-        self.kept[self.written, 0] = self.spans[token, 0]
-        self.kept[self.written, 1] = self.spans[token, 1]
-        self.written += 1
+        return cython.cast(Character, self.sketch[self.spans[token].start - 1]) in " \n¶。"
 
     @cython.cfunc
     def sentence(self) -> Index:
-        """Write the sentence that starts at `first`, and return the token after it."""
-        token: Index = self.first
-        ends: cython.bint = False
-        while token < self.limit and not ends:
-            after: Index = token + 1
-            if self.is_stop(token):
-                after = self.after_closers(token)
-                kind: cython.int = self.kind_before(token)
-                ends = after == self.limit or (
-                    not self.by_line and self.ends_sentence(token, after, kind)
-                )
-                # As in Universal Dependencies, a stop that does both jobs is the sentence's.
-                if kind != ORDINARY and not ends:
-                    self.kept[self.written - 1, 1] = self.spans[token, 1]
-                    token += 1
-            while token < after:
-                self.keep(token)
+        """Read the sentence that starts at `floor`, and return the token after it."""
+        self.flags[self.floor] |= FIRST
+        self.bracket = 0
+        token: Index = self.floor
+        while token < self.limit:
+            character: Character = self.sketch[self.spans[token].start]
+            if character in "()":
+                self.bracket = token if character == "(" and token > self.floor else 0
+            if not self.is_stop(token, character):
                 token += 1
-        return token
+                continue
+            after: Index = self.after_closers(token)
+            if after == self.limit:
+                break  # as in Universal Dependencies, a stop that does both jobs is the sentence's
+            kind: cython.int = self.kind_before(token)
+            if self.ends_label(token, after):
+                self.flags[after] |= CONTINUES
+                kind = ORDINARY if self.is_opener(after) else kind  # A. The, but A. Smith
+            elif not self.by_line and self.ends_sentence(token, after, kind):
+                return after
+            if kind != ORDINARY:
+                self.flags[token] |= flags.ATTACHED
+            if kind == OWN:
+                self.flags[token - 1] |= flags.SEALED
+                self.flags[after] |= CONTINUES
+            if self.final(after - 1) == ")":
+                self.bracket = 0
+            token = after
+        return self.limit
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def is_stop(self, token: Index) -> cython.bint:
+    def is_stop(self, token: Index, character: Character) -> cython.bint:
         """Whether a token can end a sentence. After some, writers leave out the full stop."""
-        character: Character = self.initial(token)
         if character in ".!?…。":
-            return self.at(self.spans[token, 1] - 1) in ".!?…。"
-        if self.length(token) >= RULER:
-            return character in "-=*_~" or self.is_url(token)
-        return self.is_emoticon(token)
+            return self.final(token) in ".!?…。"
+        if character in "-=*_~" and self.length(token) >= RULER:
+            return True
+        if character in "hH":
+            start: Index = self.spans[token].start
+            is_long: cython.bint = self.spans[token].end - start >= RULER
+            return is_long and self.sketch[start + 6] == ord("/") and self.is_url(token)
+        return character in ":;=^" and self.is_emoticon(token)
 
     @cython.cfunc
+    @cython.exceptval(check=False)
     def is_url(self, token: Index) -> cython.bint:
-        """Whether a long token starts like http:// or https://."""
-        start: Index = self.spans[token, 0]
-        return self.at(start + 6) == "/" and ":" in (self.at(start + 4), self.at(start + 5))
+        start: Index = self.spans[token].start
+        has_colon: cython.bint = ord(":") in (self.sketch[start + 4], self.sketch[start + 5])
+        return has_colon and not self.flags[token] & ASIDE
 
     @cython.cfunc
-    @cython.inline
     @cython.exceptval(check=False)
     def is_emoticon(self, token: Index) -> cython.bint:
-        return (
-            self.initial(token) in ":;=^"
-            and self.length(token) > 1
-            and (self.at(self.spans[token, 1] - 1) in "()[]DPp/^")
-        )
+        is_long: cython.bint = self.length(token) > 1
+        return is_long and self.initial(token) in ":;=^" and self.final(token) in "()[]DPp/^"
 
     @cython.cfunc
     def after_closers(self, token: Index) -> Index:
         """The first token after a stop and the quotes, brackets and notes that go with it."""
         token += 1
-        while True:
-            if self.initial(token) == "[" and self.initial(token + 2) == "]":
-                if self.initial(token + 1) not in "0123456789.…":
-                    return token
-                token += 3
-            elif self.closes(token):
+        while token < self.limit:
+            if self.closes(token):
                 token += 1
+            elif note := self.note_end(token):
+                token = note
             else:
-                return token
+                break
+        return token
 
     @cython.cfunc
     def closes(self, token: Index) -> cython.bint:
         """Whether a token belongs to the stop before it. Spacing shows a quote's side."""
         character: Character = self.initial(token)
+        if self.flags[token] & ASIDE:
+            return self.flags[token] & CONTINUES
         if character in "\"'":
-            start: Index = self.spans[token, 0]
-            if self.text[start] in "“‘" and self.at(start + 1).isalnum():
-                return False
-            is_clitic: cython.bint = self.at(self.spans[token, 1] - 1).isalnum()
-            return not is_clitic and (self.touches(token) or self.stands_alone(token))
+            if self.text[self.spans[token].start] in "“‘" and self.touches(token + 1):
+                return not self.initial(token + 1).isalnum() and self.touches(token)
+            is_clitic: cython.bint = self.final(token).isalnum()
+            return not is_clitic and (self.touches(token) or self.is_spaced(token))
         if character == "»":
-            return self.touches(token) or self.stands_alone(token)
-        if character in "«*_":
+            return self.touches(token) or self.is_spaced(token)
+        if character in "«*_†²":
             return self.touches(token)
         return character in ")]}）☺⚐" or self.is_emoticon(token)
 
     @cython.cfunc
-    def stands_alone(self, token: Index) -> cython.bint:
-        return self.at(self.spans[token, 1]) in " \n¶"
+    def note_end(self, token: Index) -> Index:
+        """The token after the citation marks that start here, such as [3] or 5-7, or 0."""
+        opener: Character = self.initial(token)
+        is_bracketed: cython.bint = opener == "[" or (opener == "(" and self.touches(token))
+        is_bare: cython.bint = opener in "0123456789^" and self.touches(token)
+        is_bare &= self.final(token - 1) != "。"
+        if not is_bracketed and not (is_bare and self.length(token - 1) == 1):
+            return 0
+        end: Index = token + is_bracketed
+        while end < token + LONGEST_NOTE and self.initial(end) in "0123456789,-–^":
+            if not is_bracketed and not self.touches(end) and self.initial(end - 1) != ",":
+                break
+            end += 1
+        if not is_bracketed:
+            return end if self.final(end - 1).isdigit() and not self.touches(end) else 0
+        if opener == "[" and end == token + 1:  # [...], and touching: [a], [citation needed]
+            most: Index = 3 if self.touches(token) else self.initial(end) in ".…"
+            while end <= token + most and self.initial(end) not in "]¶":
+                end += 1
+        is_line_label: cython.bint = self.flags[token] & NEW_LINE and self.is_capital(end + 1)
+        return end + 1 if self.initial(end) in "])" and not is_line_label else 0
 
     @cython.cfunc
     def kind_before(self, token: Index) -> cython.int:
-        """What the word before this stop is."""
-        if token == self.first or self.initial(token) != "." or self.length(token) > 1:
+        """What the word before this stop is. The plainest cases are settled without the judge."""
+        if self.initial(token) != "." or self.length(token) > 1 or not self.touches(token):
             return ORDINARY
-        last: Character = self.at(self.spans[token, 0] - 1)
-        if last.isdigit() and self.rules.dotted_ordinals and self.length(token - 1) <= 2:
-            return ABBREVIATION
-        if not last.isalpha() or last == "字":
+        last: Character = self.final(token - 1)
+        if not last.isalnum() or last == "字" or self.flags[token - 1] & ASIDE:
             return ORDINARY
         word: str = self.spelling(token - 1)
-        if "-" in word:
-            word = word.rpartition("-")[2]
-        if len(word) == 1 and word.isupper():
-            is_pronoun: cython.bint = (
-                word == "I" and token - 1 > self.first and self.initial(token - 2).islower()
-            )
-            return ORDINARY if is_pronoun and not self.is_initial(token + 1) else ABBREVIATION
-        kind: cython.int = self.rules.kinds.get(word) or self.rules.kinds.get(word.lower(), 0)
-        if kind == NUMBERING:
-            return kind if self.is_number(token + 1) or self.initial(token + 1) == "," else ORDINARY
-        if kind == ORDINARY and "." in word and max(map(len, word.split("."))) <= 2:
-            return ABBREVIATION
-        return kind
+        kind: cython.int = self.listed.get(word) or self.listed.get(word.lower(), ORDINARY)
+        if kind == TITLE and word not in abbreviations.TWO_FACED:
+            return TITLE
+        if kind == ORDINARY and not self.is_suspect(token, word):
+            return ORDINARY
+        following: list[str] = []
+        after: Index = token
+        for _ in range(abbreviations.LOOK_AHEAD):
+            after = self.past_asides(after + 1)
+            following.append(self.spelling(after))
+        first: Index = self.past_asides(self.floor)
+        is_cased = self.is_capital(first + (self.initial(first) in "\"'(-•"))
+        return self.judge.kind(word, self.words_before(token - 1), following, is_cased)
+
+    @cython.cfunc
+    def is_suspect(self, stop: Index, word: str) -> cython.bint:
+        """Whether an unlisted word could be an abbreviation at all. Few words before a stop can."""
+        if len(word) == 1 or "." in word or "-" in word:
+            return True
+        if len(word) > abbreviations.LONGEST or self.is_opener(stop + 1):
+            return self.initial(stop - 1).isdigit() and len(word) <= 2
+        if self.initial(stop - 1).isdigit():
+            return len(word) <= 2 or self.final(stop - 1).isalpha()
+        if self.is_capital(stop - 1):
+            is_numbered: cython.bint = not self.initial(stop + 1).isalpha()
+            if is_numbered or "." in (self.initial(stop + 2), self.initial(stop - 2)):
+                return True
+        elif self.is_capital(stop + 1):
+            return False
+        return self.initial(stop - 2).isdigit() or not self.judge.known.is_common(word)
+
+    @cython.cfunc
+    def words_before(self, token: Index) -> list[str]:
+        """The two tokens before this one, apart from markup."""
+        words: list[str] = []
+        while len(words) < 2:
+            token -= 1
+            if token < self.floor or not self.flags[token] & ASIDE:
+                words.insert(0, self.spelling(token))
+        return words
+
+    @cython.cfunc
+    def ends_label(self, token: Index, after: Index) -> cython.bint:
+        """Whether a stop is that of a label: `2.` or, at the start of a line, `Step 2.`"""
+        name: Index = token - 1
+        if self.initial(token) != "." or label_end(self, name) == 0:
+            return False
+        is_number: cython.bint = self.initial(name).isdigit()
+        if is_number and self.length(name) <= 2 and self.initial(name - 1) in ":*":
+            return True
+        first: Index = self.past_asides(self.floor)
+        first = self.past_asides(first + (self.initial(first) in "-–—*+•(["))
+        starts_line: cython.bint = self.flags[self.floor] & (BEGINS | NEW_LINE)
+        if name == first:
+            return starts_line or not is_number or self.length(name) <= 2
+        is_named: cython.bint = name == first + 1 + (self.initial(first + 1) == ".")
+        if not (is_named and starts_line) or self.flags[after] & NEW_LINE:
+            return False
+        is_numeral: cython.bint = is_number or not self.spelling(name).strip("IVX")
+        return is_numeral and self.is_capital(first) and not self.is_opener(first)
 
     @cython.cfunc
     def ends_sentence(self, token: Index, after: Index, kind: cython.int) -> cython.bint:
         """Decide a stop from the word before it, and from the token `after` it and its closers."""
         stop: Character = self.initial(token)
-        if self.initial(after) in ",;:.!?…。" or kind in (TITLE, NUMBERING):
+        if self.initial(after) in ",;:.!?…。" or kind == TITLE:
             return False
         if stop == "。":
             return True
-        word: Index = after
-        while (
-            word < after + 3 and self.initial(word) in "\"'`«([（*_-–—¿" and not self.is_stop(word)
-        ):
-            word += 1
+        if stop in ".…" and token == self.past_asides(self.floor):
+            return False
+        word: Index = self.first_word(after)
         following: Character = self.initial(word)
+        if self.bracket and self.is_inserted(self.bracket):
+            return False
+        if kind != ORDINARY and self.initial(after) == "(" and self.is_inserted(after):
+            return False
         if kind == DOUBTFUL:
-            return following.isupper() and self.spelling(word).lower() not in self.rules.times
-        if kind == ABBREVIATION or stop.isalpha():  # or a URL
+            return following.isupper() and self.spelling(word).lower() not in self.conventions.times
+        if kind != ORDINARY or stop.isalpha():  # an abbreviation or a URL
             return self.is_opener(word)
-        if self.touches(after):
+        if self.touches(after) and self.final(after - 1) not in ">␣" and self.initial(after) != "<":
             return stop in ".!?" and (following == "字" or self.is_opener(word))
         if stop not in ".!?" or self.is_ellipsis(token):
             return following.isupper()
         if stop == ".":
             return self.full_stop_ends(token, after, following)
-        if after > token + 1:
-            return not following.islower() and not self.names_speaker(after)
-        if following.islower():
-            # A lone mark after a capitalized word is part of a name or a cry: Yahoo! Alas!
-            is_cry: cython.bint = token > self.first and self.initial(token - 1).isupper()
-            return self.rules.lowercase_openers and not (is_cry and self.spelling(token) == "!")
-        return True
+        return self.cry_ends(token, after, word)
+
+    @cython.cfunc
+    def first_word(self, token: Index) -> Index:
+        """The first token from this one on that does not merely open something."""
+        token = self.past_asides(token)
+        for _ in range(3):
+            character: Character = self.initial(token)
+            if character in "\"'`«([（*_-–—¿" and not self.is_stop(token, character):
+                token = self.past_asides(token + 1)
+        return token
 
     @cython.cfunc
     def full_stop_ends(self, token: Index, after: Index, following: Character) -> cython.bint:
-        """Decide a full stop that follows no known abbreviation."""
-        if token == self.first:
-            return False
-        is_number: cython.bint = self.length(token - 1) <= 2 and self.initial(token - 1).isdigit()
-        if is_number and (token - 1 == self.first or self.initial(token - 2) in ":*"):
-            return False  # it numbers an item in a list
+        """Decide a full stop that follows no abbreviation."""
         if following.islower():
-            return self.rules.lowercase_openers and after == token + 1
-        if (
-            self.initial(after).isdigit()
-            and self.touches(token)
-            and not self.rules.lowercase_openers
-        ):
+            return self.lowercase_openers and after == token + 1
+        if self.initial(after).isdigit() and self.touches(token) and not self.lowercase_openers:
             return self.length(token - 1) > 4  # a short word may be an unknown abbreviation
         return True
+
+    @cython.cfunc
+    def cry_ends(self, token: Index, after: Index, word: Index) -> cython.bint:
+        """Decide a question mark or an exclamation mark."""
+        is_lower: cython.bint = self.initial(word).islower()
+        is_dash: cython.bint = self.initial(after) in "-–—" and not self.flags[after] & NEW_LINE
+        if is_dash and (is_lower or self.follows_dash(token)):
+            return False
+        if self.bracket and self.initial(after - 1) == ")" and token <= self.bracket + CRY:
+            return self.is_opener(word)
+        if after > token + 1:
+            return not is_lower and not self.names_speaker(self.past_asides(after))
+        if is_lower:
+            # A lone mark after a capitalized word is part of a name or a cry: Yahoo! Alas!
+            is_cry: cython.bint = self.initial(token - 1).isupper() and self.spelling(token) == "!"
+            return self.lowercase_openers and not is_cry
+        return True
+
+    @cython.cfunc
+    def follows_dash(self, token: Index) -> cython.bint:
+        """Whether a dash opened an aside shortly before this token."""
+        dash: Index
+        for dash in range(max(self.floor + 1, token - CRY - 1), token):
+            if self.initial(dash) in "–—" or (self.initial(dash) == "-" and self.length(dash) > 1):
+                return True
+        return False
+
+    @cython.cfunc
+    def is_inserted(self, bracket: Index) -> cython.bint:
+        """Whether this bracket closes soon, and the sentence then plainly goes on."""
+        token: Index
+        for token in range(bracket + 1, min(self.limit, bracket + LONGEST_ASIDE)):
+            if self.initial(token) == ")":
+                following: Character = self.initial(self.past_asides(token + 1))
+                return following.islower() or following in ",;:."
+        return False
 
     @cython.cfunc
     def is_ellipsis(self, token: Index) -> cython.bint:
         if self.initial(token) != ".":
             return False
         if self.length(token) > 1:
-            return self.at(self.spans[token, 1] - 1) == "."
-        return token > self.first and self.initial(token - 1) == "." and self.length(token - 1) == 1
-
-    @cython.cfunc
-    def is_initial(self, token: Index) -> cython.bint:
-        return (
-            self.initial(token).isupper()
-            and self.initial(token + 1) == "."
-            and self.length(token) == 1
-        )
+            return self.final(token) == "."
+        return self.initial(token - 1) == "." and self.length(token - 1) == 1
 
     @cython.cfunc
     def is_opener(self, token: Index) -> cython.bint:
-        if not self.initial(token).isupper() or self.is_initial(token):
+        is_initial: cython.bint = self.length(token) == 1 and self.initial(token + 1) == "."
+        if is_initial or not self.initial(token).isupper():
             return False
-        return self.spelling(token).lower() in self.rules.openers
-
-    @cython.cfunc
-    def is_number(self, token: Index) -> cython.bint:
-        """Whether a token is like 12, S3 or IV."""
-        if not self.initial(token).isalnum():
-            return False
-        word: str = self.spelling(token)
-        return (
-            word[0].isdigit()
-            or word[len(word) - 1].isdigit()
-            or (len(word) > 1 and not word.strip("IVX"))
-        )
+        return self.spelling(token).lower() in self.openers
 
     @cython.cfunc
     def names_speaker(self, token: Index) -> cython.bint:
-        """Whether a name and a verb of speech come next: Ann asked."""
+        """Whether a name and a verb of speech come next: Ann asked, Marta hissed."""
         verb: Index = token
-        while verb < token + 4 and self.initial(verb).isupper():
+        while verb < token + 5 and self.initial(verb).isupper():
             verb += 1
-            if self.initial(verb) == "." and self.kind_before(verb) == TITLE:
+            if self.initial(verb) == "." and self.kind_before(verb) != ORDINARY:
                 verb += 1
         if verb == token or not self.initial(verb).islower():
             return False
-        if verb == token + 1 and self.length(token) > 1 and self.is_opener(token):
+        if self.length(token) > 1 and self.is_opener(token) and self.initial(token + 1) != ".":
             return False  # "He said" starts a new sentence, or its h would be small
-        return self.spelling(verb) in self.rules.speech_verbs
+        verb += self.spelling(verb).endswith("ly")
+        spelling: str = self.spelling(verb)
+        if spelling in self.conventions.speech_verbs:
+            return True
+        # Any verb will do if it has no object, for then the quotation is that.
+        rest: str = self.spelling(verb + 1)
+        end: Index = verb + 1 + (rest.endswith("ly") or rest in ("again", "back", "out", "aloud"))
+        is_verb: cython.bint = self.lowercase_openers and spelling.endswith(("ed", "s"))
+        return is_verb and self.initial(end) in ".,;:—¶"

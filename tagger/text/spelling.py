@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from tagger.text.characters import STAND_INS
+from tagger.text.characters import STAND_INS, stand_in
 
 _PENN_BRACKETS = {
     "-LRB-": "(",
@@ -16,7 +16,14 @@ _PENN_BRACKETS = {
 }
 # The look-up spelling of the characters that have each of these stand-ins.
 _PLAIN = {'"': '"', "'": "'", "-": "-", "–": "-", "—": "--", "…": "..."}
-_LINE_END_HYPHEN = r"-\s*[\r\n]\s*"
+
+SOFT_HYPHENS = "\xad¬"  # the second is what character recognition makes of old print's
+HYPHENS = "-‐⸗" + SOFT_HYPHENS
+LINE_BREAK = r"[ \t]{0,80}+(?:\r\n?|\n)[ \t\f]{0,80}+"
+ENTITY = r"&(?:amp;){0,2}(?:[A-Za-z][A-Za-z\d]{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});"
+
+# NFKC would take these apart: the Thai and Lao vowel am, and signs that are not read as letters.
+_KEPT = "\u0e33\u0eb3™℠"
 
 
 def normalize(word: str) -> str:
@@ -34,15 +41,47 @@ def respell(word: str) -> str:
     """A plainer spelling, for a word whose normal one is not known. Most words have no other."""
     if word.isascii() and word.isalnum():
         return word
-    plain = word
-    if "&" in plain:
-        from html import unescape  # its table takes long to load, and most texts have no entity
-
-        plain = unescape(plain)
-    if "\n" in plain or "\r" in plain:
-        plain = re.sub(_LINE_END_HYPHEN, "", normalize(plain))
-    plain = unicodedata.normalize("NFKC", normalize(plain)).replace("⁄", "/")
+    plain = re.sub(ENTITY, lambda match: unescape(match[0]), word) if "&" in word else word
+    if len(plain.split()) > 1:
+        plain = _unwrapped(plain)
+    if not plain.isascii():
+        plain = "".join(map(_compatible, normalize(plain)))
+    plain = normalize(plain)
+    if plain[:1] in "*_" and plain[-1:] == plain[:1]:  # emphasis, in words that came already cut
+        plain = plain.strip("*_")
+    if len(plain) > 4 and plain.endswith(("in'", "IN'")):
+        plain = plain[:-1] + ("g" if plain[-2] == "n" else "G")
     return plain.strip() or normalize(word)
+
+
+@lru_cache(maxsize=1024)
+def unescape(entity: str) -> str:
+    """What an entity stands for, even if it was escaped twice, or itself if it is unknown."""
+    import html  # its table takes long to load, and most texts have no entity
+
+    inner = "&" + entity[1:].rstrip(";").rpartition(";")[2] + ";"
+    character = html.unescape(inner)
+    # `html` also reads the start of an unknown name, as browsers do: &notes; gives ¬es;
+    return character if 0 < len(character) <= 2 and ";" not in character[1:] else entity
+
+
+def _unwrapped(word: str) -> str:
+    """The word as it would stand on one line."""
+
+    def joint(match: re.Match[str]) -> str:
+        before, after = word[match.start() - 1], word[match.end()]
+        if match["hyphen"]:
+            return "-" if before.islower() and after.isupper() else ""
+        return "" if stand_in(before) == "字" else " "
+
+    return re.sub(rf"(?<=\S)(?P<hyphen>[{HYPHENS}])?\s++(?=\S)", joint, word)
+
+
+@lru_cache(maxsize=4096)
+def _compatible(character: str) -> str:
+    if character in _KEPT:
+        return character
+    return unicodedata.normalize("NFKC", character).replace("⁄", "/")
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,6 @@ from tagger.storage.part import Part
 from tagger.text.compounds import Compounds
 from tagger.text.conventions import Conventions
 from tagger.text.rules import MAX_SENTENCE_LENGTH, Rules
-from tagger.text.spelling import normalize
 
 # No character this far from a sentence's start has a say in where it ends.
 REACH = MAX_SENTENCE_LENGTH + MAX_TOKEN_LENGTH + 100
@@ -60,8 +59,7 @@ class Tokenizer:
 
     def with_abbreviations(self, words: Iterable[str]) -> Self:
         """A copy that also knows these abbreviations, written with or without their last stop."""
-        titles = {normalize(word).removesuffix(".") for word in words}
-        return type(self)(self.conventions._replace(titles=self.conventions.titles | titles))
+        return type(self)(self.conventions.with_abbreviations(words))
 
     def split(self, text: str) -> Document:
         """Cut running prose. A blank line ends a sentence; a single line break does not."""

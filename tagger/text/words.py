@@ -1,39 +1,33 @@
-# mypy: disable-error-code="attr-defined, no-any-return, operator, untyped-decorator, valid-type"
-"""The first pass: cut text into tokens, never looking across white space.
+# mypy: disable-error-code="attr-defined, misc, no-any-return, operator"
+# mypy: disable-error-code="untyped-decorator, valid-type"
+"""Kernel: the first pass, which cuts text into tokens.
 
 A full stop after a word is always cut off here. Whether it belongs to the word depends on what
-follows, so the second pass (sentences.py) gives it back.
+follows, so the last pass (sentences.py) gives it back.
 """
 
-import re
-from functools import cache
-from pathlib import Path
+from itertools import pairwise
+from typing import Any
 
 import cython
-import numpy as np
-from numpy.typing import NDArray
+from cython.cimports.tagger.text.tokens import Character, Index, Tokens
 
+from tagger.text import flags
 from tagger.text.conventions import Conventions
-from tagger.text.spelling import normalize
-
-Index = cython.typedef(cython.Py_ssize_t)
-Character = cython.typedef(cython.Py_UCS4)
+from tagger.text.known import KnownWords
+from tagger.text.markup import CLOSING, Markup, tag_end
+from tagger.text.patterns import special_end
 
 FINGERPRINTS = cython.declare(Index, 1 << 14)
 LONGEST_AFFIX = cython.declare(Index, 12)  # characters in a clitic, elision, prefix or unit
 MOST_CLITICS = cython.declare(Index, 3)  # on one word
+LONGEST_NAME = cython.declare(Index, 64)  # characters before the @ of an address
+LONGEST_QUOTATION = cython.declare(Index, 40)  # tokens that are searched for an opening mark
 
 # A table, because branching on each kind of letter is what a scan would spend its time on.
 _alphanumeric = cython.declare(cython.uchar[0x10000])
-for code in range(128):
+for code in [*range(128), ord("²")]:
     _alphanumeric[code] = chr(code).isalnum()
-
-
-@cache
-def _patterns() -> re.Pattern[str]:
-    """Compiled on first need, which most short texts never have."""
-    source = Path(__file__).with_name("patterns.txt").read_text(encoding="utf-8")
-    return re.compile(source, re.VERBOSE | re.ASCII)
 
 
 @cython.final
@@ -41,28 +35,23 @@ def _patterns() -> re.Pattern[str]:
 class WordRules:
     """The conventions that cut words, in the form that `_Scanner` reads fastest."""
 
-    clitics: frozenset[str]
-    elisions: frozenset[str]
-    whole: frozenset[str]
-    prefixes: frozenset[str]
-    units: frozenset[str]
+    conventions: Any
+    known: Any
+    dotted: set[str]  # the beginnings of abbreviations with a stop inside: m.sc
     fused: dict[str, list[int]]
     maybe_fused: bytearray
     splits_hyphens: cython.bint
-    splits_slashes: cython.bint
-    splits_percent: cython.bint
     splits_ideographs: cython.bint
 
-    def __init__(self, conventions: Conventions) -> None:
-        self.clitics = conventions.clitics
-        self.elisions = conventions.elisions
-        self.whole = conventions.whole
-        self.prefixes = conventions.prefixes
-        self.units = conventions.units
+    def __init__(self, conventions: Conventions, known: KnownWords) -> None:
+        self.conventions, self.known = conventions, known
         self.splits_hyphens = conventions.splits_hyphens
-        self.splits_slashes = conventions.splits_slashes
-        self.splits_percent = conventions.splits_percent
         self.splits_ideographs = bool(conventions.compounds)
+        self.dotted = set()
+        for word in conventions.abbreviations | conventions.own:
+            while "." in word:
+                self.dotted.add(word.lower())
+                word = word.rpartition(".")[0]
         self.fused = {}
         self.maybe_fused = bytearray(FINGERPRINTS)
         for entry in conventions.fused:
@@ -71,39 +60,42 @@ class WordRules:
                 self.fused[word] = [len(part) for part in entry.split("|") if part]
                 self.maybe_fused[_fingerprint(word[0], word[size // 2], word[size - 1], size)] = 1
 
-    def cut(self, text: str, sketch: NDArray[np.uint16]) -> NDArray[np.int64]:
-        """(tokens, 2): the start and end of each token."""
-        spans = np.empty((len(text), 2), np.int64)
-        scanner: _Scanner = _Scanner.__new__(_Scanner)
-        scanner.rules, scanner.text, scanner.sketch, scanner.spans = self, text, sketch, spans
-        scanner.run()
-        return spans[: scanner.count]
+    def cut(self, text: str, by_line: bool) -> Tokens:
+        """The tokens of a text, with its markup, line breaks and paragraphs flagged."""
+        scanner: _Scanner = _Scanner(text)
+        scanner.rules, scanner.conventions = self, self.conventions
+        scanner.run(1 if by_line else 2)
+        return scanner
 
 
 @cython.final
 @cython.cclass
-class _Scanner:
+class _Scanner(Tokens):
     """One pass over one text. Methods that take only a start return where the next token may be."""
 
     rules: WordRules
-    text: str
-    sketch: cython.ushort[::1]
-    sketch_text: str  # the same, made when a pattern first needs it
-    spans: cython.longlong[:, ::1]
-    count: Index
+    conventions: Any
+    sketch_text: str  # the sketch as a string, made when a pattern first needs it
+    markup: Any
 
     @cython.cfunc
-    def run(self) -> cython.void:
+    def run(self, paragraph_breaks: Index) -> cython.void:
         position: Index = 0
         length: Index = len(self.text)
+        breaks: Index = paragraph_breaks
         while position < length:
             character: Character = self.at(position)
             if _is_space(character):
+                breaks += (character == "\n") + 2 * (character == "¶")
                 position += 1
-            elif _is_alphanumeric(character):
-                position = self.word(position)
-            else:
-                position = self.symbol(position)
+                continue
+            if breaks >= paragraph_breaks:
+                self.flags[self.count] |= flags.BEGINS
+                self.floor = self.count
+            elif breaks:
+                self.flags[self.count] |= flags.NEW_LINE
+            breaks = 0
+            position = self.word(position) if _is_alphanumeric(character) else self.symbol(position)
 
     @cython.cfunc
     @cython.inline
@@ -115,14 +107,19 @@ class _Scanner:
     @cython.inline
     @cython.exceptval(check=False)
     def emit(self, start: Index, end: Index) -> Index:
-        self.spans[self.count, 0] = start
-        self.spans[self.count, 1] = end
+        self.spans[self.count].start, self.spans[self.count].end = start, end
         self.count += 1
+        self.limit = self.count
         return end
 
     @cython.cfunc
+    def emit_as(self, start: Index, end: Index, kind: cython.int) -> Index:
+        self.flags[self.count] |= kind
+        return self.emit(start, end)
+
+    @cython.cfunc
     def key(self, start: Index, end: Index) -> str:
-        return normalize(self.text[start:end]).lower()
+        return self.spelling_between(start, end).lower()
 
     @cython.cfunc
     @cython.inline
@@ -137,9 +134,8 @@ class _Scanner:
     def pattern_end(self, start: Index) -> Index:
         """The end of the URL, emoticon or the like that starts here, or 0."""
         if self.sketch_text is None:
-            self.sketch_text = str(self.sketch, "utf-16")
-        match = _patterns().match(self.sketch_text, start)
-        return match.end() if match else 0
+            self.sketch_text = str(self.sketch_array, "utf-16")
+        return special_end(self.sketch_text, start)
 
     @cython.cfunc
     @cython.inline
@@ -149,7 +145,7 @@ class _Scanner:
         is_over: cython.bint = _is_space(mark) or (
             mark in '.,;:!?")' and self.at(end + 1) in ' \n¶"'
         )
-        if is_over and self.at(start) > "9":
+        if is_over and self.at(start) > "9" and self.at(end - 1) != "²":
             return self.simple_word(start, end)
         return self.marked_word(start, end)
 
@@ -157,17 +153,20 @@ class _Scanner:
     def marked_word(self, start: Index, end: Index) -> Index:
         """A number, or a word that may run on past the mark at `end`."""
         if self.may_be_special(start, end) and (special := self.pattern_end(start)):
-            return self.emit(start, special)
+            return self.emit_as(start, special, flags.SEALED)
         while joined := self.joined_end(start, end):
             end = joined
         mark: Character = self.at(end)
-        if mark == "%" and not self.rules.splits_percent and self.at(end - 1).isdigit():
+        if mark == "%" and self.at(end - 1).isdigit() and not self.conventions.splits_percent:
             return self.emit(start, end + 1)
         if mark == "-" and _is_space(self.at(end + 1)) and self.keeps_hyphen(start, end):
             return self.emit(start, end + 1)
         if mark in "'/" and not _is_alphanumeric(self.at(end + 1)):
             key = self.key(start, end + 1)
-            if key in self.rules.whole or key in self.rules.elisions:
+            is_known: cython.bint = (
+                key in self.conventions.whole or key in self.conventions.elisions
+            )
+            if is_known or (mark == "'" and self.drops_g(start, end)):
                 return self.emit(start, end + 1)
         self.complex_word(start, end)
         return end
@@ -175,13 +174,33 @@ class _Scanner:
     @cython.cfunc
     def may_be_special(self, start: Index, end: Index) -> cython.bint:
         """False for most words and numbers, which spares them the patterns."""
-        if self.at(start) <= "9":
-            return self.at(end) not in " \n¶,:"
-        if self.at(end) in "'-":
-            end = self.run_end(end + 1)
-        if self.at(end) in "-.":
-            return self.at(end + 1) not in " \n¶\"'-" and self.at(end - 1) != "-"
-        return self.at(end) not in ' \n¶,;!?")'
+        mark: Character = self.at(end)
+        if mark in "$+#*_" or (mark == ":" and self.at(end - 1).isalpha()):
+            return True
+        if mark in "-/'" and self.at(end - 1).isdigit():
+            return _is_alphanumeric(self.at(end + 1))
+        while end < start + LONGEST_NAME and self.at(end) in ".-+%'#_":
+            after: Index = self.run_end(end + 1)
+            is_ending: cython.bint = self.at(end + 1).isalpha() or self.at(after) == "/"
+            if self.at(end) == "." and after > end + 2 and is_ending:
+                return True
+            if self.at(end) == "." and end == start + 3 and self.at(start) in "wW":
+                return True
+            end = after
+        return self.at(end) == "@"
+
+    @cython.cfunc
+    def drops_g(self, start: Index, end: Index) -> cython.bint:
+        """Whether the apostrophe at `end` is that of runnin'."""
+        if end - start < 4 or self.key(end - 2, end) != "in" or not self.conventions.is_english:
+            return False
+        quote: Index = self.count - 1
+        while quote > self.count - LONGEST_QUOTATION and not (
+            self.initial(quote) == "'" and self.length(quote) == 1
+        ):
+            quote -= 1
+        is_quoted = self.initial(quote) == "'" and not self.at(self.spans[quote].end).isspace()
+        return self.rules.known.has_dropped_g(self.spelling_between(start, end), is_quoted)
 
     @cython.cfunc
     def joined_end(self, start: Index, end: Index) -> Index:
@@ -203,24 +222,28 @@ class _Scanner:
         elif mark == "&":
             joins = before.isupper() and after.isupper()
         elif mark == "/":
-            joins = in_number or not self.rules.splits_slashes or self.is_whole(start, further)
+            joins = (
+                in_number or not self.conventions.splits_slashes or self.is_whole(start, further)
+            )
         elif mark == ".":
             # A capitalised word or a number after a stop is only missing its space.
             starts_word: cython.bint = after.isupper() and self.at(end + 2).islower()
             after_word: cython.bint = end - start > 2 and before.islower() and after.isupper()
             joins = in_number or not (starts_word or after_word or after.isdigit())
+            if not joins and further - start <= LONGEST_AFFIX:
+                joins = self.key(start, further) in self.rules.dotted
         return further if joins else 0
 
     @cython.cfunc
     def keeps_hyphen(self, start: Index, end: Index) -> cython.bint:
         """Whether a word keeps a hyphen that dangles: pre- and post-war."""
         if self.rules.splits_hyphens:
-            return self.is_affix(start, end, self.rules.prefixes)
+            return self.is_affix(start, end, self.conventions.prefixes)
         return self.at(end - 1).islower()
 
     @cython.cfunc
     def is_whole(self, start: Index, end: Index) -> cython.bint:
-        return end - start <= 3 * LONGEST_AFFIX and self.key(start, end) in self.rules.whole
+        return end - start <= 3 * LONGEST_AFFIX and self.key(start, end) in self.conventions.whole
 
     @cython.cfunc
     def is_affix(self, start: Index, end: Index, affixes: frozenset[str]) -> cython.bint:
@@ -229,7 +252,7 @@ class _Scanner:
     @cython.cfunc
     def complex_word(self, start: Index, end: Index) -> cython.void:
         """Cut the elisions, clitics and hyphens out of a word with marks or digits."""
-        if self.is_whole(start, end):
+        if self.run_end(start) < end and self.at(start) > "9" and self.is_whole(start, end):
             self.emit(start, end)
             return
         while elided := self.elision_end(start, end):
@@ -249,7 +272,7 @@ class _Scanner:
     def elision_end(self, start: Index, end: Index) -> Index:
         mark: Index = self.run_end(start)
         if mark < end and self.at(mark) == "'":
-            return mark + 1 if self.is_affix(start, mark + 1, self.rules.elisions) else 0
+            return mark + 1 if self.is_affix(start, mark + 1, self.conventions.elisions) else 0
         return 0
 
     @cython.cfunc
@@ -259,9 +282,12 @@ class _Scanner:
         for mark in range(max(start + 1, end - LONGEST_AFFIX), end):
             if self.at(mark) in "'`-":
                 clitic = self.key(mark, end).replace("`", "'")
-                if clitic in self.rules.clitics:
+                if clitic in self.conventions.clitics:
                     return mark
-                if mark - 1 > start and self.at(mark - 1).lower() + clitic in self.rules.clitics:
+                if (
+                    mark - 1 > start
+                    and self.at(mark - 1).lower() + clitic in self.conventions.clitics
+                ):
                     return mark - 1
         return 0
 
@@ -273,7 +299,7 @@ class _Scanner:
             for position in range(start + 1, end - 1):
                 if self.at(position) != "-":
                     continue
-                if self.is_affix(prefix, position, self.rules.prefixes):
+                if self.is_affix(prefix, position, self.conventions.prefixes):
                     prefix = position + 1
                 else:
                     self.measure(start, position)
@@ -282,12 +308,21 @@ class _Scanner:
 
     @cython.cfunc
     def measure(self, start: Index, end: Index) -> cython.void:
-        """Cut the unit from a number, if this is one."""
-        unit: Index = start
-        while unit < end and self.at(unit) in "0123456789.,:":
-            unit += 1
-        if start < unit < end and self.is_affix(unit, end, self.rules.units):
-            start = self.emit(start, unit)
+        """Cut the unit from a number, or the number of a footnote from a word."""
+        cut: Index = start
+        while cut < end and self.at(cut) in "0123456789.,:/":
+            cut += 1
+        if start < cut < end <= cut + LONGEST_AFFIX:
+            number, unit = self.text[start:cut], self.spelling_between(cut, end)
+            if self.rules.known.is_unit(number, unit, self.spelling(self.count - 1)):
+                start = self.emit(start, cut)
+        cut = end
+        while cut > start and self.at(cut - 1) in "²,":
+            cut -= 1
+        if start + 3 <= cut < end and self.at(cut - 3).isalpha() and self.text[cut].isdigit():
+            self.simple_word(start, cut)
+            self.emit_as(cut, end, CLOSING)
+            return
         self.simple_word(start, end)
 
     @cython.cfunc
@@ -311,14 +346,18 @@ class _Scanner:
         character: Character = self.at(start)
         after: Character = self.at(start + 1)
         end: Index = start + 1
-        if _is_space(after):
+        if character == "␣":
+            return self.emit_as(start, end, CLOSING)
+        if _is_space(after) and character not in "*_`":
             return self.emit(start, end)
+        if character in "<[]" and (marked := self.bracket(start)):
+            return marked
         is_dash: cython.bint = character == "-" == after and self.at(start + 2) != ">"
         if character in ":;=<>#@^&+-" and not is_dash and (special := self.pattern_end(start)):
-            return self.emit(start, special)
+            return self.emit_as(start, special, flags.SEALED)
         if character == "'" and _is_alphanumeric(after):
             return self.apostrophe(start)
-        if character == "." and after.isdigit() and not (start and self.at(start - 1).isalnum()):
+        if character == "." and "0" <= after <= "9" and self.at(start - 1) in " \n¶([$=<>+-–/":
             return self.emit(start, self.run_end(end))
         if character == "." and after in "!?":  # the stop may be an abbreviation's
             return self.emit(start, end)
@@ -334,7 +373,29 @@ class _Scanner:
                 end += 1
         while self.at(end) in "\u0301\u200d":
             end += 2 if self.at(end) == "\u200d" else 1
-        return self.emit(start, end)
+        if character in "*_`~" and end - start <= 3:
+            self.found_markup().see(self.count, start, end, self.floor)
+        return self.emit_as(start, end, flags.SEALED if character in "☺⚐" else 0)
+
+    @cython.cfunc
+    def bracket(self, start: Index) -> Index:
+        """Cut the tag, or the end of a link, that starts here. Return 0 if none does."""
+        end: Index = 0
+        if self.at(start) != "]":
+            end = tag_end(self.text, start) if self.at(start) == "<" else start + 1
+            if end:
+                self.found_markup().see(self.count, start, end, self.floor)
+                self.emit(start, end)
+        elif self.at(start + 1) == "(" and (end := self.found_markup().link_end(start, self.floor)):
+            for first, last in pairwise([start, start + 1, start + 2, end - 1, end]):
+                self.emit_as(first, last, CLOSING)
+        return end
+
+    @cython.cfunc
+    def found_markup(self) -> Markup:
+        if self.markup is None:
+            self.markup = Markup(self.text, self.flag_array)
+        return self.markup
 
     @cython.cfunc
     def apostrophe(self, start: Index) -> Index:
@@ -346,8 +407,8 @@ class _Scanner:
         is_year: cython.bint = key[1:3].isdigit() and len(key) > 2 and key[3:] in ("", "s")
         if (
             is_year
-            or key in self.rules.whole
-            or key in self.rules.clitics
+            or key in self.conventions.whole
+            or key in self.conventions.clitics
             or key in self.rules.fused
         ):
             return self.simple_word(start, end)
@@ -375,52 +436,3 @@ def _fingerprint(first: Character, middle: Character, last: Character, length: I
     """A hash that ignores case, and costs far less than making a string to look up."""
     letters: Index = (ord(first) & 31) << 9 ^ (ord(middle) & 31) << 5 ^ ord(last) & 31
     return (letters + 1237 * length) & (FINGERPRINTS - 1)
-
-
-def words_at(text: str, spans: cython.longlong[:, ::1]) -> list[str]:
-    """The text of each span. A word that recurs is mostly the same object, which is hashed once."""
-    slots: Index = FINGERPRINTS if spans.shape[0] > FINGERPRINTS // 8 else 1
-    recent: list[str] = [""] * slots
-    words: list[str] = []
-    token: Index
-    for token in range(spans.shape[0]):
-        start: Index = spans[token, 0]
-        end: Index = spans[token, 1]
-        size: Index = end - start
-        slot: Index = _fingerprint(text[start], text[start + size // 2], text[end - 1], size)
-        word: str = recent[slot & (slots - 1)]
-        if len(word) != size or not text.startswith(word, start, end):
-            word = recent[slot & (slots - 1)] = text[start:end]
-        words.append(word)
-    return words
-
-
-def contractions(
-    text: str, spans: cython.longlong[:, ::1], offsets: cython.longlong[::1]
-) -> NDArray[np.int64]:
-    """(contractions, 2): the first token of each, as in do|n't, and the token after its last."""
-    found = np.empty((spans.shape[0] // 2, 2), np.int64)
-    ranges: cython.longlong[:, ::1] = found
-    count: Index = 0
-    sentence: Index
-    token: Index
-    for sentence in range(offsets.shape[0] - 1):
-        for token in range(offsets[sentence] + 1, offsets[sentence + 1]):
-            start: Index = spans[token, 0]
-            if start == spans[token - 1, 1] and _contracts(text, start, spans[token, 1]):
-                if not count or ranges[count - 1, 1] != token:
-                    ranges[count, 0] = token - 1
-                    count += 1
-                ranges[count - 1, 1] = token + 1
-    return found[:count].copy()
-
-
-@cython.cfunc
-def _contracts(text: str, start: Index, end: Index) -> cython.bint:
-    """Whether a token was one written word with the token that it touches."""
-    last: Character = text[start - 1]
-    first: Character = text[start]
-    if first in "'’" and end - start > 1:
-        first = text[start + 1]
-        return first.isalpha() and (last.isalnum() or last == ".")
-    return (last.islower() or last.isupper()) and (first.islower() or first.isupper())

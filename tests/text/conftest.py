@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -31,3 +32,22 @@ def cut():
         return " | ".join(" ".join(batch.words[start:end]) for start, end in bounds)
 
     return cut
+
+
+@pytest.fixture(scope="session")
+def informed(need_data, learn):
+    """The tokenizer of a treebank that is large enough to know the common words of English."""
+    lines = (need_data("en_ewt") / "en_ewt-ud-train.conllu").read_text(encoding="utf-8")
+    return learn(re.findall(r"(?m)^\d+\t([^\t]+)", lines))
+
+
+@pytest.fixture(scope="session")
+def sentences_of():
+    """`sentences_of(tokenizer, text)` is the text of each sentence."""
+
+    def sentences_of(tokenizer, text):
+        found = tokenizer.split(text)
+        bounds = zip(found.offsets, found.offsets[1:], strict=False)
+        return [text[found.starts[first] : found.ends[last - 1]] for first, last in bounds]
+
+    return sentences_of

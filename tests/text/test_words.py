@@ -38,3 +38,66 @@ def test_the_words_of_a_contraction_are_one_range(english):
     document = english.split("I'd've gone, but Kim’s well-known dog cannot. U.S.'s 5kg")
     found = [document.words[first:last] for first, last in document.ranges]
     assert found == [["I", "'d", "'ve"], ["Kim", "’s"], ["can", "not"], ["U.S.", "'s"]]
+
+
+# Each case is the text, with ¦ wherever a token ends without a space, and ␣ for a space inside one.
+FOUND = [
+    "2¦cups 60¦fps 10¦kHz 3¦dB 5¦µg 2.5¦kWh 100¦Mbps 60¦W 1/2¦tsp ½¦cup 20¦m² 4¦°¦C 16¦GB 9¦V",
+    "at 350¦F a 5¦A fuse 0.5¦A seat 12A Figure 2C 2nd 1980s 3D 2FA 221B 30ish 3rds 4f3a 49ers",
+    "goin' lovin’ SINGIN' '¦the cabin¦' '¦Berlin¦' '¦we were runnin' late¦'",
+    "it¦&#8217;s ca¦n&rsquo;t caf&eacute; AT&amp;T &quot;¦so¦&quot; 5¦&nbsp;¦km a¦&mdash;¦b",
+    "1080p &amp;amp; x &lt; 5 &bogus; http://a.org/?a=1&amp;b=2 co&shy;operate wait¦&hellip;",
+    '<b>¦bold¦</b>¦, <a␣href="x.html"␣class=y>¦it¦</a>¦<br␣/> <!--␣note␣--> <¦grin¦> <x>¦y¦</x>',
+    "**¦Note¦:¦** *¦do¦*¦n't _¦well¦_¦-¦_¦known¦_ f**k ~~¦old¦~~",
+    "the risk¦¹² and war¦³,⁴ of x² km² mol⁻¹",
+    "ｄｏ¦ｎ＇ｔ Ｍｒ． Ｌｉ ３．５ 1⁄2",
+]
+BROKEN = [
+    "infor-\r\nmation",
+    "infor- \n   mation",
+    "infor\xad\nmation",
+    "infor¬\nmation",
+    "infor- mation",
+    "COMMIT-\nTEE",
+    "under-\nstand",
+    "diﬃ-\ncult",
+    "some-\nthing¦'s",
+    "anti-\nwar",
+    "well¦-\n¦known",
+    "Anglo¦-\n¦Saxon",
+    "state¦-¦of¦-\n¦the¦-¦art",
+    "pre-\n¦and",
+    "1990¦-\n¦1995",
+    "infor¦-\n\n¦mation",
+]
+
+
+@pytest.mark.parametrize("case", FOUND)
+def test_words_as_they_are_found(informed, case):
+    expected = [word.replace("␣", " ") for word in case.replace("¦", " ").split(" ")]
+    assert informed.split(case.replace("¦", "").replace("␣", " ")).words == expected
+
+
+@pytest.mark.parametrize("case", BROKEN)
+def test_a_hyphen_at_the_end_of_a_line(informed, case):
+    assert informed.split(case.replace("¦", "")).words == [word.strip() for word in case.split("¦")]
+
+
+def test_lines_that_are_sentences_share_no_word(informed):
+    assert informed.split_lines("infor-\nmation").words == ["infor", "-", "mation"]
+
+
+@pytest.mark.parametrize(
+    ("text", "asides"),
+    [
+        ("We *need* a **_good_** `plan`", "* * ** _ _ ** ` `"),
+        ("<i>Go</i>&nbsp;home", "<i> </i> &nbsp;"),
+        ("See [the guide](docs/a_(b).md) now", "[ ] ( docs/a_(b).md )"),
+        ("## Title\n> quoted", "## >"),
+        ("2 * 3 * 4, *.txt and *.csv, a_b_c, ``so'', x[i](y), ~5 to 10~", ""),
+        ("*open\n\nshut*", ""),
+    ],
+)
+def test_markup_is_set_aside(english, text, asides):
+    document = english.split(text)
+    assert [document.words[word] for word in document.asides] == asides.split()

@@ -1,0 +1,226 @@
+"""Judge the word before a full stop: by the lists, and else by its form and what is around it.
+
+The lengths here were chosen on EWT's train split and on our own examples.
+"""
+
+from tagger.text.conventions import Conventions
+from tagger.text.known import KnownWords
+
+# What the word is, and so what its full stop does.
+ORDINARY = 0
+"""The stop is a token of its own, and mostly ends the sentence."""
+NUMBERING = 1
+"""Before a number it is a TITLE, and elsewhere ORDINARY."""
+DOUBTFUL = 2
+"""The stop is the word's own, unless a capital follows."""
+ABBREVIATION = 3
+"""The stop is the word's own, unless a common first word follows."""
+TITLE = 4
+"""The stop is the word's own, whatever follows."""
+OWN = 5
+"""A user's ABBREVIATION, which no other evidence overrules."""
+
+TWO_FACED = ("Dr", "ms", "V")
+"""Titles that are also a street, a unit or a letter."""
+
+LONGEST = 8  # letters in an abbreviation that no list has
+SHORT = 4  # letters: most abbreviations have no more
+LOOK_AHEAD = 10  # tokens
+
+_VOWELS = frozenset("aeiouyAEIOUY")
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
+
+
+class Abbreviations:
+    """Read-only. `before` is the two tokens before the word, and `after` those after its stop.
+
+    Both are filled up with empty strings where the sentence or paragraph ends.
+    """
+
+    def __init__(self, conventions: Conventions, known: KnownWords) -> None:
+        self._conventions = conventions
+        self.known = known
+        self.listed = {
+            **dict.fromkeys(conventions.numbering, NUMBERING),
+            **dict.fromkeys(conventions.doubtful, DOUBTFUL),
+            **dict.fromkeys(conventions.abbreviations, ABBREVIATION),
+            **dict.fromkeys(conventions.titles, TITLE),
+            **dict.fromkeys(conventions.own - conventions.titles, OWN),
+        }
+
+    def kind(self, word: str, before: list[str], after: list[str], is_cased: bool) -> int:
+        """What a word is. `is_cased` says that its writer began the sentence with a capital."""
+        if word[0].isdigit() and (ordinal := self._ordinal(word, before, after)):
+            return ordinal
+        word = word if word in self.listed else word.rpartition("-")[2]
+        kind = self._listed(word)
+        if kind == OWN:
+            return kind
+        if len(word) == 1 and word.isupper():
+            return self._letter(word, before, after)
+        if kind == NUMBERING and (_is_number(after[0]) or after[0] == ","):
+            return TITLE
+        if kind > NUMBERING:
+            return self._reconsidered(kind, word, before, after)
+        if "." in word and word[-1].isalpha():
+            is_initialism = max(map(len, word.split("."))) <= 2
+            return self._reconsidered(ABBREVIATION, word, before, after) if is_initialism else 0
+        if len(word) == 1 and self._conventions.abbreviations and _is_spaced_pair(before, after):
+            return ABBREVIATION
+        if self._conventions.is_english and word.isalpha() and len(word) <= LONGEST:
+            return TITLE if self._is_unlisted(word, before, after, is_cased) else ORDINARY
+        return ORDINARY
+
+    def _listed(self, word: str) -> int:
+        return self.listed.get(word) or self.listed.get(word.lower(), ORDINARY)
+
+    def _ordinal(self, number: str, before: list[str], after: list[str]) -> int:
+        """am 3. Mai; on 3rd. June"""
+        conventions = self._conventions
+        if conventions.dotted_ordinals and number.isdigit() and len(number) <= 2:
+            return ABBREVIATION
+        is_day = len(number) <= 2 and before[1].lower() in conventions.linking
+        if is_day or number.endswith(_ORDINAL_ENDINGS):
+            is_month = after[0].lower() in conventions.times and not after[0].endswith("day")
+            if is_month or (not is_day and after[0] in ("of", "and", "century", "floor", ",")):
+                return TITLE
+        return ORDINARY
+
+    def _letter(self, letter: str, before: list[str], after: list[str]) -> int:
+        """A capital is an initial, unless it is a unit, a pronoun or what tells things apart."""
+        previous = before[1]
+        if not after[0][:1].isupper() and letter != "I":
+            return ABBREVIATION
+        if _is_link(*after[:2]) and previous != "°":
+            return ABBREVIATION
+        if letter == "I" and previous[:1].islower():
+            return ORDINARY
+        is_unit = previous == "°" or (previous[:1].isdigit() and len(previous) != len("1999"))
+        if is_unit or previous.lower() in self._conventions.lettered:
+            return DOUBTFUL
+        may_be_last = previous.isalpha() and previous.lower() not in self._conventions.linking
+        return DOUBTFUL if may_be_last and self._starts_sentence(after) else ABBREVIATION
+
+    def _reconsidered(self, kind: int, word: str, before: list[str], after: list[str]) -> int:
+        """A listed word can be something else as well: 5 ms, Elm Dr, Phil. Trans. Roy. Soc."""
+        previous = before[1]
+        if kind == TITLE:
+            is_unit = word == "ms" and previous[:1].isdigit()
+            is_street = word == "Dr" and self.known.is_name(previous)
+            return DOUBTFUL if is_unit else ABBREVIATION if is_street else TITLE
+        if word.istitle() and "." not in word and self._is_in_citation(word, before, after):
+            return TITLE
+        if kind == ABBREVIATION and previous and previous.lower() not in ("a", "an"):
+            return DOUBTFUL if self._starts_sentence(after) else kind
+        return kind
+
+    def _starts_sentence(self, after: list[str]) -> bool:
+        is_name = after[1] in ("and", "of") or not after[1][:1].islower()
+        return not is_name and self.known.is_plain(after[0])
+
+    def _is_unlisted(self, word: str, before: list[str], after: list[str], is_cased: bool) -> bool:
+        """Whether a word that no list has is an abbreviation in the middle of a sentence."""
+        if word.isupper() or (len(word) == 1 and not before[1]):  # NASA; the label of an item
+            return False
+        following = next((token for token in after[:2] if token not in "()"), "")
+        if following[:1].isdigit() or following == "§":
+            return self._is_numbered(word, before, after[after.index(following) :])
+        if following[:1].isupper():
+            if not word.istitle() or following != after[0]:
+                return False
+            is_title = not before[1].istitle() and self._is_title(word, following)
+            return is_title or self._is_in_citation(word, before, after)
+        if following in (",", ";", ":") or following.islower():
+            return self._is_before_small_letter(word, before, after, is_cased)
+        return False
+
+    def _is_before_small_letter(
+        self, word: str, before: list[str], after: list[str], is_cased: bool
+    ) -> bool:
+        """conc. acid, 10 in. strip; but some writers begin sentences with a small letter."""
+        following, conventions = after[0], self._conventions
+        if "/" in following or (len(following) == 1 and after[1] in (".", ")")):  # a URL, a label
+            return False
+        is_subject = following in conventions.openers and following not in conventions.linking
+        is_subject |= following in ("the", "if") and not _VOWELS.isdisjoint(word)
+        if before[1][:1].isdigit() and len(word) <= SHORT - 1 and not is_subject:
+            return True
+        if self._is_clipped(word):
+            return not is_subject and (is_cased or len(word) <= SHORT)
+        if not (is_cased and len(word) <= SHORT and following.isalpha()) or is_subject:
+            return False
+        # If too few words are known to tell, the shortness of this one must do.
+        is_whole = self.known.is_common(word) or word.endswith("e") or word in conventions.openers
+        is_odd = self.known.is_unknown(word) or not is_whole
+        return is_odd and (following == "of" or len(following) >= SHORT)
+
+    def _is_numbered(self, word: str, before: list[str], after: list[str]) -> bool:
+        """Tab. 3 below, Matt. 5:9; but a sentence may begin with a number: Tom. 20 years."""
+        number, following = after[0], after[1]
+        if number == "§" or ":" in number:
+            return word.istitle() or self._is_clipped(word)
+        if following == "-" and after[2].isalpha():  # the number heads an item
+            return False
+        if self._is_clipped(word) and len(word) <= SHORT + word.istitle() - following.istitle():
+            return True
+        if not word.istitle() or len(word) > SHORT + 1:
+            return False
+        if self._is_in_citation(word, before, after):
+            return True
+        is_linked = following != "of" and following in self._conventions.linking
+        counts_nothing = is_linked or following in ("", ".", ",", ";")
+        if len(word) < SHORT:
+            return counts_nothing or not self.known.is_name(word)
+        return counts_nothing and not self.known.is_name(word)
+
+    def _is_in_citation(self, word: str, before: list[str], after: list[str]) -> bool:
+        """Whether a word is one of a run of short ones with stops: Fed. R. Civ. P. 56."""
+        links, position = [], 0
+        while position + 2 < len(after) and _is_link(after[position], after[position + 1]):
+            links.append(after[position])
+            position += 2
+        if links and (self._listed(links[0]) == TITLE or links[0] == "No"):
+            return False
+        earlier = before[0] if _is_link(*before) and self._listed(before[0]) != TITLE else ""
+        rest = [token for token in after[position : position + 4] if not token[:1].isupper()]
+        if rest and (rest[0][:1].isdigit() or rest[0] == "§"):
+            if rest[0] == "§":
+                return bool(links or earlier)
+            is_next = after[position] == rest[0]
+            needed = 1 + self.known.is_name(word) + (not is_next and not self._is_clipped(word))
+            return len(links) + bool(earlier) >= needed and (is_next or len(earlier) != 1)
+        # Without a number, they could be sentences of one word each.
+        clipped = sum(len(link) > 1 and self._is_clipped(link) for link in [earlier, word, *links])
+        return bool(links) and clipped >= 2
+
+    def _is_title(self, word: str, name: str) -> bool:
+        """Cllr. Okafor"""
+        if name.lower() in self._conventions.openers or len(word) == 1:
+            return False
+        if _VOWELS.isdisjoint(word):
+            is_hum = word[-1] == word[-2].lower()  # Hmm, Shh
+            return len(word) <= SHORT and not is_hum and self._is_clipped(word)
+        return len(word) < SHORT and self.known.is_unknown(word) and not self.known.is_word(name)
+
+    def _is_clipped(self, word: str) -> bool:
+        """Whether a word does not look like a whole one."""
+        if _VOWELS.isdisjoint(word):
+            return word.isascii() and not self.known.is_word(word)
+        return self.known.is_unknown(word) and not word.endswith(("ed", "ing", "ly", "e", "y"))
+
+
+def _is_number(word: str) -> bool:
+    """Whether a word is like 12, S3 or IV."""
+    if not word[:1].isalnum():
+        return False
+    return word[0].isdigit() or word[-1].isdigit() or (len(word) > 1 and not word.strip("IVX"))
+
+
+def _is_link(word: str, stop: str) -> bool:
+    return stop == "." and word[:1].isupper() and word.isalpha() and len(word) <= LONGEST
+
+
+def _is_spaced_pair(before: list[str], after: list[str]) -> bool:
+    """Whether a letter is half of an abbreviation with a space in it: z. B., e. g."""
+    pairs = (before, after[:2])
+    return any(len(letter) == 1 and letter.isalpha() and stop == "." for letter, stop in pairs)

@@ -1,0 +1,114 @@
+"""Markup in running text: HTML tags, and Markdown's emphasis and links. All of it is asides."""
+
+import re
+from functools import cache
+
+from tagger.text.flags import ASIDE, BEGINS, CONTINUES, SEALED
+
+OPENING = ASIDE | SEALED
+CLOSING = ASIDE | SEALED | CONTINUES
+LONGEST_EMPHASIS = 1000  # characters
+LONGEST_NOTE = 12  # tokens
+
+_BLOCKS = frozenset(
+    """address article aside blockquote body caption dd div dl dt figcaption figure footer h1 h2 h3
+    h4 h5 h6 head header html li main nav ol option p pre section table tbody td tfoot th thead
+    title tr ul""".split()  # noqa: SIM905
+)
+_EMPTY = frozenset(["br", "hr", "img", "input", "link", "meta", "wbr"])
+_INLINE = frozenset("a b code em font i s small span strong sub sup u".split())  # noqa: SIM905
+_LINK_TARGET = r"\]\((?=[^\s()]{0,200}[./#])(?:[^\s()]|\([^\s()]{0,64}\)){1,500}+\)"
+
+
+@cache
+def _tag() -> re.Pattern[str]:
+    """Compiled on first need. To keep time linear, every repeat is bounded."""
+    value = r"""(?:"[^"<>\n\r\x85\u2028\u2029]{0,500}+"|'[ -&(-;=?-~]{0,500}+'|[\w#%.:-]{1,99}+)"""
+    attribute = rf" {{1,9}}[A-Za-z][\w:.-]{{0,40}}+={value}"
+    return re.compile(
+        rf"<(?P<closes>/?)(?P<name>[A-Za-z][A-Za-z\d:-]{{0,30}}+)"
+        rf"(?P<rest>(?:{attribute}){{0,16}}+ ?/?)>|<!(?:--|DOCTYPE)[ -;=?-~]{{0,500}}+>"
+    )
+
+
+def tag_end(text: str, start: int) -> int:
+    """The end of the tag that starts here, or 0. A bare <word> is none, unless HTML has it."""
+    match = _tag().match(text, start)
+    if not match:
+        return 0
+    name, end = (match["name"] or "").lower(), match.end()
+    if not name or match["closes"] or match["rest"]:
+        return end
+    is_known = name in _BLOCKS or name in _EMPTY or name in _INLINE
+    rest_of_line = text[end : end + LONGEST_EMPHASIS].splitlines()[:1]
+    return end if is_known or f"</{match['name']}>" in "".join(rest_of_line) else 0
+
+
+class Markup:
+    """Hears of the tokens of a text that may be markup, in order, and flags those that are."""
+
+    def __init__(self, text: str, flags: bytearray) -> None:
+        self._text = text
+        self._flags = flags
+        self._paragraph = 0
+        self._opened: dict[str, tuple[int, int]] = {}  # each mark's token, and where it ends
+
+    def see(self, token: int, start: int, end: int, paragraph: int) -> None:
+        """Take a tag, a square bracket or an emphasis mark. `paragraph` is its first token."""
+        if paragraph != self._paragraph:
+            self._paragraph, self._opened = paragraph, {}
+        mark = self._text[start:end]
+        if mark[0] == "<":
+            self._see_tag(token, mark, end)
+        elif mark == "[":
+            self._opened[mark] = token, end
+        elif mark != "~":
+            self._see_emphasis(token, mark, start, end)
+
+    def link_end(self, start: int, paragraph: int) -> int:
+        """Where the `](target)` of a link ends, if one starts here, or 0."""
+        opener = self._close("[", start) if paragraph == self._paragraph else None
+        match = re.compile(_LINK_TARGET).match(self._text, start)
+        if opener is None or not match:
+            return 0
+        self._flags[opener] |= OPENING
+        return match.end()
+
+    def _close(self, mark: str, position: int) -> int | None:
+        """The token of the open mark that this one answers."""
+        token, end = self._opened.pop(mark, (None, 0))
+        return token if position - end <= LONGEST_EMPHASIS else None
+
+    def _see_emphasis(self, token: int, mark: str, start: int, end: int) -> None:
+        """A mark opens at the start of a word, and counts once the same mark ends a word."""
+        before, after = self._text[start - 1 : start] or " ", self._text[end : end + 1] or " "
+        may_close = not before.isspace() and (before.isalpha() or not after.isalnum())
+        if may_close and (opener := self._close(mark, start)) is not None:
+            self._flags[opener] |= OPENING
+            self._flags[token] |= CLOSING
+        elif not after.isspace() and not before.isalnum():
+            self._opened[mark] = token, end
+
+    def _see_tag(self, token: int, tag: str, end: int) -> None:
+        flags = self._flags
+        name = re.split("[ />]", tag.lstrip("</"), maxsplit=1)[0].lower()
+        follows_opener = token > self._paragraph and flags[token - 1] & CLOSING == OPENING
+        is_empty = name in _EMPTY or tag.endswith("/>") or tag[1] == "!"
+        if tag[1] != "/" and (not is_empty or follows_opener or token == self._paragraph):
+            flags[token] |= OPENING | (BEGINS if name in _BLOCKS and not follows_opener else 0)
+            self._opened[name] = token, end
+            return
+        ends_block = name in _BLOCKS or name == "hr" or (name == "br" and self._starts_afresh(end))
+        if token > self._paragraph and flags[token] & BEGINS:  # the tag before ended a block
+            flags[token] &= ~BEGINS
+            ends_block = True
+        flags[token] |= CLOSING
+        flags[token + 1] |= BEGINS if ends_block else 0
+        opener = self._close(name, end)
+        if name == "sup" and opener is not None and token - opener <= LONGEST_NOTE:
+            for inside in range(opener, token):
+                flags[inside] |= CLOSING
+
+    def _starts_afresh(self, position: int) -> bool:
+        """Whether the line that starts here, after a <br>, does not just carry on a sentence."""
+        return not self._text[position : position + 20].lstrip()[:1].islower()

@@ -1,0 +1,62 @@
+"""Tokens that are kept whole although they hold punctuation.
+
+The patterns are matched against the sketch of the text (characters.py), where a token starts. The
+first alternative wins. To keep time linear, whatever can fail after a repeat has a bounded repeat.
+They are in two groups by their first character, so that a text waits only for those it needs.
+"""
+
+import re
+from functools import cache
+
+_WORD = r"""
+# A URL. Brackets count if they pair up; punctuation at the end belongs to the sentence.
+  (?: [A-Za-z]{2,10}:// | (?i:www)\. | mailto: | doi: | 10\.\d{4,5}/
+    | (?:[\w-]{1,40}+\.){1,4} (?:com|org|net|edu|gov|io|ly|be|co|uk|de|fr) / (?=\w) )
+  (?: [-.,;:!?'*|]{0,8}+ (?: [\w/\#$%&+=@~] | \([\w.,%-]{0,64}+\) ) )++
+
+# An e-mail address
+| \w [\w.+%'-]{0,63}+ @ \w++ (?:[.-]\w++)*+
+
+# A file or host name
+| \w [\w\#.-]{0,63}? \.
+  (?i: com|org|net|edu|gov|docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|csv|zip )
+  (?:\.[a-z]{2})? (?![^\W_])
+
+# A currency, a programming language, a disguised word, an emoticon
+| (?:US|AU|NZ|HK|CA|[ACRS])\$ | [A-Za-z]\+\+(?!\+) | [CF]\#(?!\w)
+| (?<!\*) [A-Za-z]{1,3}\*{1,4}[a-z]{1,5}\b | [oO]_[oO] (?![\w/\\])
+
+# A telephone number, postal code or date with hyphens
+| (?: (?:1-)? \d{3}[-/]\d{3}-\d{4} | (?:\d|\d{3})-(?!\d{2}00)\d{4} | \d{5}-\d{4}
+    | \d{4}-\d\d-\d\d (?:T[\d:]{5,8}Z?)? | \d\d?-(?:\d\d?|[A-Z][a-z][a-z])-(?:\d\d){1,2} ) \b
+
+# A decade
+| \d{1,3}0's\b
+"""
+
+_SYMBOL = r"""
+# A hashtag or user name
+  \# [A-Za-z字][\w字]*+ | @ [A-Za-z_]\w*+ (?:\.[a-z]\w*+)*+
+
+# An emoticon. A star after a word's colon closes emphasis: *Note:*
+| (?: >?[:;=] ['o^-]? (?: \)++ | \(++ | [\]\[DPpOo/\\|] | (?<!\w.)\*(?!\*) )
+    | </?3 | \^_*+\^ | (?<!_)-_{1,3}- )
+  (?![\w/\\])
+
+# An arrow or comparison
+| <?(?:-{1,2}|={1,2})> | <-{1,2} | [<>]= | \+/-
+
+# An entity that HTML does not have
+| &[a-z]{2,6};
+"""
+
+
+def special_end(sketch: str, start: int) -> int:
+    """The end of the URL, emoticon or the like that starts here, or 0."""
+    match = _pattern(sketch[start].isalnum()).match(sketch, start)
+    return match.end() if match else 0
+
+
+@cache
+def _pattern(is_word: bool) -> re.Pattern[str]:
+    return re.compile(_WORD if is_word else _SYMBOL, re.VERBOSE | re.ASCII)

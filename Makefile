@@ -15,7 +15,7 @@ RUN     := $(BIN)/python -m
 KERNELS := $(shell grep -rlx --include='*.py' 'import cython' tagger) $(shell find tagger -name "*.pxd")
 # What pip downloads for each extra on Linux, beyond the package's own needs.
 SIZE_test        := 70 MB
-SIZE_test-all    := 650 MB
+SIZE_test-all    := 3.6 GB
 SIZE_lint        := 30 MB
 SIZE_experiments := 30 MB
 SIZE_peers       := 45 MB
@@ -76,8 +76,8 @@ tag: setup ## Tag FILE with the bundled model, or with MODEL if given
 data: setup ## Get the treebanks, texts and genomes that the experiments use
 	@$(RUN) corpora --all
 
-test: $(VENV)/extra-test ## Run the tests that need neither Java nor a browser
-	$(RUN) pytest -m "not spark and not browser"
+test: $(VENV)/extra-test ## Run the tests that need no Java, browser or torch
+	$(RUN) pytest -m "not spark and not browser and not torch"
 
 test-all: $(VENV)/extra-test-all ## Run all tests; needs Java 17 and Chromium
 	$(RUN) pytest

@@ -39,10 +39,12 @@ from tagger.errors import NoPathError
 FAINT = cython.declare(cython.double, 1e-200)
 SAFE = cython.declare(cython.double, 1e-100)
 DRIFT = cython.declare(cython.double, 1e20)
+# A logarithm above this is not subtracted: its path may yet end, and the others need their digits.
+LOFTY = cython.declare(cython.double, 1e6)
 
 # A column's scores as probabilities: exp((score - peak) / temperature).
-Emissions = cython.struct(weights=cython.p_double, peak=cython.double)
-Layer = cython.struct(lanes=Index, column=Column, emissions=Emissions)
+Weighted = cython.struct(weights=cython.p_double, peak=cython.double)
+Layer = cython.struct(lanes=Index, column=Column, weighted=Weighted)
 
 
 def sum_paths(
@@ -122,7 +124,7 @@ class Passes:
     one: cython.double  # the boundary's emission
 
     memory: object
-    emissions: cython.pointer[Emissions]  # (distinct columns,)
+    weighted: cython.pointer[Weighted]  # (distinct columns,)
     alpha: cython.p_double  # (nodes,): the mass of the paths from the start to this node
     rows: cython.p_int  # (nodes,), order 2 only: the row of edges that leave this node
     scales: cython.p_double  # (length + 1,): what each layer's masses were multiplied by
@@ -148,12 +150,12 @@ class Passes:
         for number in range(trellis.distinct):
             cells += trellis.columns[number].width
         self.memory = allocate(
-            trellis.distinct * cython.sizeof(Emissions)
+            trellis.distinct * cython.sizeof(Weighted)
             + (nodes + steps + 2 * self.sizes.widest + cells) * cython.sizeof(cython.double)
             + (rows + slots) * cython.sizeof(cython.int)
         )
-        self.emissions = cython.cast(cython.pointer[Emissions], address(self.memory))
-        self.alpha = cython.cast(cython.p_double, self.emissions + trellis.distinct)
+        self.weighted = cython.cast(cython.pointer[Weighted], address(self.memory))
+        self.alpha = cython.cast(cython.p_double, self.weighted + trellis.distinct)
         self.scales = self.alpha + nodes
         self.beta = self.scales + steps
         self.rows = cython.cast(cython.p_int, self.beta + 2 * self.sizes.widest + cells)
@@ -201,7 +203,7 @@ class Passes:
             for candidate in range(column.width):
                 peak = max(peak, column.scores[candidate])
             peak = peak if peak > -INFINITY else 0
-            self.emissions[number] = Emissions(weights + cell, peak)
+            self.weighted[number] = Weighted(weights + cell, peak)
             for candidate in range(column.width):
                 weights[cell + candidate] = (column.scores[candidate] - peak) * coldness
             cell += column.width
@@ -214,12 +216,12 @@ class Passes:
     def layer(self, sequence: Sequence, position: Index, order: cython.int) -> Layer:
         """A position's nodes. Before the first and after the last, there is only the boundary."""
         if position < 0 or position == sequence.length:
-            return Layer(1, self.transitions.boundary, Emissions(cython.address(self.one), 0))
+            return Layer(1, self.transitions.boundary, Weighted(cython.address(self.one), 0))
         lanes: Index = 1
         if order == 2 and position > 0:
             lanes = sequence.columns[sequence.picks[position - 1]].width
         pick: Index = sequence.picks[position]
-        return Layer(lanes, sequence.columns[pick], self.emissions[pick])
+        return Layer(lanes, sequence.columns[pick], self.weighted[pick])
 
     @cython.cfunc
     @cython.inline
@@ -227,8 +229,8 @@ class Passes:
     @cython.exceptval(check=False)
     def emission(self, layer: Layer, candidate: Index, logs: cython.bint) -> cython.double:
         if not logs:
-            return layer.emissions.weights[candidate]
-        return (layer.column.scores[candidate] - layer.emissions.peak) / self.weights.temperature
+            return layer.weighted.weights[candidate]
+        return layer.column.scores[candidate] / self.weights.temperature
 
     @cython.cfunc
     @cython.inline
@@ -304,13 +306,15 @@ class Passes:
 
             scale: cython.double = 1
             if logs or position == sequence.length or not 1 / DRIFT < top < DRIFT:
+                if logs and top > LOFTY and position < sequence.length:
+                    top = 0
                 scale = -top if logs else 1 / top
                 rescaled += top if logs else log(top)
                 for node in range(first, first + layer.lanes * column.width):
                     self.alpha[node] = times(self.alpha[node], scale, logs)
             if self.both_ways:
                 self.scales[position] = scale
-            peaks += layer.emissions.peak
+            peaks += 0 if logs else layer.weighted.peak
             cells += column.width
             before, was_faint = layer, faint
         self.log_likelihood = rescaled + peaks / self.weights.temperature

@@ -69,6 +69,19 @@ class Trellis:
         positions = np.arange(self.offsets[at], self.offsets[at + 1])
         return self.take(positions, [0, len(positions)])
 
+    def lengths(self) -> Any:
+        """The number of positions in each sequence."""
+        lengths = np.empty(self.sequences, np.intp)
+        items: cython.pointer[Index] = cython.cast(cython.pointer[Index], address(lengths))
+        number: Index
+        for number in range(self.sequences):
+            items[number] = self.at(number).length
+        return lengths
+
+    def distinct_columns(self) -> tuple[Trellis, Any]:
+        """A trellis in which no positions share a column, and what this one takes from it."""
+        return self.owner if self.distinct < self.positions else (self, np.arange(self.positions))
+
     def arrays(self) -> checks.Cells:
         """A copy of the candidates, position after position."""
         cells = checks.Cells.empty(self.size, self.sequences, self.positions, self.measure(1).cells)

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from tagger import lattice
 from tagger.lattice.checks import Scores
-from tagger.markov.batches import Batch, run
 from tagger.markov.chain import Chain
-from tagger.markov.emissions import Emissions, as_matrix
+from tagger.markov.emissions import Emissions
+from tagger.markov.groups import Group, run
+from tagger.markov.solver import Solver
 
 PARTS = ("start", "transitions", "emissions")
 
@@ -14,20 +14,20 @@ PARTS = ("start", "transitions", "emissions")
 def step(
     chain: Chain,
     emissions: Emissions,
-    batches: list[Batch],
+    groups: list[Group],
     alpha: float,
     learn: Collection[str],
     threads: int,
 ) -> tuple[Chain, Emissions, float]:
     """Return the next chain and emissions, and the log likelihood under the given ones."""
 
-    def expect(batch: Batch) -> tuple[float, Scores, Scores]:
-        trellis = emissions.trellis(batch.encoded, batch.offsets)
-        found = lattice.posteriors(chain.transitions, trellis, count_edges=True)
-        statistics = emissions.statistics(batch.encoded, as_matrix(trellis, found.cells, 0))
+    def expect(group: Group) -> tuple[float, Scores, Scores]:
+        trellis = emissions.trellis(group.encoded, group.offsets)
+        found = Solver(chain).posteriors(trellis, count_edges=True)
+        statistics = emissions.statistics(group.encoded, found.cells)
         return float(found.log_likelihoods.sum()), found.edges, statistics
 
-    results = run(expect, batches, threads)
+    results = run(expect, groups, threads)
     log_likelihood, uses, statistics = next(results)
     for more_likelihood, more_uses, more_statistics in results:
         log_likelihood += more_likelihood

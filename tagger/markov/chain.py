@@ -46,6 +46,9 @@ class Chain:
             states[position] = state = targets[bisect(thresholds, draw)]
         return states
 
+    def dense_matrix(self) -> Any:
+        return self.matrix
+
     def _check(self, given: Any) -> tuple[Any, Transitions]:
         matrix = as_probabilities("transitions", given, self.size, self.size)
         return matrix, Transitions.dense(logarithm(self.start), logarithm(matrix))
@@ -62,7 +65,10 @@ class Chain:
 
 
 class SparseChain(Chain):
-    """A chain whose `matrix` is a SciPy sparse array. Nothing here takes states² time or space."""
+    """A chain whose `matrix` is a SciPy sparse array. Only `dense_matrix` takes states² space."""
+
+    def dense_matrix(self) -> Any:
+        return self.matrix.toarray()
 
     def _check(self, given: Any) -> tuple[Any, Transitions]:
         from scipy.sparse import csr_array  # slow to import, and the caller already has

@@ -35,7 +35,7 @@ class Emissions(ABC):
 
     @abstractmethod
     def statistics(self, encoded: Any, posteriors: Scores) -> Scores:
-        """Return sums that add up over batches, given posteriors of shape (time, state)."""
+        """Return sums that add up over groups, given posteriors of shape (time, state)."""
 
     @abstractmethod
     def reestimated(self, statistics: Scores, alpha: float) -> "Emissions":

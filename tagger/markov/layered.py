@@ -10,6 +10,7 @@ from tagger import lattice
 from tagger.errors import InputError
 from tagger.lattice import Transitions, Trellis
 from tagger.lattice.checks import Indices, Scores
+from tagger.markov import outliers
 from tagger.markov.probabilities import require_all
 
 
@@ -41,16 +42,26 @@ def shortest_paths(costs: Iterable[ArrayLike], count: int) -> list[Route]:
     widths = np.array([len(steps[0]), *(step.shape[1] for step in steps)])
     firsts, size = widths.cumsum() - widths, int(widths.sum())
     sizes = widths[:-1] * widths[1:]
+    starts = sizes.cumsum() - sizes
     edges = np.flatnonzero(flat < np.inf)
     layers = np.searchsorted(sizes.cumsum(), edges, side="right")
-    rows, columns = np.divmod(edges - (sizes.cumsum() - sizes)[layers], widths[layers + 1])
+    rows, columns = np.divmod(edges - starts[layers], widths[layers + 1])
     free = np.zeros(size)
-    transitions = Transitions.sparse(
-        free, firsts[layers] + rows, firsts[layers + 1] + columns, -flat[edges]
-    )
+    sources, targets = firsts[layers] + rows, firsts[layers + 1] + columns
     trellis = Trellis.of_candidates(size, widths, np.arange(size), free)
-    [paths] = lattice.nbest(transitions, trellis, count)
-    return [Route((states - firsts).astype(np.int32), 0.0 - score) for states, score in paths]
+
+    # A huge cost that every route pays is taken out, as `outliers.py` explains.
+    paid = np.zeros(len(steps))
+    for _ in range(outliers.MOST_ROUNDS):
+        transitions = Transitions.sparse(free, sources, targets, paid[layers] - flat[edges])
+        [paths] = lattice.nbest(transitions, trellis, count)
+        shift = paid.sum().item()
+        routes = [Route((path - firsts).astype(np.int32), shift - score) for path, score in paths]
+        if not outliers.is_swamped(paths[0].log_prob, len(steps)):
+            break
+        nodes = routes[0].nodes
+        paid = flat[starts + nodes[:-1] * widths[1:] + nodes[1:]]
+    return routes
 
 
 def _as_steps(costs: Iterable[ArrayLike]) -> list[Scores]:

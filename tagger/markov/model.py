@@ -13,17 +13,18 @@ from tagger.files import PathLike
 from tagger.lattice import Trellis
 from tagger.lattice.checks import Scores
 from tagger.markov import baum_welch, starting, storage
-from tagger.markov.batches import Batch, batches_of, length_of, run
 from tagger.markov.chain import Chain, SparseChain
 from tagger.markov.emissions import Emissions, GivenScores, as_matrix
+from tagger.markov.groups import Group, groups_of, length_of, run
 from tagger.markov.names import Names
 from tagger.markov.probabilities import require_amount, require_count
+from tagger.markov.solver import Solver
 from tagger.markov.starting import Declared, Family, Parts
 from tagger.progress import progress
 from tagger.storage import container
 
 
-class Path(NamedTuple):
+class Decoding(NamedTuple):
     """A state for each observation, and the log of their joint probability."""
 
     states: Any
@@ -95,23 +96,23 @@ class HMM:
     def states(self) -> tuple[str, ...] | None:
         return self._states.names
 
-    def decode(self, observations: Any, *, beam: int | None = None) -> Path:
+    def decode(self, observations: Any, *, beam: int | None = None) -> Decoding:
         """Find the most probable states. With `beam`, only that many survive each step."""
-        states, scores = lattice.viterbi(self._chain.transitions, self._score(observations), beam)
-        return Path(self._states.decode(states), scores.item())
+        states, scores = Solver(self._chain, beam).decode(self._score(observations))
+        return Decoding(self._states.decode(states), scores.item())
 
-    def nbest(self, observations: Any, count: int, *, beam: int | None = None) -> list[Path]:
+    def nbest(self, observations: Any, count: int, *, beam: int | None = None) -> list[Decoding]:
         """Find the `count` most probable paths, best first; fewer if no more are possible."""
-        [paths] = lattice.nbest(self._chain.transitions, self._score(observations), count, beam)
+        [paths] = Solver(self._chain, beam).nbest(self._score(observations), count)
         return self._named(paths)
 
     def log_likelihood(self, observations: Any) -> float:
         """The log probability of the observations, summed over all paths."""
-        return lattice.log_likelihood(self._chain.transitions, self._score(observations)).item()
+        return Solver(self._chain).log_likelihood(self._score(observations)).item()
 
     def posteriors(self, observations: Any) -> Scores:
         """Each state's probability given all the observations, in the shape (time, state)."""
-        return self._posteriors(self._score(observations))
+        return Solver(self._chain).posteriors(self._score(observations)).cells
 
     def emission_scores(self, observations: Any) -> Scores:
         """Each observation's log probability in each state, in the shape (time, state)."""
@@ -119,39 +120,54 @@ class HMM:
         return as_matrix(trellis, trellis.arrays().scores, -np.inf)
 
     def decode_many(
-        self, sequences: Iterable[Any], *, beam: int | None = None, threads: int = 1
-    ) -> list[Path]:
-        """`decode` for each sequence."""
+        self,
+        sequences: Iterable[Any],
+        *,
+        beam: int | None = None,
+        threads: int = 1,
+        device: object = None,
+    ) -> list[Decoding]:
+        """`decode` for each sequence. With a `device`, such as "cuda", torch does the work."""
+        solver = Solver(self._chain, beam, device)
 
-        def work(batch: Batch, trellis: Trellis) -> Iterable[Path]:
-            states, scores = lattice.viterbi(self._chain.transitions, trellis, beam)
-            return map(Path, batch.split(self._states.decode(states)), scores.tolist())
+        def work(group: Group, trellis: Trellis) -> Iterable[Decoding]:
+            states, scores = solver.decode(trellis)
+            return map(Decoding, group.split(self._states.decode(states)), scores.tolist())
 
-        return self._for_each(sequences, work, threads)
+        return self._for_each(sequences, solver, work, threads)
 
     def nbest_many(
         self, sequences: Iterable[Any], count: int, *, beam: int | None = None, threads: int = 1
-    ) -> list[list[Path]]:
+    ) -> list[list[Decoding]]:
         """`nbest` for each sequence."""
+        solver = Solver(self._chain, beam)
 
-        def work(_: Batch, trellis: Trellis) -> Iterable[list[Path]]:
-            return map(self._named, lattice.nbest(self._chain.transitions, trellis, count, beam))
+        def work(_: Group, trellis: Trellis) -> Iterable[list[Decoding]]:
+            return map(self._named, solver.nbest(trellis, count))
 
-        return self._for_each(sequences, work, threads)
+        return self._for_each(sequences, solver, work, threads)
 
-    def log_likelihood_many(self, sequences: Iterable[Any], *, threads: int = 1) -> Scores:
-        """`log_likelihood` for each sequence."""
+    def log_likelihood_many(
+        self, sequences: Iterable[Any], *, threads: int = 1, device: object = None
+    ) -> Scores:
+        """`log_likelihood` for each sequence. `device` is as in `decode_many`."""
+        solver = Solver(self._chain, device=device)
 
-        def work(_: Batch, trellis: Trellis) -> Any:
-            return lattice.log_likelihood(self._chain.transitions, trellis).tolist()
+        def work(_: Group, trellis: Trellis) -> Any:
+            return solver.log_likelihood(trellis).tolist()
 
-        return np.array(self._for_each(sequences, work, threads))
+        return np.array(self._for_each(sequences, solver, work, threads))
 
-    def posteriors_many(self, sequences: Iterable[Any], *, threads: int = 1) -> list[Scores]:
-        """`posteriors` for each sequence."""
-        return self._for_each(
-            sequences, lambda batch, trellis: batch.split(self._posteriors(trellis)), threads
-        )
+    def posteriors_many(
+        self, sequences: Iterable[Any], *, threads: int = 1, device: object = None
+    ) -> list[Scores]:
+        """`posteriors` for each sequence. `device` is as in `decode_many`."""
+        solver = Solver(self._chain, device=device)
+
+        def work(group: Group, trellis: Trellis) -> list[Scores]:
+            return group.split(solver.posteriors(trellis).cells)
+
+        return self._for_each(sequences, solver, work, threads)
 
     def sample(self, length: int, *, seed: int | None = None) -> Sample:
         """Draw `length` states and their observations. The same seed gives the same sample."""
@@ -221,15 +237,15 @@ class HMM:
         learn = {learn} if isinstance(learn, str) else set(learn)
         if unknown := learn.difference(baum_welch.PARTS):
             raise InputError(f"cannot learn {unknown.pop()!r}. Choose from {baum_welch.PARTS}.")
-        batches = batches_of(sequences, self._emissions)
-        total = sum(int(batch.offsets[-1]) for batch in batches)
+        groups = groups_of(sequences, self._emissions, Solver(self._chain).group_cells)
+        total = sum(int(group.offsets[-1]) for group in groups)
         starting.require_data(total)
 
         chain, emissions = self._chain, self._emissions
         history: list[float] = []
         for _ in progress(range(iterations), "Baum-Welch", "step"):
             chain, emissions, score = baum_welch.step(
-                chain, emissions, batches, alpha, learn, threads
+                chain, emissions, groups, alpha, learn, threads
             )
             converged = bool(history) and abs(score - history[-1]) < tolerance * total
             history.append(score)
@@ -257,20 +273,18 @@ class HMM:
         offsets = np.array([0, length_of(observations)], np.int64)
         return self._emissions.trellis(self._emissions.encode(observations), offsets)
 
-    def _named(self, paths: list[lattice.Path]) -> list[Path]:
-        return [Path(self._states.decode(states), score) for states, score in paths]
-
-    def _posteriors(self, trellis: Trellis) -> Scores:
-        return as_matrix(trellis, lattice.posteriors(self._chain.transitions, trellis).cells, 0)
+    def _named(self, paths: list[lattice.Path]) -> list[Decoding]:
+        return [Decoding(self._states.decode(states), score) for states, score in paths]
 
     def _for_each(
         self,
         sequences: Iterable[Any],
-        work: Callable[[Batch, Trellis], Iterable[Any]],
+        solver: Solver,
+        work: Callable[[Group, Trellis], Iterable[Any]],
         threads: int,
     ) -> list[Any]:
-        def scored(batch: Batch) -> Iterable[Any]:
-            return work(batch, self._emissions.trellis(batch.encoded, batch.offsets))
+        def scored(group: Group) -> Iterable[Any]:
+            return work(group, self._emissions.trellis(group.encoded, group.offsets))
 
-        batches = batches_of(sequences, self._emissions)
-        return [result for results in run(scored, batches, threads) for result in results]
+        groups = groups_of(sequences, self._emissions, solver.group_cells)
+        return [result for results in run(scored, groups, threads) for result in results]

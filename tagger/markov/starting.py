@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from tagger.errors import InputError
 from tagger.lattice.checks import Indices, Offsets, Scores
-from tagger.markov.batches import as_sequences, join
 from tagger.markov.emissions import Categorical, Emissions
 from tagger.markov.gaussian import Gaussian, GaussianMixture, as_floors, as_frames
+from tagger.markov.groups import as_sequences, join
 from tagger.markov.names import Names
 from tagger.markov.probabilities import as_numbers, reestimate, require_amount, require_count
 

@@ -2,7 +2,9 @@
 
 import itertools
 import pickle
+import tracemalloc
 from dataclasses import dataclass
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -20,11 +22,13 @@ SCORE_POOLS = [
     [0.0, -0.5, -2.0, IMPOSSIBLE],
     [0.0, -1.0, -150.0, -400.0, -800.0, -3000.0, 700.0, IMPOSSIBLE],  # underflow
 ]
+ONE_STATE = Transitions.dense([0], [[0]])
 thorough = settings(max_examples=400)
 
 
 @dataclass
 class Case:
+    kind: str
     transitions: Transitions
     trellis: Trellis
     cube: np.ndarray  # (state, next, next but one), with the boundary last
@@ -44,15 +48,30 @@ class Case:
         return {path: score for path, score in scored.items() if score > IMPOSSIBLE}
 
 
+def backing_off(cube, random, dense_rows):
+    """Keep some of the cube's scores as seen trigrams, and replace the rest by backing off."""
+    bigrams, weights = cube[0].copy(), random.choice([0, -0.5, -200, 1], cube.shape[:2])
+    pairs = random.random(weights.shape) < 0.7
+    seen = pairs[..., None] & (random.random(cube.shape) < 0.4)
+    cube[~seen] = ((weights * pairs)[..., None] + bigrams)[~seen]
+    pairs, trigrams = (random.permutation(np.argwhere(mask)) for mask in (pairs, seen))
+    with mock.patch("tagger.lattice.edges.MOST_DENSE_EDGES", dense_rows * len(cube)):
+        return Transitions.backing_off(
+            bigrams, pairs, weights[*pairs.T], trigrams, cube[*trigrams.T]
+        )
+
+
 @st.composite
 def cases(draw, possible=True):
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
     size = draw(st.integers(1, 7))
-    kind = draw(st.sampled_from(["dense", "sparse", "second order"]))
+    kind = draw(st.sampled_from(["dense", "sparse", "second order", "backing off"]))
     cube = random.choice(draw(st.sampled_from(SCORE_POOLS)), (size + 1,) * 3)
     if kind == "second order":
         contexts = np.arange((size + 1) ** 2).reshape(size + 1, -1)
         transitions = Transitions.second_order(cube.reshape(-1, size + 1), contexts)
+    elif kind == "backing off":
+        transitions = backing_off(cube, random, dense_rows=draw(st.sampled_from([0, 2, 99])))
     else:
         cube[0, size, size] = 0
         cube[:] = cube[0]
@@ -78,7 +97,7 @@ def cases(draw, possible=True):
     trellis = trellis.take(columns, np.cumsum([0, *lengths]))
     positions = ({s: table[c, s] for s in np.flatnonzero(kept[c]).tolist()} for c in columns)
     sequences = [list(itertools.islice(positions, length)) for length in lengths]
-    case = Case(transitions, trellis, cube, sequences)
+    case = Case(kind, transitions, trellis, cube, sequences)
     assume(all(case.paths(sequence) for sequence in sequences) == possible)
     return case
 
@@ -137,11 +156,11 @@ def test_nbest_lists_the_best_paths_once_each(case, count):
 
 
 @thorough
-@given(cases())
-def test_forward_backward_sums_over_all_paths(case):
+@given(cases(), st.sampled_from([1, 2.5]))
+def test_forward_backward_sums_over_all_paths(case, temperature):
     totals, cells, uses = [], [], np.zeros_like(case.cube)
     for sequence in case.sequences:
-        paths = case.paths(sequence)
+        paths = {path: score / temperature for path, score in case.paths(sequence).items()}
         totals.append(np.logaddexp.reduce(list(paths.values())))
         chances = {path: np.exp(score - totals[-1]) for path, score in paths.items()}
         for position, column in enumerate(sequence):
@@ -150,6 +169,7 @@ def test_forward_backward_sums_over_all_paths(case):
             for step in case.steps(path):
                 uses[step] += chance
     transitions = case.transitions
+    countable = case.kind != "backing off"
     if transitions.order == 1:
         uses = uses.sum(0)
     if transitions.is_sparse:
@@ -159,11 +179,50 @@ def test_forward_backward_sums_over_all_paths(case):
         ]
 
     for trellis in (case.trellis, pickle.loads(pickle.dumps(case.trellis))):
-        found = lattice.posteriors(transitions, trellis, count_edges=True)
+        found = lattice.posteriors(transitions, trellis, countable, temperature)
         assert found.log_likelihoods == close(totals)
         assert found.cells == close(cells)
-        assert found.edges == close(uses.ravel())
-        assert lattice.log_likelihood(transitions, trellis) == close(totals)
+        assert not countable or found.edges == close(uses.ravel())
+        assert lattice.log_likelihood(transitions, trellis, temperature) == close(totals)
+
+
+@given(cases())
+def test_partial_paths_add_up_along_the_winner(case):
+    paths = lattice.viterbi(case.transitions, case.trellis)
+    working = iter(lattice.partial_paths(case.transitions, case.trellis))
+    states = iter(paths.states.tolist())
+    for sequence, total in zip(case.sequences, paths.scores, strict=True):
+        path = list(itertools.islice(states, len(sequence)))
+        *steps, last_step = case.steps(path)
+        best, place = 0, 0
+        for column, step in zip(sequence, steps, strict=True):
+            ways = next(working)
+            for way, score in zip(ways, column.values(), strict=True):
+                assert way.best == way.earlier + way.transition + score
+            winner = list(column).index(step[-1])
+            assert ways[winner].earlier == best
+            assert ways[winner].transition == case.cube[step] == case.transitions.score(*step)
+            assert ways[winner].source == place
+            best, place = ways[winner].best, winner
+        assert best + case.cube[last_step] == total
+
+
+def test_backing_off_takes_memory_for_what_was_seen():
+    side, random = 1500, np.random.default_rng(0)
+    trigrams = np.unique(random.integers(side, size=(50_000, 3)), axis=0)
+    pairs, bigrams = np.unique(trigrams[:, :2], axis=0), np.zeros((side, side))
+    tracemalloc.start()
+    transitions = Transitions.backing_off(
+        bigrams, pairs, np.full(len(pairs), -2), trigrams, np.full(len(trigrams), -1)
+    )
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 80e6  # a row for each pair would take 590 MB
+    first, second, third = trigrams[-1]
+    assert transitions.score(first, second, third) == -1
+    assert transitions.score(first, second, third - 1) == -2
+    with pytest.raises(InputError, match="cannot be counted"):
+        lattice.posteriors(transitions, Trellis.dense(np.zeros((0, side - 1))), count_edges=True)
 
 
 @given(cases(possible=False))
@@ -216,8 +275,13 @@ def test_transitions_can_be_pickled_after_use():
         (lambda: Transitions.dense([0, 0], [[0, 0]]), r"shape \(2, 2\) is needed"),
         (lambda: Transitions.sparse([0, 0], [1, 1], [0, 0], [0, 0]), "from 1 to 0 is given twice"),
         (lambda: Transitions.second_order([[0, 0]], [[0, 0], [0, 1]]), r"contexts\[3\]"),
-        (lambda: lattice.viterbi(Transitions.dense([0], [[0]]), Trellis.dense([[0, 0]])), "2 sta"),
-        (lambda: lattice.viterbi(Transitions.dense([0], [[0]]), Trellis.dense([[0]]), 0), "beam"),
+        (lambda: Transitions.of_rows([[0, 0]]), "Give a square"),
+        (lambda: Transitions.backing_off(np.eye(2), [], [], [[0, 1, 0]], [0]), "none of the pairs"),
+        (lambda: Transitions.backing_off(np.eye(2), [[0, 1]] * 2, [0, 0], [], []), "given twice"),
+        (lambda: Transitions.backing_off(np.eye(2), [0, 1], [0], [], []), "2 states in each row"),
+        (lambda: lattice.log_likelihood(ONE_STATE, Trellis.dense([[0]]), 0), "temperature is 0"),
+        (lambda: lattice.viterbi(ONE_STATE, Trellis.dense([[0, 0]])), "2 states"),
+        (lambda: lattice.viterbi(ONE_STATE, Trellis.dense([[0]]), 0), "beam"),
     ],
 )
 def test_bad_arrays_never_reach_a_kernel(build, message):

@@ -35,7 +35,7 @@ def peer_of(hmm):
 @pytest.mark.parametrize(("states", "sparse"), [(2, False), (7, False), (7, True), (45, False)])
 @pytest.mark.parametrize("family", ["categorical", "vocabulary", "gaussian", "mixture"])
 def test_agrees_with_hmmlearn(make_model, monkeypatch, family, states, sparse):
-    monkeypatch.setattr("tagger.markov.batches.BATCH_CELLS", 1000)
+    monkeypatch.setattr("tagger.markov.solver.GROUP_CELLS", 1000)
     hmm = make_model(family, states, zeros=0.3 * sparse, sparse=sparse)
     lengths = [400, 1, 250, 350]
     sequences = [hmm.sample(length, seed=length).observations for length in lengths]
@@ -163,7 +163,7 @@ def test_transitions_are_learned_from_own_scores():
 
 
 def test_threads_do_not_change_a_digit(make_model, monkeypatch):
-    monkeypatch.setattr("tagger.markov.batches.BATCH_CELLS", 100)
+    monkeypatch.setattr("tagger.markov.solver.GROUP_CELLS", 100)
     hmm = make_model("mixture", 4)
     sequences = [hmm.sample(20, seed=seed).observations for seed in range(40)]
     one, eight = (hmm.baum_welch(sequences, iterations=3, threads=count) for count in (1, 8))

@@ -134,7 +134,7 @@ def test_beam_of_one_is_greedy():
 @pytest.mark.parametrize("threads", [1, 4])
 @pytest.mark.parametrize("family", FAMILIES)
 def test_many_equal_one_at_a_time(make_model, monkeypatch, family, threads):
-    monkeypatch.setattr("tagger.markov.batches.BATCH_CELLS", 40)
+    monkeypatch.setattr("tagger.markov.solver.GROUP_CELLS", 40)
     hmm = make_model(family, 4)
     sequences = [hmm.sample(length % 7, seed=length).observations for length in range(30)]
     for method, options in [("decode", ()), ("nbest", (3,))]:
@@ -259,7 +259,7 @@ def test_unknown_name_lists_the_known_ones(doctor):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_impossible_sequence_is_numbered_across_batches(monkeypatch, threads):
-    monkeypatch.setattr("tagger.markov.batches.BATCH_CELLS", 4)
+    monkeypatch.setattr("tagger.markov.solver.GROUP_CELLS", 4)
     hmm = HMM([1, 0], np.eye(2), Categorical(np.eye(2)))
     for method in (hmm.decode_many, hmm.log_likelihood_many, hmm.posteriors_many, hmm.baum_welch):
         with pytest.raises(NoPathError) as caught:

@@ -1,4 +1,4 @@
-"""Many sequences as a few batches: one kernel call each, and a share of the work for a thread."""
+"""Many sequences as a few groups: one kernel call each, and a share of the work for a thread."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import ThreadPoolExecutor
@@ -13,14 +13,10 @@ from tagger.lattice.checks import Offsets
 from tagger.markov.emissions import Emissions
 from tagger.markov.probabilities import require_count
 
-# Positions times states. It bounds memory, and does not depend on the number of threads, so
-# neither do the rounding errors of sums over batches.
-BATCH_CELLS = 1 << 18
-
 Result = TypeVar("Result")
 
 
-class Batch(NamedTuple):
+class Group(NamedTuple):
     """Consecutive sequences, joined and encoded."""
 
     first: int
@@ -79,13 +75,13 @@ def join(sequences: list[Any], encode: Callable[[Any], Result], first: int = 0) 
     raise InputError(f"the sequences differ in form ({failure}). Give all the same form.")
 
 
-def batches_of(given: Iterable[Any], emissions: Emissions) -> list[Batch]:
-    """Check and group sequences, keeping their order."""
+def groups_of(given: Iterable[Any], emissions: Emissions, cells: int) -> list[Group]:
+    """Check sequences and group them, about `cells` positions times states at a time."""
     sequences, offsets = as_sequences(given)
-    groups = offsets[:-1] * emissions.size // BATCH_CELLS
-    cuts = [*np.flatnonzero(np.diff(groups, prepend=-1)).tolist(), len(sequences)]
+    numbers = offsets[:-1] * emissions.size // cells
+    cuts = [*np.flatnonzero(np.diff(numbers, prepend=-1)).tolist(), len(sequences)]
     return [
-        Batch(
+        Group(
             first,
             offsets[first : stop + 1] - offsets[first],
             join(sequences[first:stop], emissions.encode, first),
@@ -94,18 +90,18 @@ def batches_of(given: Iterable[Any], emissions: Emissions) -> list[Batch]:
     ]
 
 
-def run(work: Callable[[Batch], Result], batches: list[Batch], threads: int) -> Iterator[Result]:
-    """Yield the result for each batch, in order. The kernels release the interpreter's lock."""
+def run(work: Callable[[Group], Result], groups: list[Group], threads: int) -> Iterator[Result]:
+    """Yield the result for each group, in order. The kernels release the interpreter's lock."""
     require_count("threads", threads)
 
-    def numbered(batch: Batch) -> Result:
+    def numbered(group: Group) -> Result:
         try:
-            return work(batch)
+            return work(group)
         except NoPathError as error:
-            raise NoPathError(batch.first + error.sequence, error.position) from None
+            raise NoPathError(group.first + error.sequence, error.position) from None
 
     if threads == 1:
-        yield from map(numbered, batches)
+        yield from map(numbered, groups)
     else:
         with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(numbered, batches)
+            yield from pool.map(numbered, groups)

@@ -17,5 +17,6 @@ cdef class KeyTable:
     cdef readonly Py_ssize_t count
     cdef Slot* slot(self, Key key) noexcept nogil
     cdef int find(self, Key key) noexcept nogil
+    cdef void find_many(self, const Key* keys, Py_ssize_t count, int* numbers) noexcept nogil
     cdef int add(self, Key key) except -1
     cdef int make_room(self, Py_ssize_t count) except -1

@@ -56,6 +56,15 @@ def fingerprint(text: str) -> Key:
     return key
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _home(key: Key, shift: cython.int) -> Key:
+    """The slot at which the search for a key begins."""
+    return key * cython.cast(Key, 0x9E3779B97F4A7C15) >> shift
+
+
 class KeyTable:
     """Numbers keys from 0, in the order in which it meets them, by open addressing."""
 
@@ -76,6 +85,22 @@ class KeyTable:
         """The key's number, or -1."""
         return self.slot(key).number - 1
 
+    def find_many(
+        self,
+        keys: cython.pointer[cython.const[Key]],
+        count: cython.Py_ssize_t,
+        numbers: cython.p_int,
+    ) -> None:
+        """`find` for several keys. A first pass without branches overlaps the waits for memory."""
+        at: cython.Py_ssize_t
+        for at in range(count):
+            slot: cython.pointer[Slot] = self.slots + _home(keys[at], self.shift)
+            is_taken: cython.bint = (slot.key != keys[at]) & (slot.number != 0)
+            numbers[at] = (slot.number - 1) & (is_taken - 1) | -2 * is_taken  # -2 is "look further"
+        for at in range(count):
+            if numbers[at] < -1:
+                numbers[at] = self.find(keys[at])
+
     def add(self, key: Key) -> int:
         """The key's number, which is `count` if it is new. It may move the table."""
         if (2 * self.count) >> (64 - self.shift):
@@ -91,13 +116,12 @@ class KeyTable:
         wanted: cython.const[Key][::1] = np.ravel(keys)
         result = np.empty(len(wanted), np.int32)
         numbers: cython.int[::1] = result
-        place: cython.Py_ssize_t
-        for place in range(len(wanted)):
-            numbers[place] = self.find(wanted[place])
+        if len(wanted):
+            self.find_many(cython.address(wanted[0]), len(wanted), cython.address(numbers[0]))
         return result.reshape(np.shape(keys))
 
     def slot(self, key: Key) -> cython.pointer[Slot]:
-        place: Key = key * cython.cast(Key, 0x9E3779B97F4A7C15) >> self.shift
+        place: Key = _home(key, self.shift)
         while self.slots[place].key != key and self.slots[place].number:
             place = (place + 1) & (~cython.cast(Key, 0) >> self.shift)
         return self.slots + place

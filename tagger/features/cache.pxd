@@ -1,7 +1,7 @@
 cimport cython
 
 from tagger.features.words cimport Describer, Word
-from tagger.hashing cimport KeyTable
+from tagger.hashing cimport Key, KeyTable
 
 @cython.final
 cdef class Store:
@@ -12,7 +12,7 @@ cdef class Store:
     cdef char* free
     cdef Py_ssize_t left, used
     cdef void* allocate(self, Py_ssize_t size) except NULL
-    cdef int keep(self, unsigned long long key, void* record) except -1
+    cdef int keep(self, Key key, void* record) except -1
 
 @cython.final
 cdef class Found:
@@ -24,4 +24,5 @@ cdef class TypeCache:
     cdef bint by_opening
     cdef Store store
     cdef Found look_up(self, list words, list offsets, object allowed)
+    cdef int add(self, Key key, str text, bint opens, object allowed, Store store) except -1
     cdef void* record(self, Word* word, object allowed, Store store) except *

@@ -43,9 +43,10 @@ class Store:
         if self.numbers.count == self.capacity:
             self.records = _resized(self.records, 2 * self.capacity + 1024)
             self.capacity = 2 * self.capacity + 1024
-        self.records[self.numbers.add(key)] = record
+        number: cython.int = self.numbers.add(key)
+        self.records[number] = record
         self.used += TABLE_BYTES
-        return 0
+        return number
 
 
 class Found:
@@ -69,32 +70,40 @@ class TypeCache:
     def look_up(self, words: list, offsets: list, allowed: Any) -> Found:
         """`allowed` is None, or has the states of the words at some positions."""
         store: Store = self.store
-        numbers: KeyTable = store.numbers
         found: Found = Found.__new__(Found)
         found.records, found.store = _resized(cython.NULL, len(words)), store
-        word = cython.declare(Word)
+        keys = cython.declare(Key[64])  # so many words are looked for at once
+        numbers = cython.declare(cython.int[64])
         sentence: Index
+        first: Index
         at: Index
         for sentence in range(len(offsets) - 1):
-            first: Index = offsets[sentence]
+            start: Index = offsets[sentence]
             stop: Index = offsets[sentence + 1]
-            inside: Index = _after_opening(words, first, stop) if self.by_opening else 0
-            for at in range(first, stop):
-                key: Key = fingerprint(words[at]) ^ (at < inside)
-                states = None if allowed is None else allowed.get(at)
-                if states is not None:
-                    key = mix(key, cython.cast(Index, hash(states)))
-                number: cython.int = numbers.find(key)
-                if number >= 0:
-                    found.records[at] = store.records[number]
-                    continue
-                spelling = self.describer.spelling(words[at])
-                self.describer.describe(spelling, at < inside, cython.address(word))
-                found.records[at] = self.record(cython.address(word), states, store)
-                store.keep(key, found.records[at])
+            inside: Index = _after_opening(words, start, stop) if self.by_opening else 0
+            for first in range(start, stop, 64):
+                count: Index = min(stop - first, 64)
+                for at in range(count):
+                    keys[at] = fingerprint(words[first + at]) ^ (first + at < inside)
+                    if allowed is not None and first + at in allowed:
+                        keys[at] = mix(keys[at], cython.cast(Index, hash(allowed[first + at])))
+                store.numbers.find_many(keys, count, numbers)
+                for at in range(count):
+                    if numbers[at] < 0:
+                        states = None if allowed is None else allowed.get(first + at)
+                        numbers[at] = self.add(
+                            keys[at], words[first + at], first + at < inside, states, store
+                        )
+                    found.records[first + at] = store.records[numbers[at]]
         if store.used > CACHE_BYTES:
             self.store = Store()
         return found
+
+    def add(self, key: Key, text: str, opens: cython.bint, allowed: Any, store: Store) -> int:
+        """Keep a new word type, and return its number."""
+        word = cython.declare(Word)
+        self.describer.describe(self.describer.spelling(text), opens, cython.address(word))
+        return store.keep(key, self.record(cython.address(word), allowed, store))
 
 
 def openings(words: list[str], offsets: list[int]) -> list[int]:

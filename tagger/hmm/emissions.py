@@ -147,11 +147,10 @@ class EmissionCache(TypeCache):
         state: cython.int
         feature: cython.int
         rows = cython.declare(cython.int[64])
-        for feature in range(SHAPE, FEATURES):  # all at once, so that the waits for memory overlap
-            rows[feature] = self.rows.find(word.features[feature]) if word.features[feature] else -1
+        self.rows.find_many(word.features + SHAPE, FEATURES - SHAPE, rows)
         for state in range(size):
             logits[state] = self.bias[state]
-        for feature in range(SHAPE, FEATURES):
+        for feature in range(FEATURES - SHAPE):
             if rows[feature] >= 0:
                 weights: cython.p_const_float = cython.address(self.weights[rows[feature], 0])
                 for state in range(size):

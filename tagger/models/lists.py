@@ -9,11 +9,11 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.tagger.lattice.decoding import best_paths
-from cython.cimports.tagger.lattice.trellis import Column, Trellis
+from cython.cimports.tagger.lattice.trellis import Column, Trellis, address, allocate
+from cython.cimports.tagger.models.lists import PyObject_GC_UnTrack
 
 from tagger.document import Document
 from tagger.errors import InputError
@@ -42,30 +42,50 @@ def tagged(
     remaining = _each_of(sentences)
     enough: Index = BATCH if allowed is None else sys.maxsize
     width: Index = 0 if beam is None else beam_width(beam)
-    result: list[list[Any]] = []
-    sentence: Index
-    at: Index
+    batches: list[tuple[Any, ...]] = []
     while True:
-        words: list[Any] = []
+        words: list[Any] | None = []
         offsets = _take(remaining, enough, words)
         trellis: Trellis = model.trellis(words, offsets, allowed, tagset)
-        room = PyBytes_FromStringAndSize(cython.NULL, (len(words) + 1) * cython.sizeof(cython.int))
-        path: cython.p_int = cython.cast(cython.p_int, PyBytes_AS_STRING(room))
-        best_paths(model.scorer.transitions, trellis, width, path, cython.NULL)
-
-        collects: cython.bint = pause_collector()
-        try:
-            for sentence in range(trellis.sequences):
-                first: Index = trellis.offsets[sentence]
-                items: list[Any] = PyList_New(trellis.offsets[sentence + 1] - first)
-                for at in range(first, trellis.offsets[sentence + 1]):
-                    tag = tags[path[at]]
-                    put(items, at - first, (words[at], tag) if with_words else tag)
-                result.append(items)
-        finally:
-            resume_collector(collects)
+        path = allocate(len(words) * cython.sizeof(cython.int))
+        states: cython.p_int = cython.cast(cython.p_int, address(path))
+        best_paths(model.scorer.transitions, trellis, width, states, cython.NULL)
+        batches.append((words if with_words else None, offsets, path))
         if len(words) < enough:
-            return result
+            break
+
+    result: list[list[Any]] = []
+    collects: cython.bint = pause_collector()
+    try:
+        for words, offsets, path in batches:
+            _add_sentences(result, words, offsets, cython.cast(cython.p_int, address(path)), tags)
+    finally:
+        resume_collector(collects)
+    return result
+
+
+@cython.cfunc
+def _add_sentences(
+    result: list[Any],
+    words: list[Any] | None,
+    offsets: list[int],
+    path: cython.p_int,
+    tags: list[str],
+) -> cython.void:
+    sentence: Index
+    at: Index
+    for sentence in range(len(offsets) - 1):
+        first: Index = offsets[sentence]
+        stop: Index = offsets[sentence + 1]
+        items: list[Any] = PyList_New(stop - first)
+        for at in range(first, stop):
+            item: Any = tags[path[at]]
+            if words is not None:
+                item = words[at], item
+                if type(words[at]) is str:  # two strings form no cycle, so spare the collector
+                    PyObject_GC_UnTrack(cython.cast(cython.p_void, item))
+            put(items, at - first, item)
+        result.append(items)
 
 
 def names(states: Indices, tags: list[str]) -> list[str]:

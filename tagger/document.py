@@ -34,7 +34,7 @@ class Mark(NamedTuple):
 
     word: int
     kind: str
-    """"document" or "paragraph" where one begins, or "markup"."""
+    """"document" or "paragraph" where one begins, or a kind of markup (see formats/markup.py)."""
     text: str = ""
     """The document's name, or the markup as it was written."""
 

@@ -1,7 +1,9 @@
 """Settings and fixtures that the tests share."""
 
 import functools
+import io
 import os
+import re
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -115,3 +117,26 @@ def model(request, models):
 @pytest.fixture(scope="session")
 def sentences(sample_corpus):
     return [[word for word, _ in sentence] for sentence in sample_corpus]
+
+
+@pytest.fixture(scope="session")
+def faults_of_conllu():
+    """What UD's validator finds at level 2 in CoNLL-U text, once each sentence has a flat tree."""
+    from udtools import Validator
+
+    def with_tree(word):
+        cells = word[0].split("\t")
+        if len(cells) == 10 and cells[6] == "_":
+            cells[6:8] = ["0", "root"] if cells[0] == "1" else ["1", "dep"]
+        return "\t".join(cells)
+
+    def faults(text):
+        report = io.StringIO()
+        validator = Validator(lang="ud", level=2, output=report)
+        state = validator.validate_file_handle(
+            io.StringIO(re.sub(r"(?m)^\d+\t.*", with_tree, text))
+        )
+        validator.validate_end(state)
+        return report.getvalue().splitlines()
+
+    return faults

@@ -4,17 +4,19 @@ import gzip
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO, cast
 
 import click
 
 import tagger
 from tagger.cli.options import (
+    MAX_JOBS,
     beam_option,
     encoding_option,
+    language_option,
     lexicon_option,
     model_option,
     restricted,
@@ -24,43 +26,68 @@ from tagger.errors import InputError
 from tagger.files import write_atomically
 from tagger.progress import progress
 
-MAX_JOBS = 256
+if TYPE_CHECKING:
+    from tagger.cli.pipeline import Pipeline
+    from tagger.formats.inputs import Source
+    from tagger.formats.outputs import Output, Stream, Written
+
+    Outputs = Iterable[tuple[Source, Iterator[Written]]]
+
 MAX_NBEST = 1000
-_DEFAULT_FORMATS = {"vertical": "tsv", "conllu": "conllu"}
+COLUMNS = ("form", "tag", "lemma", "upos", "xpos", "feats")
 _LONG_WORK = 1 << 24  # bytes of input; less is done before a progress bar could be imported
+_PATH = click.Path(readable=False)
+
+
+def _names(context: click.Context, option: click.Parameter, value: str | None) -> list[str]:
+    names = list(dict.fromkeys((value or "").lower().replace(",", " ").split()))
+    if option.name == "columns" and (unknown := [name for name in names if name not in COLUMNS]):
+        raise click.BadParameter(f"{unknown[0]!r} is no column. Choose from {','.join(COLUMNS)}.")
+    return names
 
 
 @click.command(
     epilog="""\b
 Examples:
   echo "Book that flight." | tagger tag
-  tagger tag novel.txt --format tsv -o novel.tsv
-  tagger tag letters/ --format jsonl --probabilities --jobs 4
-  tagger tag parsed.conllu -m french.tagger -o retagged.conllu
+  tagger tag novel.txt --format tsv --columns form,tag,lemma -o novel.tsv
+  tagger tag lettres/ --language fr --format conllu --output-dir tagged/ --jobs 4
+  tagger tag reviews.csv --field text -o words.csv
+  tagger tag play.xml -o play.vrt
 """
 )
-@click.argument("files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False))
+@click.argument("files", nargs=-1, metavar="[FILE]...", type=_PATH)
 @model_option
+@language_option
 @click.option(
     "-o",
     "--output",
     default="-",
     metavar="OUT",
-    type=click.Path(readable=False),
+    type=_PATH,
     help="Write this file, once all is done. A .gz name compresses it.",
 )
+@click.option("--output-dir", metavar="DIR", type=_PATH, help="Write a file there for each input.")
 @click.option(
     "--input",
     "layout",
-    type=click.Choice(["text", "lines", "tokens", "vertical", "conllu"]),
-    help="Running text, a sentence per line, the same split by spaces, a token per line, or "
-    "CoNLL-U.  [default: text; conllu for *.conllu]",
+    type=click.Choice(["text", "lines", "tokens", "vertical", "conllu", "xml", "csv", "jsonl"]),
+    help="Running text, a sentence per line, the same split by spaces, a token per line, or the "
+    "format of that name.  [default: by the extension, or text]",
 )
+@click.option("--field", metavar="NAME", help="The column or key that holds each record's text.")
+@click.option(
+    "--blocks", metavar="NAMES", callback=_names, help="XML: more elements that end sentences."
+)
+@click.option("--inline", metavar="NAMES", callback=_names, help="XML: more elements that do not.")
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["slash", "tsv", "conllu", "jsonl"]),
-    help="[default: slash; tsv for vertical input; conllu for conllu]",
+    type=click.Choice(["slash", "tsv", "conllu", "jsonl", "vrt", "csv"]),
+    help="[default: slash for plain text, tsv for vertical, vrt for xml, or that of the input]",
+)
+@click.option(
+    "--columns", metavar="NAMES", callback=_names, help=f"What to write, of {','.join(COLUMNS)}."
 )
 @tagset_option
 @encoding_option
@@ -78,69 +105,148 @@ Examples:
     metavar="K",
     help="Add the K best taggings of each sentence, with their log probabilities.",
 )
+@click.option(
+    "--review",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="In place of the tagged text, list the N words whose tags are least sure.",
+)
 @beam_option
 @lexicon_option
+@click.option(
+    "--abbreviations", metavar="FILE", type=_PATH, help="More words that keep their full stop."
+)
 def tag(
     files: tuple[str, ...],
-    model_path: str | None,
     output: str,
+    output_dir: str | None,
     layout: str | None,
-    output_format: str | None,
-    tagset: str | None,
-    encoding: str,
     jobs: int,
-    probabilities: bool,
-    nbest: int | None,
-    beam: int | None,
-    lexicon: str | None,
+    review: int | None,
+    **options: Any,
 ) -> None:
     """Tag text files, .gz files, folders or standard input (no FILE, or -)."""
-    from tagger.cli.pipeline import Pipeline, Source  # NumPy would slow --help
-    from tagger.formats.folders import input_files
-    from tagger.formats.streams import suffix_of
+    from tagger.formats import folders, inputs, outputs  # NumPy would slow --help
 
-    paths = [path for file in files or ["-"] for path in input_files(file, layout == "conllu")]
+    files = files or ("-",)
+    if (output != "-") + (output_dir is not None) + (review is not None) > 1:
+        raise click.UsageError("Choose one of -o, --output-dir and --review.")
+    if output_dir is not None and "-" in files:
+        raise click.UsageError("--output-dir needs files or folders. For standard input, use -o.")
+    paths = [path for file in files for path in folders.input_files(file, layout == "conllu")]
+    reading = {name: options[name] for name in ("encoding", "field", "blocks", "inline")}
     sources = [
-        Source(path, layout or ("conllu" if suffix_of(path) == ".conllu" else "text"))
+        inputs.Source(path, layout or inputs.layout_of(path, bool(options["field"])), **reading)
         for path in paths
     ]
-    if (target := _identity(output, sys.stdout)) and target == _identity("-", sys.stdout):
-        output = "-"  # /dev/stdout must not replace a redirected file
-    _protect([*paths, *(Path(name) for name in (model_path, lexicon) if name)], output)
-    if not output_format:
-        defaults = {_DEFAULT_FORMATS.get(source.layout, "slash") for source in sources}
-        output_format = defaults.pop() if len(defaults) == 1 else "slash"
+    named = [options[name] for name in ("model_path", "lexicon", "abbreviations")]
+    _protect(output, [*map(str, paths), *filter(None, named)])
+    name = outputs.choose_format(options["output_format"], sources, bool(options["nbest"]))
+    pipeline = _pipeline(name, options)
+    if review:
+        _review(pipeline, sources, review, as_json=options["output_format"] == "jsonl")
+        return
 
-    model = restricted(tagger.load(model_path), lexicon, tagset, encoding)
-    pipeline = Pipeline(model, output_format, tagset, beam, probabilities, nbest)
-    is_long = sum(path.stat().st_size for path in paths if path.is_file()) > _LONG_WORK
-    with _open_output(output) as stream, closing(pipeline.run(sources, encoding, jobs)) as parts:
-        for part in (
-            progress(parts, "Tagging", "batch") if is_long and not stream.isatty() else parts
-        ):
-            stream.write(part)
-            stream.flush()
+    notice = _language_notice(options["model_path"], options["language"])
+    is_long = sum(map(os.path.getsize, filter(os.path.isfile, paths))) > _LONG_WORK
+    if output_dir is None:
+        with closing(pipeline.run(sources, jobs, notice)) as results:
+            _write(results, outputs.Stream(pipeline.output, sources), output, is_long)
+        return
+    targets = folders.mirrored(files, paths, Path(output_dir), pipeline.output.extension)
+    sources = [source for source in sources if source.path in targets]
+    with closing(pipeline.run(sources, jobs, notice)) as results:
+        watched = progress(results, "Tagging", "file") if is_long else results
+        _write_each(watched, pipeline.output, targets, Path(output_dir))
 
 
-def _protect(inputs: list[Path], output: str) -> None:
+def _pipeline(output_format: str, options: Mapping[str, Any]) -> "Pipeline":
+    from tagger.cli.pipeline import Pipeline
+    from tagger.formats.lexicon import read_abbreviations
+    from tagger.formats.outputs import Output
+
+    tagset, encoding = options["tagset"], options["encoding"]
+    model = tagger.load(options["model_path"], language=options["language"])
+    model = restricted(model, options["lexicon"], tagset, encoding)
+    if options["abbreviations"]:
+        model = model.with_abbreviations(read_abbreviations(options["abbreviations"], encoding))
+    output = Output.choose(output_format, options["columns"], model.columns, tagset)
+    decoding = {name: options[name] for name in ("beam", "probabilities", "nbest")}
+    return Pipeline(model, output, tagset, **decoding)
+
+
+def _language_notice(model_path: str | None, language: str | None) -> Callable[[str], None]:
+    """What says, once, that the English model is being given another language."""
+    is_due = language is None and model_path in (None, "bundled")
+
+    def notice(text: str) -> None:
+        nonlocal is_due
+        if is_due:
+            from tagger.languages import english
+
+            if english.is_plainly_not_english(text):
+                click.echo(english.NOT_ENGLISH, err=True)
+                is_due = False
+
+    return notice
+
+
+def _review(pipeline: "Pipeline", sources: list["Source"], top: int, as_json: bool) -> None:
+    from tagger.cli.suspects import echo_suspects
+    from tagger.evaluation.review import least_sure
+
+    documents = pipeline._replace(probabilities=True).documents(sources)
+    echo_suspects(least_sure(documents, top), as_json)
+
+
+def _write(results: "Outputs", stream: "Stream", name: str, is_long: bool = False) -> None:
+    parts = (part for source, written in results for part in stream.add(source, written))
+    with _open_output(name) as file:
+        for part in progress(parts, "Tagging", "batch") if is_long and not file.isatty() else parts:
+            file.write(part)
+            file.flush()
+
+
+def _write_each(
+    results: "Outputs", output: "Output", targets: dict[Path, Path], folder: Path
+) -> None:
+    """Report each input that fails, and finish the others."""
+    from tagger.formats.outputs import Stream
+
+    failures = 0
+    for source, written in results:
+        target = targets[source.path]
+        stream = Stream(output, [source], str(target.relative_to(folder).with_suffix("")))
+        try:
+            _protect(str(target))
+            _write([(source, written)], stream, str(target))
+        except (InputError, OSError) as error:
+            reason = f"{target}: {error.strerror}." if isinstance(error, OSError) else error
+            click.echo(f"Error: {reason}", err=True)
+            failures += 1
+    if failures:
+        raise InputError(f"{failures:,} of {len(targets):,} files were not tagged.")
+
+
+def _protect(output: str, inputs: Iterable[str] = ()) -> None:
     """Refuse to write to a file that is also being read, under whatever name, or to a model."""
     from tagger.storage.container import is_model
 
-    target = _identity(output, sys.stdout)
-    for path in inputs if target else ():
-        if _identity(str(path), sys.stdin) == target:
-            name = "standard input" if str(path) == "-" else path
-            raise InputError(f"{name} is both an input and the output. Write to another file.")
-    if target and output != "-" and is_model(output):
+    status = _status(output, sys.stdout)
+    for name in inputs if status else ():
+        if status and (other := _status(name, sys.stdin)) and os.path.samestat(status, other):
+            shown = "standard input" if name == "-" else name
+            raise InputError(f"{shown} is both an input and the output. Write to another file.")
+    if status and output != "-" and is_model(output):
         raise InputError(f"{output} is a model, so it was left alone. To tag with it, use -m.")
 
 
-def _identity(name: str, standard: TextIO) -> tuple[int, int] | None:
-    """The device and inode of a regular file."""
+def _status(name: str, standard: TextIO | None) -> os.stat_result | None:
+    """That of a regular file."""
     with suppress(OSError):
-        status = os.fstat(standard.fileno()) if name == "-" else Path(name).resolve().stat()
+        status = os.fstat(standard.fileno()) if name == "-" and standard else Path(name).stat()
         if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
+            return status
     return None
 
 

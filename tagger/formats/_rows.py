@@ -1,7 +1,7 @@
 # mypy: disable-error-code="attr-defined, import-not-found, index, untyped-decorator, valid-type"
 """The loop that every writer shares: columns in, UTF-8 out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import cython
@@ -21,27 +21,41 @@ STRINGS = cython.declare(cython.int, 1)
 INTEGERS = cython.declare(cython.int, 2)
 REALS = cython.declare(cython.int, 3)
 PAIRS = cython.declare(cython.int, 4)
+REPEATED = cython.declare(cython.int, 5)
+
+
+class Escape(NamedTuple):
+    """How to write a string that holds one of some ASCII characters."""
+
+    special: str
+    rewrite: Callable[[str], str]
 
 
 class Escaped(NamedTuple):
-    """Strings to be written with some ASCII characters replaced, as by `str.translate`."""
+    """Strings that may need an escape."""
 
     items: list[str]
-    table: dict[int, str]
+    escape: Escape
+
+
+class Repeated(NamedTuple):
+    """A string for each sentence, to be written in each of its rows."""
+
+    items: list[str]
 
 
 class Pairs(NamedTuple):
     """For each row, some (string, real) pairs, or `empty` if there are none."""
 
     items: list[tuple[tuple[str, float], ...]]
-    table: dict[int, str]
+    escape: Escape
     opening: str
     middle: str
     between: str
     empty: str
 
 
-Field = str | list[str] | Escaped | Pairs | NDArray[np.int64] | NDArray[np.float64]
+Field = str | list[str] | Escaped | Repeated | Pairs | NDArray[np.int64] | NDArray[np.float64]
 """A literal, or a column with an item for each row. Reals get four decimal places."""
 
 
@@ -57,18 +71,19 @@ def render(
     sentences: cython.Py_ssize_t = len(offsets) - 1
     if offsets[0] != 0 or (np.diff(offsets) < 0).any():
         raise ValueError("offsets must rise from 0")
-    first: _Column = _chain(row, bounds[sentences])
-    later: _Column = _chain([between, *row], bounds[sentences]) if between else first
-    opening: _Column = _chain(before, sentences)
-    closing: _Column = _chain(after, sentences)
+    words: cython.Py_ssize_t = bounds[sentences]
+    first: _Column = _chain(row, words, sentences)
+    later: _Column = _chain([between, *row], words, sentences) if between else first
+    opening: _Column = _chain(before, sentences, sentences)
+    closing: _Column = _chain(after, sentences, sentences)
     output: _Output = _Output()
     sentence: cython.Py_ssize_t
     word: cython.Py_ssize_t
     for sentence in range(sentences):
-        output.row(opening, sentence)
+        output.row(opening, sentence, sentence)
         for word in range(bounds[sentence], bounds[sentence + 1]):
-            output.row(first if word == bounds[sentence] else later, word)
-        output.row(closing, sentence)
+            output.row(first if word == bounds[sentence] else later, word, sentence)
+        output.row(closing, sentence, sentence)
     result: bytes = PyBytes_FromStringAndSize(output.data, output.size)
     return result
 
@@ -83,38 +98,41 @@ class _Column:
     encoded: cython.p_const_char  # owned by `literal`
     length: cython.Py_ssize_t
     items: list  # type: ignore[type-arg]
-    table: object
+    rewrite: object
     marks: Any
     special: cython.uchar[256]
     integers: Integers
     reals: Reals
     following: "_Column"
 
-    def __init__(self, field: Any, rows: Any, following: Any) -> None:
+    def __init__(self, field: Any, rows: Any, sentences: Any, following: Any) -> None:
         self.following = following
+        self.kind = STRINGS
+        if isinstance(field, Repeated):
+            self.kind, field, rows = REPEATED, field.items, sentences
         if isinstance(field, Pairs):
-            self.marks = field
+            self.kind, self.marks = PAIRS, field
         if isinstance(field, (Escaped, Pairs)):
-            field, self.table = field.items, field.table
-            for code in self.table:
-                self.special[ord(chr(code).encode("ascii"))] = 1
+            field, (special, self.rewrite) = field.items, field.escape
+            for code in special.encode("ascii"):
+                self.special[code] = 1
         if isinstance(field, str):
             self.kind, self.literal = LITERAL, field
             self.encoded = PyUnicode_AsUTF8AndSize(field, cython.address(self.length))
         elif len(field) != rows:
             raise ValueError(f"a column has {len(field)} items for {rows} rows")
         elif isinstance(field, list):
-            self.kind, self.items = STRINGS if self.marks is None else PAIRS, field
+            self.items = field
         elif field.dtype.kind == "i":
             self.kind, self.integers = INTEGERS, field
         else:
             self.kind, self.reals = REALS, field
 
 
-def _chain(fields: Any, rows: Any) -> Any:
+def _chain(fields: Any, rows: Any, sentences: Any) -> Any:
     column = None
     for field in reversed(fields or [""]):
-        column = _Column(field, rows, column)
+        column = _Column(field, rows, sentences, column)
     return column
 
 
@@ -132,7 +150,9 @@ class _Output:
 
     @cython.cfunc
     @cython.exceptval(-1)
-    def row(self, column: _Column, index: cython.Py_ssize_t) -> cython.int:
+    def row(
+        self, column: _Column, index: cython.Py_ssize_t, sentence: cython.Py_ssize_t
+    ) -> cython.int:
         while column is not None:
             if column.kind == LITERAL:
                 self.copy(column.encoded, column.length)
@@ -140,6 +160,8 @@ class _Output:
                 self.escaped(column.items[index], column)
             elif column.kind == INTEGERS:
                 self.digits(column.integers[index], 1)
+            elif column.kind == REPEATED:
+                self.string(column.items[sentence])
             elif column.kind == REALS:
                 self.real(column.reals[index])
             else:
@@ -166,14 +188,14 @@ class _Output:
     def escaped(self, text: Any, column: _Column) -> cython.int:
         start: cython.Py_ssize_t = self.size
         self.string(text)
-        if column.table is not None:
+        if column.rewrite is not None:
             found: cython.uchar = 0
             position: cython.Py_ssize_t
             for position in range(start, self.size):
                 found |= column.special[cython.cast(cython.uchar, self.data[position])]
             if found:
                 self.size = start
-                self.string(text.translate(column.table))
+                self.string(column.rewrite(text))
         return 0
 
     @cython.cfunc

@@ -155,48 +155,8 @@ def scan_conllu(piece: Piece) -> Conllu:
     return Conllu(batch, table, body_starts, numbers, multiwords, comments, is_tidy)
 
 
-def find_contractions(batch: Document) -> tuple[list[str], list[str], list[str]]:
-    """For each word: the CoNLL-U range line before it, its MISC, and the space after it."""
-    words: list[str] = batch.words
-    offsets: Spans = batch.offsets
-    starts: Spans = batch.starts
-    ends: Spans = batch.ends
-    ranges, notes, spaces = [""] * len(words), ["_"] * len(words), [""] * len(words)
-    sentence: Position
-    for sentence in range(len(offsets) - 1):
-        base: Position = offsets[sentence]
-        stop: Position = offsets[sentence + 1]
-        first: Position = base
-        last: Position
-        for last in range(base, stop):
-            touches: cython.bint = last + 1 < stop and ends[last] == starts[last + 1]
-            if touches and _contracts(words[last], words[last + 1]):
-                continue
-            note = "SpaceAfter=No" if touches else "_"
-            if first < last:
-                span = f"{first - base + 1}-{last - base + 1}\t{''.join(words[first : last + 1])}"
-                ranges[first] = f"{span}\t_\t_\t_\t_\t_\t_\t_\t{note}\n"
-            else:
-                notes[last] = note
-            if last + 1 < stop and not touches:
-                spaces[last] = " "
-            first = last + 1
-    return ranges, notes, spaces
-
-
 def _batch(text: Any, offsets: Any, starts: Any, ends: Any) -> Document:
     return Document(slices(text, starts, ends), offsets, starts, ends)
-
-
-@cython.cfunc
-def _contracts(left: str, right: str) -> cython.bint:
-    """Whether two tokens that touch were one written word, like "do|n't" and "Kim|'s"."""
-    last: cython.Py_UCS4 = left[len(left) - 1]
-    first: cython.Py_UCS4 = right[0]
-    if first in "'’" and len(right) > 1:
-        first = right[1]
-        return first.isalpha() and (last.isalnum() or last == ".")
-    return (last.islower() or last.isupper()) and (first.islower() or first.isupper())
 
 
 @cython.cfunc

@@ -1,8 +1,10 @@
 """Cells as spreadsheets and data frames write them."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from tagger.formats.streams import MAX_SENTENCE_LENGTH, Piece, malformed
 
@@ -12,29 +14,50 @@ Row = tuple[int, list[str]]
 SEPARATOR_LINE = re.compile(r"sep=(.)\s*?\n")
 """What Excel takes as the first line of a file that has an unusual separator."""
 
+_NOT_CSV = (
+    "this row is not CSV ({}). Put quotes round a cell that holds a quote, and write each quote "
+    "inside it twice."
+)
 _QUOTED_CELL = re.compile(r'"(?<![^\t\n]")[^\t\n]*"(?= *(?:[\t\r\n]|\Z))')
 _NEEDS_QUOTES = re.compile(r'[",; ]')
 _FORMULA = re.compile(r"\s*[=+@-]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)*([eE][+-]?\d+)?%?")
 
 
-def rows(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Row]:
-    """Yield the rows of a CSV file, in which a quoted cell may span lines."""
+def batches(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[list[Row]]:
+    """Yield the rows of a CSV file, in which a quoted cell may span lines, a piece at a time."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_SENTENCE_LENGTH))
-    reader = csv.reader(_lines(pieces), delimiter=separator, strict=True)
+    held: list[str] = []  # the lines of a row that goes on in the next piece
     line = 1
-    try:
-        for cells in reader:
-            if line > 1 or not SEPARATOR_LINE.match(separator.join(cells) + "\n"):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise malformed(
-            source,
-            line,
-            f"this row is not CSV ({error}). Put quotes round a cell that holds a quote, and "
-            "write each quote inside it twice.",
-        ) from None
+    for piece in chain(pieces, [None]):
+        if piece:
+            # Joining files leaves a byte order mark at the start of a line.
+            held += io.StringIO(piece.text.removeprefix("\ufeff").replace("\n\ufeff", "\n"))
+        if line == 1 and held and SEPARATOR_LINE.match(held[0]):
+            held, line = held[1:], 2
+        found: list[Row] = []
+        used = 0
+        while used < len(held):
+            reader = csv.reader(islice(held, used, None), delimiter=separator, strict=True)
+            start = used
+            try:
+                for cells in reader:
+                    end = start + reader.line_num
+                    if end > used + 1 and separator == "\t" and "\t" in "".join(cells):
+                        raise csv.Error  # two stray quotes, with other rows between them
+                    found.append((line + used, cells))
+                    used = end
+            except csv.Error as error:
+                if piece and "end of data" in str(error):
+                    break
+                if separator != "\t":
+                    yield found
+                    raise malformed(source, line + used, _NOT_CSV.format(error)) from None
+                # Between tabs, many programs quote nothing.
+                found.append((line + used, held[used].rstrip("\r\n").split("\t")))
+                used += 1
+        held, line = held[used:], line + used
+        yield found
 
 
 def unquoted(piece: Piece) -> Piece:
@@ -72,8 +95,8 @@ def without_guard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
 
 
-def _lines(pieces: Iterable[Piece]) -> Iterator[str]:
-    for piece in pieces:
-        # Joining files leaves a byte order mark at the start of a line.
-        text = piece.text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-        yield from re.findall(r".*\n|.+", text)
+def written(cell: str) -> str:
+    """A cell of a CSV file, quoted if need be, and safe to open in a spreadsheet."""
+    line = io.StringIO()
+    csv.writer(line).writerow([as_text(cell), ""])
+    return line.getvalue().removesuffix(",\r\n")

@@ -1,15 +1,12 @@
-"""A token on each line, in columns, with a blank line after each sentence."""
+"""A corpus with a token on each line, in columns."""
 
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from itertools import dropwhile
+from itertools import chain, dropwhile
 
-import numpy as np
-
-from tagger.document import EMPTY, Document, Tagging
-from tagger.formats import annotations, cells, markup
-from tagger.formats._rows import Field, Pairs, render
+from tagger.document import EMPTY
+from tagger.formats import cells, markup
 from tagger.formats.cells import Row
 from tagger.formats.layout import DOCUMENT_START, SENTENCE_TAG, Layout, is_comment, markup_of
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
@@ -24,7 +21,7 @@ _IDENTIFIER = re.compile(r"""\bid=["']([^"']+)""")
 def rows(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Row]:
     """Cut lines into cells at tabs, commas, semicolons, spaces (" "), or the last / or _."""
     if separator in ",;":
-        for number, row in cells.rows(pieces, source, separator):
+        for number, row in chain.from_iterable(cells.batches(pieces, source, separator)):
             yield number, list(map(str.strip, row))
         return
     for number, line in numbered_lines(map(_tidied, pieces)):
@@ -159,27 +156,3 @@ def _misfit(row: list[str], layout: Layout, separator: str) -> str:
         wanted = "a word, a tab and a tag"
     remedy = " Put quotes round a word that holds the separator." * (separator in ",;")
     return f"{quoted(separator.join(row))} should be {wanted}.{remedy}"
-
-
-def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
-    """Word and tag; then probability and alternatives; then tag and score of each n-best path.
-
-    Nothing is quoted: no field holds a tab or a line break, so `cut` and `split` are enough.
-    """
-    row: list[Field] = [batch.words, "\t", tagged.tags]
-    if tagged.alternatives is not None:
-        others = Pairs(tagged.alternatives, {}, opening="", middle=":", between=" ", empty="_")
-        row += ["\t", annotations.probabilities(tagged), "\t", others]
-    nbest = tagged.nbest or []
-    for rank in range(max(map(len, nbest), default=0)):
-        # A sentence with fewer taggings has fewer columns, whatever shares its batch.
-        taggings = [
-            best[rank] if rank < len(best) else Tagging([""] * len(best[0].tags), np.nan)
-            for best in nbest
-        ]
-        scores = [f"\t{one.log_prob:z.4f}" if one.tags[0] else "" for one in taggings]
-        tabs = [score[:1] for score in scores]
-        lengths = np.diff(batch.offsets)
-        repeated = np.array([tabs, scores], object).repeat(lengths, axis=1).tolist()
-        row += [repeated[0], annotations.flat_tags(taggings), repeated[1]]
-    return render(batch.offsets, [*row, "\n"], after=["\n"])

@@ -1,26 +1,18 @@
-"""CoNLL-U, the format of Universal Dependencies."""
+"""Reading CoNLL-U, the format of Universal Dependencies."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
-from tagger.document import EMPTY, TAGSETS, Document
+from tagger.document import EMPTY, TAGSETS
 from tagger.errors import InputError
-from tagger.formats import annotations
-from tagger.formats._rows import Field, Pairs, render
-from tagger.formats._scan import Conllu, find_contractions, scan_conllu, slices
+from tagger.formats._scan import Conllu, scan_conllu, slices
 from tagger.formats.streams import Piece
 from tagger.sentences.excerpt import Excerpt, Heading, Multiword
 
-_COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5}
-_MISC = 9
-_NO_SPACE = "SpaceAfter=No"
+COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5}
+MISC = 9
+NO_SPACE = "SpaceAfter=No"
 _FILLED_SHARE = 0.5
 _FILLED_SHARE_IF_ASKED = 0.05
-_SENTENCE_NUMBER = "\0"  # which no input holds
-_IN_MISC = str.maketrans({"|": r"\p"})
-_OWN_NOTES = ("Probability=", "Alternatives=")
 
 
 def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Excerpt]:
@@ -42,10 +34,10 @@ def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Excerpt]:
             if name not in names and set(columns[name]) != {EMPTY}:
                 names.append(name)
 
-        spaces = [_NO_SPACE not in note for note in _column(piece, found, _MISC)]
+        spaces = [NO_SPACE not in note for note in column_of(piece, found, MISC)]
         for first, stop, _, note in found.multiwords:
-            spaces[first:stop] = [False] * (stop - first - 1) + [_NO_SPACE not in note]
-        records_text |= _NO_SPACE in piece.text or any(heading.text for heading in headings)
+            spaces[first:stop] = [False] * (stop - first - 1) + [NO_SPACE not in note]
+        records_text |= NO_SPACE in piece.text or any(heading.text for heading in headings)
         yield Excerpt(
             found.batch.words,
             found.batch.offsets,
@@ -57,56 +49,14 @@ def read(pieces: Iterable[Piece], tagset: str | None) -> Iterator[Excerpt]:
         )
 
 
-def write(piece: Piece, batch: Document, tagged: Document) -> bytes:
-    """New CoNLL-U, to be finished by `number_sentences`."""
-    ranges, notes, spaces = find_contractions(batch)
-    texts = render(batch.offsets, [batch.words, spaces], after=["\n"]).decode().split("\n")[:-1]
-    firsts = np.repeat(batch.offsets[:-1], np.diff(batch.offsets))
-    row: list[Field] = [ranges, np.arange(len(firsts)) - firsts + 1, "\t", batch.words, "\t_\t"]
-    row += [tagged.tagsets.get("upos", EMPTY), "\t", tagged.tagsets.get("xpos", EMPTY)]
-    row += ["\t_\t_\t_\t_\t", *_misc(notes, tagged), "\n"]
-    before = [f"# sent_id = {_SENTENCE_NUMBER}\n# text = ", texts, "\n", _nbest_comments(tagged)]
-    return render(batch.offsets, row, before, after=["\n"])
-
-
-def number_sentences(written: bytes, first: int) -> tuple[bytes, int]:
-    """Fill in the sentence IDs, which workers cannot know. Also return the next number."""
-    parts = written.split(_SENTENCE_NUMBER.encode())
-    numbered = [b"%d%b" % pair for pair in enumerate(parts[1:], first)]
-    return b"".join([parts[0], *numbered]), first + len(numbered)
-
-
-def rewrite(piece: Piece, found: Conllu, tagged: Document) -> bytes:
-    """The same CoNLL-U with new tags in the columns of `tagged.tagsets`."""
-    if not found.is_tidy:
-        piece = piece._replace(text=_tidied(piece.text))
-        found = scan_conllu(piece)
-    text, columns, offsets = piece.text, found.columns, found.batch.offsets
-    names = [name for name in _COLUMNS if name in tagged.tagsets]
-    changed: list[Field] = [tagged.tagsets[names[0]]]
-    if len(names) > 1:
-        changed += ["\t", tagged.tagsets[names[1]]]
-    # The text is copied from where it resumes after one word's changes up to the next word's.
-    resumes = columns[:, _COLUMNS[names[-1]] + 1] - 1
-    if tagged.probabilities is not None:
-        notes = [_without_own_notes(note) for note in _column(piece, found, _MISC)]
-        changed += [slices(text, resumes, columns[:, _MISC]), *_misc(notes, tagged)]
-        resumes = columns[:, _MISC + 1] - 1
-    resumes = np.concatenate([[0], resumes])
-    heads = slices(text, resumes[offsets[:-1]], found.bodies)
-    resumes[offsets[:-1]] = found.bodies
-    leads = slices(text, resumes[:-1], columns[:, _COLUMNS[names[0]]])
-    written = render(offsets, [leads, *changed], before=[heads, _nbest_comments(tagged)])
-    return written + text[resumes[-1] :].encode()
-
-
-def _column(piece: Piece, found: Conllu, index: int) -> list[str]:
+def column_of(piece: Piece, found: Conllu, index: int) -> list[str]:
+    """Each word's value in the column of this index."""
     return slices(piece.text, found.columns[:, index], found.columns[:, index + 1] - 1)
 
 
 def _values(piece: Piece, found: Conllu, name: str) -> list[str]:
     """A column, in which equal values are one string."""
-    column = _column(piece, found, _COLUMNS[name])
+    column = column_of(piece, found, COLUMNS[name])
     shared = {value: value.strip() or EMPTY for value in set(column)}
     return list(map(shared.__getitem__, column))
 
@@ -150,36 +100,3 @@ def _filled_tagsets(piece: Piece, found: Conllu, tagset: str | None) -> list[str
         f"{piece.source}: the UPOS and XPOS columns are empty, so there is nothing to learn or "
         "to score. To fill them, use `tagger tag`."
     )
-
-
-def _tidied(text: str) -> str:
-    lines = [re.sub(r"^[\s\ufeff]+", "", line) for line in text.split("\n")]
-    kept = "\n".join(line.rstrip("\r" if line.startswith("#") else None) for line in lines)
-    kept = re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
-    return kept and kept + "\n\n"
-
-
-def _without_own_notes(note: str) -> str:
-    if "Probability=" not in note:
-        return note
-    return "|".join(part for part in note.split("|") if not part.startswith(_OWN_NOTES)) or EMPTY
-
-
-def _misc(notes: list[str], tagged: Document) -> list[Field]:
-    if tagged.alternatives is None:
-        return [notes]
-    others = Pairs(tagged.alternatives, _IN_MISC, "|Alternatives=", ":", between=" ", empty="")
-    notes = ["" if note == EMPTY else note + "|" for note in notes]
-    return [notes, "Probability=", annotations.probabilities(tagged), others]
-
-
-def _nbest_comments(tagged: Document) -> Field:
-    if tagged.nbest is None:
-        return ""
-    return [
-        "".join(
-            f"# nbest_{rank} = {tagging.log_prob:z.4f} {' '.join(tagging.tags)}\n"
-            for rank, tagging in enumerate(best, 1)
-        )
-        for best in tagged.nbest
-    ]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tagger.errors import CorpusNotFoundError, InputError
@@ -42,6 +42,26 @@ def input_files(name: str, only_conllu: bool) -> list[Path]:
     if not files:
         raise InputError(f"{name}: this folder has no {'.conllu ' if only_conllu else ''}files.")
     return _of_treebank(files)
+
+
+def mirrored(
+    names: Sequence[str], files: list[Path], folder: Path, extension: str
+) -> dict[Path, Path]:
+    """Where in `folder` each file's output goes: its path below all that `names` have in common.
+
+    The outputs of an earlier run are left out.
+    """
+    given = [Path(os.path.abspath(name)) for name in names]  # noqa: PTH100 (links keep their names)
+    root = os.path.commonpath([path if path.is_dir() else path.parent for path in given])
+    targets = {file: folder / (os.path.relpath(file, root) + extension) for file in files}
+    outputs, real_folder = set(map(os.path.realpath, targets.values())), folder.resolve()
+    is_below = any(path.resolve() in real_folder.parents for path in given)
+    return {
+        file: target
+        for file, target in targets.items()
+        if (real := os.path.realpath(file)) not in outputs
+        and not (is_below and Path(real).is_relative_to(real_folder))
+    }
 
 
 def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:

@@ -1,5 +1,6 @@
-"""Lexicons: a word on each line, followed by the tags that it may have."""
+"""A user's word lists: lexicons, with the tags that each word may have, and abbreviations."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -34,3 +35,10 @@ def read_lexicon(
             raise malformed(source, number, reason + " ".join(sorted(valid)))
         lexicon[word] = tuple(dict.fromkeys([*lexicon.get(word, ()), *tags]))
     return lexicon
+
+
+def read_abbreviations(path: PathLike, encoding: str = "utf-8") -> list[str]:
+    """Read words such as `approx.`, one or more on a line. `#` starts a comment."""
+    pieces = whole_lines(read_chunks(Path(path), encoding), str(path))
+    lines = [line.partition("#")[0] for _, line in numbered_lines(map(unquoted, pieces))]
+    return re.findall(r"[^\s,;]+", " ".join(lines))

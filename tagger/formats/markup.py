@@ -1,6 +1,13 @@
 """What the elements of XML and of vertical files mean for sentences."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.document import Document, Mark
 
 SENTENCES = frozenset({"s", "sent", "sentence"})
 DOCUMENTS = frozenset({"doc", "document", "text"})
@@ -16,11 +23,88 @@ BLOCKS = frozenset(
 ).union(SENTENCES, DOCUMENTS)
 """The elements, in lower case, that no sentence runs into or out of."""
 
-LINE = re.compile(r"(?:</?[^\W\d][^\t<>]*>\s*)+|<[?!][^\t]*>")
+PROSE = frozenset(
+    "ab caption cell dd dt h1 h2 h3 h4 h5 h6 head item li note p para td th title u".split()  # noqa: SIM905
+)
+"""The blocks that hold words, and not only other blocks."""
+SPACED = frozenset(
+    "br c cb corr expan gap img l lb milestone orig pb pc reg sic space w".split()  # noqa: SIM905
+)
+"""The inline elements that no word runs into or out of."""
+INLINE = SPACED.union(
+    "a abbr add anchor b bdi big cite code date del em emph emphasis font foreign g hi i ins kbd "  # noqa: SIM905
+    "link mark name ne num orgname persname phr placename ptr q quote ref rs said seg small span "
+    "strong sub sup supplied term time tt unclear var".split()
+)
+
+# The kinds of Mark that hold markup.
+BLOCK = "block"
+"""It is between sentences, and parts them."""
+SENTENCE = "sentence"
+"""The start tag of an input's own `<s>`."""
+OPENING = "opening"
+"""It is in the sentence of the word after it."""
+CLOSING = "closing"
+"""It is in the sentence of the word before it."""
+LOOSE = "markup"
+"""It is outside the sentences, unless it is between two words of one."""
+KINDS = (BLOCK, SENTENCE, OPENING, CLOSING, LOOSE)
+
+LINE = re.compile(r"""(?:</?[^\W\d](?:[^\t<>=]|=(?:"[^"\t<]*"|'[^'\t<]*')?+)*+> *)+|<[?!][^\t]*>""")
 """A line of a vertical file that is markup, and no token."""
 
 _NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")
 _ENTITY = re.compile(r"&#?\w+;")
+
+
+class Tag(NamedTuple):
+    """A tag, a comment or a declaration in an input."""
+
+    position: int
+    """In the text that is left without the markup."""
+    text: str
+    kind: str
+    """BLOCK, SENTENCE or LOOSE."""
+    line: int
+
+
+def marked(document: Document, tags: Sequence[Tag]) -> Document:
+    """Give each tag its place among the words, and make each `<s>` one sentence.
+
+    A word with tags inside stays whole: its first start tags go before it, and the others after.
+    """
+    assert document.starts is not None and document.ends is not None
+    positions = [tag.position for tag in tags]
+    places = document.starts.searchsorted(positions).tolist()
+    earliest = document.ends.searchsorted(positions, "right").tolist()
+
+    is_break = np.zeros(len(document.words) + 1, bool)
+    is_break[document.offsets] = True
+    sentence_of = is_break.cumsum().tolist()
+    kinds, last_block = [tag.kind for tag in tags], -1
+    opened: defaultdict[str, list[int]] = defaultdict(list)  # by name: vertical files may overlap
+    for index, (_, text, kind, _) in enumerate(tags):
+        if kind != LOOSE:
+            is_break[places[index]], last_block = True, index
+        if text[1] in "!?" or text[-2] == "/":
+            continue
+        starts = opened[text.strip("</>").split(maxsplit=1)[0]]
+        if text[1] != "/":
+            places[index] = max(earliest[index], places[index - 1] if index else 0)
+            starts.append(index)
+        elif starts:
+            start = starts.pop()
+            first, stop = places[start], places[index]
+            if kinds[start] == SENTENCE and first < stop:
+                is_break[first + 1 : stop] = False
+            elif kinds[start] == SENTENCE:
+                kinds[start] = BLOCK
+            elif (
+                last_block < start and first < stop and sentence_of[first] == sentence_of[stop - 1]
+            ):
+                kinds[start], kinds[index] = OPENING, CLOSING
+    marks = list(map(Mark, places, kinds, [tag.text for tag in tags]))
+    return document._replace(offsets=np.flatnonzero(is_break), marks=marks)
 
 
 def names_in(markup: str) -> set[str]:

@@ -53,40 +53,48 @@ def name_of(path: Path) -> str:
     return "<stdin>" if str(path) == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
 
 
-def read_chunks(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterator[str]:
-    """Yield the text as it arrives, with its own line ends and without a byte order mark.
+def read_bytes(path: Path, shrink: int = 1) -> Iterator[bytes]:
+    """Yield a file's bytes as they arrive, unpacked if need be, and last of all b"".
 
     Chunks are `shrink` times smaller than usual, for work that needs much memory for each word.
     """
-    decoder = _decoder(encoding)
-    line = 1
     with _open(path) as stream:
         while True:
             try:
                 data = stream.read(math.ceil(CHUNK_BYTES / shrink))
-                chunk = decoder.decode(data, final=not data)
-            except UnicodeDecodeError as error:
-                line += error.object[: error.start].count(b"\n")
-                raise malformed(
-                    name_of(path),
-                    line,
-                    f"byte 0x{error.object[error.start]:02x} is not valid {encoding}. "
-                    "Name the file's encoding with --encoding, such as cp1252 or utf-16.",
-                ) from None
-            except (EOFError, OSError, UnicodeError, zlib.error) as error:
-                raise malformed(name_of(path), line, f"cannot be read ({error}).") from None
-            if "\0" in chunk:
-                raise malformed(
-                    name_of(path),
-                    line + chunk.count("\n", 0, chunk.index("\0")),
-                    "holds a NUL character. If this is text, name its encoding with --encoding, "
-                    "such as utf-16-le.",
-                )
-            if chunk:
-                line += chunk.count("\n")
-                yield chunk
+            except (EOFError, OSError, zlib.error) as error:
+                raise InputError(f"{name_of(path)}: cannot be read ({error}).") from None
+            yield data
             if not data:
                 return
+
+
+def read_chunks(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterator[str]:
+    """Yield the text as it arrives, with its own line ends and without a byte order mark."""
+    decoder = _decoder(encoding)
+    line = 1
+    for data in read_bytes(path, shrink):
+        try:
+            chunk = decoder.decode(data, final=not data)
+        except UnicodeDecodeError as error:
+            raise malformed(
+                name_of(path),
+                line + error.object[: error.start].count(b"\n"),
+                f"byte 0x{error.object[error.start]:02x} is not valid {encoding}. "
+                "Name the file's encoding with --encoding, such as cp1252 or utf-16.",
+            ) from None
+        except UnicodeError as error:
+            raise malformed(name_of(path), line, f"cannot be read ({error}).") from None
+        if "\0" in chunk:
+            raise malformed(
+                name_of(path),
+                line + chunk.count("\n", 0, chunk.index("\0")),
+                "holds a NUL character. If this is text, name its encoding with --encoding, "
+                "such as utf-16-le.",
+            )
+        if chunk:
+            line += chunk.count("\n")
+            yield chunk
 
 
 def whole_lines(

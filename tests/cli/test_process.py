@@ -141,3 +141,9 @@ def test_an_ascii_locale_changes_nothing_and_few_libraries_are_imported(start, t
     imported = {line.rpartition(" ")[2] for line in imports.splitlines()}
     assert "numpy" in imported
     assert not imported & {"nltk", "sklearn", "scipy", "matplotlib", "jinja2", "tqdm"}
+
+
+def test_closed_standard_input_is_one_line(start):
+    process = start(stdin=None, preexec_fn=lambda: os.close(0))
+    error = process.communicate()[1].decode()
+    assert error == "Error: standard input is closed. Name a file, or pipe text in.\n"

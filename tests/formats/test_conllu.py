@@ -2,15 +2,11 @@ import conllu as reference
 import pytest
 
 from tagger import InputError
-from tagger.document import Document, Tagging
-from tagger.formats import conllu
+from tagger.document import Tagging
+from tagger.formats import conllu_writer
 from tagger.formats._scan import scan_conllu
 from tagger.formats.streams import Piece
-
-
-def tagged_as(tags, columns, *rest):
-    extras = dict(zip(("probabilities", "alternatives", "nbest"), rest, strict=False))
-    return Document([], None, columns=columns or {"xpos": tags}, **extras)
+from tagger.formats.writing import Setting
 
 
 def row(number, word, upos="X", xpos="x", misc="_"):
@@ -32,9 +28,11 @@ def treebank(upos=("ADP", "DET", "NUM", "VERB"), xpos=("p", "d", "n", "v")):
     )
 
 
-def rewrite(text, tagged):
+def rewrite(text, columns, **fields):
     piece = Piece(text, "file")
-    return conllu.rewrite(piece, scan_conllu(piece), tagged).decode()
+    found = scan_conllu(piece)
+    tagged = found.batch._replace(columns=columns, **fields)
+    return conllu_writer.rewrite(piece, found, tagged, Setting(columns=list(columns))).decode()
 
 
 def test_ranges_and_empty_nodes_are_not_words(read):
@@ -86,7 +84,7 @@ def test_the_sample_reads_as_the_conllu_package_reads_it(samples, sample_corpus)
 @pytest.mark.parametrize("names", [["upos"], ["xpos"], ["xpos", "upos"]])
 def test_rewriting_changes_only_the_tag_columns(names):
     tagsets = {name: [f"{name}{number}" for number in range(4)] for name in names}
-    assert rewrite(treebank(), tagged_as(tagsets[names[0]], tagsets)) == treebank(**tagsets)
+    assert rewrite(treebank(), tagsets) == treebank(**tagsets)
 
 
 @pytest.mark.parametrize(
@@ -101,14 +99,16 @@ def test_rewriting_changes_only_the_tag_columns(names):
     ids=range(5),
 )
 def test_rewriting_an_untidy_file_gives_the_clean_one(untidy):
-    assert rewrite(untidy, tagged_as([*"pdnv"], {"xpos": [*"pdnv"]})) == treebank()
+    assert rewrite(untidy, {"xpos": [*"pdnv"]}) == treebank()
 
 
 def test_rewriting_keeps_misc_and_replaces_old_probabilities():
     nbest = [[Tagging([*"pdn"], -0.5), Tagging([*"pdv"], -1.0)], [Tagging(["v"], -0.0)]]
     others = [(), (), (("v", 0.25), ("a|b", 0.125)), ()]
-    tagged = tagged_as([*"pdnv"], {"xpos": [*"pdnv"]}, [1, 1, 0.625, 1], others, nbest)
-    first, second = reference.parse(rewrite(treebank(), tagged))
+    tags, chances = {"xpos": [*"pdnv"]}, [1, 1, 0.625, 1]
+    notes = {"probabilities": chances, "alternatives": others, "nbest": nbest}
+    once = rewrite(treebank(), tags, **notes)
+    first, second = reference.parse(once)
     assert first[-1]["misc"] == {
         "SpaceAfter": "No",
         "Probability": "0.6250",
@@ -116,8 +116,14 @@ def test_rewriting_keeps_misc_and_replaces_old_probabilities():
     }
     assert first.metadata["nbest_2"] == "-1.0000 p d v"
     assert second.metadata["nbest_1"] == "0.0000 v"
-    once = rewrite(treebank(), tagged._replace(nbest=None))
-    assert rewrite(once, tagged._replace(nbest=None)) == once
+    assert rewrite(once, tags, **notes) == once
+    assert rewrite(once, tags) == treebank()
+
+
+def test_rewriting_changes_the_columns_that_are_named():
+    columns = {"lemma": ["new"] * 4, "xpos": [*"pdnv"], "feats": ["C=D"] * 4}
+    words = reference.parse(rewrite(treebank(), columns))[0].filter(lemma="new")
+    assert [(word["xpos"], word["feats"]) for word in words] == [(x, {"C": "D"}) for x in "pdn"]
 
 
 def test_a_sentence_without_xpos_has_gaps(read):

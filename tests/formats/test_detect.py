@@ -116,7 +116,7 @@ def test_a_broken_file_is_refused_with_its_line(read, content, line, reason):
 
 @pytest.mark.parametrize("content", [b"a/DT\n", gzip.compress(b"a/DT\n" * 99)[:-9]])
 def test_a_damaged_archive_is_refused(read, content):
-    with pytest.raises(InputError, match=r"corpus\.gz, line \d+: cannot be read"):
+    with pytest.raises(InputError, match=r"corpus\.gz: cannot be read"):
         read(content, "corpus.gz")
 
 

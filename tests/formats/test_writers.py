@@ -7,28 +7,39 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagger.document import Document, Tagging
-from tagger.formats import columns, conllu, jsonl, slash
+from tagger.document import Document, Mark, Tagging
+from tagger.formats import conllu_writer, jsonl, slash, table, vertical, writing
 from tagger.formats._rows import render
-from tagger.formats._scan import slices, split_tokens, split_vertical
-from tagger.formats.streams import Piece
+from tagger.formats._scan import split_tokens, split_vertical
+from tagger.formats.writing import Setting
 
-
-def tagged_as(tags, columns, *rest):
-    extras = dict(zip(("probabilities", "alternatives", "nbest"), rest, strict=False))
-    return Document([], None, columns=columns or {"xpos": tags}, **extras)
-
-
-WRITERS = {"txt": slash.write, "tsv": columns.write, "conllu": conllu.write, "jsonl": jsonl.write}
-PIECE = Piece('Go "\nOn\n', "a.txt", offset=100)
-BATCH = split_tokens(PIECE.text)
+WRITERS = {
+    "txt": slash.write,
+    "tsv": vertical.write_tsv,
+    "conllu": conllu_writer.write,
+    "jsonl": jsonl.write,
+    "vrt": vertical.write_vrt,
+    "csv": lambda *given: table.heading(*given) + table.write(*given),
+}
+SETTING = Setting("a.txt", offset=100)
 TAGS = ["VB", "''", "IN"]
-FULL = tagged_as(
-    TAGS,
-    {"xpos": TAGS},
-    [0.75, 1.0, 0.99996],
-    [(("NN", 0.25),), (), ()],
-    [[Tagging(TAGS[:2], -0.25), Tagging(["NN", "''"], -1.5)], [Tagging(["IN"], -1e-9)]],
+PLAIN = split_tokens('Go "\nOn\n')._replace(columns={"xpos": TAGS})
+FULL = PLAIN._replace(
+    probabilities=[0.75, 1.0, 0.99996],
+    alternatives=[(("NN", 0.25),), (), ()],
+    nbest=[[Tagging(TAGS[:2], -0.25), Tagging(["NN", "''"], -1.5)], [Tagging(["IN"], -1e-9)]],
+)
+FRENCH = Document(
+    ["de", "le", "pays", "do", "n't", "commit-\r\ntee", "!"],
+    np.array([0, 3, 7]),
+    starts=np.array([0, 0, 4, 8, 10, 14, 26]),
+    ends=np.array([2, 2, 8, 10, 13, 26, 27]),
+    text="du\n paysdon't commit-\r\ntee!",
+    ranges=np.array([[0, 2], [3, 5]]),
+    columns={
+        "upos": ["ADP", "DET", "NOUN", "AUX", "PART", "NOUN", "PUNCT"],
+        "lemma": ["de", "le", "pays", "do", "not", "commit-\r\ntee", "!"],
+    },
 )
 
 awkward = st.sampled_from(["1/2", "#", "_", '"', "(", "/", "\\", "a_b", "<s>", "=1+1", "1", "x y"])
@@ -43,7 +54,7 @@ def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
     text = "\n\n".join("\n".join(word for word, _ in sentence) for sentence in corpus)
     paths = [[tag for _, tag in sentence] for sentence in corpus]
     flat = [tag for path in paths for tag in path]
-    tagged = tagged_as(flat, {"xpos": flat})
+    tagged = split_vertical(text)._replace(columns={"xpos": flat})
     if probabilities:
         others = [(("VB", 0.5),) if index % 2 else () for index in range(len(flat))]
         tagged = tagged._replace(probabilities=[0.5] * len(flat), alternatives=others)
@@ -52,19 +63,13 @@ def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
             [Tagging(path, -0.1), Tagging(["VB"] * len(path), -3)][: len(path)] for path in paths
         ]
         tagged = tagged._replace(nbest=best)
-    written = WRITERS[suffix](Piece(text, "file"), split_vertical(text), tagged)
-    assert read(conllu.number_sentences(written, 1)[0], f"out.{suffix}") == corpus
-
-
-@pytest.mark.parametrize("suffix", WRITERS)
-def test_no_sentences_give_no_output(suffix):
-    nothing = tagged_as([], {"xpos": []}, [], [], [])
-    assert WRITERS[suffix](Piece(" \n", "file"), split_tokens(" \n"), nothing) == b""
+    written = WRITERS[suffix](tagged, SETTING)
+    assert read(writing.number_sentences(written, 1)[0], f"out.{suffix}") == corpus
 
 
 def test_slash():
-    assert slash.write(PIECE, BATCH, tagged_as(TAGS, {})) == b"Go/VB \"/''\nOn/IN\n"
-    assert slash.write(PIECE, BATCH, FULL).decode().split("\n") == [
+    assert slash.write(PLAIN, SETTING) == b"Go/VB \"/''\nOn/IN\n"
+    assert slash.write(FULL, SETTING).decode().split("\n") == [
         "Go/VB/0.7500 \"/''/1.0000\t1\t-0.2500",
         "Go/NN \"/''\t2\t-1.5000",
         "",
@@ -75,8 +80,8 @@ def test_slash():
 
 
 def test_tsv():
-    assert columns.write(PIECE, BATCH, tagged_as(TAGS, {})) == b"Go\tVB\n\"\t''\n\nOn\tIN\n\n"
-    assert columns.write(PIECE, BATCH, FULL).decode().split("\n")[:4] == [
+    assert vertical.write_tsv(PLAIN, SETTING) == b"Go\tVB\n\"\t''\n\nOn\tIN\n\n"
+    assert vertical.write_tsv(FULL, SETTING).decode().split("\n")[:4] == [
         "Go\tVB\t0.7500\tNN:0.2500\tVB\t-0.2500\tNN\t-1.5000",
         "\"\t''\t1.0000\t_\t''\t-0.2500\t''\t-1.5000",
         "",
@@ -85,7 +90,7 @@ def test_tsv():
 
 
 def test_jsonl():
-    first, second = map(json.loads, jsonl.write(PIECE, BATCH, FULL).splitlines())
+    first, second = map(json.loads, jsonl.write(FULL, SETTING).splitlines())
     assert first["source"] == "a.txt"
     assert first["tokens"][0] == {
         **{"text": "Go", "start": 100, "end": 102, "tag": "VB"},
@@ -95,28 +100,38 @@ def test_jsonl():
     assert second["tokens"][0]["start"] == 105
 
 
-def test_conllu_has_text_spacing_and_ranges():
-    text = "I\r\n  shouldn't've, 5km l'eau 你好"
-    starts = np.array([0, 5, 11, 14, 17, 19, 20, 23, 25, 29, 30])
-    ends = np.array([1, 11, 14, 17, 18, 20, 22, 25, 28, 30, 31])
-    batch = Document(slices(text, starts, ends), np.array([0, 11]), starts, ends)
-    tagged = tagged_as(["x"] * 11, {"xpos": ["x"] * 11, "upos": ["X"] * 11})
-    written, following = conllu.number_sentences(conllu.write(PIECE, batch, tagged), 7)
-    lines = written.decode().splitlines()
-    assert lines[:3] == [
-        "# sent_id = 7",
-        "# text = I shouldn't've, 5km l'eau 你好",
-        "1\tI\t_\tX\tx\t_\t_\t_\t_\t_",
+def test_conllu_has_text_spacing_and_ranges(faults_of_conllu):
+    marks = [Mark(0, "document", "my file"), Mark(0, "paragraph")]
+    written = conllu_writer.write(FRENCH._replace(marks=marks), Setting(columns=["lemma", "upos"]))
+    written, following = writing.number_sentences(written, 7)
+    assert written.decode().replace("\t_", "").replace("\t", " ").splitlines() == [
+        *("# newdoc id = my_file", "# newpar", "# sent_id = 7", "# text = du pays"),
+        *("1-2 du", "1 de de ADP", "2 le le DET", "3 pays pays NOUN SpaceAfter=No", ""),
+        *("# sent_id = 8", "# text = don't commit-tee!", "1-2 don't", "1 do do AUX"),
+        *("2 n't not PART", "3 commit-tee commit-tee NOUN SpaceAfter=No", "4 ! ! PUNCT", ""),
     ]
-    rows = [line.split("\t") for line in lines[2:-1]]
-    assert [row[0] for row in rows if "-" in row[0]] == ["2-4"]
-    assert [row[1] for row in rows if row[9] == "SpaceAfter=No"] == [
-        "shouldn't've",
-        "5",
-        "l'",
-        "你",
+    assert (following, faults_of_conllu(written.decode())) == (9, [])
+
+
+def test_flat_formats_join_the_words_of_a_token():
+    tags = FRENCH.columns["upos"]
+    nbest = [[Tagging(tags[:3], -1.0)], [Tagging(tags[3:], -2.0)]]
+    full = FRENCH._replace(probabilities=[0.5] * 7, alternatives=[(("X", 0.5),)] * 7, nbest=nbest)
+    setting = Setting(columns=["form", "tag", "lemma"])
+    assert slash.write(writing.by_token(FRENCH, []), Setting()).decode().splitlines() == [
+        "du/ADP+DET pays/NOUN",
+        "do/AUX n't/PART commit-tee/NOUN !/PUNCT",
     ]
-    assert following == 8
+    written = vertical.write_tsv(writing.by_token(full, setting.columns), setting)
+    assert written.startswith(b"du\tADP+DET\tde+le\t0.2500\t_\tADP+DET\t-1.0000\npays\tNOUN")
+
+
+@pytest.mark.parametrize(
+    ("word", "written"), [("gia \r\n đình", "gia đình"), ("北\n极", "北极"), ("<a\tb>", "<a b>")]
+)
+def test_a_word_stays_on_its_line_and_in_its_column(word, written):
+    tagged = Document([word], np.array([0, 1]), columns={"xpos": ["X"]})
+    assert vertical.write_tsv(tagged, SETTING).decode() == f"{written}\tX\n\n"
 
 
 @given(st.integers(0, 2**62), st.floats(-1e6, 1e6))

@@ -3,7 +3,6 @@
 import gzip
 import json
 
-import conllu
 import pytest
 from click.testing import CliRunner
 
@@ -11,7 +10,7 @@ import tagger
 from tagger.cli import main
 from tagger.formats import streams
 
-FORMATS = ["slash", "tsv", "conllu", "jsonl"]
+FORMATS = ["slash", "tsv", "conllu", "jsonl", "vrt", "csv"]
 INPUTS = {
     "text": "Time\nflies. Book that flight.\n",
     "lines": "Time flies.\nBook that flight.\n",
@@ -21,23 +20,9 @@ INPUTS = {
 SLASH = "Time/NN flies/VBZ ./.\nBook/VB that/DT flight/NN ./.\n"
 
 
-@pytest.fixture
-def run(sample_model_file, tmp_path, monkeypatch):
-    """Return standard output; or, for an expected failure, standard error."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, stdin=None, status=0):
-        command = ["tag", "-m", str(sample_model_file), *map(str, arguments)]
-        result = CliRunner().invoke(main, command, stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.stderr
-        return result.stderr if status else result.stdout_bytes.decode()
-
-    return run
-
-
 @pytest.mark.parametrize("layout", INPUTS)
 def test_every_input_gives_the_same_tags_tidy_or_not(run, layout):
-    untidy = "\ufeff \r\n" + INPUTS[layout].replace("\n", " \r\n").rstrip()
+    untidy = "\ufeff " + INPUTS[layout].replace("\n", " \r\n").rstrip()
     for text in (INPUTS[layout], untidy):
         assert run("--input", layout, "--format", "slash", stdin=text.encode()) == SLASH
 
@@ -46,7 +31,21 @@ def test_every_input_gives_the_same_tags_tidy_or_not(run, layout):
 @pytest.mark.parametrize("layout", [*INPUTS, "conllu"])
 def test_empty_input_gives_empty_output(run, layout, output_format):
     options = ["--input", layout, "--format", output_format]
-    assert run(*options, stdin="") == run(*options, "--probabilities", stdin=" \n\n") == ""
+    assert run(*options, stdin="") == run(*options, "--probabilities", stdin="") == ""
+    if layout not in ("lines", "tokens"):
+        assert run(*options, "--probabilities", stdin=" \n\n") == ""
+
+
+@pytest.mark.parametrize("layout", ["lines", "tokens"])
+def test_with_one_line_formats_line_n_out_is_line_n_in(run, layout):
+    text = "\nTime flies .\r\n \n\nBook that flight .\n\n"
+    first, second = SLASH.splitlines(keepends=True)
+    assert run("--input", layout, stdin=text) == f"\n{first}\n\n{second}\n"
+    lines = run("--input", layout, "--format", "jsonl", "--nbest", 2, stdin=text).splitlines()
+    records = [json.loads(line) for line in lines]
+    assert [len(record["tokens"]) for record in records] == [0, 3, 0, 0, 4, 0]
+    assert [bool(record["nbest"]) for record in records] == [0, 1, 0, 0, 1, 0]
+    assert run("--input", layout, "--format", "tsv", stdin=text).count("\n") == 9
 
 
 @pytest.mark.parametrize("extras", [[], ["--probabilities", "--nbest", "3"]])
@@ -55,6 +54,7 @@ def test_output_reads_back_in_and_ignores_chunk_size(
     run, samples, sample_model, monkeypatch, output_format, extras
 ):
     path = samples / "sample.txt"
+    extras = extras[:1] if output_format in ("vrt", "csv") else extras
     whole = run(path, "--format", output_format, *extras)
     monkeypatch.setattr(streams, "CHUNK_BYTES", 7)
     assert run(path, "--format", output_format, *extras) == whole
@@ -74,15 +74,6 @@ def test_offsets_point_into_the_file(run, samples, tmp_path, monkeypatch, layout
     tokens = [token for record in records for token in record["tokens"]]
     assert {record["source"] for record in records} == {"in"}
     assert [text[token["start"] : token["end"]] for token in tokens] == [t["text"] for t in tokens]
-
-
-def test_new_conllu_is_numbered_across_files_and_has_both_tag_sets(run, tmp_path):
-    (tmp_path / "a").write_text("We didn't see the seals.")
-    first, second = conllu.parse(run("a", "-", "--format", "conllu", stdin="Time flies."))
-    assert first.metadata == {"sent_id": "1", "text": "We didn't see the seals."}
-    assert (first[1]["id"], first[1]["form"]) == ((2, "-", 3), "didn't")
-    assert second.metadata["sent_id"] == "2"
-    assert (second[0]["upos"], second[0]["xpos"]) == ("NOUN", "NN")
 
 
 def test_a_conllu_file_stays_conllu_and_keeps_the_other_column(run, tmp_path):
@@ -151,3 +142,77 @@ def test_given_tokens_get_the_tags_of_the_python_call(run, sample_model, layout)
     text = (" " if layout == "tokens" else "\n").join(words)
     rows = run("--input", layout, "--format", "tsv", stdin=text).strip().splitlines()
     assert [tuple(row.split("\t")) for row in rows] == sample_model.tag(words)
+
+
+def test_columns(run):
+    options = ["--columns", "form,upos,tag"]
+    assert run(*options, stdin="Time flies") == "Time/NOUN/NN flies/VERB/VBZ\n"
+    assert run(*options, "--format", "tsv", stdin="ferry") == "ferry\tNOUN\tNN\n\n"
+    (token,) = json.loads(run(*options, "--format", "jsonl", stdin="ferry"))["tokens"]
+    assert token == {"text": "ferry", "start": 0, "end": 5, "tag": "NN", "upos": "NOUN"}
+    assert "gives no lemma" in run("--columns", "form,lemma", stdin="", status=1)
+    assert "'pos' is no column" in run("--columns", "pos", stdin="", status=2)
+
+
+def test_markup_in_vertical_input_passes_through_and_ends_sentences(run):
+    text = '<text id="a">\n<s>\nTime\n<g/>\nflies\n</s>\n<s>\nthe\nR&amp;D\n</s>\n</text>\n'
+    for output_format in ("tsv", "vrt"):
+        written = run("--input", "vertical", "--format", output_format, stdin=text)
+        assert [line.split("\t")[0] for line in written.splitlines()] == text.splitlines()
+        assert written.count("\t") == 4
+    slash = run("--input", "vertical", "--format", "slash", stdin=text)
+    assert slash.startswith("Time/NN flies/VBZ\nthe/DT R&D/")
+
+
+def test_vrt_names_each_file_and_escapes(run, tmp_path):
+    (tmp_path / "a&b").write_text("1 < 2")
+    written = run("a&b", "--format", "vrt", "--columns", "form")
+    assert written == '<text id="a&amp;b">\n<s>\n1\n&lt;\n2\n</s>\n</text>\n'
+
+
+def test_csv_of_several_files_names_them(run, tmp_path):
+    (tmp_path / "a,1").write_text("ferry\n\nbeach")
+    written = run("a,1", "-", "--format", "csv", "--columns", "form", stdin="seals")
+    assert written == 'source,sentence,form\n"a,1",1,ferry\n"a,1",2,beach\n<stdin>,1,seals\n'
+
+
+def test_abbreviations(run, tmp_path):
+    (tmp_path / "mine").write_bytes(b"\xef\xbb\xbf# titles\r\nSkipper.\r\n")
+    text = "We met Skipper. Jones there."
+    assert run("--columns", "form", stdin=text) == "We met Skipper .\nJones there .\n"
+    assert run("--columns", "form", "--abbreviations", "mine", stdin=text).count("\n") == 1
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_output_dir_mirrors_a_folder_and_finishes_the_good_files(run, tmp_path, jobs):
+    (tmp_path / "in/deep").mkdir(parents=True)
+    for name, data in {
+        "a.txt": b"ferry",
+        "b": b"caf\xe9",
+        "deep/a.txt": b"beach",
+        "e": b"",
+    }.items():
+        (tmp_path / "in" / name).write_bytes(data)
+    for _ in range(2):  # the second run must not tag what the first wrote
+        error = run("in", "--output-dir", "in/out", "--format", "tsv", "--jobs", jobs, status=1)
+        assert "in/b, line 1: byte 0xe9" in error and "1 of 4 files were not tagged" in error
+    out = tmp_path / "in/out"
+    written = {path.relative_to(out).as_posix(): path.read_text() for path in out.rglob("*.*")}
+    assert written == {"a.txt.tsv": "ferry\tNN\n\n", "deep/a.txt.tsv": "beach\tNN\n\n", "e.tsv": ""}
+    run("in/a.txt", "in/deep/a.txt", "--output-dir", "named")
+    assert (tmp_path / "named/deep/a.txt.txt").read_text() == "beach/NN\n"
+    assert "standard input" in run("--output-dir", "out", status=2)
+
+
+def test_review_lists_the_least_sure_words_with_their_lines(run):
+    text = "The ferry leaves.\n\nThe zorbing leaves."
+    (found,) = json.loads(run("--review", 1, "--format", "jsonl", stdin=text))
+    assert (found["word"], found["line"], found["sentence"]) == ("zorbing", 3, 2)
+
+
+def test_the_bundled_model_says_once_that_text_is_not_english(tmp_path):
+    path = tmp_path / "a"
+    path.write_text("Il parle du pays et de la mer, mais elle ne dit rien.", encoding="utf-8")
+    assert CliRunner().invoke(main, ["tag", str(path), str(path)]).stderr.count("--language") == 1
+    assert not CliRunner().invoke(main, ["tag", "--language", "en", str(path)]).stderr
+    assert not CliRunner().invoke(main, ["tag"], "He speaks of the sea.").stderr

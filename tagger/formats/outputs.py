@@ -1,0 +1,145 @@
+"""The outputs of `tagger tag`: a tagged passage as bytes, and a file's passages as one stream."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagger.document import TAGSETS, Document
+from tagger.errors import InputError, OptionError
+from tagger.formats import cells, conllu_writer, jsonl, slash, table, vertical, writing
+from tagger.formats.inputs import RECORDS, Cut, Passage, Source, with_paragraphs
+from tagger.formats.streams import name_of
+from tagger.formats.writing import Setting
+
+MORPHOLOGY = ("feats", "lemma")
+_WRITERS: dict[str, Callable[[Document, Setting], bytes]] = {
+    "slash": slash.write,
+    "tsv": vertical.write_tsv,
+    "conllu": conllu_writer.write,
+    "jsonl": jsonl.write,
+    "vrt": vertical.write_vrt,
+    "csv": table.write,
+}
+_FOR_LAYOUT = {"vertical": "tsv", "conllu": "conllu", "xml": "vrt", "csv": "csv", "jsonl": "jsonl"}
+_CONLLU_ORDER = ("lemma", "upos", "xpos", "feats")
+
+
+class Written(NamedTuple):
+    """The output for one passage."""
+
+    body: bytes
+    heading: bytes = b""
+    """What the stream must begin with."""
+
+
+class Output(NamedTuple):
+    """A format, and the columns to write in it."""
+
+    format: str
+    columns: tuple[str, ...]
+    retagged: tuple[str, ...]
+    """The columns to change in CoNLL-U that stays CoNLL-U."""
+
+    @classmethod
+    def choose(
+        cls, name: str, asked: Sequence[str], offered: Sequence[str], tagset: str | None
+    ) -> "Output":
+        """`asked` is `--columns`, and `offered` are the model's columns."""
+        if lacking := [column for column in asked if column not in ("form", "tag", *offered)]:
+            raise InputError(
+                f"this model gives no {lacking[0]}. Its columns are form,tag,{','.join(offered)}."
+            )
+        if asked:
+            return cls(name, tuple(asked), tuple(asked))
+        columns: tuple[str, ...] = ("form", "tag")
+        if name in ("conllu", "csv"):
+            columns = ("form", *(column for column in _CONLLU_ORDER if column in offered))
+        elif name == "vrt" and "lemma" in offered:
+            columns += ("lemma",)
+        # With --tagset, the other column may hold the user's own tags.
+        tagsets = [tagset] if tagset else [column for column in offered if column in TAGSETS]
+        return cls(name, columns, tuple(tagsets))
+
+    @property
+    def extension(self) -> str:
+        return ".txt" if self.format == "slash" else f".{self.format}"
+
+    def columns_for(self, source: Source) -> tuple[str, ...]:
+        return self.retagged if source.layout == self.format == "conllu" else self.columns
+
+    def write(self, passage: Passage, found: Cut, tagged: Document) -> Written:
+        """Write the words of a passage, now that they are tagged."""
+        piece, units = passage.piece, found.units
+        columns = self.columns_for(passage.source)
+        setting = Setting(piece.source, columns, None, passage.touches_next, units, passage.records)
+        if self.format == "conllu" and found.conllu:
+            return Written(conllu_writer.rewrite(piece, found.conllu, tagged, setting))
+        if self.format == "conllu":
+            return Written(conllu_writer.write(with_paragraphs(passage, tagged), setting))
+
+        tagged = writing.by_token(tagged, columns)
+        if found.text_starts is not None and units is not None:
+            shifts = -found.text_starts.repeat(np.diff(tagged.offsets[units]))
+            setting = setting._replace(offset=shifts)
+        elif passage.source.layout != "xml":
+            setting = setting._replace(offset=piece.offset)
+        keeps_places = self.format in ("slash", "jsonl") or (
+            passage.records and self.format != "tsv"
+        )
+        if units is not None and keeps_places:
+            tagged, units = writing.with_empty_sentences(tagged, units)
+            setting = setting._replace(units=units)
+        has_heading = self.format == "csv" and bool(passage.records or piece.text.strip())
+        heading = table.heading(tagged, setting) if has_heading else b""
+        return Written(_WRITERS[self.format](tagged, setting), heading)
+
+
+class Stream:
+    """One output file, which numbers the sentences of its inputs and frames their text."""
+
+    def __init__(self, output: Output, sources: Sequence[Source], name: str = "") -> None:
+        """Sentence IDs begin with `name`, if the stream is one of several."""
+        self._format = output.format
+        self._number = 1
+        self._prefix = re.sub(r"[\s/\\]", "_", name and f"{name}-") * (self._format == "conllu")
+        self._heading = b""
+        self._names_sources = self._format == "csv" and len(sources) > 1
+        joins_conllu = len(sources) > 1 and any(source.layout == "conllu" for source in sources)
+        self._ids: set[bytes] | None = set() if joins_conllu and self._format == "conllu" else None
+
+    def add(self, source: Source, parts: Iterable[Written]) -> Iterator[bytes]:
+        """Yield the bytes for all the passages of one input."""
+        is_framed = self._format == "vrt" and source.layout in ("text", "lines", "tokens", "conllu")
+        if is_framed and source.document_name:
+            yield vertical.text_start(source.document_name).encode()
+        names_source = self._names_sources and source.layout not in RECORDS
+        if names_source:
+            self._number, self._prefix = 1, cells.written(name_of(source.path)) + ","
+        for body, names in parts:
+            heading = b"source," + names if names and names_source else names
+            if heading and heading != self._heading:
+                if self._heading:
+                    raise InputError(
+                        f"{source.path}: some records have other fields than those before them, "
+                        "and a table has one heading. Use --format jsonl, or --output-dir."
+                    )
+                self._heading = heading
+                yield heading
+            yield self._numbered(body) if self._format in ("conllu", "csv") else body
+        if is_framed and source.document_name:
+            yield vertical.TEXT_END.encode()
+
+    def _numbered(self, body: bytes) -> bytes:
+        body, self._number = writing.number_sentences(body, self._number, self._prefix)
+        return body if self._ids is None else conllu_writer.with_unique_ids(body, self._ids)
+
+
+def choose_format(asked: str | None, sources: Iterable[Source], has_nbest: bool) -> str:
+    """The format that was asked for, or else the one that suits all the inputs."""
+    suited = {_FOR_LAYOUT.get(source.layout, "slash") for source in sources}
+    name = asked or (suited.pop() if len(suited) == 1 else "slash")
+    if has_nbest and name in ("csv", "vrt"):
+        raise OptionError(f"{name} has no room for --nbest. Use --format tsv or --format jsonl.")
+    return name

@@ -1,0 +1,168 @@
+"""Tables and JSON Lines in which one field of each record is the text to tag."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import Any, NamedTuple
+
+from tagger.errors import InputError
+from tagger.formats import cells
+from tagger.formats.cells import Row
+from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
+
+_TITLE_ROWS = 10  # that may stand above a table's heading
+_SEPARATORS = ",;\t|"
+# What JSON can hold, and text cannot: NUL, and half of a surrogate pair.
+_NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+class Records(NamedTuple):
+    """Some records of one file."""
+
+    names: list[str]
+    """The fields."""
+    field: int
+    """The one that is tagged."""
+    texts: list[str]
+    lines: Sequence[int]
+    rows: Sequence[Any]
+    """For each record, the cells of a table or the object of JSON."""
+    objects: list[str] | None = None
+    """From JSON Lines, each line as it was written."""
+
+    @property
+    def other_names(self) -> list[str]:
+        """The fields that are not tagged."""
+        return self.names[: self.field] + self.names[self.field + 1 :]
+
+    def columns(self) -> list[list[str]]:
+        """The values of the other fields, as text."""
+        if self.objects is not None:
+            return [_as_text([row.get(name) for row in self.rows]) for name in self.other_names]
+        others = [index for index in range(len(self.names)) if index != self.field]
+        return [[row[index] for row in self.rows] for index in others]
+
+
+def read_table(pieces: Iterable[Piece], source: str, field: str | None) -> Iterator[Records]:
+    """Read CSV or TSV. The heading is the first row that has `field`, and shows the separator."""
+    rest, head = iter(pieces), []
+    for piece in rest:
+        head.append(piece)
+        text = "".join(piece.text for piece in head)
+        separator, line, names = _heading(text, source, field)
+        if _find(field, names) is not None or text.count("\n") > _TITLE_ROWS:
+            break
+    if not any(piece.text.strip() for piece in head):
+        return
+    at = _index(field, names, source)
+    for batch in cells.batches(chain(head, rest), source, separator):
+        # Only in a table of one column is a blank line a record.
+        kept = [row for row in batch if row[0] > line and (row[1] or len(names) == 1)]
+        rows = [
+            row[1] if len(row[1]) == len(names) else _fitted(row, names, source) for row in kept
+        ]
+        yield Records(names, at, [row[at] for row in rows], [row[0] for row in kept], rows)
+
+
+def read_objects(pieces: Iterable[Piece], source: str, field: str | None) -> Iterator[Records]:
+    """Read JSON Lines. A record in which the field is missing or null has no text."""
+    seen: dict[str, None] = {}
+    for piece in pieces:
+        filled = [numbered for numbered in numbered_lines([piece]) if numbered[1]]
+        if not filled:
+            continue
+        lines, objects = [number for number, _ in filled], [line for _, line in filled]
+        rows = _parsed(objects, lines, source)
+        seen |= dict.fromkeys(chain.from_iterable(rows))
+        names = list(seen)
+        at = _index(field, names, source)
+        values = [row.get(names[at]) for row in rows]
+        if not {dict, list}.isdisjoint(map(type, values)):
+            line = next(
+                n for n, one in zip(lines, values, strict=True) if type(one) in (dict, list)
+            )
+            raise malformed(source, line, f"{quoted(names[at])} is not text. Name another --field.")
+        yield Records(names, at, _as_text(values), lines, rows, objects)
+
+
+def parse_line(line: str, source: str, number: int) -> Any:
+    """The value on a line of JSON Lines, or None if it is too deep or too long a number."""
+    try:
+        return json.loads(line)
+    except json.JSONDecodeError as error:
+        reason = f"this is not JSON ({error.msg}, at column {error.colno})."
+        raise malformed(source, number, reason) from None
+    except (RecursionError, ValueError):
+        return None
+
+
+def _parsed(objects: list[str], lines: list[int], source: str) -> list[dict[str, Any]]:
+    with suppress(RecursionError, ValueError):
+        rows: list[Any] = json.loads(f"[{','.join(objects)}]")  # one call is several times quicker
+        if len(rows) == len(objects) and set(map(type, rows)) == {dict}:
+            return rows
+    rows = [parse_line(line, source, number) for line, number in zip(objects, lines, strict=True)]
+    for row, number in zip(rows, lines, strict=True):
+        if not isinstance(row, dict):
+            raise malformed(source, number, 'each line should be an object, like {"text": "Go."}.')
+    return rows
+
+
+def _as_text(values: list[Any]) -> list[str]:
+    texts = [
+        value if type(value) is str else "" if value is None else to_json(value) for value in values
+    ]
+    joined = "".join(texts)
+    if "\0" in joined or (not joined.isascii() and _NO_CHARACTER.search(joined)):
+        return [_NO_CHARACTER.sub("\ufffd", text) for text in texts]
+    return texts
+
+
+def _heading(text: str, source: str, field: str | None) -> tuple[str, int, list[str]]:
+    """The separator, and the heading with its line. Without the field, the widest row will do."""
+    start = Piece("".join(text.splitlines(keepends=True)[: _TITLE_ROWS + 1]), source)
+    declared = cells.SEPARATOR_LINE.match(text)
+    candidates: list[tuple[str, int, list[str]]] = []
+    for separator in declared[1] if declared else _SEPARATORS:
+        rows: list[Row] = []
+        with suppress(InputError):
+            rows.extend(chain.from_iterable(cells.batches([start], source, separator)))
+        candidates += [(separator, line, row) for line, row in rows if any(row)]
+    if not candidates:
+        return ",", 1, []
+    candidates = [one for one in candidates if _find(field, one[2]) is not None] or candidates
+    separator, line, names = min(candidates, key=lambda one: (one[1], -len(one[2])))
+    # A file of one column may be bare lines, whose commas part nothing.
+    return "\t" if len(names) == 1 else separator, line, names
+
+
+def _find(field: str | None, names: list[str]) -> int | None:
+    if field in names:
+        return names.index(field)
+    plain = [name.strip().casefold() for name in names]
+    return plain.index(field.casefold()) if field and field.casefold() in plain else None
+
+
+def _index(field: str | None, names: list[str], source: str) -> int:
+    if (at := _find(field, names)) is not None:
+        return at
+    fault = "this is a file of records" if field is None else f"there is no field {quoted(field)}"
+    raise InputError(
+        f"{source}: {fault}. Its fields are {', '.join(map(quoted, names[:50]))}. Name the one "
+        "with the text, as in --field NAME, or tag the whole file as prose with --input text."
+    )
+
+
+def _fitted(row: Row, names: list[str], source: str) -> list[str]:
+    line, values = row
+    if any(value.strip() for value in values[len(names) :]):
+        raise malformed(
+            source,
+            line,
+            f"this row has {len(values)} cells, and the heading {len(names)}. "
+            "Put quotes round a cell that holds the separator.",
+        )
+    return (values + [""] * len(names))[: len(names)]

@@ -1,0 +1,203 @@
+"""The running text of an XML file, and its tags with their places in that text."""
+
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+from html.entities import html5
+from itertools import chain
+from xml.parsers import expat
+
+from tagger.errors import InputError
+from tagger.formats import markup
+from tagger.formats.markup import BLOCK, LOOSE, SENTENCE, Tag
+
+# Entities may add this many characters to a file, and this many more for each of its bytes.
+MAX_EXPANSION = 1_000_000
+MAX_EXPANSION_RATE = 10
+
+_ROOT = "tagger-root"  # put round a file that has no prolog, since corpus files may have no root
+_NAME = re.compile(r"</?(?:[^\s/>:]+:)?([^\s/>]+)")
+_JOINS_WORD = re.compile(r"""\bbreak\s*=\s*["']no["']""")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_LINE_BREAK = re.compile(r"[ \t]*[\t\n\r]\s*")
+_ENCODING = re.compile(r"""\s+encoding\s*=\s*["'][^"']*["']""")
+
+
+class XmlText:
+    """Reads one file as a stream. The tags wait in `tags` until their text has been cut."""
+
+    def __init__(self, source: str, blocks: Collection[str], inline: Collection[str]) -> None:
+        """`blocks` and `inline` name elements that do and do not part sentences."""
+        self.tags: deque[Tag] = deque()
+        self._source = source
+        self._blocks = markup.BLOCKS.union(blocks).difference(inline)
+        self._inline = markup.INLINE.union(inline).difference(blocks)
+        self._parts: list[str] = []
+        self._length = self._allowance = 0
+        self._space = ""
+        self._held = ""  # markup that has come only in part
+        self._open: list[tuple[str, str]] = []  # each element's name, and its kind of tag
+        self._in_text = False  # whether words have come since the last block began or ended
+        self._sentence_depth = 0  # how many elements are open from an <s> inwards
+        self._has_own_root = True
+        parser = self._parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.UseForeignDTD(True)  # so that XHTML's entities are skipped, and no error
+        parser.CharacterDataHandler = self._characters
+        parser.DefaultHandlerExpand = self._markup
+        parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = lambda: None
+        parser.EndDoctypeDeclHandler = lambda: self._add_tag(self._held + ">", LOOSE)
+        parser.SkippedEntityHandler = self._undeclared_entity
+        parser.ExternalEntityRefHandler = self._external_entity
+
+    def chunks(self, data: Iterable[bytes] | Iterable[str]) -> Iterator[str]:
+        """Yield the text, with a blank line at each block. Bytes declare their own encoding."""
+        rest: Iterator[bytes | str] = iter(data)
+        head = next(rest, b"")
+        while len(head.strip()) < 5 and (more := next(rest, b"")):
+            head += more  # type: ignore[operator]
+        if not head.strip():
+            return
+        start = head if isinstance(head, str) else head.decode("utf-8-sig", "replace")
+        self._has_own_root = not re.match(r"\s*<[A-Za-z_]", start)
+        if not self._has_own_root:
+            self._parse(f"<{_ROOT}>".encode())
+        if isinstance(head, bytes) and not self._has_own_root:
+            head = head.removeprefix(b"\xef\xbb\xbf")
+        for chunk in chain([head], rest):
+            self._allowance += MAX_EXPANSION_RATE * len(chunk)
+            self._parse(chunk)
+            yield "".join(self._parts)
+            self._parts.clear()
+        if self._open:
+            raise self._fault(f"the file ends inside <{self._open[-1][0]}>. Add its end tag.")
+        self._parse(b"" if self._has_own_root else f"</{_ROOT}>".encode(), is_final=True)
+        yield "".join(self._parts)
+
+    def _parse(self, data: bytes | str, is_final: bool = False) -> None:
+        try:
+            self._parser.Parse(data, is_final)
+        except expat.ExpatError as error:
+            reason = expat.ErrorString(error.code)
+            if "amplification" in reason:
+                raise self._too_much_expansion() from None
+            if reason == expat.errors.XML_ERROR_TAG_MISMATCH and self._open:
+                reason += f": <{self._open[-1][0]}> is still open"
+            raise self._fault(
+                f"this is not XML ({reason}). Mend it, name its encoding with --encoding, or tag "
+                "it as prose with --input text."
+            ) from None
+        except InputError:
+            raise
+        except (LookupError, ValueError) as error:
+            raise self._fault(f"{error}. Name the file's encoding with --encoding.") from None
+
+    def _characters(self, text: str) -> None:
+        self._spend(len(text))
+        text = self._space + text
+        words = text.rstrip(" \t\n")
+        # White space at the end waits, because the rest of a blank line may follow it.
+        self._space = "\n" * min(2, text.count("\n", len(words))) or " " * (words != text)
+        if words:
+            self._in_text = self._in_text or not words.isspace()
+            self._add_text(self._unwrapped(words) if "\n" in words else words)
+
+    def _unwrapped(self, text: str) -> str:
+        """Line ends mean nothing, but outside `<p>` and its like a blank line parts paragraphs."""
+        name, kind = self._open[-1] if self._open else ("", BLOCK)
+        is_layout = kind == LOOSE or self._sentence_depth or name.lower() in markup.PROSE
+        paragraphs = [text] if is_layout else _BLANK_LINE.split(text)
+        return "\n\n".join([paragraph.replace("\n", " ") for paragraph in paragraphs])
+
+    def _markup(self, text: str) -> None:
+        if self._space:
+            self._add_text(self._unwrapped(self._space) if self._in_text else " ")
+            self._space = ""
+        if self._held or text[-1] != ">":
+            self._held = text = (self._held + text).lstrip()
+            if text.startswith("<!DOCTYPE") or not text.endswith(">"):
+                return
+        if text[1] in "!?":
+            self._add_tag(_ENCODING.sub("", text) if text[:6] == "<?xml " else text, LOOSE)
+            return
+        match = _NAME.match(text)
+        assert match
+        if match[1] == _ROOT:
+            return
+        name = match[1].lower()
+        if text[1] == "/":
+            kind = LOOSE if self._open.pop()[1] == LOOSE else BLOCK
+            self._sentence_depth -= self._sentence_depth > 0
+        else:
+            kind = self._kind_of(name)
+            if text[-2] != "/":
+                self._open.append((match[1], kind))
+                self._sentence_depth += self._sentence_depth > 0 or kind == SENTENCE
+            elif kind == SENTENCE:
+                kind = BLOCK
+        # The stream is cut at blank lines, and a tag after one goes with the words that follow.
+        parts_words = kind != LOOSE and self._in_text
+        is_last = text == "</s>"
+        if parts_words and not is_last:
+            self._add_text("\n\n")
+        self._add_tag(text, kind)
+        if parts_words and is_last:
+            self._add_text("\n\n")
+        if kind != LOOSE:
+            self._in_text = False
+        elif (name in markup.SPACED or name in self._blocks) and not _JOINS_WORD.search(text):
+            self._add_text(" ")
+
+    def _kind_of(self, name: str) -> str:
+        """An element that no list has is inline if it stands among words."""
+        if self._sentence_depth or name in self._inline:
+            return LOOSE
+        if name in ("s", "u") and self._open and self._open[0][0] == "html":
+            return LOOSE  # struck out, and underlined
+        if name in self._blocks:
+            return SENTENCE if name == "s" else BLOCK
+        parent, kind = self._open[-1] if self._open else ("", BLOCK)
+        return LOOSE if self._in_text or kind == LOOSE or parent in markup.PROSE else BLOCK
+
+    def _add_text(self, text: str) -> None:
+        self._parts.append(text)
+        self._length += len(text)
+
+    def _add_tag(self, text: str, kind: str) -> None:
+        self._spend(len(text))
+        self._held = ""
+        if not text.isprintable():
+            text = _LINE_BREAK.sub(" ", text)
+        self.tags.append(Tag(self._length, text, kind, self._parser.CurrentLineNumber))
+
+    def _spend(self, characters: int) -> None:
+        self._allowance -= characters
+        if self._allowance < -MAX_EXPANSION:
+            raise self._too_much_expansion()
+
+    def _undeclared_entity(self, name: str, is_parameter: bool) -> None:
+        if is_parameter:
+            return
+        if f"{name};" not in html5:
+            raise self._fault(f"&{name}; is declared nowhere in this file. Write its character.")
+        self._characters(html5[f"{name};"])
+
+    def _external_entity(
+        self, _: str, base: str | None, address: str | None, public: object
+    ) -> int:
+        raise self._fault(
+            f"an entity stands for {address!r}, and nothing outside the file is ever read. "
+            "Put that text in its place."
+        )
+
+    def _too_much_expansion(self) -> InputError:
+        return self._fault(
+            f"its entities expand past the limit of {MAX_EXPANSION_RATE} times the file's size. "
+            "Write out their text."
+        )
+
+    def _fault(self, reason: str) -> InputError:
+        line, column = self._parser.CurrentLineNumber, self._parser.CurrentColumnNumber + 1
+        if line == 1 and not self._has_own_root:
+            column -= len(f"<{_ROOT}>")
+        return InputError(f"{self._source}, line {line}, column {column}: {reason}")

@@ -58,8 +58,3 @@ class Rules:
         spans = rewriting.restored(cut.spans)
         cut.flags[np.diff(spans - cut.spans)[:, 0] > 0] |= SEALED
         return cut._replace(sketch=sketch(text), spans=spans)
-
-    def sentence_spans(self, text: str) -> tuple[Positions, Positions]:
-        """Where each sentence of running prose starts, and where it ends."""
-        _, spans, offsets, _ = self.cut(text)
-        return spans[offsets[:-1], 0], spans[offsets[1:] - 1, 1]

@@ -1,24 +1,23 @@
 """The tokenizer: text in, sentences of words with their offsets out."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from tagger.document import MAX_TOKEN_LENGTH, Document, Positions
+from tagger.document import Document, Positions
 from tagger.storage.part import Part
 from tagger.text.compounds import Compounds
 from tagger.text.conventions import Conventions
-from tagger.text.rules import MAX_SENTENCE_LENGTH, Rules
+from tagger.text.pieces import pieces
+from tagger.text.rules import Rules, document_of
 
-# No character this far from a sentence's start has a say in where it ends.
-REACH = MAX_SENTENCE_LENGTH + MAX_TOKEN_LENGTH + 100
-PROBE = 2000  # characters: enough for a few sentences
+if TYPE_CHECKING:  # a model that cuts by rule starts sooner without these modules
+    from tagger.text.learned.corrections import Corrections
 
-UP_TO_BLANK_LINE = r"(?s).*\n[^\S\n]*\n"
+VERSION = 1
 BLANK_LINE = "\n\n"
-TWO_PLAIN_WORDS = r"\s[^\W\d_]+ [^\W\d_]+ "
+ENGLISH_FIT = 0.97  # of a treebank's words: English keeps its rules if they find so many
 
 
 class Texts(NamedTuple):
@@ -34,40 +33,66 @@ class Texts(NamedTuple):
 class Tokenizer:
     """Cuts text as one treebank does. It is read-only, so threads can share it."""
 
-    def __init__(self, conventions: Conventions) -> None:
+    def __init__(self, conventions: Conventions, corrections: "Corrections | None" = None) -> None:
         self.conventions = conventions
+        self._corrections = corrections
         self._rules = Rules(conventions)
         self._compounds = Compounds(conventions.compounds) if conventions.compounds else None
 
-    def __reduce__(self) -> tuple[type["Tokenizer"], tuple[Conventions]]:
-        return Tokenizer, (self.conventions,)
+    def __reduce__(self) -> tuple[Callable[[Part], Self], tuple[Part]]:
+        return self.load, (self.saved(),)
+
+    @property
+    def is_learned(self) -> bool:
+        """Whether it corrects the rules with what it learned from a treebank's running text."""
+        return self._corrections is not None
 
     @classmethod
     def train(cls, word_counts: Mapping[str, int], documents: Sequence[Document] = ()) -> Self:
         """Learn from how often each normalized word was seen, and from the documents' text."""
-        return cls(Conventions.learn(word_counts))
+        conventions = Conventions.learn(word_counts)
+        by_rule = cls(conventions)
+        documents = [document for document in documents if document.text and document.words]
+        if not documents or (conventions.is_english and by_rule._fit(documents) >= ENGLISH_FIT):
+            return by_rule
+        from tagger.text.learned.clitics import kindred_clitics
+        from tagger.text.learned.corrections import Corrections
+
+        clitics = kindred_clitics(conventions.clitics, documents)
+        corrections = Corrections.train(word_counts, documents, clitics)
+        if not (corrections.judges_words if conventions.compounds else corrections.has_evidence):
+            return by_rule
+        clitics |= conventions.clitics
+        return cls(conventions._replace(clitics=clitics, compounds=frozenset()), corrections)
 
     def saved(self) -> Part:
         """All that decides this tokenizer's answers."""
-        return Part({"conventions": self.conventions.to_json()})
+        learned = self._corrections.saved() if self._corrections else Part({})
+        fields = {"conventions": self.conventions.to_json(), "learned": learned.fields}
+        return Part(fields, learned.arrays, VERSION)
 
     @classmethod
     def load(cls, part: Part) -> Self:
         """The inverse of `saved`."""
-        part.expect("tokenizer", 1)
-        return cls(Conventions.from_json(part.fields["conventions"]))
+        part.expect("tokenizer", VERSION)
+        conventions = Conventions.from_json(part.fields["conventions"])
+        if not (part.fields.get("learned") or part.arrays):
+            return cls(conventions)
+        from tagger.text.learned.corrections import Corrections
+
+        return cls(conventions, Corrections.load(Part(part.fields["learned"], part.arrays)))
 
     def with_abbreviations(self, words: Iterable[str]) -> Self:
         """A copy that also knows these abbreviations, written with or without their last stop."""
-        return type(self)(self.conventions.with_abbreviations(words))
+        return type(self)(self.conventions.with_abbreviations(words), self._corrections)
 
     def split(self, text: str) -> Document:
         """Cut running prose. A blank line ends a sentence; a single line break does not."""
-        return self._batch(text, by_line=False)
+        return self._split(text, by_line=False)
 
     def split_lines(self, text: str) -> Document:
         """Cut text in which each line that is not blank is one sentence."""
-        return self._batch(text, by_line=True)
+        return self._split(text, by_line=True)
 
     def split_texts(self, texts: Sequence[str]) -> Texts:
         """Cut many short texts in one pass, each as `split` would cut it alone."""
@@ -84,46 +109,26 @@ class Tokenizer:
         The pieces join up to the input. A paragraph is yielded as soon as its blank line arrives,
         and memory stays bounded even if none ever does.
         """
-        held = ""
-        for chunk in chunks:
-            last_line = max(held.rfind("\n"), 0) if "\n" in chunk else None
-            held += chunk
-            start = 0
-            if last_line is not None and (match := re.match(UP_TO_BLANK_LINE, held[last_line:])):
-                start = last_line + match.end()
-                yield held[:start]
-            while len(held) - start >= 2 * REACH:
-                end = self._probed_end(held, start) or self._scanned_end(held, start)
-                yield held[start:end]
-                start = end
-            held = held[start:]
-        if held:
-            yield held
+        return pieces(chunks, self.split)
 
-    def _batch(self, text: str, by_line: bool) -> Document:
-        document = self._rules.split(text, by_line)
-        if not self._compounds:
-            return document
-        assert document.starts is not None and document.ends is not None
-        starts, ends = document.starts.tolist(), document.ends.tolist()
-        return self._compounds.join(text, starts, ends, document.offsets.tolist())
+    def _split(self, text: str, by_line: bool) -> Document:
+        cut = self._rules.cut(text, by_line)
+        if self._corrections and len(cut.spans):
+            return self._corrections.apply(text, cut, by_line)
+        if self._compounds:
+            cut = self._compounds.join(text, cut)
+        return document_of(text, cut.spans, cut.offsets, cut.flags)
 
-    def _probed_end(self, text: str, start: int) -> int | None:
-        """The end of a sentence well past `start`, found without reading the text between.
+    def _fit(self, documents: Sequence[Document]) -> float:
+        """The share of the documents' words that this tokenizer finds."""
+        found = 0
+        for document in documents:
+            found += np.isin(
+                _span_keys(document), _span_keys(self.split(document.text or ""))
+            ).sum()
+        return found / sum(len(document.words) for document in documents)
 
-        No rule looks back past two plain words or ahead past the next sentence, and a sentence
-        that begins after `start` cannot have reached the greatest length yet.
-        """
-        probe = start + MAX_SENTENCE_LENGTH - 2 * PROBE
-        anchor = re.search(TWO_PLAIN_WORDS, text[probe : probe + PROBE])
-        if not anchor:
-            return None
-        probe += anchor.start()
-        starts, ends = self._rules.sentence_spans(text[probe : probe + PROBE])
-        return probe + int(ends[0]) if len(starts) > 3 else None
 
-    def _scanned_end(self, text: str, start: int) -> int:
-        """The end of the last sentence that later text cannot change."""
-        starts, ends = self._rules.sentence_spans(text[start : start + 2 * REACH])
-        settled = np.searchsorted(starts, REACH)
-        return start + (int(ends[settled - 1]) if settled else REACH)
+def _span_keys(document: Document) -> Positions:
+    assert document.starts is not None and document.ends is not None
+    return document.starts << 32 | document.ends

@@ -1,0 +1,1 @@
+"""What a treebank's running text teaches: where the rules go wrong, and multiword tokens."""

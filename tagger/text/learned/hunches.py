@@ -1,0 +1,199 @@
+"""Stops that seldom end a sentence, and that are too rare for a judge to learn from one treebank.
+
+    a clipped word   av. Foch        short and unknown, before anything but a common word
+    an ordinal       zum 120. Mal    where the treebank has ordinals with a stop
+    a speech tag     “快走！”他喊道。    short, unspaced, after a sentence that is all quotation
+
+Each is dropped if the treebank speaks against it. They correct the rules before the judges do.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.document import Positions
+from tagger.storage.part import Part, require
+from tagger.text.flags import BEGINS
+from tagger.text.learned.atoms import APART
+from tagger.text.learned.judge import Flags
+from tagger.text.learned.letters import keys_of
+from tagger.text.learned.lexicon import CAPITAL, ONLY_FIRST, SMALL
+from tagger.text.learned.text import Numbers, Text, Truth
+
+# Chosen on dev splits and on our own examples.
+SHORT = 2  # letters: an unknown word with no more is clipped, however it ends
+LONGEST_CLIPPED = 4
+TOLERANCE = 0.002  # of a treebank's sentences, which a hunch may lose: most have few abbreviations
+FEWEST_TOKENS = 5000  # in a smaller treebank, a word's being unknown says little
+LONGEST_SPEECH_TAG = 12  # letters
+
+HUNCHES = ("clipped", "ordinal", "speech_tag")
+_STOP, *_ORDINALS = keys_of([".", "0", "00", "000", "0.0", "0.00", "00.0", "00.00"]) >> 32
+_CLOSING_QUOTES = keys_of(['"', "」", "』"]) >> 32
+_VOWELS = keys_of([*"aeiouyıæøаеиоуыэюяіαεηιουω"]) >> 32
+# Shapes: see atoms.py.
+_LETTERS, _CAPITALS, _OPENING_SHAPES = ([*map(ord, shapes)] for shapes in ("aA", "AB", '"（'))
+
+
+class Hunches(NamedTuple):
+    """Which hunches a treebank allows, and what they need to know of it."""
+
+    allowed: dict[str, bool]
+    """For each, whether the stop then belongs to the word before it."""
+    endings: Numbers
+    """Those that whole words have."""
+    abbreviations: Numbers
+    """The keys of the words that mostly have a stop after them, in the middle of a sentence."""
+    ordinal_tags: Numbers
+    """Those of words that come before an ordinal, and seldom before a sentence's last number."""
+
+    def apply(self, text: Text) -> None:
+        """Let the sentence go on wherever a hunch says so."""
+        for name, places in self._find(text).items():
+            if name in self.allowed and len(places):
+                text.continue_at(places, self.allowed[name])
+
+    def _find(self, text: Text) -> dict[str, Positions]:
+        """For each hunch, the atoms at which it says that no sentence begins."""
+        places = _after_stops(text)
+        places = places[text.free_sentences[places] & text.tokens[places - 1]]
+        earlier, word, following = (text.rows[places - back] for back in (3, 2, 0))
+        is_capital = np.isin(following["shape"], _CAPITALS)
+        is_opener = is_capital & np.isin(following["begins_casing"], [ONLY_FIRST, SMALL])
+        is_first = text.sentences[places - 2]  # so that `earlier` says nothing
+
+        is_counted = ~is_first & ((earlier["shape"] == ord("0")) | (word["space"] == 0))
+        is_clipped = self._is_clipped(word, is_capital, is_counted) & text.tokens[places - 2]
+        is_clipped &= is_capital | np.isin(following["shape"], [ord("a"), ord("0")])
+        is_announced = ~is_first & self.ordinal_tags.has(earlier["ends_tag"])
+        is_ordinal = np.isin(word["key"], _ORDINALS) & (is_announced | ~is_opener)
+        return {
+            "clipped": places[is_clipped & ~is_opener],
+            "ordinal": places[is_ordinal],
+            "speech_tag": _speech_tags(text),
+        }
+
+    def _is_clipped(
+        self, word: NDArray[np.void], before_capital: Flags, is_counted: Flags
+    ) -> Flags:
+        """Whether each word looks cut short. A known one that `is_counted` is a unit: 5 kg."""
+        size, is_odd = word["size"], ~self.endings.has(word["ending"])
+        is_short = size <= LONGEST_CLIPPED
+        if_unknown = (size <= SHORT) | np.where(
+            before_capital, is_short & is_odd, is_short | is_odd
+        )
+        is_title = (size == SHORT) & (word["begins_casing"] == CAPITAL)  # Dr
+        if_known = is_title | (is_odd & (size > 1) & (size <= SHORT + 1) & ~is_counted)
+        is_initial = (size == 1) & (word["shape"] == ord("A"))  # which the rules decide
+        may_be = np.isin(word["shape"], _LETTERS) & ~np.isin(word["final"], _VOWELS) & ~is_initial
+        by_form = may_be & np.where(word["ends"] == 0, if_unknown, if_known)
+        found: Flags = by_form | self.abbreviations.has(word["key"])
+        return found
+
+    @classmethod
+    def learn(cls, texts: Sequence[Text], truths: Sequence[Truth]) -> Self:
+        """The texts have been looked up, each in the lexicon of the others."""
+        stops = _Stops(*map(np.concatenate, zip(*map(_Stops.of, texts, truths), strict=True)))
+        ordinals = np.isin(stops.words["key"], _ORDINALS)
+        inside, last = (
+            np.bincount(stops.earlier_tags[ordinals & kind], minlength=256)
+            for kind in (stops.inside, ~stops.inside)
+        )
+        hunches = cls(
+            {},
+            _whole_endings(texts),
+            _abbreviations(texts, stops),
+            Numbers(np.flatnonzero(inside > 1 + 3 * last)),
+        )
+
+        def is_attached(kind: Flags) -> bool:
+            return bool(2 * stops.attached[kind & stops.inside].sum() > (kind & stops.inside).sum())
+
+        allowed = {"speech_tag": False}
+        if sum(truth.tokens.sum() for truth in truths) >= FEWEST_TOKENS:
+            allowed["clipped"] = is_attached(np.isin(stops.words["shape"], _LETTERS))
+        if len(hunches.ordinal_tags):
+            allowed["ordinal"] = is_attached(ordinals)
+        sentences = sum(truth.sentences.sum() for truth in truths)
+        found = [hunches._find(text) for text in texts]
+        for name in list(allowed):
+            breaks = [
+                truth.sentences[places[name]] for truth, places in zip(truths, found, strict=True)
+            ]
+            wrong = np.concatenate(breaks)
+            if wrong.sum() > (~wrong).sum() + max(1, TOLERANCE * sentences):
+                del allowed[name]
+        return hunches._replace(allowed=allowed)
+
+    def saved(self) -> Part:
+        arrays = {name: getattr(self, name).numbers for name in self._fields[1:]}
+        return Part({"hunches": dict(self.allowed)}, arrays)
+
+    @classmethod
+    def load(cls, part: Part) -> Self:
+        allowed = part.fields["hunches"]
+        is_sound = all(name in HUNCHES and type(value) is bool for name, value in allowed.items())
+        require(is_sound, "the tokenizer's hunches are damaged")
+        return cls(allowed, *(Numbers.load(part, name) for name in cls._fields[1:]))
+
+
+class _Stops(NamedTuple):
+    """The full stops of a treebank that touch a word and have a space after them."""
+
+    words: NDArray[np.void]
+    earlier_tags: NDArray[np.uint32]
+    inside: Flags
+    """Whether the sentence goes on."""
+    attached: Flags
+
+    @classmethod
+    def of(cls, text: Text, truth: Truth) -> Self:
+        places = _after_stops(text)
+        earlier_tags = text.rows["ends_tag"][places - 3]
+        return cls(
+            text.rows[places - 2], earlier_tags, ~truth.sentences[places], ~truth.tokens[places - 1]
+        )
+
+
+def _after_stops(text: Text) -> Positions:
+    """The atoms that follow a full stop and a space, if the stop touches what is before it."""
+    stops = 1 + np.flatnonzero(text.rows["key"][1:-1] == _STOP)
+    is_spaced = (text.rows["space"][stops] == 0) & (text.rows["space"][stops + 1] == 1)
+    places: Positions = 1 + stops[is_spaced & (text.flags[stops] & (BEGINS | APART) == 0)]
+    return places
+
+
+def _whole_endings(texts: Sequence[Text]) -> Numbers:
+    """The endings of at least two words that are seen before a space."""
+    words = np.concatenate([text.rows[:-1][text.rows["space"][1:] == 1] for text in texts])
+    _, firsts = np.unique(words["key"], return_index=True)
+    endings, counts = np.unique(words["ending"][firsts], return_counts=True)
+    return Numbers(endings[counts > 1])
+
+
+def _abbreviations(texts: Sequence[Text], stops: _Stops) -> Numbers:
+    """The rules know only those whose stop the treebank leaves on them."""
+    words = stops.words[stops.inside & np.isin(stops.words["shape"], _LETTERS)]
+    keys, counts = np.unique(words["key"], return_counts=True)
+    everywhere = np.sort(np.concatenate([text.rows["key"] for text in texts]))
+    totals = np.searchsorted(everywhere, keys, "right") - np.searchsorted(everywhere, keys)
+    return Numbers(keys[(counts > 1) & (2 * counts > totals)])
+
+
+def _speech_tags(text: Text) -> Positions:
+    """After a sentence that is all quotation: a few letters, and then anything but a quote."""
+    places = np.flatnonzero(text.sentences & text.free_sentences)
+    places = places[text.rows["unspaced"][places] == 1]
+    places = places[np.isin(text.rows["key"][places - 1], _CLOSING_QUOTES)]
+    places = places[np.isin(text.rows["opener"][places], _OPENING_SHAPES)]
+    found = []
+    for place in places.tolist():
+        after = text.rows[place : place + LONGEST_SPEECH_TAG + 1]
+        others = after[(after["unspaced"] == 0) | (after["flags"] & BEGINS > 0)]
+        if len(others) and not (
+            others[0]["flags"] & BEGINS or others[0]["shape"] in _OPENING_SHAPES
+        ):
+            found.append(place)
+    return np.array(found, np.int64)

@@ -1,0 +1,95 @@
+# mypy: disable-error-code="attr-defined, no-any-return, untyped-decorator, valid-type"
+"""Kernel: keys for stretches of text, which ignore how the text was typed.
+
+Case, Unicode's normal forms, ligatures, curly quotes, invisible characters and the values of
+digits make no difference to a key. A key is a polynomial in the letters, so that of a longer
+stretch follows from those of its parts, with no string made:
+
+    key(left + right) = key(left) * scale(right) + key(right)
+
+An accent has a scale of 1: it adds itself to the letter before it. Saved models hold these keys.
+"""
+
+import unicodedata
+from zlib import crc32
+
+import cython
+import numpy as np
+from cython.cimports.tagger.hashing import Key, lasting_key
+from cython.cimports.tagger.text.learned.letters import Letter, Spelling
+from numpy.typing import NDArray
+
+from tagger.text.spelling import normalize
+from tagger.text.tokens import sketch
+
+_LETTER_SCALE = cython.declare(Key, 0xD6E8FEB86659FD93)
+
+# Every code point, filled on first sight.
+_letters = cython.declare(Letter[0x110000])
+
+
+def letter_of(character: cython.Py_UCS4) -> cython.pointer[Letter]:
+    """What is known of a character."""
+    code: cython.uint = ord(character)
+    if not _letters[code].spelling.scale:
+        _letters[code] = _describe(character)
+    return cython.address(_letters[code])
+
+
+def spell(text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Spelling:
+    """The key and scale of `text[start:end]`."""
+    whole: Spelling = Spelling(0, 1)
+    position: cython.Py_ssize_t
+    for position in range(start, end):
+        part: Spelling = letter_of(text[position]).spelling
+        whole = Spelling(whole.key * part.scale + part.key, whole.scale * part.scale)
+    return whole
+
+
+def keys_of(words: list[str]) -> NDArray[np.uint64]:
+    """The key of each word."""
+    result = np.empty(len(words), np.uint64)
+    keys: Key[::1] = result
+    number: cython.Py_ssize_t
+    for number in range(len(words)):
+        word: str = words[number]
+        keys[number] = spell(word, 0, len(word)).key
+    return result
+
+
+@cython.cfunc
+def _describe(character: str) -> Letter:
+    letter: Letter = Letter(Spelling(0, 1), 0, 0, 0, False)
+    for part in _plain(character):
+        if unicodedata.category(part).startswith("M"):
+            letter.accents += lasting_key(part)
+        else:
+            letter.spelling.key *= _LETTER_SCALE
+            letter.spelling.scale *= _LETTER_SCALE
+        letter.spelling.key += lasting_key(part)
+
+    stand_in = chr(sketch(character)[0])
+    letter.is_ideograph = stand_in == "字"
+    if character.isdigit() or stand_in == "0":
+        letter.script = letter.shape = ord("0")
+    elif character.isalpha() and stand_in != "'":
+        name = unicodedata.name(unicodedata.normalize("NFKD", character)[0], "LETTER")
+        letter.script = crc32(name.split()[0].encode())
+        if character.lower() != character.upper():
+            letter.shape = ord("a" if character.islower() else "A")
+        else:
+            letter.shape = letter.script + character.isnumeric()
+    else:
+        letter.shape = ord(stand_in)
+    return letter
+
+
+def _plain(character: str) -> str:
+    if character.isdecimal():
+        return "0"
+    if character.isspace():
+        return " "
+    if unicodedata.category(character) == "Cf":
+        return ""
+    # The small letter of İ is an i with a second dot.
+    return unicodedata.normalize("NFKD", normalize(character).casefold()).replace("i\u0307", "i")

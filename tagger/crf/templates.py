@@ -9,8 +9,20 @@ from typing import NamedTuple
 from tagger.features.words import NAMES
 from tagger.storage.part import require
 
-ATTRIBUTES = NAMES[:6]
-PLACES = ("-2", "-1", "0", "+1", "+2", "verb-before", "verb-after")
+ATTRIBUTES = {
+    **{name: name for name in ("word", "group", "shape", "suffix3", "kinds", "cluster")},
+    "tag": "usual tag",
+    "caseless": "caseless class",
+}
+"""The feature of a word that each attribute is."""
+ATTRIBUTE_FEATURES = [NAMES.index(name) for name in ATTRIBUTES.values()]
+PLACES = (
+    *("-3", "-2", "-1", "0", "+1", "+2", "+3"),
+    *("verb-before", "verb-after", "auxiliary-before"),  # the nearest word that usually is one
+    "before-adverbs",  # "has", for the last word of "has almost never run"
+    "before-nominals",  # "in", for the last word of "in the old town"
+    "sentence",  # all its attributes say which cases it mixes: a headline has no long small word
+)
 MOST_TEMPLATES = 64
 _PARTS = 3
 
@@ -54,7 +66,7 @@ def encode(templates: Sequence[str]) -> list[Template]:
         for index, part in enumerate(text.split()):
             attribute, place = part.split("@")
             template.places[index] = PLACES.index(place)
-            template.attributes[index] = ATTRIBUTES.index(attribute)
+            template.attributes[index] = list(ATTRIBUTES).index(attribute)
             odd = 2 * (_PARTS * number + index) + 1
             template.multipliers[index] = odd**9 * 0x9E3779B97F4A7C15 % 2**64
         encoded.append(template)

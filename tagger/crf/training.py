@@ -1,17 +1,20 @@
 """From a corpus to a CRF: its vocabulary and dictionary, and the epochs of learning."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.crf import templates
 from tagger.crf.learning import Learner
-from tagger.crf.parameters import PADDING, Dictionary, Parameters
+from tagger.crf.parameters import PADDING, Dictionary, Parameters, Pruning
 from tagger.features.reading import Lesson
-from tagger.features.vocabulary import Indices, Vocabulary, Whole, WordCounts
+from tagger.features.traits import traits_of
+from tagger.features.vocabulary import NO_TRAITS, Indices, Rules, Vocabulary, Whole, WordCounts
+from tagger.features.words import TRAITS
 from tagger.labels import Allowed, Label, Labels
 from tagger.progress import progress
 from tagger.text import normalize
@@ -22,7 +25,7 @@ CLASS_COUNT = 6  # a rarer word's own class would give its gold tag away
 DICTIONARY_COUNT = 40
 DICTIONARY_SHARE = 0.002
 SLOTS_PER_WORD = 32
-FEWEST_SLOTS, MOST_SLOTS = 1 << 20, 13_000_000
+FEWEST_SLOTS = 1 << 20
 FEWEST_STEPS = 20  # in an epoch, however small the corpus
 
 
@@ -42,6 +45,18 @@ class Settings(NamedTuple):
     """Words in each step."""
 
 
+class Design(NamedTuple):
+    """What a new model is made of. It is saved with the model."""
+
+    templates: Sequence[str] = templates.DEFAULT
+    rules: Rules = Rules()
+    pruning: Pruning = Pruning()
+    most_slots: int = 13_000_000
+    clusters: Mapping[str, int] = {}
+    """A number for words in lower case that keep the same company."""
+
+
+DESIGN = Design()
 SETTINGS = Settings()
 ADAPTING = Settings(rate=0.1, transition_rate=0.03, damping=1.0)
 
@@ -65,7 +80,7 @@ class Examples(NamedTuple):
 
     @classmethod
     def read(
-        cls, lessons: Iterable[Lesson], tagset: str | None, inherited: Labels | None
+        cls, lessons: Iterable[Lesson], tagset: str | None, rules: Rules, inherited: Labels | None
     ) -> tuple[Self, Labels]:
         word_numbers: dict[str, int] = defaultdict(count().__next__)
         label_numbers: dict[Label, int] = defaultdict(count().__next__)
@@ -79,7 +94,8 @@ class Examples(NamedTuple):
         labels, states = Labels.learn(totals, tagset, inherited)
         gold = np.array([states[label] for label in label_numbers], np.int32)[numbers]
         offsets = np.cumsum(np.concatenate(lengths), dtype=np.int64)
-        return cls(list(map(normalize, word_numbers)), np.concatenate(types), gold, offsets), labels
+        spellings = [rules.spellings.get(word) or normalize(word) for word in word_numbers]
+        return cls(spellings, np.concatenate(types), gold, offsets), labels
 
     def word_counts(self) -> WordCounts:
         size = np.int64(self.gold.max() + 1)
@@ -92,10 +108,19 @@ def epochs(
     lessons: Iterable[Lesson], tagset: str | None, total: int, seed: int, init: Learnt | None
 ) -> Iterator[Learnt]:
     """Train, and yield the same model after each epoch."""
-    examples, labels = Examples.read(lessons, tagset, init.labels if init else None)
-    words = examples.word_counts()
-    learnt = _continued(init, words, labels) if init else _untrained(words, labels)
-    settings = ADAPTING if init else SETTINGS
+    if init:
+        examples, labels = Examples.read(lessons, tagset, init.vocabulary.rules, init.labels)
+        learnt = _continued(init, examples.word_counts(), labels)
+    else:
+        examples, labels = Examples.read(lessons, tagset, DESIGN.rules, None)
+        learnt = untrained(examples.word_counts(), labels, DESIGN)
+    return fit(learnt, examples, ADAPTING if init else SETTINGS, total, seed)
+
+
+def fit(
+    learnt: Learnt, examples: Examples, settings: Settings, total: int, seed: int
+) -> Iterator[Learnt]:
+    """Improve a model in place, and yield it after each of `total` epochs."""
     learner = Learner(learnt, examples, settings)
     random = np.random.default_rng(seed)
     lengths = np.diff(examples.offsets)
@@ -114,25 +139,32 @@ def _numbered(items: Sequence[Hashable], numbers: dict[Any, int]) -> Indices:
     return np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
 
 
-def _untrained(words: WordCounts, labels: Labels) -> Learnt:
+def untrained(words: WordCounts, labels: Labels, design: Design) -> Learnt:
+    """A model that knows the words, and whose weights are all 0."""
     totals = words.totals()
     allowed: list[Allowed] = [()] * len(totals)
     for word in np.flatnonzero(totals >= DICTIONARY_COUNT).tolist():
         cells = slice(words.bounds[word], words.bounds[word + 1])
         usual = words.counts[cells] >= DICTIONARY_SHARE * totals[word]  # not a slip of the pen
         allowed[word] = tuple(words.states[cells][usual].tolist())
-    slots = min(max(SLOTS_PER_WORD * int(totals.sum()), FEWEST_SLOTS), MOST_SLOTS)
+    slots = min(max(SLOTS_PER_WORD * int(totals.sum()), FEWEST_SLOTS), design.most_slots)
     parameters = Parameters(
         Dictionary.of(allowed),
         weights=np.zeros(slots + PADDING, np.int8),
         biases=np.zeros(len(labels), np.int32),
         transitions=np.zeros((len(labels) + 1,) * 2, np.float32),
+        templates=design.templates,
+        pruning=design.pruning,
     )
     parameters.biases[:] = (
         _rarity(np.bincount(words.states, words.counts), labels) / parameters.step
     )
     classes = words.classes(labels, CLASS_SHARES, CLASS_COUNT)
-    return Learnt(labels, Vocabulary.of(words.keys, classes, words.words), parameters)
+    traits = NO_TRAITS
+    if design.rules.features > TRAITS:
+        traits = traits_of(words, labels, CLASS_COUNT, design.clusters)
+    vocabulary = Vocabulary.of(words.keys, classes, words.words, design.rules, traits)
+    return Learnt(labels, vocabulary, parameters)
 
 
 def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:

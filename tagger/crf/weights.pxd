@@ -4,14 +4,18 @@ from tagger.features.words cimport Word
 from tagger.hashing cimport Key
 
 cdef enum:
-    ATTRIBUTES = 6  # the first features of a word, which its neighbours' templates may use
-    PLACES = 7
+    ATTRIBUTES = 8  # the features of a word that its neighbours' templates may use
+    REACH = 3  # words each way
     MOST_SLOTS = 64  # own features, and likewise templates
     MOST_TAGS = 16400  # in all columns of the labels together, with room for a last block
 
+cdef enum:  # in the order of `templates.PLACES`, which begins with the words within reach
+    VERB_BEFORE = 7, VERB_AFTER, AUXILIARY_BEFORE, BEFORE_ADVERBS, BEFORE_NOMINALS, SENTENCE
+    PLACES
+
 cdef struct Type:  # followed in memory by its candidates' states, and then by their scores
     unsigned int attributes[ATTRIBUTES]
-    bint is_verb
+    int roles
     int width
 
 cdef struct Token:  # whose context features are found, and not yet added
@@ -23,6 +27,7 @@ cdef struct Token:  # whose context features are found, and not yet added
 cdef struct Window:
     const Type* around[PLACES]
     Py_ssize_t verb
+    Type sentence
 
 cdef struct Template:
     int places[3]
@@ -44,6 +49,7 @@ cdef class Weights:
     cdef double step
     cdef Pruning pruning
     cdef Template templates[MOST_SLOTS]
+    cdef int attribute_features[ATTRIBUTES]
     cdef const int* tags
     cdef const int* reaches
     cdef const int* biases

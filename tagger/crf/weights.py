@@ -18,27 +18,44 @@ import cython
 import numpy as np
 from cython.cimports.tagger.crf.weights import (
     ATTRIBUTES,
+    AUXILIARY_BEFORE,
+    BEFORE_ADVERBS,
+    BEFORE_NOMINALS,
     MOST_SLOTS,
     MOST_TAGS,
+    PLACES,
+    REACH,
+    SENTENCE,
+    VERB_AFTER,
+    VERB_BEFORE,
     Template,
     Token,
     Type,
     Window,
 )
 from cython.cimports.tagger.features.cache import Found, Store, TypeCache
-from cython.cimports.tagger.features.words import FEATURES, Word
-from cython.cimports.tagger.hashing import Key
+from cython.cimports.tagger.features.words import (
+    FEATURES,
+    IS_ADVERB,
+    IS_AUXILIARY,
+    IS_LONG_LOWER,
+    IS_LOWER,
+    IS_NOMINAL,
+    IS_TITLE,
+    IS_UPPER,
+    IS_VERB,
+    Word,
+)
+from cython.cimports.tagger.hashing import Key, mix
 from cython.cimports.tagger.lattice.trellis import Column, Trellis, address, new_trellis
+
+from tagger.crf.templates import ATTRIBUTE_FEATURES
 
 Index = cython.typedef(cython.Py_ssize_t)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[Type]]])
 
-# Places in a `Window`, as `templates.PLACES` names them.
-HERE = cython.declare(cython.int, 2)
-VERB_BEFORE = cython.declare(cython.int, 5)
-VERB_AFTER = cython.declare(cython.int, 6)
 OUTSIDE = cython.declare(Type)  # what lies beyond the sentence
-OUTSIDE.attributes = [1, 1, 1, 1, 1, 1]
+OUTSIDE.attributes = [1, 1, 1, 1, 1, 1, 1, 1]
 LONG_WORK = cython.declare(Index, 256)  # words, for which it pays to let other threads run
 
 
@@ -61,6 +78,7 @@ class Weights:
         self.entries = cython.cast(cython.p_int, address(parameters.dictionary.entries))
         self.entry_bounds = cython.cast(cython.p_longlong, address(parameters.dictionary.bounds))
         self.entry_states = cython.cast(cython.p_int, address(parameters.dictionary.states))
+        self.attribute_features = ATTRIBUTE_FEATURES
         self.template_count = len(templates)
         for number in range(self.template_count):
             self.templates[number] = templates[number]._asdict()
@@ -145,8 +163,8 @@ class Weights:
         """Record a word's attributes, its candidates, and their scores from its own `row`."""
         at: cython.int
         for at in range(ATTRIBUTES):
-            type.attributes[at] = word.features[at] >> 32
-        type.is_verb, type.width = word.is_verb, width
+            type.attributes[at] = word.features[self.attribute_features[at]] >> 32
+        type.roles, type.width = word.roles, width
         states: cython.p_int = states_of(type)
         for at in range(width):
             states[at] = chosen[at]
@@ -210,18 +228,47 @@ def present(slots: cython.p_int, count: cython.int) -> cython.int:
 
 def move(window: cython.pointer[Window], types: Types, at: Index, length: Index) -> None:
     """Centre the window on a word of a sentence. It must visit them all, in order."""
-    if at == 0:
-        window.around[VERB_BEFORE], window.verb = cython.address(OUTSIDE), 0
-    elif types[at - 1].is_verb:
-        window.around[VERB_BEFORE] = types[at - 1]
+    around: Types = window.around
+    outside: cython.pointer[cython.const[Type]] = cython.address(OUTSIDE)
     place: Index
-    for place in range(at - 2, at + 3):
-        is_inside: cython.bint = 0 <= place < length
-        window.around[HERE + place - at] = types[place] if is_inside else cython.address(OUTSIDE)
-    while window.verb < length and (window.verb <= at or not types[window.verb].is_verb):
-        window.verb += 1
-    has_verb: cython.bint = window.verb < length
-    window.around[VERB_AFTER] = types[window.verb] if has_verb else cython.address(OUTSIDE)
+    if at == 0:
+        _open(window, types, length)
+    else:
+        last: cython.pointer[cython.const[Type]] = types[at - 1]
+        around[VERB_BEFORE] = last if last.roles & IS_VERB else around[VERB_BEFORE]
+        around[AUXILIARY_BEFORE] = last if last.roles & IS_AUXILIARY else around[AUXILIARY_BEFORE]
+        around[BEFORE_ADVERBS] = around[BEFORE_ADVERBS] if last.roles & IS_ADVERB else last
+        around[BEFORE_NOMINALS] = around[BEFORE_NOMINALS] if last.roles & IS_NOMINAL else last
+    for place in range(2 * REACH):
+        around[place] = around[place + 1]
+    around[2 * REACH] = types[at + REACH] if at + REACH < length else outside
+    if window.verb <= at:
+        window.verb = at + 1
+        while window.verb < length and not types[window.verb].roles & IS_VERB:
+            window.verb += 1
+        around[VERB_AFTER] = types[window.verb] if window.verb < length else outside
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _open(window: cython.pointer[Window], types: Types, length: Index) -> cython.void:
+    """Put the window just before a sentence, and note which cases its words are in."""
+    at: Index
+    for at in range(PLACES):
+        window.around[at] = cython.address(OUTSIDE)
+    for at in range(min(REACH, length)):
+        window.around[REACH + 1 + at] = types[at]
+    window.verb = 0
+    cases: cython.int = 0
+    for at in range(1, length):
+        cases |= types[at].roles & (IS_LOWER | IS_LONG_LOWER | IS_TITLE | IS_UPPER)
+    # A capital on the first word says less than one elsewhere, so that word counts apart.
+    style: Key = mix(cases, 1 + (types[0].roles & IS_LOWER))
+    for at in range(ATTRIBUTES):
+        window.sentence.attributes[at] = style >> 32
+    window.around[SENTENCE] = cython.address(window.sentence)
 
 
 @cython.cfunc

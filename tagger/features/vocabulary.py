@@ -17,7 +17,10 @@ from tagger.text.quotes import CLOSING, DIRECTIONS, OPENING
 Keys = NDArray[np.uint64]
 Indices = NDArray[np.int32]
 Whole = NDArray[np.int64]
+Traits = NDArray[np.uint16]
+"""(words, 4), as traits.py describes."""
 
+NO_TRAITS: Traits = np.empty((0, 4), np.uint16)
 MOST_SPELLING_BYTES = 1 << 22  # a larger vocabulary is saved as keys alone
 # A small treebank lacks many marks. Those it lacks are tagged as a commoner one of their kind.
 MARKS = {"(": "[{", ")": "]}", "$": "€£¥₹₩₽₺₪¢", OPENING: "«‹", CLOSING: "»›"}
@@ -82,36 +85,50 @@ class Rules(NamedTuple):
 
     stand_ins: Mapping[str, str] = STAND_INS
     """What an unknown mark is looked up as, if that one is known."""
-    features: int = len(word_features.NAMES)
+    features: int = word_features.TRAITS
+    """How many of `words.NAMES` are in use."""
     longest_ending: int = 6
     """This and the next bound the search for a known word that another begins with."""
     shortest_stem: int = 3
     longest_length: int = 12
     """Longer words all have the same length feature."""
+    spellings: Mapping[str, str] = {}
+    """What a mark is looked up as, in place of its normalized spelling."""
 
 
 class Vocabulary:
     """The known words, and the extraction of features that relies on them."""
 
-    def __init__(self, keys: Keys, classes: Indices, rules: Rules, spellings: NDArray[Any]) -> None:
-        self.keys, self.classes, self.rules, self._spellings = keys, classes, rules, spellings
-        self.describer = word_features.Describer(keys, classes, rules)
+    def __init__(
+        self, keys: Keys, classes: Indices, traits: Traits, rules: Rules, spellings: NDArray[Any]
+    ) -> None:
+        self.keys, self.classes, self.traits = keys, classes, traits
+        self.rules, self._spellings = rules, spellings
+        self.describer = word_features.Describer(keys, classes, traits, rules)
 
     @classmethod
     def of(
-        cls, keys: Keys, classes: Indices, words: Sequence[str], rules: Rules | None = None
+        cls,
+        keys: Keys,
+        classes: Indices,
+        words: Sequence[str],
+        rules: Rules | None = None,
+        traits: Traits = NO_TRAITS,
     ) -> Self:
         """`words` spell the keys, or are empty if not all are known."""
         spellings = packed(words)
         fitting = spellings if len(spellings) <= MOST_SPELLING_BYTES else spellings[:0]
-        return cls(keys, classes, rules or Rules(), fitting)
+        return cls(keys, classes, traits, rules or Rules(), fitting)
 
     def extended(self, more: WordCounts) -> Self:
         """This vocabulary and some more words, which have no class if they are new."""
         keys, first = np.unique(np.concatenate([self.keys, more.keys]), return_index=True)
         classes = np.append(self.classes, np.zeros(len(more.keys), np.int32))[first]
         words = np.array(self.words + more.words, object)[first].tolist() if self.words else []
-        return self.of(keys, classes, words, self.rules)
+        traits = self.traits
+        if len(traits):
+            traits = np.pad(traits, ((0, len(more.keys)), (0, 0)))[first]
+        return self.of(keys, classes, words, self.rules, traits)
 
     @cached_property
     def words(self) -> list[str]:
@@ -121,7 +138,7 @@ class Vocabulary:
     def knows(self, word: str) -> bool:
         """Whether the word was in the training data."""
         find = self.describer.find
-        if find(normalize(word)) >= 0:
+        if find(self.rules.spellings.get(word) or normalize(word)) >= 0:
             return True
         spelling = respell(word)
         marks = DIRECTIONS.get('"' if spelling == "'" else spelling, ())
@@ -132,6 +149,7 @@ class Vocabulary:
         arrays: dict[str, NDArray[Any]] = {
             "word_keys": self.keys,
             "word_classes": self.classes,
+            "word_traits": self.traits,
             "word_spellings": self._spellings,
         }
         return Part({"words": self.rules._asdict()}, arrays)
@@ -141,11 +159,15 @@ class Vocabulary:
         rules = Rules(**part.fields["words"])
         require(0 < rules.features <= len(word_features.NAMES), "unknown features")
         require(0 <= rules.longest_ending <= 6 and rules.shortest_stem >= 0, "bad stem limits")
-        require(all(type(word) is str for word in rules.stand_ins.values()), "bad stand-ins")
+        others = *rules.stand_ins.values(), *rules.spellings.values()
+        require(all(type(word) is str for word in others), "bad stand-ins")
         keys = part.array("word_keys", np.uint64, None)
         require(len(keys) and (keys[1:] > keys[:-1]).all(), "word_keys is out of order")
         spellings = part.array("word_spellings", np.uint8, None)
         ends = len(spellings) - np.count_nonzero(spellings)
         require(ends in (0, len(keys)), "word_spellings has the wrong length")
         classes = part.array("word_classes", np.int32, len(keys), below=2**31)
-        return cls(keys, classes, rules, spellings)
+        traits = NO_TRAITS
+        if rules.features > word_features.TRAITS:
+            traits = part.array("word_traits", np.uint16, len(keys), NO_TRAITS.shape[1])
+        return cls(keys, classes, traits, rules, spellings)

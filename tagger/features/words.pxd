@@ -7,21 +7,31 @@ cdef enum:  # in the order of NAMES
     SUFFIX3, SUFFIX1, SUFFIX2, SUFFIX4, SUFFIX5, PREFIX1, PREFIX2, PREFIX3, PREFIX4
     LOWER_CLASS, TITLE_CLASS, TAIL_CLASS, STEM_CLASS, STEM_AND_ENDING
     SHAPE_AND_SUFFIX, SHAPE_AND_OPENING, LENGTH, FIRST_KIND, KINDS
+    USUAL_TAG, CASELESS_CLASS, CLUSTER
     FEATURES
+
+cdef enum:  # the bits of a word's roles. The second to fourth are those of traits.py
+    IS_VERB = 1, IS_AUXILIARY = 2, IS_ADVERB = 4, IS_NOMINAL = 8
+    IS_LOWER = 16, IS_LONG_LOWER = 32, IS_TITLE = 64, IS_UPPER = 128
+
+cdef struct Traits:  # a row of `Vocabulary.traits`
+    unsigned short roles, usual_tag, caseless_class, cluster
 
 cdef struct Word:
     Key features[FEATURES]
     int place  # among the known words, or -1
     int other_case  # the place of "are", for "ARE" and for an "Are" that opens a sentence
-    bint is_verb
+    int roles
 
 @cython.final
 cdef class Describer:
     cdef KeyTable known
     cdef const int[::1] classes
-    cdef dict stand_ins
+    cdef const unsigned short[:, ::1] traits
+    cdef dict stand_ins, spellings
     cdef int count, longest_ending, shortest_stem, longest_length
     cpdef int find(self, str spelling)
     cpdef str spelling(self, str word)
     cdef void describe(self, str spelling, bint opens, Word* word) noexcept
-    cdef Key class_of(self, Key key) noexcept
+    cdef Key class_at(self, int place) noexcept
+    cdef Traits traits_at(self, int place) noexcept

@@ -12,11 +12,17 @@ import cython
 import numpy as np
 from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER, Py_UNICODE_TOUPPER
 from cython.cimports.tagger.features.words import (
+    CASELESS_CLASS,
     CLASS,
+    CLUSTER,
     FEATURES,
     FIRST_KIND,
     FORM,
     GROUP,
+    IS_LONG_LOWER,
+    IS_LOWER,
+    IS_TITLE,
+    IS_UPPER,
     KINDS,
     LENGTH,
     LOWER_CLASS,
@@ -33,7 +39,9 @@ from cython.cimports.tagger.features.words import (
     SUFFIX5,
     TAIL_CLASS,
     TITLE_CLASS,
+    USUAL_TAG,
     WORD,
+    Traits,
     Word,
 )
 from cython.cimports.tagger.hashing import Key, KeyTable, lasting_key, mix
@@ -59,8 +67,12 @@ NAMES = (
     "length",
     "first kind",  # of character: rare shapes such as "XxXx" need something coarser
     "kinds",  # which of upper case, lower case, digits and others occur
+    "usual tag",  # coarser than the group, so that three in a row are not too rare
+    "caseless class",  # the class of "March", "march" and "MARCH" together, and this one's case
+    "cluster",  # of words that keep the same company
 )
 SPELLING = NAMES.index("shape")  # from here on, features say nothing of the word's own counts
+TRAITS = NAMES.index("usual tag")  # from here on, they need a vocabulary with traits
 
 # The low bits of a word's class say that it is usually a verb, and that it is frequent.
 VERB = 1
@@ -70,6 +82,7 @@ Index = cython.typedef(cython.Py_ssize_t)
 _VERB = cython.declare(Key, VERB)
 _FREQUENT = cython.declare(Key, FREQUENT)
 _SEED = cython.declare(Key, hashing.SEED)
+LONGEST_SMALL_WORD = cython.declare(Index, 4)  # a title may leave such a word in lower case
 _SALTS = cython.declare(Key[64])  # keep two features with the same value apart
 for _feature in range(FEATURES):
     _SALTS[_feature] = mix(_SEED, _feature)
@@ -90,11 +103,12 @@ Scan = cython.struct(
 
 
 class Describer:
-    """Extracts features, given the known words' keys and their classes."""
+    """Extracts features, given the known words' keys, classes and traits."""
 
-    def __init__(self, keys: Any, classes: Any, rules: Any) -> None:
-        self.known, self.classes = KeyTable(keys), classes
+    def __init__(self, keys: Any, classes: Any, traits: Any, rules: Any) -> None:
+        self.known, self.classes, self.traits = KeyTable(keys), classes, traits
         self.count, self.stand_ins = rules.features, dict(rules.stand_ins)
+        self.spellings = dict(rules.spellings)
         self.longest_ending, self.shortest_stem = rules.longest_ending, rules.shortest_stem
         self.longest_length = rules.longest_length
 
@@ -106,7 +120,7 @@ class Describer:
         """What a word is looked up as: normalized, and if that is unknown, plainer still."""
         if word.isascii() and word.isalnum():  # most words, which have no other spelling
             return word
-        spelling: str = normalize(word)
+        spelling: str = self.spellings.get(word) or normalize(word)
         if self.find(spelling) >= 0:
             return spelling
         spelling = respell(word)
@@ -125,9 +139,13 @@ class Describer:
             self.describe(spellings[number], opens[number], words + number)
         return result[: len(spellings)]
 
-    def class_of(self, key: Key) -> Key:
-        place: cython.int = self.known.find(key)
+    def class_at(self, place: cython.int) -> Key:
         return self.classes[place] if place >= 0 else 0
+
+    def traits_at(self, place: cython.int) -> Traits:
+        if not 0 <= place < self.traits.shape[0]:
+            return Traits(0, 0, 0, 0)
+        return cython.cast(cython.pointer[Traits], cython.address(self.traits[place, 0]))[0]
 
     def describe(self, spelling: str, opens: cython.bint, word: cython.pointer[Word]) -> None:
         """Fill in `word`. `opens` says that it opens a sentence."""
@@ -137,17 +155,22 @@ class Describer:
         ending: Index = 0
         while not stem and ending < min(self.longest_ending, length - self.shortest_stem):
             ending += 1
-            stem = self.class_of(scan.stems[(length - ending) % 8]) >> 2
+            stem = self.class_at(self.known.find(scan.stems[(length - ending) % 8])) >> 2
 
         word.place = self.known.find(scan.form)
-        own: Key = self.classes[word.place] if word.place >= 0 else 0
+        own: Key = self.class_at(word.place)
         own = own if own & _FREQUENT else 0
         has_capital: cython.bint = scan.lower != scan.form
         is_title: cython.bint = scan.title == scan.form or scan.title == scan.lower
-        as_lower: Key = self.class_of(scan.lower) if has_capital else 0
-        as_title: Key = 0 if is_title else self.class_of(scan.title)
+        lower_place: cython.int = self.known.find(scan.lower) if has_capital else -1
+        title_place: cython.int = -1 if is_title else self.known.find(scan.title)
+        as_lower: Key = self.class_at(lower_place)
+        as_title: Key = self.class_at(title_place)
         usual: Key = own or as_lower or as_title
-        word.is_verb = (usual & _VERB) != 0
+        usual_place: cython.int = word.place if own else lower_place if as_lower else title_place
+        traits: Traits = self.traits_at(usual_place)
+        caseless: Traits = traits if usual else self.traits_at(word.place)
+        word.roles = (usual & _VERB) | traits.roles | _case(scan.kinds, length)
         word.other_case = -1
         if has_capital and (opens or not is_title):
             word.other_case = self.known.find(scan.lower if as_lower or is_title else scan.title)
@@ -168,7 +191,9 @@ class Describer:
             features[PREFIX1 + at] = scan.prefixes[at]
         features[LOWER_CLASS] = mix(mix(scan.shape, opens), as_lower >> 2) if has_capital else 0
         features[TITLE_CLASS] = as_title >> 2
-        features[TAIL_CLASS] = 1 + (self.class_of(scan.tail) >> 2) if scan.tail else 0
+        features[TAIL_CLASS] = 0
+        if scan.tail:
+            features[TAIL_CLASS] = 1 + (self.class_at(self.known.find(scan.tail)) >> 2)
         features[STEM_CLASS] = stem
         features[STEM_AND_ENDING] = mix(stem, scan.suffixes[ending]) if stem else 0
         features[SHAPE_AND_SUFFIX] = mix(scan.shape, scan.suffixes[2])
@@ -176,6 +201,9 @@ class Describer:
         features[LENGTH] = 1 + min(length, self.longest_length)
         features[FIRST_KIND] = mix(_kind(spelling[0]), opens) if length else 0
         features[KINDS] = scan.kinds
+        features[USUAL_TAG] = traits.usual_tag or features[GROUP]
+        features[CASELESS_CLASS] = mix(caseless.caseless_class or scan.suffixes[2], scan.kinds)
+        features[CLUSTER] = caseless.cluster or mix(_SEED, features[GROUP])
         for at in range(FORM + 1, FEATURES):
             features[at] = mix(_SALTS[at], features[at]) if features[at] and at < self.count else 0
 
@@ -220,6 +248,17 @@ def _scan(word: str) -> Scan:
         fits: cython.bint = at <= length
         scan.suffixes[at] = mix(scan.suffixes[at - 1], letters[(length - at) % 8]) if fits else 0
     return scan
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _case(kinds: Key, length: Index) -> cython.int:
+    """A word's case, as bits of its roles. A single capital, such as "I", says nothing."""
+    letters: Key = kinds & 3
+    if letters == 2:
+        return IS_LOWER | (IS_LONG_LOWER if length > LONGEST_SMALL_WORD else 0)
+    return IS_TITLE if letters == 3 else IS_UPPER if letters and length > 1 else 0
 
 
 @cython.cfunc

@@ -20,7 +20,7 @@ TITLE = 4
 OWN = 5
 """A user's ABBREVIATION, which no other evidence overrules."""
 
-TWO_FACED = ("Dr", "ms", "V")
+TWO_FACED = ("dr", "ms", "v")
 """Titles that are also a street, a unit or a letter."""
 
 LONGEST = 8  # letters in an abbreviation that no list has
@@ -39,8 +39,8 @@ class Abbreviations:
 
     def __init__(self, conventions: Conventions, known: KnownWords) -> None:
         self._conventions = conventions
-        self.known = known
-        self.listed = {
+        self._known = known
+        self._kinds = {
             **dict.fromkeys(conventions.numbering, NUMBERING),
             **dict.fromkeys(conventions.doubtful, DOUBTFUL),
             **dict.fromkeys(conventions.abbreviations, ABBREVIATION),
@@ -52,9 +52,9 @@ class Abbreviations:
         """What a word is. `is_cased` says that its writer began the sentence with a capital."""
         if word[0].isdigit() and (ordinal := self._ordinal(word, before, after)):
             return ordinal
-        word = word if word in self.listed else word.rpartition("-")[2]
+        word = word if word in self._kinds else word.rpartition("-")[2]
         kind = self._listed(word)
-        if kind == OWN:
+        if kind == OWN or (kind > NUMBERING and len(word) > 1 and not after[0][:1].isalnum()):
             return kind
         if len(word) == 1 and word.isupper():
             return self._letter(word, before, after)
@@ -72,7 +72,7 @@ class Abbreviations:
         return ORDINARY
 
     def _listed(self, word: str) -> int:
-        return self.listed.get(word) or self.listed.get(word.lower(), ORDINARY)
+        return self._kinds.get(word) or self._kinds.get(word.lower(), ORDINARY)
 
     def _ordinal(self, number: str, before: list[str], after: list[str]) -> int:
         """am 3. Mai; on 3rd. June"""
@@ -106,7 +106,7 @@ class Abbreviations:
         previous = before[1]
         if kind == TITLE:
             is_unit = word == "ms" and previous[:1].isdigit()
-            is_street = word == "Dr" and self.known.is_name(previous)
+            is_street = word == "Dr" and self._known.is_name(previous)
             return DOUBTFUL if is_unit else ABBREVIATION if is_street else TITLE
         if word.istitle() and "." not in word and self._is_in_citation(word, before, after):
             return TITLE
@@ -116,7 +116,7 @@ class Abbreviations:
 
     def _starts_sentence(self, after: list[str]) -> bool:
         is_name = after[1] in ("and", "of") or not after[1][:1].islower()
-        return not is_name and self.known.is_plain(after[0])
+        return not is_name and self._known.is_plain(after[0])
 
     def _is_unlisted(self, word: str, before: list[str], after: list[str], is_cased: bool) -> bool:
         """Whether a word that no list has is an abbreviation in the middle of a sentence."""
@@ -150,8 +150,8 @@ class Abbreviations:
         if not (is_cased and len(word) <= SHORT and following.isalpha()) or is_subject:
             return False
         # If too few words are known to tell, the shortness of this one must do.
-        is_whole = self.known.is_common(word) or word.endswith("e") or word in conventions.openers
-        is_odd = self.known.is_unknown(word) or not is_whole
+        is_whole = self._known.is_common(word) or word.endswith("e") or word in conventions.openers
+        is_odd = self._known.is_unknown(word) or not is_whole
         return is_odd and (following == "of" or len(following) >= SHORT)
 
     def _is_numbered(self, word: str, before: list[str], after: list[str]) -> bool:
@@ -170,8 +170,8 @@ class Abbreviations:
         is_linked = following != "of" and following in self._conventions.linking
         counts_nothing = is_linked or following in ("", ".", ",", ";")
         if len(word) < SHORT:
-            return counts_nothing or not self.known.is_name(word)
-        return counts_nothing and not self.known.is_name(word)
+            return counts_nothing or not self._known.is_name(word)
+        return counts_nothing and not self._known.is_name(word)
 
     def _is_in_citation(self, word: str, before: list[str], after: list[str]) -> bool:
         """Whether a word is one of a run of short ones with stops: Fed. R. Civ. P. 56."""
@@ -187,7 +187,7 @@ class Abbreviations:
             if rest[0] == "§":
                 return bool(links or earlier)
             is_next = after[position] == rest[0]
-            needed = 1 + self.known.is_name(word) + (not is_next and not self._is_clipped(word))
+            needed = 1 + self._known.is_name(word) + (not is_next and not self._is_clipped(word))
             return len(links) + bool(earlier) >= needed and (is_next or len(earlier) != 1)
         # Without a number, they could be sentences of one word each.
         clipped = sum(len(link) > 1 and self._is_clipped(link) for link in [earlier, word, *links])
@@ -200,13 +200,13 @@ class Abbreviations:
         if _VOWELS.isdisjoint(word):
             is_hum = word[-1] == word[-2].lower()  # Hmm, Shh
             return len(word) <= SHORT and not is_hum and self._is_clipped(word)
-        return len(word) < SHORT and self.known.is_unknown(word) and not self.known.is_word(name)
+        return len(word) < SHORT and self._known.is_unknown(word) and not self._known.is_word(name)
 
     def _is_clipped(self, word: str) -> bool:
         """Whether a word does not look like a whole one."""
         if _VOWELS.isdisjoint(word):
-            return word.isascii() and not self.known.is_word(word)
-        return self.known.is_unknown(word) and not word.endswith(("ed", "ing", "ly", "e", "y"))
+            return word.isascii() and not self._known.is_word(word)
+        return self._known.is_unknown(word) and not word.endswith(("ed", "ing", "ly", "e", "y"))
 
 
 def _is_number(word: str) -> bool:

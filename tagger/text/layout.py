@@ -5,14 +5,10 @@ Wrapping can put a dash or a number at the start of any line, so one marker alon
 It takes a second of its kind, or a colon before it. The limits were chosen on our own examples.
 """
 
-from typing import Any
-
 import cython
-from cython.cimports.tagger.text.tokens import Character, Index, Tokens
+from cython.cimports.tagger.text.tokens import LINKING, OPENER, Character, Index, Tokens
 
 from tagger.text import flags
-from tagger.text.conventions import Conventions
-from tagger.text.known import KnownWords
 
 BEGINS = cython.declare(cython.int, flags.BEGINS)
 NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
@@ -37,11 +33,10 @@ _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix x
 _NUMERALS = {numeral: value for value, numeral in enumerate(_ROMAN, 1)}
 
 
-def mark_layout(tokens: Tokens, conventions: Conventions, known: KnownWords) -> None:
+def mark_layout(tokens: Tokens) -> None:
     """Flag the tokens that begin a list item or a heading, or follow one."""
     page: _Page = _Page.__new__(_Page)
     page.share(tokens)
-    page.conventions, page.known = conventions, known
     while page.limit < page.count:
         page.floor = page.limit
         page.limit = page.next_with(page.floor, BEGINS | NEW_LINE)
@@ -58,7 +53,8 @@ def label_end(tokens: Tokens, token: Index) -> Index:
     name: Index = token + (tokens.initial(token) in "([")
     if tokens.initial(name + 1) not in ".)]" or not tokens.touches(name + 1):
         return 0
-    if tokens.length(name + 1) > 1 or not _values(tokens.spelling(name)):
+    is_word: cython.bint = tokens.length(name) > 1 and tokens.final(name) not in "0123456789ivxIVX"
+    if is_word or tokens.length(name + 1) > 1 or not _values(tokens.spelling(name)):
         return 0
     return name + 2 + (tokens.initial(name + 1) == "." and tokens.initial(name + 2) == ")")
 
@@ -75,6 +71,7 @@ def _values(name: str) -> list[int]:
 
 
 @cython.final
+@cython.no_gc
 @cython.cclass
 class _Line:
     """A line's tokens are from `first` up to `end`, and those after its marker from `body`."""
@@ -98,9 +95,6 @@ class _Line:
 class _Page(Tokens):
     """One pass over the paragraphs of one text."""
 
-    conventions: Any
-    known: Any
-
     @cython.cfunc
     def paragraph(self) -> cython.void:
         lines: list[_Line] = []
@@ -110,7 +104,8 @@ class _Page(Tokens):
         token: Index = self.floor
         while token < self.limit:
             line = self.read_line(token)
-            line.is_fresh = above is None or self.final(self.last_word(above)) in ".!?…。:"
+            if line.kind != PROSE or not "a" <= self.initial(token) <= "z":
+                line.is_fresh = above is None or self.final(self.last_word(above)) in ".!?…。:"
             line.is_item = line.kind >= BULLET or (line.kind != PROSE and above is None)
             if line.kind != PROSE:
                 if above is not None and not line.is_item:
@@ -124,10 +119,12 @@ class _Page(Tokens):
     def read_line(self, token: Index) -> _Line:
         line: _Line = _Line.__new__(_Line)
         line.first, line.end = token, self.next_with(token, BEGINS | NEW_LINE)
-        line.start = self.spans[token].start
+        line.start, line.body = self.spans[token].start, token
         line.width = self.spans[line.end - 1].end - line.start
         while self.sketch[line.start - line.indent - 1] == ord(" "):
             line.indent += 1
+        if "a" <= self.initial(token) <= "z" and self.is_spaced(token):  # as most wrapped lines do
+            return line
         while token < line.end and self.initial(token) == ">" == self.final(token):
             if self.initial(token + 1).isdigit() and line.first > self.floor:  # p > 0.05
                 break
@@ -271,11 +268,11 @@ class _Page(Tokens):
             return False
         if line.is_item or above.kind >= WHOLE or line.quotes != above.quotes:
             return True
-        word: Index = self.past_asides(line.body if line.kind >= DASH else line.first)
-        word += self.initial(word) in "\"'«"
         in_item: cython.bint = head.is_item and line.start - head.start <= FARTHEST_SIBLING
         if not (in_item or (above.is_fresh and above.width <= LONGEST_HEADING)):
             return False
+        word: Index = self.past_asides(line.body if line.kind >= DASH else line.first)
+        word += self.initial(word) in "\"'«"
         if in_item and line.indent > head.indent:
             return False
         if not (self.is_capital(word) or line.kind != PROSE) or above.body == above.end:
@@ -307,12 +304,12 @@ class _Page(Tokens):
     @cython.cfunc
     def starts_sentence(self, token: Index) -> cython.bint:
         """Whether a word has a capital that only the start of a sentence can explain."""
+        if not self.is_capital(token) or self.is_capital(token + 1):
+            return False
         word: str = self.spelling(token)
-        if word == "I" or not self.is_capital(token) or self.is_capital(token + 1):
+        if word == "I" or self.initial(token + 1) == ".":  # Mr.
             return False
-        if self.initial(token + 1) == ".":  # Mr.
-            return False
-        return word.lower() in self.conventions.openers or self.known.is_plain(word)
+        return self.lists_of(token) & OPENER or self.known.is_plain(word)
 
     @cython.cfunc
     def is_title(self, line: _Line) -> cython.bint:
@@ -324,10 +321,10 @@ class _Page(Tokens):
             if self.initial(token) in ".!?":
                 capitals = 0 if token + 1 < line.end else capitals
             is_small: cython.bint = self.initial(token).islower() and not self.touches(token)
-            if is_small and not (capitals and self.spelling(token) in self.conventions.linking):
+            if is_small and not (capitals and self.lists_of(token) & LINKING):
                 return False
         if line.end - line.body == 1:
-            return capitals and self.spelling(line.body).lower() not in self.conventions.openers
+            return capitals and not self.lists_of(line.body) & OPENER
         return capitals > 0
 
     @cython.cfunc
@@ -345,4 +342,4 @@ class _Page(Tokens):
         """Whether a line ends in a word like `the`, which nothing can end in."""
         last: Index = self.last_word(line)
         is_letter: cython.bint = self.length(last) == 1 and self.is_capital(last)  # Appendix A
-        return not is_letter and self.spelling(last).lower() in self.conventions.linking
+        return not is_letter and self.lists_of(last) & LINKING

@@ -6,6 +6,7 @@ moved back to the text as it was given.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from tagger.document import Positions
 from tagger.text.characters import WRITTEN_SPACE
 from tagger.text.known import KnownWords
 from tagger.text.spelling import ENTITY, HYPHENS, LINE_BREAK, SOFT_HYPHENS, respell, unescape
+from tagger.text.tokens import marks_before_space
 
 LONGEST_PART = 30  # letters on one side of a hyphen
 _SUSPENDING = ("and", "or", "nor", "to", "und", "oder", "en", "of")  # pre- and post-war
@@ -78,13 +80,18 @@ def _entities(text: str) -> Iterator[Edit]:
         yield Edit(start, end, character)
 
 
+@cache
+def _continuation() -> re.Pattern[str]:
+    return re.compile(rf"(?:({LINE_BREAK})| )(?=([^\W\d_]{{1,{LONGEST_PART}}})(-?))")
+
+
 def _broken_words(text: str, hyphen: str, known: KnownWords) -> Iterator[Edit]:
     """Words that go on in the next line, or after the space that has replaced the line break."""
-    # The pattern starts with the hyphen, because a search for one character is quickest.
-    letter = r"[^\W\d_]"
-    pattern = rf"{hyphen}(?<={letter}.)(?:({LINE_BREAK})| )(?=({letter}{{1,{LONGEST_PART}}})(-?))"
-    for match in re.finditer(pattern, text):
-        start, end = match.span()
+    for start in marks_before_space(text, hyphen):
+        match = _continuation().match(text, start + 1)
+        if not match:
+            continue
+        end = match.end()
         line_break, right, next_hyphen = match.groups()
         first = start
         while first > max(0, start - LONGEST_PART) and text[first - 1].isalpha():

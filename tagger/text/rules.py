@@ -13,8 +13,8 @@ from tagger.text.known import KnownWords
 from tagger.text.layout import mark_layout
 from tagger.text.rewriting import rewrite
 from tagger.text.sentences import MAX_SENTENCE_LENGTH, mark_sentences
-from tagger.text.tokens import document_of, sketch
-from tagger.text.words import WordRules
+from tagger.text.tokens import WordLists, document_of, sketch
+from tagger.text.words import cut_words
 
 __all__ = ["MAX_SENTENCE_LENGTH", "Cut", "Rules", "document_of"]
 
@@ -35,9 +35,8 @@ class Rules:
     """The passes that cut text as one treebank does. Read-only, so threads can share it."""
 
     def __init__(self, conventions: Conventions) -> None:
-        self._conventions = conventions
         self._known = KnownWords(conventions)
-        self._words = WordRules(conventions, self._known)
+        self._lists = WordLists(conventions, self._known)
         self._abbreviations = Abbreviations(conventions, self._known)
 
     def split(self, text: str, by_line: bool = False) -> Document:
@@ -48,10 +47,10 @@ class Rules:
     def cut(self, text: str, by_line: bool = False) -> Cut:
         """The same as `split`, as arrays."""
         rewriting = rewrite(text, self._known, joins_lines=not by_line)
-        tokens = self._words.cut(rewriting.text if rewriting else text, by_line)
+        tokens = cut_words(rewriting.text if rewriting else text, self._lists, by_line)
         if not by_line:
-            mark_layout(tokens, self._conventions, self._known)
-        mark_sentences(tokens, self._conventions, self._abbreviations, by_line)
+            mark_layout(tokens)
+        mark_sentences(tokens, self._abbreviations, by_line)
         cut = Cut(*tokens.finish())
         if not rewriting:
             return cut

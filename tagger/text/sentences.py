@@ -5,19 +5,26 @@ from typing import Any
 
 import cython
 from cython.cimports.tagger.text.layout import label_end
-from cython.cimports.tagger.text.tokens import Character, Index, Tokens
+from cython.cimports.tagger.text.tokens import (
+    ABBREVIATED,
+    OPENER,
+    SURE_TITLE,
+    Character,
+    Index,
+    Tokens,
+)
 
 from tagger.document import MAX_TOKEN_LENGTH
 from tagger.errors import InputError
 from tagger.text import abbreviations, flags
 from tagger.text.abbreviations import Abbreviations
-from tagger.text.conventions import Conventions
 
 MAX_SENTENCE_LENGTH = 100_000  # characters; running prose is cut at the next space
 
 BEGINS = cython.declare(cython.int, flags.BEGINS)
 NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
 FIRST = cython.declare(cython.int, flags.FIRST)
+SEALED = cython.declare(cython.int, flags.SEALED)
 ASIDE = cython.declare(cython.int, flags.ASIDE)
 CONTINUES = cython.declare(cython.int, flags.CONTINUES)
 
@@ -25,6 +32,7 @@ ORDINARY = cython.declare(cython.int, abbreviations.ORDINARY)
 DOUBTFUL = cython.declare(cython.int, abbreviations.DOUBTFUL)
 TITLE = cython.declare(cython.int, abbreviations.TITLE)
 OWN = cython.declare(cython.int, abbreviations.OWN)
+LONGEST = cython.declare(Index, abbreviations.LONGEST)
 
 RULER = cython.declare(Index, 8)  # so many dashes or stars in a row divide a text
 LONGEST_NOTE = cython.declare(Index, 12)  # tokens in the marks of a citation: [1, 4-6]
@@ -32,15 +40,12 @@ LONGEST_ASIDE = cython.declare(Index, 30)  # tokens between brackets
 CRY = cython.declare(Index, 5)  # tokens in a cry between brackets or dashes: (who knew?)
 
 
-def mark_sentences(
-    tokens: Tokens, conventions: Conventions, judge: Abbreviations, by_line: bool
-) -> None:
+def mark_sentences(tokens: Tokens, judge: Abbreviations, by_line: bool) -> None:
     """Flag the first token of each sentence, and each stop that is an abbreviation's."""
     splitter: _Splitter = _Splitter.__new__(_Splitter)
     splitter.share(tokens)
-    splitter.conventions, splitter.judge, splitter.by_line = conventions, judge, by_line
-    splitter.listed, splitter.openers = judge.listed, conventions.openers
-    splitter.lowercase_openers = conventions.lowercase_openers
+    splitter.judge, splitter.by_line = judge, by_line
+    splitter.lowercase_openers = tokens.conventions.lowercase_openers
     while splitter.floor < splitter.count:
         splitter.find_limit()
         splitter.floor = splitter.sentence()
@@ -51,10 +56,7 @@ def mark_sentences(
 class _Splitter(Tokens):
     """One pass over one text. `floor` is the first token of the sentence at hand."""
 
-    conventions: Any
     judge: Any
-    listed: dict[str, int]
-    openers: frozenset[str]
     lowercase_openers: cython.bint
     by_line: cython.bint
     block_end: Index  # of the paragraph, item or heading
@@ -106,7 +108,8 @@ class _Splitter(Tokens):
             character: Character = self.sketch[self.spans[token].start]
             if character in "()":
                 self.bracket = token if character == "(" and token > self.floor else 0
-            if not self.is_stop(token, character):
+            is_word: cython.bint = "a" <= character <= "z" and not self.flags[token] & SEALED
+            if is_word or not self.is_stop(token, character):
                 token += 1
                 continue
             after: Index = self.after_closers(token)
@@ -121,7 +124,7 @@ class _Splitter(Tokens):
             if kind != ORDINARY:
                 self.flags[token] |= flags.ATTACHED
             if kind == OWN:
-                self.flags[token - 1] |= flags.SEALED
+                self.flags[token - 1] |= SEALED
                 self.flags[after] |= CONTINUES
             if self.final(after - 1) == ")":
                 self.bracket = 0
@@ -130,25 +133,15 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     @cython.inline
-    @cython.exceptval(check=False)
     def is_stop(self, token: Index, character: Character) -> cython.bint:
         """Whether a token can end a sentence. After some, writers leave out the full stop."""
         if character in ".!?…。":
             return self.final(token) in ".!?…。"
         if character in "-=*_~" and self.length(token) >= RULER:
             return True
-        if character in "hH":
-            start: Index = self.spans[token].start
-            is_long: cython.bint = self.spans[token].end - start >= RULER
-            return is_long and self.sketch[start + 6] == ord("/") and self.is_url(token)
+        if character in "hH" and self.flags[token] & (SEALED | ASIDE) == SEALED:
+            return self.text.startswith(("http://", "https://"), self.spans[token].start)
         return character in ":;=^" and self.is_emoticon(token)
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def is_url(self, token: Index) -> cython.bint:
-        start: Index = self.spans[token].start
-        has_colon: cython.bint = ord(":") in (self.sketch[start + 4], self.sketch[start + 5])
-        return has_colon and not self.flags[token] & ASIDE
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -217,11 +210,10 @@ class _Splitter(Tokens):
         last: Character = self.final(token - 1)
         if not last.isalnum() or last == "字" or self.flags[token - 1] & ASIDE:
             return ORDINARY
-        word: str = self.spelling(token - 1)
-        kind: cython.int = self.listed.get(word) or self.listed.get(word.lower(), ORDINARY)
-        if kind == TITLE and word not in abbreviations.TWO_FACED:
+        lists: cython.int = self.lists_of(token - 1)
+        if lists & SURE_TITLE:
             return TITLE
-        if kind == ORDINARY and not self.is_suspect(token, word):
+        if not lists & ABBREVIATED and not self.is_suspect(token - 1):
             return ORDINARY
         following: list[str] = []
         after: Index = token
@@ -230,24 +222,33 @@ class _Splitter(Tokens):
             following.append(self.spelling(after))
         first: Index = self.past_asides(self.floor)
         is_cased = self.is_capital(first + (self.initial(first) in "\"'(-•"))
-        return self.judge.kind(word, self.words_before(token - 1), following, is_cased)
+        return self.judge.kind(
+            self.spelling(token - 1), self.words_before(token - 1), following, is_cased
+        )
 
     @cython.cfunc
-    def is_suspect(self, stop: Index, word: str) -> cython.bint:
+    def is_suspect(self, word: Index) -> cython.bint:
         """Whether an unlisted word could be an abbreviation at all. Few words before a stop can."""
-        if len(word) == 1 or "." in word or "-" in word:
-            return True
-        if len(word) > abbreviations.LONGEST or self.is_opener(stop + 1):
-            return self.initial(stop - 1).isdigit() and len(word) <= 2
-        if self.initial(stop - 1).isdigit():
-            return len(word) <= 2 or self.final(stop - 1).isalpha()
-        if self.is_capital(stop - 1):
-            is_numbered: cython.bint = not self.initial(stop + 1).isalpha()
-            if is_numbered or "." in (self.initial(stop + 2), self.initial(stop - 2)):
+        length: Index = self.length(word)
+        position: Index
+        for position in range(self.spans[word].start, self.spans[word].end):
+            if cython.cast(Character, self.sketch[position]) in ".-":
                 return True
-        elif self.is_capital(stop + 1):
+        if length == 1 and self.initial(word).isupper():
+            return True
+        if length > LONGEST or self.is_opener(word + 2) or self.initial(word + 2) in "\"'":
             return False
-        return self.initial(stop - 2).isdigit() or not self.judge.known.is_common(word)
+        if self.initial(word).isdigit():
+            return length <= 2 or self.final(word).isalpha()
+        if length == 1:
+            return True
+        if self.is_capital(word):
+            is_in_run: cython.bint = "." in (self.initial(word + 3), self.initial(word - 1))
+            if is_in_run or not self.initial(word + 2).isalpha():
+                return True
+        elif self.is_capital(word + 2):
+            return False
+        return self.initial(word - 1).isdigit() or not self.known.is_common(self.spelling(word))
 
     @cython.cfunc
     def words_before(self, token: Index) -> list[str]:
@@ -373,9 +374,7 @@ class _Splitter(Tokens):
     @cython.cfunc
     def is_opener(self, token: Index) -> cython.bint:
         is_initial: cython.bint = self.length(token) == 1 and self.initial(token + 1) == "."
-        if is_initial or not self.initial(token).isupper():
-            return False
-        return self.spelling(token).lower() in self.openers
+        return not is_initial and self.initial(token).isupper() and self.lists_of(token) & OPENER
 
     @cython.cfunc
     def names_speaker(self, token: Index) -> cython.bint:

@@ -1,5 +1,7 @@
 cimport cython
 
+from tagger.hashing cimport KeyTable
+
 ctypedef Py_ssize_t Index
 ctypedef Py_UCS4 Character
 
@@ -7,7 +9,30 @@ cdef struct Span:
     long long start
     long long end
 
+# The lists of the conventions that a word may be in.
+cdef enum:
+    CLITIC = 1
+    ELISION = 2
+    WHOLE = 4
+    PREFIX = 8
+    FUSED = 16
+    DOTTED = 32
+    OPENER = 64
+    LINKING = 128
+    ABBREVIATED = 256
+    SURE_TITLE = 512
+
+@cython.final
+cdef class WordLists:
+    cdef readonly object conventions, known
+    cdef KeyTable table
+    cdef list memberships
+    cdef dict fused
+    cdef unsigned int fused_lengths[32][32]
+
 cdef class Tokens:
+    cdef WordLists lists
+    cdef object conventions, known
     cdef str text
     cdef object sketch_array, span_array
     cdef readonly bytearray flag_array
@@ -25,5 +50,7 @@ cdef class Tokens:
     cdef bint is_spaced(self, Index token) noexcept
     cdef bint is_capital(self, Index token) noexcept
     cdef Index past_asides(self, Index token) noexcept
+    cdef int lists_of(self, Index token) except -1
+    cdef int lists_between(self, Index start, Index end) except -1
     cdef str spelling(self, Index token)
     cdef str spelling_between(self, Index start, Index end)

@@ -8,16 +8,38 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
-from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND, PyUnicode_Substring
-from cython.cimports.libc.string import memcmp
+from cython.cimports.cpython.unicode import (
+    PyUnicode_DATA,
+    PyUnicode_FindChar,
+    PyUnicode_KIND,
+    PyUnicode_Substring,
+)
+from cython.cimports.libc.string import memcmp, memcpy, memset
+from cython.cimports.tagger.hashing import Key, KeyTable
 from cython.cimports.tagger.lattice.trellis import address
-from cython.cimports.tagger.text.tokens import Character, Index, Span
+from cython.cimports.tagger.text.tokens import (
+    ABBREVIATED,
+    CLITIC,
+    DOTTED,
+    ELISION,
+    FUSED,
+    LINKING,
+    OPENER,
+    PREFIX,
+    SURE_TITLE,
+    WHOLE,
+    Character,
+    Index,
+    Span,
+)
 from numpy.typing import NDArray
 
 from tagger.document import NO_RANGES, Document, Positions
 from tagger.text import flags as bits
+from tagger.text.abbreviations import TWO_FACED
 from tagger.text.characters import stand_in
+from tagger.text.conventions import Conventions
+from tagger.text.known import KnownWords
 from tagger.text.spelling import respell
 
 ASIDE = cython.declare(cython.int, bits.ASIDE)
@@ -27,10 +49,64 @@ ATTACHED = cython.declare(cython.int, bits.ATTACHED)
 
 PADDING = cython.declare(Index, 4)  # so that a rule may look a little past either end
 MOST_ASIDES = cython.declare(Index, 16)  # in a row that a rule looks across
-MOST_SLOTS = cython.declare(Index, 1 << 14)  # in the table of recent words
+LONGEST_ENTRY = cython.declare(Index, 36)  # characters in a word of a list
+RECENT = cython.declare(Index, 1 << 12)  # words in the table of those met lately
 
 # The stand-in of every code point, filled on first sight: working out all would take a second.
 _known = cython.declare(cython.ushort[0x110000])
+
+
+class WordLists:
+    """Which lists of the conventions a word is in, in any case, without making a string of it."""
+
+    def __init__(self, conventions: Conventions, known: KnownWords) -> None:
+        self.conventions, self.known = conventions, known
+        self.table, self.memberships = KeyTable(), []
+        self.fused = {word.replace("|", ""): word.split("|") for word in conventions.fused}
+        # Any word may be fused, so there is a quicker test first: by its two ends and its length.
+        for word in filter(None, self.fused):
+            first, last = ord(_stand_in(word[0])), ord(_stand_in(word[len(word) - 1]))
+            self.fused_lengths[first % 32][last % 32] |= 1 << len(word) % 31
+        abbreviations = conventions.abbreviations | conventions.own
+        dotted = [word.split(".") for word in abbreviations if "." in word]
+        lists = {
+            CLITIC: conventions.clitics,
+            ELISION: conventions.elisions,
+            WHOLE: conventions.whole,
+            PREFIX: conventions.prefixes,
+            FUSED: self.fused,
+            DOTTED: [".".join(parts[: n + 1]) for parts in dotted for n in range(1, len(parts))],
+            OPENER: conventions.openers,
+            LINKING: conventions.linking,
+            ABBREVIATED: abbreviations.union(
+                conventions.titles, conventions.doubtful, conventions.numbering
+            ),
+            SURE_TITLE: filter(str.islower, conventions.titles.difference(TWO_FACED)),
+        }
+        for name, words in lists.items():
+            for word in words:
+                number: Index = self.table.add(_key(word if word.isascii() else respell(word)))
+                if number == len(self.memberships):
+                    self.memberships.append(0)
+                self.memberships[number] |= name
+
+
+@cython.cfunc
+def _key(word: str) -> Key:
+    key: Key = 0
+    character: Character
+    for character in cython.cast(str, word.lower()):
+        key = _extended(key, character)
+    return key
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _extended(key: Key, character: Character) -> Key:
+    """A word's key with one more character. Some write a grave accent for an apostrophe."""
+    code: Key = ord("'") if character == "`" else ord(character) + 32 * ("A" <= character <= "Z")
+    return key * 1_000_003 + code
 
 
 class Tokens:
@@ -39,8 +115,9 @@ class Tokens:
     A rule sees only the tokens from `floor` up to `limit`: the sentence or paragraph at hand.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, lists: WordLists) -> None:
         self.text = text
+        self.lists, self.conventions, self.known = lists, lists.conventions, lists.known
         self.sketch_array = sketch(text)
         self.span_array = np.empty((len(text), 2), np.int64)
         self.flag_array = bytearray(len(text) + PADDING)
@@ -50,6 +127,7 @@ class Tokens:
 
     def share(self, other: Tokens) -> cython.void:
         self.text, self.count = other.text, other.count
+        self.lists, self.conventions, self.known = other.lists, other.conventions, other.known
         self.sketch, self.spans, self.flags = other.sketch, other.spans, other.flags
 
     def next_with(self, token: Index, flags: cython.int) -> Index:
@@ -68,8 +146,8 @@ class Tokens:
         return self.sketch[self.spans[token].end - 1] if self.floor <= token < self.limit else "¶"
 
     def length(self, token: Index) -> Index:
-        span: Span = self.spans[token] if self.floor <= token < self.limit else Span(0, 0)
-        return span.end - span.start
+        is_seen: cython.bint = self.floor <= token < self.limit
+        return self.spans[token].end - self.spans[token].start if is_seen else 0
 
     def touches(self, token: Index) -> cython.bint:
         """Whether no space comes before a token."""
@@ -89,6 +167,26 @@ class Tokens:
         while token < last and self.flags[token] & ASIDE:
             token += 1
         return token
+
+    def lists_of(self, token: Index) -> int:
+        """The lists that a token is in, as bits."""
+        if not self.floor <= token < self.limit:
+            return 0
+        return self.lists_between(self.spans[token].start, self.spans[token].end)
+
+    def lists_between(self, start: Index, end: Index) -> int:
+        if end - start > LONGEST_ENTRY:
+            return 0
+        key: Key = 0
+        position: Index
+        for position in range(start, end):
+            character: Character = self.sketch[position]
+            if character > "~" or (character in "zZ0" and self.text[position] > "~"):
+                key = _key(self.spelling_between(start, end))  # the sketch has lost this letter
+                break
+            key = _extended(key, character)
+        number: Index = self.lists.table.find(key)
+        return self.lists.memberships[number] if number >= 0 else 0
 
     def spelling(self, token: Index) -> str:
         """A token's plainest spelling, or nothing if it is out of sight."""
@@ -142,6 +240,8 @@ def _contracts(text: str, span: Span) -> cython.bint:
     if first in "'’" and span.end - span.start > 1:
         first = text[span.start + 1]
         return first.isalpha() and (last.isalnum() or last == ".")
+    if first < "A":  # most are punctuation
+        return False
     return (first.islower() or first.isupper()) and (last.islower() or last.isupper())
 
 
@@ -157,11 +257,19 @@ def sketch(text: str) -> NDArray[np.uint16]:
     position: Index
     for position in range(PADDING):
         drawn[-1 - position] = drawn[length + position] = ord("¶")
+    # Copy first, in loops so simple that the compiler gives them to the vector unit.
+    data: cython.p_void = PyUnicode_DATA(text)
+    if PyUnicode_KIND(text) == 1:
+        for position in range(length):
+            drawn[position] = cython.cast(cython.p_uchar, data)[position]
+    elif PyUnicode_KIND(text) == 2:
+        memcpy(drawn, data, 2 * length)
+    else:
+        for position in range(length):
+            drawn[position] = min(cython.cast(cython.p_uint, data)[position], 0xFFFF)
     for position in range(length):
-        kind: Character = text[position]
-        if not " " <= kind <= "~":
-            kind = _in_context(text, position, drawn[position - 1])
-        drawn[position] = kind
+        if not ord(" ") <= drawn[position] <= ord("~"):
+            drawn[position] = _in_context(text, position, drawn[position - 1])
     return result[PADDING:]
 
 
@@ -169,11 +277,11 @@ def sketch(text: str) -> NDArray[np.uint16]:
 def _in_context(text: str, position: Index, before: Character) -> Character:
     """The stand-in of a character. For a return, a mark or an invisible one, neighbours decide."""
     kind: Character = _stand_in(text[position])
+    if kind not in "↵\u0301\u200d\u2060":
+        return kind
     following: Character = text[position + 1] if position + 1 < len(text) else " "
     if kind == "↵":
         return " " if following == "\n" else "\n"
-    if kind not in "\u0301\u200d\u2060":
-        return kind
     in_word: cython.bint = before.isalpha() and before != "字"
     if kind == "\u0301":
         return ("Z" if before.isupper() else "z") if in_word else kind
@@ -199,12 +307,26 @@ def document_of(text: str, spans: Any, offsets: Positions, flags: Any) -> Docume
     count: Index = len(flags)
     if spans.shape != (count, 2):
         raise ValueError(f"{count} flags need spans of shape ({count}, 2), not {spans.shape}")
-    words = _words(text, cython.cast(cython.pointer[Span], address(spans)), count)
+    given: cython.pointer[Span] = cython.cast(cython.pointer[Span], address(spans))
     marked: cython.p_uchar = cython.cast(cython.p_uchar, address(flags))
+    start_array, end_array = np.empty(count, np.int64), np.empty(count, np.int64)
+    starts: cython.p_longlong = _numbers(start_array)
+    ends: cython.p_longlong = _numbers(end_array)
+    words: list[str] = []
+    recent = cython.declare(cython.int[1 << 12])
+    memset(recent, 0, cython.sizeof(recent))
     bounds: list[int] = []
     asides: list[int] = []
     token: Index
     for token in range(count):
+        starts[token], ends[token] = given[token].start, given[token].end
+        if not 0 <= starts[token] < ends[token] <= len(text):
+            raise ValueError(f"the span of token {token} is empty or outside the text")
+        twin: Index = _twin(text, given, token, recent)
+        if twin < token:
+            words.append(words[twin])
+        else:
+            words.append(PyUnicode_Substring(text, starts[token], ends[token]))
         if marked[token] & ASIDE:
             asides.append(token)
         if token and marked[token] & CONTRACTED:
@@ -213,46 +335,38 @@ def document_of(text: str, spans: Any, offsets: Positions, flags: Any) -> Docume
             if token + 1 == count or not marked[token + 1] & CONTRACTED:
                 bounds.append(token + 1)
     ranges = np.array(bounds, np.int64).reshape(-1, 2) if bounds else NO_RANGES
-    starts, ends = spans.T.copy()
-    return Document(words, offsets, starts, ends, text, ranges, asides)
+    return Document(words, offsets, start_array, end_array, text, ranges, asides)
 
 
 @cython.cfunc
-def _words(text: str, spans: cython.pointer[Span], count: Index) -> list[str]:
-    """The text of each span. A word that recurs is mostly the same object, which is hashed once."""
-    slots: Index = MOST_SLOTS if count > MOST_SLOTS // 16 else 1
-    recent: cython.p_int = cython.cast(cython.p_int, PyMem_Calloc(slots, cython.sizeof(cython.int)))
-    if not recent:
-        raise MemoryError
+@cython.inline
+@cython.exceptval(check=False)
+def _twin(text: str, spans: cython.pointer[Span], token: Index, recent: cython.p_int) -> Index:
+    """An earlier token with the same text, whose string can serve again, or else this one."""
     width: Index = PyUnicode_KIND(text)
     data: cython.p_uchar = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
-    words: list[Any] = [None] * count
-    token: Index
-    try:
-        for token in range(count):
-            span: Span = spans[token]
-            if not 0 <= span.start < span.end <= len(text):
-                raise ValueError(f"the span of token {token} is empty or outside the text")
-            size: Index = (span.end - span.start) * width
-            here: cython.p_uchar = data + span.start * width
-            middle: Index = (span.end - span.start) // 2 * width
-            slot: Index = here[0] * 1543 + here[middle] * 97 + here[size - width] * 389 + size * 31
-            slot &= slots - 1
-            earlier: Index = recent[slot]
-            if (
-                earlier < token
-                and spans[earlier].end - spans[earlier].start == span.end - span.start
-                and memcmp(here, data + spans[earlier].start * width, size) == 0
-            ):
-                words[token] = words[earlier]
-            else:
-                words[token] = PyUnicode_Substring(text, span.start, span.end)
-            recent[slot] = token
-    finally:
-        PyMem_Free(recent)
-    return words
+    length: Index = spans[token].end - spans[token].start
+    size: Index = length * width
+    here: cython.p_uchar = data + spans[token].start * width
+    mixed: Index = 1543 * here[0] + 97 * here[length // 2 * width] + 389 * here[size - width]
+    slot: Index = (mixed + 31 * length) & (RECENT - 1)
+    earlier: Index = recent[slot]
+    recent[slot] = token
+    if spans[earlier].end - spans[earlier].start != length:
+        return token
+    return token if memcmp(here, data + spans[earlier].start * width, size) else earlier
 
 
 @cython.cfunc
 def _numbers(array: Any) -> cython.p_longlong:
     return cython.cast(cython.p_longlong, address(array))
+
+
+def marks_before_space(text: str, mark: Character) -> list[int]:
+    """Where a mark stands between a letter and white space."""
+    found = []
+    place: Index = 0
+    while (place := PyUnicode_FindChar(text, mark, place + 1, len(text) - 1, 1)) > 0:
+        if text[place + 1].isspace() and text[place - 1].isalpha():
+            found.append(place)
+    return found

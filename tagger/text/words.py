@@ -10,16 +10,27 @@ from itertools import pairwise
 from typing import Any
 
 import cython
-from cython.cimports.tagger.text.tokens import Character, Index, Tokens
+from cython.cimports.tagger.text.tokens import (
+    CLITIC,
+    DOTTED,
+    ELISION,
+    FUSED,
+    PREFIX,
+    WHOLE,
+    Character,
+    Index,
+    Tokens,
+    WordLists,
+)
 
 from tagger.text import flags
-from tagger.text.conventions import Conventions
-from tagger.text.known import KnownWords
 from tagger.text.markup import CLOSING, Markup, tag_end
 from tagger.text.patterns import special_end
 
-FINGERPRINTS = cython.declare(Index, 1 << 14)
-LONGEST_AFFIX = cython.declare(Index, 12)  # characters in a clitic, elision, prefix or unit
+BEGINS = cython.declare(cython.int, flags.BEGINS)
+NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
+
+LONGEST_AFFIX = cython.declare(Index, 12)  # characters in a clitic or a unit
 MOST_CLITICS = cython.declare(Index, 3)  # on one word
 LONGEST_NAME = cython.declare(Index, 64)  # characters before the @ of an address
 LONGEST_QUOTATION = cython.declare(Index, 40)  # tokens that are searched for an opening mark
@@ -30,42 +41,12 @@ for code in [*range(128), ord("²")]:
     _alphanumeric[code] = chr(code).isalnum()
 
 
-@cython.final
-@cython.cclass
-class WordRules:
-    """The conventions that cut words, in the form that `_Scanner` reads fastest."""
-
-    conventions: Any
-    known: Any
-    dotted: set[str]  # the beginnings of abbreviations with a stop inside: m.sc
-    fused: dict[str, list[int]]
-    maybe_fused: bytearray
-    splits_hyphens: cython.bint
-    splits_ideographs: cython.bint
-
-    def __init__(self, conventions: Conventions, known: KnownWords) -> None:
-        self.conventions, self.known = conventions, known
-        self.splits_hyphens = conventions.splits_hyphens
-        self.splits_ideographs = bool(conventions.compounds)
-        self.dotted = set()
-        for word in conventions.abbreviations | conventions.own:
-            while "." in word:
-                self.dotted.add(word.lower())
-                word = word.rpartition(".")[0]
-        self.fused = {}
-        self.maybe_fused = bytearray(FINGERPRINTS)
-        for entry in conventions.fused:
-            word = entry.replace("|", "")
-            if size := len(word):
-                self.fused[word] = [len(part) for part in entry.split("|") if part]
-                self.maybe_fused[_fingerprint(word[0], word[size // 2], word[size - 1], size)] = 1
-
-    def cut(self, text: str, by_line: bool) -> Tokens:
-        """The tokens of a text, with its markup, line breaks and paragraphs flagged."""
-        scanner: _Scanner = _Scanner(text)
-        scanner.rules, scanner.conventions = self, self.conventions
-        scanner.run(1 if by_line else 2)
-        return scanner
+def cut_words(text: str, lists: WordLists, by_line: bool) -> Tokens:
+    """The tokens of a text, with its markup, line breaks and paragraphs flagged."""
+    scanner: _Scanner = _Scanner(text, lists)
+    scanner.splits_hyphens = lists.conventions.splits_hyphens
+    scanner.run(1 if by_line else 2)
+    return scanner
 
 
 @cython.final
@@ -73,29 +54,29 @@ class WordRules:
 class _Scanner(Tokens):
     """One pass over one text. Methods that take only a start return where the next token may be."""
 
-    rules: WordRules
-    conventions: Any
+    splits_hyphens: cython.bint
     sketch_text: str  # the sketch as a string, made when a pattern first needs it
     markup: Any
 
     @cython.cfunc
     def run(self, paragraph_breaks: Index) -> cython.void:
         position: Index = 0
-        length: Index = len(self.text)
+        self.limit = len(self.text)
         breaks: Index = paragraph_breaks
-        while position < length:
+        while position < self.limit:
             character: Character = self.at(position)
             if _is_space(character):
                 breaks += (character == "\n") + 2 * (character == "¶")
                 position += 1
                 continue
             if breaks >= paragraph_breaks:
-                self.flags[self.count] |= flags.BEGINS
+                self.flags[self.count] |= BEGINS
                 self.floor = self.count
             elif breaks:
-                self.flags[self.count] |= flags.NEW_LINE
+                self.flags[self.count] |= NEW_LINE
             breaks = 0
             position = self.word(position) if _is_alphanumeric(character) else self.symbol(position)
+            position += self.at(position) == " "  # saves a turn, whose branch is hard to predict
 
     @cython.cfunc
     @cython.inline
@@ -109,17 +90,12 @@ class _Scanner(Tokens):
     def emit(self, start: Index, end: Index) -> Index:
         self.spans[self.count].start, self.spans[self.count].end = start, end
         self.count += 1
-        self.limit = self.count
         return end
 
     @cython.cfunc
     def emit_as(self, start: Index, end: Index, kind: cython.int) -> Index:
         self.flags[self.count] |= kind
         return self.emit(start, end)
-
-    @cython.cfunc
-    def key(self, start: Index, end: Index) -> str:
-        return self.spelling_between(start, end).lower()
 
     @cython.cfunc
     @cython.inline
@@ -162,10 +138,7 @@ class _Scanner(Tokens):
         if mark == "-" and _is_space(self.at(end + 1)) and self.keeps_hyphen(start, end):
             return self.emit(start, end + 1)
         if mark in "'/" and not _is_alphanumeric(self.at(end + 1)):
-            key = self.key(start, end + 1)
-            is_known: cython.bint = (
-                key in self.conventions.whole or key in self.conventions.elisions
-            )
+            is_known: cython.bint = self.lists_between(start, end + 1) & (WHOLE | ELISION)
             if is_known or (mark == "'" and self.drops_g(start, end)):
                 return self.emit(start, end + 1)
         self.complex_word(start, end)
@@ -175,7 +148,9 @@ class _Scanner(Tokens):
     def may_be_special(self, start: Index, end: Index) -> cython.bint:
         """False for most words and numbers, which spares them the patterns."""
         mark: Character = self.at(end)
-        if mark in "$+#*_" or (mark == ":" and self.at(end - 1).isalpha()):
+        if mark == ":":
+            return self.at(end - 1).isalpha()
+        if end - start <= 3 and (mark in "$+#*" or (mark == "_" and self.at(start) in "oO")):
             return True
         if mark in "-/'" and self.at(end - 1).isdigit():
             return _is_alphanumeric(self.at(end + 1))
@@ -192,15 +167,15 @@ class _Scanner(Tokens):
     @cython.cfunc
     def drops_g(self, start: Index, end: Index) -> cython.bint:
         """Whether the apostrophe at `end` is that of runnin'."""
-        if end - start < 4 or self.key(end - 2, end) != "in" or not self.conventions.is_english:
+        word: str = self.spelling_between(start, end)
+        if len(word) < 4 or not word.endswith(("in", "IN")) or not self.conventions.is_english:
             return False
-        quote: Index = self.count - 1
-        while quote > self.count - LONGEST_QUOTATION and not (
-            self.initial(quote) == "'" and self.length(quote) == 1
-        ):
-            quote -= 1
-        is_quoted = self.initial(quote) == "'" and not self.at(self.spans[quote].end).isspace()
-        return self.rules.known.has_dropped_g(self.spelling_between(start, end), is_quoted)
+        is_quoted: cython.bint = False
+        token: Index
+        for token in range(self.count - LONGEST_QUOTATION, self.count):
+            if self.initial(token) == "'" and self.length(token) == 1:
+                is_quoted = _is_alphanumeric(self.at(self.spans[token].end))
+        return self.known.has_dropped_g(word, is_quoted)
 
     @cython.cfunc
     def joined_end(self, start: Index, end: Index) -> Index:
@@ -210,7 +185,7 @@ class _Scanner(Tokens):
         after: Character = self.at(end + 1)
         if mark == "\u0301":
             return self.run_end(end + 1)
-        if mark == "." and after == "-" and not self.rules.splits_hyphens:  # U.S.-based
+        if mark == "." and after == "-" and not self.splits_hyphens:  # U.S.-based
             return self.run_end(end + 2) if before.isupper() and self.at(end + 2).isalpha() else 0
         if not _is_alphanumeric(after):
             return 0
@@ -222,37 +197,27 @@ class _Scanner(Tokens):
         elif mark == "&":
             joins = before.isupper() and after.isupper()
         elif mark == "/":
-            joins = (
-                in_number or not self.conventions.splits_slashes or self.is_whole(start, further)
-            )
+            joins = in_number or not self.conventions.splits_slashes
         elif mark == ".":
             # A capitalised word or a number after a stop is only missing its space.
             starts_word: cython.bint = after.isupper() and self.at(end + 2).islower()
             after_word: cython.bint = end - start > 2 and before.islower() and after.isupper()
             joins = in_number or not (starts_word or after_word or after.isdigit())
-            if not joins and further - start <= LONGEST_AFFIX:
-                joins = self.key(start, further) in self.rules.dotted
+        if not joins and mark in "./":
+            joins = self.lists_between(start, further) & (WHOLE | DOTTED)
         return further if joins else 0
 
     @cython.cfunc
     def keeps_hyphen(self, start: Index, end: Index) -> cython.bint:
         """Whether a word keeps a hyphen that dangles: pre- and post-war."""
-        if self.rules.splits_hyphens:
-            return self.is_affix(start, end, self.conventions.prefixes)
+        if self.splits_hyphens:
+            return self.lists_between(start, end) & PREFIX
         return self.at(end - 1).islower()
-
-    @cython.cfunc
-    def is_whole(self, start: Index, end: Index) -> cython.bint:
-        return end - start <= 3 * LONGEST_AFFIX and self.key(start, end) in self.conventions.whole
-
-    @cython.cfunc
-    def is_affix(self, start: Index, end: Index, affixes: frozenset[str]) -> cython.bint:
-        return bool(affixes) and end - start <= LONGEST_AFFIX and self.key(start, end) in affixes
 
     @cython.cfunc
     def complex_word(self, start: Index, end: Index) -> cython.void:
         """Cut the elisions, clitics and hyphens out of a word with marks or digits."""
-        if self.run_end(start) < end and self.at(start) > "9" and self.is_whole(start, end):
+        if self.lists_between(start, end) & WHOLE:
             self.emit(start, end)
             return
         while elided := self.elision_end(start, end):
@@ -272,7 +237,7 @@ class _Scanner(Tokens):
     def elision_end(self, start: Index, end: Index) -> Index:
         mark: Index = self.run_end(start)
         if mark < end and self.at(mark) == "'":
-            return mark + 1 if self.is_affix(start, mark + 1, self.conventions.elisions) else 0
+            return mark + 1 if self.lists_between(start, mark + 1) & ELISION else 0
         return 0
 
     @cython.cfunc
@@ -281,13 +246,9 @@ class _Scanner(Tokens):
         mark: Index
         for mark in range(max(start + 1, end - LONGEST_AFFIX), end):
             if self.at(mark) in "'`-":
-                clitic = self.key(mark, end).replace("`", "'")
-                if clitic in self.conventions.clitics:
+                if self.lists_between(mark, end) & CLITIC:
                     return mark
-                if (
-                    mark - 1 > start
-                    and self.at(mark - 1).lower() + clitic in self.conventions.clitics
-                ):
+                if mark - 1 > start and self.lists_between(mark - 1, end) & CLITIC:
                     return mark - 1
         return 0
 
@@ -295,11 +256,11 @@ class _Scanner(Tokens):
     def hyphenated(self, start: Index, end: Index) -> cython.void:
         position: Index
         prefix: Index = start  # only the first parts of a word can be prefixes: once-a-day
-        if self.rules.splits_hyphens:
+        if self.splits_hyphens:
             for position in range(start + 1, end - 1):
                 if self.at(position) != "-":
                     continue
-                if self.is_affix(prefix, position, self.conventions.prefixes):
+                if self.lists_between(prefix, position) & PREFIX:
                     prefix = position + 1
                 else:
                     self.measure(start, position)
@@ -314,7 +275,7 @@ class _Scanner(Tokens):
             cut += 1
         if start < cut < end <= cut + LONGEST_AFFIX:
             number, unit = self.text[start:cut], self.spelling_between(cut, end)
-            if self.rules.known.is_unit(number, unit, self.spelling(self.count - 1)):
+            if self.known.is_unit(number, unit, self.spelling(self.count - 1)):
                 start = self.emit(start, cut)
         cut = end
         while cut > start and self.at(cut - 1) in "²,":
@@ -328,15 +289,15 @@ class _Scanner(Tokens):
     @cython.cfunc
     @cython.inline
     def simple_word(self, start: Index, end: Index) -> Index:
-        size: Index = end - start
-        middle: Character = self.at(start + size // 2)
-        if self.rules.maybe_fused[_fingerprint(self.at(start), middle, self.at(end - 1), size)]:
+        ends: Index = self.lists.fused_lengths[self.sketch[start] % 32][self.sketch[end - 1] % 32]
+        if ends >> (end - start) % 31 & 1 and self.lists_between(start, end) & FUSED:
             return self.fused_word(start, end)
         return self.emit(start, end)
 
     @cython.cfunc
     def fused_word(self, start: Index, end: Index) -> Index:
-        sizes = self.rules.fused.get(self.key(start, end), ())
+        parts = self.lists.fused.get(self.spelling_between(start, end).lower(), ())
+        sizes = [len(part) for part in parts if part]
         for size in sizes if sum(sizes) == end - start else [end - start]:
             start = self.emit(start, start + size)
         return end
@@ -348,11 +309,11 @@ class _Scanner(Tokens):
         end: Index = start + 1
         if character == "␣":
             return self.emit_as(start, end, CLOSING)
-        if _is_space(after) and character not in "*_`":
+        if _is_space(after) and character not in "*_`☺":
             return self.emit(start, end)
         if character in "<[]" and (marked := self.bracket(start)):
             return marked
-        is_dash: cython.bint = character == "-" == after and self.at(start + 2) != ">"
+        is_dash: cython.bint = character == "-" and after not in "_>" and self.at(start + 2) != ">"
         if character in ":;=<>#@^&+-" and not is_dash and (special := self.pattern_end(start)):
             return self.emit_as(start, special, flags.SEALED)
         if character == "'" and _is_alphanumeric(after):
@@ -367,7 +328,7 @@ class _Scanner(Tokens):
         elif character == "⚐":
             end += after == "⚐"
         elif character in "-–—*=_+~#<>$/\\^|'`。" or (
-            character == "字" and not self.rules.splits_ideographs
+            character == "字" and not self.conventions.compounds
         ):
             while self.at(end) == character or self.at(end) == "\u0301":
                 end += 1
@@ -375,7 +336,9 @@ class _Scanner(Tokens):
             end += 2 if self.at(end) == "\u200d" else 1
         if character in "*_`~" and end - start <= 3:
             self.found_markup().see(self.count, start, end, self.floor)
-        return self.emit_as(start, end, flags.SEALED if character in "☺⚐" else 0)
+        return (
+            self.emit_as(start, end, flags.SEALED) if character in "☺⚐" else self.emit(start, end)
+        )
 
     @cython.cfunc
     def bracket(self, start: Index) -> Index:
@@ -402,15 +365,11 @@ class _Scanner(Tokens):
         """An apostrophe before a word is a quotation mark, unless the two make a known word."""
         end: Index = self.run_end(start + 1)
         if self.at(end) == "'" and not _is_alphanumeric(self.at(end + 1)):
-            return self.emit(start, end + 1 if self.is_whole(start, end + 1) else start + 1)
-        key = self.key(start, end)
-        is_year: cython.bint = key[1:3].isdigit() and len(key) > 2 and key[3:] in ("", "s")
-        if (
-            is_year
-            or key in self.conventions.whole
-            or key in self.conventions.clitics
-            or key in self.rules.fused
-        ):
+            is_whole: cython.bint = self.lists_between(start, end + 1) & WHOLE
+            return self.emit(start, end + 1 if is_whole else start + 1)
+        digits: Index = end - start - 1 - (self.at(end - 1) in "sS")
+        is_year = digits == 2 and self.at(start + 1).isdigit() and self.at(start + 2).isdigit()
+        if is_year or self.lists_between(start, end) & (WHOLE | CLITIC | FUSED):
             return self.simple_word(start, end)
         return self.emit(start, start + 1)
 
@@ -427,12 +386,3 @@ def _is_space(character: Character) -> cython.bint:
 @cython.exceptval(check=False)
 def _is_alphanumeric(character: Character) -> cython.bint:
     return _alphanumeric[ord(character)]
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _fingerprint(first: Character, middle: Character, last: Character, length: Index) -> Index:
-    """A hash that ignores case, and costs far less than making a string to look up."""
-    letters: Index = (ord(first) & 31) << 9 ^ (ord(middle) & 31) << 5 ^ ord(last) & 31
-    return (letters + 1237 * length) & (FINGERPRINTS - 1)

@@ -36,6 +36,10 @@ else
 CHOSEN := -m "$(MODEL)"
 endif
 
+# AddressSanitizer must be loaded before all else, and sees only memory that comes from malloc.
+SANITIZED = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+
 .NOTPARALLEL:
 .PHONY: all help setup treebank data train evaluate report tag test test-all test-bounds lint \
 	experiments bench bundled clean
@@ -82,12 +86,12 @@ test: $(VENV)/extra-test ## Run the tests that need no Java, browser or torch
 test-all: $(VENV)/extra-test-all ## Run all tests; needs Java 17 and Chromium
 	$(RUN) pytest
 
-test-bounds: $(VENV)/extra-test $(VENV)/extra-lint ## Run the kernels' tests with bounds checks on
+test-bounds: $(VENV)/extra-test $(VENV)/extra-lint ## Run the kernels' tests with every access checked; needs Linux and GCC
 	rm -rf build/bounds && mkdir -p build/bounds
 	cp -R tagger corpora experiments tests setup.py pyproject.toml README.md LICENSE build/bounds
 	find build/bounds -name '*.so' -delete
 	cd build/bounds && TAGGER_BOUNDS_CHECKS=1 $(abspath $(BIN))/python setup.py -q build_ext --inplace
-	cd build/bounds && $(abspath $(BIN))/python -m pytest \
+	cd build/bounds && $(SANITIZED) $(abspath $(BIN))/python -m pytest \
 		-W error::pytest.PytestUnraisableExceptionWarning \
 		tests/lattice tests/text tests/formats tests/markov tests/models tests/hmm tests/crf \
 		tests/storage tests/test_hashing.py

@@ -1,5 +1,6 @@
 """Compile the kernels: the modules that import cython. All other settings are in pyproject.toml."""
 
+import gc
 import os
 import sysconfig
 from pathlib import Path
@@ -10,17 +11,36 @@ from setuptools import Extension, setup
 # These are compiled again for 256-bit vectors. tagger/processor.py picks the build at import.
 WIDE = ["tagger.lattice.vectors"]
 
-checked = os.environ.get("TAGGER_BOUNDS_CHECKS") == "1"
-# Without fused multiply-add, a model trains to the same weights on every processor.
-flags = [] if os.name == "nt" else ["-O3", "-g0", "-ffp-contract=off"]
-kernels = [
-    Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=flags)
-    for path in sorted(Path("tagger").rglob("*.py"))
-    if "import cython" in path.read_text(encoding="utf-8").splitlines()
-]
-# Cython's own support code is compiled once, and not into every kernel.
-shared = Extension("tagger._cython", [], extra_compile_args=flags[1:] and ["-O1", "-g0"])
-directives = {"boundscheck": checked, "initializedcheck": checked, "wraparound": False}
+CHECKED = os.environ.get("TAGGER_BOUNDS_CHECKS") == "1"
+JOBS = min(os.cpu_count() or 1, 8)
+DIRECTIVES = {
+    "boundscheck": CHECKED,
+    "initializedcheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+    # Each of these would generate code that takes long to compile, and that nothing needs.
+    "auto_pickle": False,
+    "binding": False,
+    "optimize.unpack_method_calls": False,
+}
+
+
+def flags(level: int) -> list[str]:
+    """The options for GCC and Clang. Microsoft's compiler keeps its defaults."""
+    if os.name == "nt":
+        return []
+    common = [
+        "-ffp-contract=off",  # without fused multiply-add, every processor gives the same results
+        '-DCYTHON_SMALL_CODE=__attribute__((optimize("O0")))',  # code that runs once, at import
+        "-Wno-attributes",  # Clang ignores that one
+    ]
+    if CHECKED:  # Cython checks only memoryviews, and the sanitizer checks pointers too
+        return [*common, "-O1", "-g1", "-fsanitize=address"]
+    return [*common, f"-O{level}", "-g0"]
+
+
+def module_name(path: Path) -> str:
+    return ".".join(path.with_suffix("").parts)
 
 
 def widened(kernel: Extension) -> Extension:
@@ -34,15 +54,25 @@ def widened(kernel: Extension) -> Extension:
 
 
 def extensions() -> list[Extension]:
+    # Cython's own support code is compiled once, and not into every kernel.
+    shared = Extension("tagger._cython", [], extra_compile_args=flags(1))
+    kernels = [
+        Extension(module_name(path), [path.as_posix()], extra_compile_args=flags(3))
+        for path in sorted(Path("tagger").rglob("*.py"))
+        if "import cython" in path.read_text(encoding="utf-8").splitlines()
+    ]
+    gc.set_threshold(200_000)  # or a fifth of Cython's time goes to searching its trees for garbage
     modules = cythonize(
         [shared, *kernels],
         shared_utility_qualified_name=shared.name,
-        build_dir="build/checked" if checked else "build/cython",
-        compiler_directives={**directives, "cdivision": True},
+        build_dir="build/checked" if CHECKED else "build/cython",
+        compiler_directives=DIRECTIVES,
+        nthreads=JOBS,
     )
     if sysconfig.get_platform() == "linux-x86_64":
         modules += [widened(module) for module in modules if module.name in WIDE]
     return modules
 
 
-setup(ext_modules=extensions(), options={"build_ext": {"parallel": os.cpu_count()}})
+if __name__ == "__main__":  # and not in Cython's worker processes
+    setup(ext_modules=extensions(), options={"build_ext": {"parallel": JOBS}})

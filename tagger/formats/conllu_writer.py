@@ -27,7 +27,7 @@ def _without_spaces(tag: str) -> str:
     return "_".join(tag.split())
 
 
-_IN_LEMMAS = writing.escape(" ", _single_spaced)
+_IN_TEXT = writing.escape(" \v\f", _single_spaced)
 _IN_TAGS = writing.escape(" ", _without_spaces)
 _IN_MISC = writing.escape(" |", lambda tag: _without_spaces(tag).replace("|", r"\p"))
 
@@ -38,9 +38,6 @@ def write(tagged: Document, setting: Setting) -> bytes:
         return b""
     assert tagged.starts is not None and tagged.ends is not None
     offsets, forms = tagged.offsets, tagged.words
-    joined = "".join(forms)
-    if " " in joined or not joined.isprintable():
-        forms = [form if form.isalnum() else _single_spaced(form) for form in forms]
     numbers = np.arange(len(forms)) - offsets[:-1].repeat(np.diff(offsets)) + 1
     touches = np.append(tagged.ends[:-1] >= tagged.starts[1:], setting.touches_next)
     if tagged.text is None:  # tokens were given, and their spacing is not known
@@ -61,17 +58,22 @@ def write(tagged: Document, setting: Setting) -> bytes:
         notes[first:stop] = [EMPTY] * size
     touches[offsets[1:] - 1] = True
     spaces = writing.chosen([" ", ""], touches)
-    texts = render(offsets, [written, spaces], after=["\n"]).decode().split("\n")[:-1]
+    texts = (
+        render(offsets, [Escaped(written, _IN_TEXT), spaces], after=["\n"])
+        .decode()
+        .split("\n")[:-1]
+    )
 
-    row: list[Field] = [range_lines, numbers, "\t", forms]
+    row: list[Field] = [range_lines, numbers, "\t", Escaped(forms, _IN_TEXT)]
     for name in COLUMNS:
         row += ["\t", _field(tagged, name)] if name in _filled(tagged, setting) else ["\t_"]
     row += ["\t_\t_\t_\t", *_misc(notes, tagged), "\n"]
     before: list[Field] = [NEXT_NUMBER, _beginnings(tagged, setting)]
     before += [f"# sent_id = {NUMBER}\n# text = ", texts, "\n", _nbest_comments(tagged)]
     result = render(offsets, row, before, after=["\n"])
-    # The format demands composed characters. Finding out is quicker on the words than on all.
-    if unicodedata.is_normalized("NFC", joined + setting.source) and not setting.records:
+    # The format demands composed characters. Finding out is quicker on the input than on all.
+    given = (tagged.text or "".join(forms)) + setting.source
+    if unicodedata.is_normalized("NFC", given) and not setting.records:
         return result
     return unicodedata.normalize("NFC", result.decode()).encode()
 
@@ -125,7 +127,7 @@ def _filled(tagged: Document, setting: Setting) -> list[str]:
 
 
 def _field(tagged: Document, name: str) -> Field:
-    return Escaped(tagged.columns[name], _IN_LEMMAS if name == "lemma" else _IN_TAGS)
+    return Escaped(tagged.columns[name], _IN_TEXT if name == "lemma" else _IN_TAGS)
 
 
 def _beginnings(tagged: Document, setting: Setting) -> list[str]:
@@ -144,7 +146,7 @@ def _beginnings(tagged: Document, setting: Setting) -> list[str]:
     records = setting.records
     fields: list[Field] = [_newdoc(setting.source + ":"), np.array(records.lines, np.int64), "\n"]
     for name, column in zip(records.other_names, records.columns(), strict=True):
-        fields += [f"# meta::{_without_spaces(name)} = ", Escaped(column, _IN_LEMMAS), "\n"]
+        fields += [f"# meta::{_without_spaces(name)} = ", Escaped(column, _IN_TEXT), "\n"]
     headings = writing.strings([*fields, "# newpar\n"], len(records.lines))
     firsts = setting.units.tolist()
     for heading, first, stop in zip(headings, firsts, firsts[1:], strict=False):

@@ -130,7 +130,7 @@ def cut(passage: Passage, tokenizer: Tokenizer, keeps_entities: bool = False) ->
     else:
         with _locating([piece]):
             document = tokenizer.split(piece.text)
-        result = Cut(markup.marked(document, passage.tags) if passage.tags else document)
+        result = Cut(markup.marked(document, passage.tags, piece.offset))
     starts, ends = result.document.starts, result.document.ends
     assert starts is not None and ends is not None
     for start in starts[ends - starts > MAX_TOKEN_LENGTH]:
@@ -145,8 +145,9 @@ def with_paragraphs(passage: Passage, document: Document) -> Document:
     if passage.gap is None:
         marks.append(Mark(0, "paragraph"))
     if passage.source.layout not in ("vertical", "xml"):
-        text = (passage.gap or "") + (document.text or passage.piece.text)
-        ends = [match.end() - len(passage.gap or "") for match in _BLANK_LINE.finditer(text)]
+        gap = "" if passage.records else passage.gap or ""
+        text = gap + (document.text or passage.piece.text)
+        ends = [match.end() - len(gap) for match in _BLANK_LINE.finditer(text)]
         marks += [Mark(word, "paragraph") for word in document.starts.searchsorted(ends).tolist()]
     if passage.gap is None and not passage.records:
         marks.append(Mark(0, "document", passage.source.document_name))
@@ -161,7 +162,8 @@ def lines_of(passage: Passage, found: Cut) -> Positions:
         return np.array(passage.records.lines)[found.text_starts.searchsorted(starts, "right") - 1]
     if passage.source.layout == "xml":
         lines = np.array([passage.piece.line, *(tag.line for tag in passage.tags)])
-        return lines[np.searchsorted([tag.position for tag in passage.tags], starts, "right")]
+        positions = [tag.position - passage.piece.offset for tag in passage.tags]
+        return lines[np.searchsorted(positions, starts, "right")]
     return _line_ends(passage.piece.text).searchsorted(starts) + passage.piece.line
 
 
@@ -211,20 +213,13 @@ def _xml(
     from tagger.formats.xml_text import XmlText  # slow to import
 
     name = name_of(source.path)
-    reader, line = XmlText(name, source.blocks, source.inline), 1
-    for piece in chain(_prose(reader.chunks(data), name, tokenizer), [None]):
-        start, end = (piece.offset, piece.offset + len(piece.text)) if piece else (0, np.inf)
-        tags = []
-        while reader.tags and _comes_before(reader.tags[0], end):
-            position, text, kind, number = reader.tags.popleft()
-            tags.append(Tag(position - start, text, kind, number))
-        yield Passage(source, Piece(piece.text if piece else "", name, line), tags=tags)
+    reader, line, end = XmlText(name, source.blocks, source.inline), 1, 0
+    for piece in _prose(reader.chunks(data), name, tokenizer):
+        end = piece.offset + len(piece.text)
+        tags = reader.take_tags(end)
+        yield Passage(source, piece._replace(line=line), tags=tags)
         line = tags[-1].line if tags else line
-
-
-def _comes_before(tag: Tag, end: float) -> bool:
-    """At the very end of a piece, only an inline end tag still belongs to it."""
-    return tag.position < end + (tag.kind == markup.LOOSE and tag.text[1] == "/")
+    yield Passage(source, Piece("", name, line, end), tags=reader.take_tags(end + 1))
 
 
 def _vertical(source: Source, pieces: Iterable[Piece]) -> Iterator[Passage]:

@@ -68,42 +68,50 @@ class Tag(NamedTuple):
     line: int
 
 
-def marked(document: Document, tags: Sequence[Tag]) -> Document:
+def marked(document: Document, tags: Sequence[Tag], offset: int = 0) -> Document:
     """Give each tag its place among the words, and make each `<s>` one sentence.
 
     A word with tags inside stays whole: its first start tags go before it, and the others after.
+    `offset` is where the Document's text begins, by the tags' count.
     """
+    if not tags:
+        return document
     assert document.starts is not None and document.ends is not None
-    positions = [tag.position for tag in tags]
+    absolute, texts, given_kinds, _ = zip(*tags, strict=True)
+    positions = np.array(absolute) - offset
     places = document.starts.searchsorted(positions).tolist()
     earliest = document.ends.searchsorted(positions, "right").tolist()
 
     is_break = np.zeros(len(document.words) + 1, bool)
     is_break[document.offsets] = True
     sentence_of = is_break.cumsum().tolist()
-    kinds, last_block = [tag.kind for tag in tags], -1
+    kinds, last_block = list(given_kinds), -1
     opened: defaultdict[str, list[int]] = defaultdict(list)  # by name: vertical files may overlap
-    for index, (_, text, kind, _) in enumerate(tags):
-        if kind != LOOSE:
-            is_break[places[index]], last_block = True, index
-        if text[1] in "!?" or text[-2] == "/":
-            continue
-        starts = opened[text.strip("</>").split(maxsplit=1)[0]]
+    whole = []
+    for index, text in enumerate(texts):
+        if kinds[index] != LOOSE:
+            last_block = index
         if text[1] != "/":
-            places[index] = max(earliest[index], places[index - 1] if index else 0)
-            starts.append(index)
-        elif starts:
+            if text[1] not in "!?" and text[-2] != "/":
+                if earliest[index] < places[index]:
+                    places[index] = max(earliest[index], places[index - 1] if index else 0)
+                opened[text[1:-1].partition(" ")[0]].append(index)
+        elif starts := opened[text[2:-1].rstrip()]:
             start = starts.pop()
             first, stop = places[start], places[index]
-            if kinds[start] == SENTENCE and first < stop:
-                is_break[first + 1 : stop] = False
-            elif kinds[start] == SENTENCE:
+            if kinds[start] == SENTENCE and first == stop:
                 kinds[start] = BLOCK
+            elif kinds[start] == SENTENCE:
+                whole.append(slice(first + 1, stop))
             elif (
                 last_block < start and first < stop and sentence_of[first] == sentence_of[stop - 1]
             ):
                 kinds[start], kinds[index] = OPENING, CLOSING
-    marks = list(map(Mark, places, kinds, [tag.text for tag in tags]))
+
+    is_break[[at for at, kind in zip(places, given_kinds, strict=True) if kind != LOOSE]] = True
+    for inside in whole:
+        is_break[inside] = False
+    marks = list(map(Mark, places, kinds, texts))
     return document._replace(offsets=np.flatnonzero(is_break), marks=marks)
 
 

@@ -23,7 +23,7 @@ _WRITERS: dict[str, Callable[[Document, Setting], bytes]] = {
     "csv": table.write,
 }
 _FOR_LAYOUT = {"vertical": "tsv", "conllu": "conllu", "xml": "vrt", "csv": "csv", "jsonl": "jsonl"}
-_CONLLU_ORDER = ("lemma", "upos", "xpos", "feats")
+_ORDER = ("tag", "lemma", "upos", "xpos", "feats")
 
 
 class Written(NamedTuple):
@@ -53,14 +53,12 @@ class Output(NamedTuple):
             )
         if asked:
             return cls(name, tuple(asked), tuple(asked))
-        columns: tuple[str, ...] = ("form", "tag")
-        if name in ("conllu", "csv"):
-            columns = ("form", *(column for column in _CONLLU_ORDER if column in offered))
-        elif name == "vrt" and "lemma" in offered:
-            columns += ("lemma",)
+        tagsets = [column for column in offered if column in TAGSETS]
+        # Lemmas and features take longer than tags, so only CoNLL-U has them unasked.
+        wanted = {"conllu": offered, "csv": tagsets}.get(name, ["tag"])
+        columns = ("form", *(column for column in _ORDER if column in wanted))
         # With --tagset, the other column may hold the user's own tags.
-        tagsets = [tagset] if tagset else [column for column in offered if column in TAGSETS]
-        return cls(name, columns, tuple(tagsets))
+        return cls(name, columns, tuple([tagset] if tagset else tagsets))
 
     @property
     def extension(self) -> str:

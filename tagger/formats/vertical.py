@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from tagger.document import Document, Mark, Tagging
+from tagger.document import Document, Tagging
 from tagger.formats import markup, writing
 from tagger.formats._rows import Escape, Escaped, Field, Pairs, Repeated, render
 from tagger.formats._scan import split_vertical
@@ -39,14 +40,10 @@ def read(piece: Piece, unescapes: bool) -> Document:
     tags: list[Tag] = []
     in_sentence = False
     for line in _markup_lines(piece.text):
-        for text in _ONE_TAG.findall(line[1]):
-            names, is_end = markup.names_in(text), text[1] == "/"
-            is_inline = in_sentence or names <= markup.INLINE or text[-2] == "/"
-            kind = BLOCK if names & markup.BLOCKS or not is_inline else LOOSE
-            if names & markup.SENTENCES:
-                in_sentence = not is_end
-                kind = SENTENCE if in_sentence and names == {"s"} else BLOCK
-            tags.append(Tag(line.start(), text, kind, line=0))
+        for text, kind, is_sentence in _tags_in(line[1]):
+            if is_sentence:
+                in_sentence = text[1] != "/"
+            tags.append(Tag(line.start(), text, kind or (LOOSE if in_sentence else BLOCK), 0))
     document = split_vertical(piece.text)
     if tags:
         document = markup.marked(_without_lines(document, [tag.position for tag in tags]), tags)
@@ -92,7 +89,21 @@ def text_start(source: str) -> str:
 
 def _markup_lines(text: str) -> Iterator[re.Match[str]]:
     lines = _MAY_BE_MARKUP.finditer(text) if "<" in text else ()
-    return (line for line in lines if markup.LINE.fullmatch(line[1]))
+    return (line for line in lines if _tags_in(line[1]))
+
+
+@lru_cache(1024)
+def _tags_in(line: str) -> list[tuple[str, str | None, bool]]:
+    """Each tag of a line of markup, its kind if it is known, and whether it is a sentence's."""
+    found = []
+    for text in _ONE_TAG.findall(line) if markup.LINE.fullmatch(line) else ():
+        names, kind = markup.names_in(text), None
+        if names & markup.BLOCKS:
+            kind = SENTENCE if names == {"s"} and text[1] != "/" else BLOCK
+        elif names <= markup.INLINE or text[-2] == "/":
+            kind = LOOSE
+        found.append((text, kind, bool(names & markup.SENTENCES)))
+    return found
 
 
 def _without_lines(document: Document, positions: list[int]) -> Document:
@@ -115,30 +126,32 @@ def _row(tagged: Document, columns: Sequence[str], escape: Escape) -> list[Field
 
 def _write(tagged: Document, row: list[Field], opening: str, closing: str) -> bytes:
     """Write the sentences between `opening` and `closing`, and the markup where it belongs."""
-    offsets = tagged.offsets
-    lines_at: dict[int, list[Mark]] = {}
-    for mark in tagged.marks:
-        if mark.kind in markup.KINDS:
-            lines_at.setdefault(mark.word, []).append(mark)
-    if not lines_at:
-        return render(offsets, [*row, "\n"], [opening], after=[closing])
+    marks = [mark for mark in tagged.marks if mark.kind in markup.KINDS]
+    if not marks:
+        return render(tagged.offsets, [*row, "\n"], [opening], after=[closing])
 
-    # What stands before each word, and after the last.
-    gaps = [""] * (len(tagged.words) + 1)
-    is_framed = False  # whether the sentence that is open began with our `opening`
-    breaks = set(offsets.tolist())
-    for word in sorted(breaks.union(lines_at)):
-        marks = lines_at.get(word, [])
-        lines, kinds = [mark.text + "\n" for mark in marks], [mark.kind for mark in marks]
-        if word in breaks:
-            inside_before = len(kinds) - kinds[::-1].index(CLOSING) if CLOSING in kinds else 0
-            inside_after = kinds.index(OPENING) if OPENING in kinds else len(kinds)
-            ending = closing * is_framed
-            is_framed = word < len(tagged.words) and SENTENCE not in kinds
-            lines.insert(max(inside_before, inside_after), opening * is_framed)
-            lines.insert(inside_before, ending)
-        gaps[word] = "".join(lines)
-    return render(offsets, [gaps[:-1], *row, "\n"]) + gaps[-1].encode()
+    # What stands before each word, and after the last, in three parts. At the edge of a sentence
+    # they are in the sentence before, between the two, and in the one after.
+    size = len(tagged.words) + 1
+    before, between, after = [""] * size, [""] * size, [""] * size
+    is_framed = np.ones(size, bool)  # whether a sentence from here lacks an <s> of its own
+    for word, kind, text in marks:
+        if kind == CLOSING:
+            before[word] += f"{between[word]}{after[word]}{text}\n"
+            between[word] = after[word] = ""
+        elif kind == OPENING or after[word]:
+            after[word] += text + "\n"
+        else:
+            between[word] += text + "\n"
+            if kind == SENTENCE:
+                is_framed[word] = False
+    firsts, stops = tagged.offsets[:-1], tagged.offsets[1:]
+    ours = is_framed[firsts]
+    for first, stop in zip(firsts[ours].tolist(), stops[ours].tolist(), strict=True):
+        between[first] += opening
+        before[stop] += closing
+    last = before.pop() + between.pop() + after.pop()
+    return render(tagged.offsets, [before, between, after, *row, "\n"]) + last.encode()
 
 
 def _text_tags(records: Records) -> list[str]:

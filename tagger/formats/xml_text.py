@@ -1,10 +1,11 @@
 """The running text of an XML file, and its tags with their places in that text."""
 
 import re
-from collections import deque
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from html.entities import html5
 from itertools import chain
+from operator import attrgetter
 from xml.parsers import expat
 
 from tagger.errors import InputError
@@ -16,7 +17,6 @@ MAX_EXPANSION = 1_000_000
 MAX_EXPANSION_RATE = 10
 
 _ROOT = "tagger-root"  # put round a file that has no prolog, since corpus files may have no root
-_NAME = re.compile(r"</?(?:[^\s/>:]+:)?([^\s/>]+)")
 _JOINS_WORD = re.compile(r"""\bbreak\s*=\s*["']no["']""")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _LINE_BREAK = re.compile(r"[ \t]*[\t\n\r]\s*")
@@ -24,16 +24,16 @@ _ENCODING = re.compile(r"""\s+encoding\s*=\s*["'][^"']*["']""")
 
 
 class XmlText:
-    """Reads one file as a stream. The tags wait in `tags` until their text has been cut."""
+    """Reads one file as a stream. The tags wait until their text has been cut."""
 
     def __init__(self, source: str, blocks: Collection[str], inline: Collection[str]) -> None:
         """`blocks` and `inline` name elements that do and do not part sentences."""
-        self.tags: deque[Tag] = deque()
+        self._tags: list[Tag] = []
         self._source = source
         self._blocks = markup.BLOCKS.union(blocks).difference(inline)
         self._inline = markup.INLINE.union(inline).difference(blocks)
         self._parts: list[str] = []
-        self._length = self._allowance = 0
+        self._length, self._allowance = 0, MAX_EXPANSION
         self._space = ""
         self._held = ""  # markup that has come only in part
         self._open: list[tuple[str, str]] = []  # each element's name, and its kind of tag
@@ -74,6 +74,17 @@ class XmlText:
         self._parse(b"" if self._has_own_root else f"</{_ROOT}>".encode(), is_final=True)
         yield "".join(self._parts)
 
+    def take_tags(self, end: int) -> list[Tag]:
+        """The tags before this place in the text, and the inline end tags that are just there."""
+        tags = self._tags
+        count = bisect_left(tags, end, key=attrgetter("position"))
+        for position, text, kind, _ in tags[count:]:
+            if position > end or kind != LOOSE or text[1] != "/":
+                break
+            count += 1
+        self._tags = tags[count:]
+        return tags[:count]
+
     def _parse(self, data: bytes | str, is_final: bool = False) -> None:
         try:
             self._parser.Parse(data, is_final)
@@ -93,25 +104,30 @@ class XmlText:
             raise self._fault(f"{error}. Name the file's encoding with --encoding.") from None
 
     def _characters(self, text: str) -> None:
-        self._spend(len(text))
+        self._allowance -= len(text)
+        if self._allowance < 0:
+            raise self._too_much_expansion()
         text = self._space + text
         words = text.rstrip(" \t\n")
         # White space at the end waits, because the rest of a blank line may follow it.
-        self._space = "\n" * min(2, text.count("\n", len(words))) or " " * (words != text)
+        self._space = text[len(words) :]
+        if len(self._space) > 2:
+            self._space = "\n" * min(2, self._space.count("\n")) or " "
         if words:
-            self._in_text = self._in_text or not words.isspace()
+            self._in_text = True
             self._add_text(self._unwrapped(words) if "\n" in words else words)
 
     def _unwrapped(self, text: str) -> str:
         """Line ends mean nothing, but outside `<p>` and its like a blank line parts paragraphs."""
         name, kind = self._open[-1] if self._open else ("", BLOCK)
-        is_layout = kind == LOOSE or self._sentence_depth or name.lower() in markup.PROSE
+        is_layout = kind == LOOSE or self._sentence_depth or name in markup.PROSE
         paragraphs = [text] if is_layout else _BLANK_LINE.split(text)
         return "\n\n".join([paragraph.replace("\n", " ") for paragraph in paragraphs])
 
     def _markup(self, text: str) -> None:
         if self._space:
-            self._add_text(self._unwrapped(self._space) if self._in_text else " ")
+            if self._in_text:
+                self._add_text(self._unwrapped(self._space))
             self._space = ""
         if self._held or text[-1] != ">":
             self._held = text = (self._held + text).lstrip()
@@ -120,18 +136,19 @@ class XmlText:
         if text[1] in "!?":
             self._add_tag(_ENCODING.sub("", text) if text[:6] == "<?xml " else text, LOOSE)
             return
-        match = _NAME.match(text)
-        assert match
-        if match[1] == _ROOT:
-            return
-        name = match[1].lower()
         if text[1] == "/":
-            kind = LOOSE if self._open.pop()[1] == LOOSE else BLOCK
+            if not self._open:  # that of our own root
+                return
+            name, kind = self._open.pop()
+            kind = LOOSE if kind == LOOSE else BLOCK
             self._sentence_depth -= self._sentence_depth > 0
         else:
+            name = text[1:-1].split(None, 1)[0].rstrip("/").rpartition(":")[2].lower()
+            if name == _ROOT:
+                return
             kind = self._kind_of(name)
             if text[-2] != "/":
-                self._open.append((match[1], kind))
+                self._open.append((name, kind))
                 self._sentence_depth += self._sentence_depth > 0 or kind == SENTENCE
             elif kind == SENTENCE:
                 kind = BLOCK
@@ -164,16 +181,13 @@ class XmlText:
         self._length += len(text)
 
     def _add_tag(self, text: str, kind: str) -> None:
-        self._spend(len(text))
+        self._allowance -= len(text)
+        if self._allowance < 0:
+            raise self._too_much_expansion()
         self._held = ""
         if not text.isprintable():
             text = _LINE_BREAK.sub(" ", text)
-        self.tags.append(Tag(self._length, text, kind, self._parser.CurrentLineNumber))
-
-    def _spend(self, characters: int) -> None:
-        self._allowance -= characters
-        if self._allowance < -MAX_EXPANSION:
-            raise self._too_much_expansion()
+        self._tags.append(Tag(self._length, text, kind, self._parser.CurrentLineNumber))
 
     def _undeclared_entity(self, name: str, is_parameter: bool) -> None:
         if is_parameter:

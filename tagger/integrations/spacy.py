@@ -1,30 +1,44 @@
 """A spaCy pipeline component. spaCy finds it through an entry point, as `treebank_tagger`."""
 
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress, pairwise
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
+from spacy.attrs import IDX, IS_SPACE, LEMMA, MORPH, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.language import Language
 from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
+from spacy.scorer import Scorer
 from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import minibatch
 
-from tagger.document import Document
+from tagger.document import EMPTY
+from tagger.errors import ModelError
+from tagger.integrations.given_tokens import GivenTokens, annotate
 from tagger.models import Tagger, from_bytes, load
+from tagger.models.annotation import JOINER
 from tagger.tagsets import PENN_TO_UPOS, is_penn
+
+Value = TypeVar("Value")
+Result = TypeVar("Result")
 
 _MODEL_FILE = "model.tagger"
 _SPACE_TAG = "_SP"  # what spaCy's own taggers give to white space
+_SPACES = np.array(["", " "], object)
+_CONTENT = {PARTS_OF_SPEECH[tag] for tag in ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")}
+_BATCH = 256  # Docs
+_OPTIONAL = {"feats": "morph", "lemma": "lemma"}  # our columns, and spaCy's attributes
 
 
 class TreebankTagger:
-    """Sets `tag_` and `pos_` on spaCy's own tokens."""
+    """Sets `tag_`, `pos_`, `morph` and `lemma_` on spaCy's own tokens."""
 
-    def __init__(self, path: str | None = None) -> None:
-        self._path = path
+    def __init__(self, path: str | None = None, columns: Sequence[str] | None = None) -> None:
+        self._path, self._wanted = path, columns
 
     @cached_property
     def tagger(self) -> Tagger:
@@ -34,40 +48,76 @@ class TreebankTagger:
         """
         return load(self._path)
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        try:
+            return self.tagger.tags()
+        except ModelError:  # spaCy asks before it calls `from_disk`, too
+            return ()
+
     def __call__(self, doc: Doc) -> Doc:
-        # Whole columns are read and written, since making a Token costs more than tagging it.
-        strings = doc.vocab.strings
-        texts = [strings[key] for key in doc.to_array("ORTH").tolist()]
-        is_word = doc.to_array("IS_SPACE") == 0
-        words = list(compress(texts, is_word.tolist()))
-        word_starts = doc.to_array("IDX")[is_word].tolist()
-        firsts = {bisect_left(word_starts, start) for start in self._sentence_starts(doc, texts)}
-        offsets = np.array(sorted({0, *firsts, len(words)}), np.int64)
-        tagged = self.tagger.tag_batch(Document(words, offsets))
+        self._annotate([doc])
+        return doc
 
-        universal = tagged.tagsets.get("upos") or map(self._to_universal.get, tagged.tags)
-        keys = {tag: strings.add(tag) for tag in set(tagged.tags)}
-        tags = np.full(len(doc), strings.add(_SPACE_TAG), np.uint64)
-        parts = np.full(len(doc), PARTS_OF_SPEECH["SPACE"], np.uint64)
-        tags[is_word] = [keys[tag] for tag in tagged.tags]
-        parts[is_word] = [PARTS_OF_SPEECH.get(tag, 0) for tag in universal]
-        return doc.from_array(["TAG", "POS"], np.column_stack([tags, parts]))
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = _BATCH) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            self._annotate(batch)
+            yield from batch
 
-    def _sentence_starts(self, doc: Doc, texts: list[str]) -> Iterable[int]:
-        """As offsets into the text: those that the Doc has, or else those that the model finds."""
-        marks = doc.to_array("SENT_START")
-        if marks[1:].any():  # the first token is always marked
-            return map(int, doc.to_array("IDX")[marks == 1])
-        spaces = doc.to_array("SPACY").tolist()
-        text = "".join([word + " " * space for word, space in zip(texts, spaces, strict=True)])
-        found = self.tagger.tokenizer.split(text)
-        assert found.starts is not None
-        return map(int, found.starts[found.offsets[:-1]])
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        """The accuracies that `nlp.evaluate` reports for spaCy's own components."""
+        examples = list(examples)
+        scores: dict[str, Any] = {}
+        for name in ("tag", "pos", *(_OPTIONAL.get(column) for column in self._columns)):
+            if name:
+                getter = (lambda token, _: token.morph.key) if name == "morph" else getattr
+                scores |= Scorer.score_token_attr(examples, name, getter=getter, **options)
+        return scores
 
     @cached_property
-    def _to_universal(self) -> dict[str, str]:
-        """For a model without universal tags."""
-        return PENN_TO_UPOS if is_penn(self.tagger.tags()) else {}
+    def _columns(self) -> Sequence[str]:
+        if self._wanted is None:
+            return [column for column in _OPTIONAL if column in self.tagger.columns]
+        return self._wanted
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        # Whole columns are read and written, since making a Token costs more than tagging it.
+        given, keys, is_word = _read(docs)
+        tagged = annotate(self.tagger, given, self._columns)
+        add_string, add_morph = docs[0].vocab.strings.add, docs[0].vocab.morphology.add
+        coarse = tagged.columns.get("upos", tagged.tags)
+        # Each attribute's values, how one becomes a number, and the number for white space.
+        attributes = {
+            TAG: (tagged.tags, add_string, add_string(_SPACE_TAG)),
+            POS: (coarse, self._part_of_speech, PARTS_OF_SPEECH["SPACE"]),
+        }
+        if "feats" in self._columns:
+            attributes[MORPH] = (tagged.columns["feats"], add_morph, add_morph(EMPTY))
+        if "lemma" in self._columns:
+            attributes[LEMMA] = (tagged.columns["lemma"], add_string, keys)
+
+        table = np.empty((len(attributes), len(keys)), np.uint64)
+        for row, (values, number_of, for_spaces) in zip(table, attributes.values(), strict=True):
+            row[:] = for_spaces
+            row[is_word] = np.fromiter(_for_each(number_of, values), np.uint64, len(values))
+        start = 0
+        for doc in docs:
+            doc.from_array(list(attributes), table[:, start : start + len(doc)].T)
+            start += len(doc)
+
+    def _part_of_speech(self, tag: str) -> int:
+        """spaCy's number: for `ADP+NOUN` the content word's, and for `ADP+DET` the first word's."""
+        if JOINER not in tag:
+            return self._parts_of_speech.get(tag, 0)
+        numbers = list(map(self._part_of_speech, tag.split(JOINER)))
+        return next((number for number in numbers if number in _CONTENT), numbers[0])
+
+    @cached_property
+    def _parts_of_speech(self) -> Mapping[str, int]:
+        if "upos" in self.tagger.tagsets:
+            return dict(PARTS_OF_SPEECH)
+        known = PENN_TO_UPOS if is_penn(self.tagger.tags()) else {}
+        return {tag: PARTS_OF_SPEECH[universal] for tag, universal in known.items()}
 
     def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
         self.tagger.save(Path(path) / _MODEL_FILE)
@@ -84,9 +134,46 @@ class TreebankTagger:
         return self
 
 
+def _read(docs: list[Doc]) -> tuple[GivenTokens, NDArray[np.uint64], NDArray[np.bool_]]:
+    """Return the tokens to tag, and for every token its string's key and whether it is one."""
+    keys, spaces, is_space, starts, marks = np.concatenate(
+        [doc.to_array([ORTH, SPACY, IS_SPACE, IDX, SENT_START]) for doc in docs]
+    ).T
+    is_word, sizes = is_space == 0, list(map(len, docs))
+    forms = list(_for_each(docs[0].vocab.strings.__getitem__, keys.tolist()))
+    pieces = [""] * (2 * len(forms))  # each form, and the space after it
+    pieces[::2], pieces[1::2] = forms, _SPACES[spaces].tolist()
+    bounds = pairwise(accumulate(sizes, initial=0))
+    owners = np.arange(len(docs)).repeat(sizes)
+    given = GivenTokens(
+        texts=["".join(pieces[2 * start : 2 * stop]) for start, stop in bounds],
+        tokens=list(compress(forms, is_word.tolist())),
+        owners=owners[is_word],
+        starts=starts[is_word].astype(np.int64),
+        sentences=(marks == 1).cumsum()[is_word],
+        # A Doc's first token is always marked, so only the others show that sentences were set.
+        has_sentences=np.bincount(owners[(marks != 0) & (starts > 0)], minlength=len(docs)) > 0,
+    )
+    return given, keys, is_word
+
+
+def _for_each(function: Callable[[Value], Result], values: list[Value]) -> Iterator[Result]:
+    """Like `map`, with one call for each different value."""
+    different = set(values)
+    return map(dict(zip(different, map(function, different), strict=True)).__getitem__, values)
+
+
 @Language.factory(  # type: ignore[untyped-decorator]
-    "treebank_tagger", default_config={"model": None}, assigns=["token.tag", "token.pos"]
+    "treebank_tagger",
+    default_config={"model": None, "columns": None},
+    assigns=["token.tag", "token.pos", "token.morph", "token.lemma"],
+    default_score_weights={"tag_acc": 1.0, "pos_acc": 0.0, "morph_acc": 0.0, "lemma_acc": 0.0},
 )
-def make_component(nlp: Language, name: str, model: str | None) -> TreebankTagger:
-    """`model` is the path of a model file, or None for the bundled English model."""
-    return TreebankTagger(model)
+def make_component(
+    nlp: Language, name: str, model: str | None, columns: list[str] | None
+) -> TreebankTagger:
+    """`model` is the path of a model file, or None for the bundled English model.
+
+    `columns` chooses among "feats" and "lemma". None is those that the model has.
+    """
+    return TreebankTagger(model, columns)

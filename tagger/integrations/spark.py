@@ -1,6 +1,7 @@
 """Tagging and training on Spark, for corpora beyond one machine."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from itertools import chain
 from operator import add, attrgetter
 from typing import Any
 
@@ -13,8 +14,10 @@ import tagger
 from tagger.document import Document
 from tagger.errors import InputError
 from tagger.integrations.columns import pair_up
+from tagger.models import flatten
 
-_TOKENS = "array<array<struct<text: string, start: long, end: long, tag: string>>>"
+_TOKEN = {"text": "string", "start": "long", "end": "long", "tag": "string"}
+_ARROW = {"string": pa.string(), "long": pa.int64()}
 
 
 def tag(
@@ -24,25 +27,37 @@ def tag(
     *,
     output: str = "tags",
     tagset: str | None = None,
+    columns: Sequence[str] = (),
 ) -> DataFrame:
     """Add the column `output`, with the bundled English model unless another is given.
 
     A column of word arrays, one sentence a row, gives arrays of tags. A column of text gives
     arrays of sentences, whose tokens have text, start, end and tag. Null gives null.
+    `columns` adds fields, from "lemma", "feats", "upos" and "xpos". With words, the arrays then
+    hold structs of `tag` and those fields.
     """
     is_text = frame.select(column).schema[0].dataType == StringType()
     if not is_text:
         _check_arrays(frame, column)
-    model = tagger.load() if model is None else model
-    model.tags(tagset)  # so that a wrong tag set fails here, and not in every task
+    if isinstance(columns, str):
+        raise InputError(f"expected a list of columns, as in [{columns!r}].")
+    columns = list(dict.fromkeys(columns))
+    # So that a tag set or a column that the model lacks fails here, and not in every task.
+    (model or tagger.load()).tag_batch(flatten([]), tagset=tagset, columns=columns)
     # A worker unpickles a broadcast value once, and keeps it from one task to the next.
+    # The bundled model is installed there already, so it is not sent.
     shared = frame.sparkSession.sparkContext.broadcast(model)
 
     def tag_rows(rows: pa.Array) -> pa.Array:
-        return (_tag_texts if is_text else _tag_words)(shared.value, rows, tagset)
+        ready = shared.value or tagger.load()
+        return (_tag_texts if is_text else _tag_words)(ready, rows, tagset, columns)
 
-    function = functions.arrow_udf(tag_rows, _TOKENS if is_text else "array<string>")
-    return frame.withColumn(output, function(column))
+    more = dict.fromkeys(columns, "string")
+    if is_text:
+        item = f"array<{_struct(_TOKEN | more)}>"
+    else:
+        item = _struct({"tag": "string"} | more) if columns else "string"
+    return frame.withColumn(output, functions.arrow_udf(tag_rows, f"array<{item}>")(column))
 
 
 def train(
@@ -61,24 +76,39 @@ def train(
     return tagger.train(counts.treeAggregate(tagger.Counts([]), add, add), **options)
 
 
-def _tag_words(model: tagger.Tagger, rows: pa.Array, tagset: str | None) -> pa.Array:
+def _tag_words(
+    model: tagger.Tagger, rows: pa.Array, tagset: str | None, columns: Sequence[str]
+) -> pa.Array:
     offsets = np.append(0, rows.value_lengths().fill_null(0).to_numpy().cumsum())
     words = rows.flatten().to_numpy(zero_copy_only=False).tolist()
-    tags = model.tag_batch(Document(words, offsets), tagset=tagset).tags
-    return pa.ListArray.from_arrays(offsets, pa.array(tags, pa.string()), mask=rows.is_null())
+    tagged = model.tag_batch(Document(words, offsets), tagset=tagset, columns=columns)
+    items = pa.array(tagged.tags, pa.string())
+    if columns:
+        more = (pa.array(tagged.columns[name], pa.string()) for name in columns)
+        items = pa.StructArray.from_arrays([items, *more], ["tag", *columns])
+    return pa.ListArray.from_arrays(offsets, items, mask=rows.is_null())
 
 
-def _tag_texts(model: tagger.Tagger, rows: pa.Array, tagset: str | None) -> pa.Array:
-    token = pa.struct(
-        {"text": pa.string(), "start": pa.int64(), "end": pa.int64(), "tag": pa.string()}
-    )
-    fields = attrgetter(*token.names)
+def _tag_texts(
+    model: tagger.Tagger, rows: pa.Array, tagset: str | None, columns: Sequence[str]
+) -> pa.Array:
+    texts = model.tag_texts(rows.fill_null("").to_pylist(), tagset=tagset)
+    sentences = list(chain.from_iterable(texts))
+    tokens = list(chain.from_iterable(sentences))
+    # Arrow takes a flat column far faster than it takes nested lists.
+    kinds = _TOKEN | dict.fromkeys(columns, "string")
+    fields = [pa.array(list(map(attrgetter(name), tokens)), _ARROW[kinds[name]]) for name in kinds]
+    items = pa.StructArray.from_arrays(fields, list(kinds))
+    items = pa.ListArray.from_arrays(_offsets(sentences), items)
+    return pa.ListArray.from_arrays(_offsets(texts), items, mask=rows.is_null())
 
-    def tag_one(text: str) -> list[list[Any]]:
-        return [list(map(fields, tokens)) for tokens in model.tag_text(text, tagset=tagset)]
 
-    tagged = [text if text is None else tag_one(text) for text in rows.to_pylist()]
-    return pa.array(tagged, pa.list_(pa.list_(token)))
+def _offsets(groups: Sequence[Sized]) -> pa.Array:
+    return pa.array(np.cumsum([0, *map(len, groups)]), pa.int32())
+
+
+def _struct(kinds: dict[str, str]) -> str:
+    return f"struct<{', '.join(f'{name}: {kind}' for name, kind in kinds.items())}>"
 
 
 def _check_arrays(frame: DataFrame, *columns: str) -> None:

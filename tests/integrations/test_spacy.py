@@ -3,18 +3,20 @@
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.training import Example
 
 import tagger
+from tagger.integrations.given_tokens import _merged_features
 
 TEXT = "The ferry leaves the harbour at noon. Book that flight."
 
 
 @pytest.fixture
 def pipeline(tmp_path):
-    def build(model):
+    def build(model, **config):
         model.save(tmp_path / "model.tagger")
         nlp = spacy.blank("xx")
-        nlp.add_pipe("treebank_tagger", config={"model": str(tmp_path / "model.tagger")})
+        nlp.add_pipe("treebank_tagger", config={"model": str(tmp_path / "model.tagger"), **config})
         return nlp
 
     return build
@@ -72,3 +74,51 @@ def test_a_saved_pipeline_needs_no_other_file(pipeline, weak_model, tmp_path):
     assert not hasattr(nlp.get_pipe("treebank_tagger"), "model")
     assert tags_of(spacy.load(tmp_path / "saved")(TEXT)) == expected
     assert tags_of(type(nlp).from_config(nlp.config).from_bytes(data)(TEXT)) == expected
+
+
+def test_lemmas_and_features_with_a_multiword_token(pipeline, french_model):
+    doc = pipeline(french_model)("Il parle  du pays.")
+    assert [(t.text, t.tag_, t.pos_, t.lemma_, str(t.morph)) for t in doc] == [
+        ("Il", "PRON", "PRON", "il", "Person=3"),
+        ("parle", "VERB", "VERB", "parler", "Mood=Ind"),
+        (" ", "_SP", "SPACE", " ", ""),
+        ("du", "ADP+DET", "ADP", "de+le", "Definite=Def|Gender=Masc"),
+        ("pays", "NOUN", "NOUN", "pays", "Gender=Masc"),
+        (".", "PUNCT", "PUNCT", ".", ""),
+    ]
+    assert doc.has_annotation("MORPH", require_complete=True)
+
+
+def test_the_features_of_a_tokens_words_are_merged():
+    assert _merged_features(["Case=Dat|Number=Sing", "_", "Case=Acc"]) == "Case=Acc,Dat|Number=Sing"
+
+
+def test_columns_that_are_not_wanted_are_left_alone(pipeline, french_model):
+    nlp = pipeline(french_model, columns=["feats"])
+    doc = nlp(Doc(nlp.vocab, ["Il", "parle"], lemmas=["mine", "mine"]))
+    assert (doc[1].lemma_, str(doc[1].morph)) == ("mine", "Mood=Ind")
+
+
+@pytest.mark.parametrize("name", ["half_model", "french_model"])
+def test_a_batch_gives_what_each_doc_gives_alone(pipeline, request, name):
+    nlp = pipeline(request.getfixturevalue(name))
+
+    def docs():
+        texts = ["", TEXT, "Il parle du pays", " ", "du", "I don't mind", "the", "ferry", ""]
+        cut = Doc(nlp.vocab, ["the", "ferry", "du", "pays"], sent_starts=[True, True, False, True])
+        return [*map(nlp.make_doc, texts[:4]), cut, *map(nlp.make_doc, texts[4:])]
+
+    assert [doc.to_json() for doc in nlp.pipe(docs())] == [nlp(doc).to_json() for doc in docs()]
+
+
+def test_spacy_can_evaluate_it(pipeline, french_model):
+    nlp = pipeline(french_model)
+    gold = {
+        "tags": ["PRON", "NOUN"],
+        "pos": ["PRON", "VERB"],
+        "lemmas": ["lui", "parler"],
+        "morphs": ["Person=3", "Mood=Ind"],
+    }
+    scores = nlp.evaluate([Example.from_dict(nlp.make_doc("Il parle"), gold)])
+    assert [scores[f"{name}_acc"] for name in ("tag", "pos", "lemma", "morph")] == [0.5, 1, 0.5, 1]
+    assert nlp.pipe_labels == {"treebank_tagger": list(french_model.tags())}

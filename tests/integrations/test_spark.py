@@ -1,8 +1,8 @@
 """Spark's local mode gives what a single process gives."""
 
-import dataclasses
 import os
 import re
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -49,8 +49,24 @@ class TestInOneSession:
         text = "The café 🙂 opens. Book that flight."
         frame = session.createDataFrame([(text,), ("",), (None,)], "text string")
         tagged = spark.tag(frame, "text", half_model, output="sentences").collect()
-        expected = [list(map(dataclasses.astuple, tokens)) for tokens in half_model.tag_text(text)]
+        fields = attrgetter("text", "start", "end", "tag")
+        expected = [list(map(fields, tokens)) for tokens in half_model.tag_text(text)]
         assert [row.sentences for row in tagged] == [expected, [], None]
+
+    def test_lemmas_and_features(self, spark, session, french_model):
+        rows = [("Il parle du pays.", ["Il", "parle"]), (None, None)]
+        frame = session.createDataFrame(rows, "text string, words array<string>")
+        for name in frame.columns:
+            frame = spark.tag(frame, name, french_model, output=name, columns=["lemma", "feats"])
+        first, null = frame.collect()
+        assert first.text[0][2] == ("du", 9, 11, "ADP+DET", "de+le", "_+Definite=Def|Gender=Masc")
+        assert first.words[1].asDict() == {"tag": "VERB", "lemma": "parler", "feats": "Mood=Ind"}
+        assert null == (None, None)
+
+    def test_a_column_that_the_model_lacks_is_refused(self, spark, session, french_model):
+        frame = session.createDataFrame([("Il",)], "text string")
+        with pytest.raises(tagger.InputError, match="xpos"):
+            spark.tag(frame, "text", french_model, columns=["xpos"])
 
     def test_training_with_an_empty_partition(self, spark, session, sample_words, sample_tags):
         rows = list(zip(sample_words, sample_tags, strict=True))

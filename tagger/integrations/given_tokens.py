@@ -1,0 +1,87 @@
+"""Tagging tokens that another library cut, with our sentences and our multiword tokens.
+
+A model of French knows `de` and `le`, but not `du`. So a token that its tokenizer would open is
+opened for tagging, and the values of its words are joined again.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.document import EMPTY, Document, Positions
+from tagger.models import Tagger
+from tagger.models.annotation import JOINER
+
+
+class GivenTokens(NamedTuple):
+    """The tokens of many texts, in order and without those that are white space."""
+
+    texts: list[str]
+    tokens: list[str]
+    owners: Positions
+    """(tokens,): the text that each is from."""
+    starts: Positions
+    """(tokens,): where each begins in its text."""
+    sentences: Positions
+    """(tokens,): a number that changes from one sentence to the next."""
+    has_sentences: NDArray[np.bool_]
+    """(texts,): where this is false, `sentences` is ignored and the model finds them."""
+
+
+def annotate(model: Tagger, given: GivenTokens, columns: Collection[str]) -> Document:
+    """Return the tokens with their tag columns, and those of `columns`."""
+    ours, _, text_starts = model.tokenizer.split_texts(given.texts)
+    assert ours.starts is not None
+    starts = given.starts + text_starts[given.owners]
+    found = ours.starts[ours.offsets[:-1]].searchsorted(starts, "right")
+    sentences = np.where(given.has_sentences[given.owners], given.sentences, found)
+    is_edge = np.ones(len(starts) + 1, bool)
+    is_edge[1:-1] = (sentences[1:] != sentences[:-1]) | (given.owners[1:] != given.owners[:-1])
+    (offsets,) = is_edge.nonzero()
+
+    opened = _multiword_tokens(ours, given.tokens, starts)
+    if not opened:
+        return model.tag_batch(Document(given.tokens, offsets), columns=columns)
+    words: list[str] = []
+    done = 0
+    for position, parts in opened.items():
+        words += given.tokens[done:position] + parts
+        done = position + 1
+    words += given.tokens[done:]
+    widths = np.ones(len(starts), np.int64)
+    widths[list(opened)] = list(map(len, opened.values()))
+    firsts = np.append(0, widths.cumsum())
+
+    tagged = model.tag_batch(Document(words, firsts[offsets]), columns=columns)
+    joined = {}
+    for name, values in tagged.columns.items():
+        joined[name] = list(map(values.__getitem__, firsts[:-1].tolist()))
+        join = _merged_features if name == "feats" else JOINER.join
+        for position in opened:
+            joined[name][position] = join(values[firsts[position] : firsts[position + 1]])
+    return Document(given.tokens, offsets, columns=joined)
+
+
+def _multiword_tokens(ours: Document, tokens: list[str], starts: Positions) -> dict[int, list[str]]:
+    """The words of each given token that has the very span of a multiword token of ours."""
+    assert ours.starts is not None and ours.ends is not None
+    opened = {}
+    for first, stop in ours.ranges.tolist():
+        start, end = ours.starts[first], ours.ends[stop - 1]
+        position = int(starts.searchsorted(start, "right")) - 1
+        if position >= 0 and starts[position] == start and len(tokens[position]) == end - start:
+            opened[position] = ours.words[first:stop]
+    return opened
+
+
+def _merged_features(bundles: list[str]) -> str:
+    """All the features of some words. Where two disagree, both values are listed, as UD does."""
+    values: dict[str, set[str]] = {}
+    for feature in "|".join(bundles).split("|"):
+        name, equals, value = feature.partition("=")
+        if equals:
+            values.setdefault(name, set()).update(value.split(","))
+    features = (f"{name}={','.join(sorted(values[name]))}" for name in sorted(values))
+    return "|".join(features) or EMPTY

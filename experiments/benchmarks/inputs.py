@@ -12,7 +12,7 @@ from experiments.accuracy import OUT, penn_sample
 from experiments.benchmarks.timing import scaled
 from experiments.peers import Words, words_of
 from tagger.models.loading import BUNDLED
-from tagger.sentences import Corpus
+from tagger.sentences import Corpus, Sentence
 
 WORK = (OUT / "benchmarks").resolve()
 SMALL = 10_000  # tokens
@@ -62,7 +62,8 @@ def training(name: str) -> Corpus:
     if name == "treebank":
         corpus = penn_sample("train")
         return Corpus(corpus[: scaled(len(corpus), least=40)])
-    return Corpus(map(list, tagger.read_corpus(conllu(name), tagset=CORPORA[name][1])))
+    corpus = tagger.read_corpus(conllu(name), tagset=CORPORA[name][1])
+    return Corpus(Sentence(list(sentence)) for sentence in corpus)
 
 
 @functools.cache

@@ -40,8 +40,8 @@ def time_workers(
 ) -> dict[str, float]:
     """Seconds of wall time for each column of texts or of word lists, from Parquet to its tags.
 
-    Starting the session and its workers is not timed. Sending them the model is, and the model has
-    seen none of the text.
+    Starting the session and its workers is not timed. Sending them a `model` is. They have the
+    bundled one already, and of the text it has seen only the rows of the warm-up.
     """
     times = {}
     with tempfile.TemporaryDirectory() as folder, local_session(workers) as session:

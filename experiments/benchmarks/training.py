@@ -10,6 +10,7 @@ from experiments.benchmarks import commands, inputs, peers
 from experiments.benchmarks.inputs import CORPORA, WORK, size
 from experiments.benchmarks.tagging import MODELS
 from experiments.benchmarks.timing import AtLeast, AtMost, Growth, Row, seconds
+from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import documents_of
 from tagger.text import Tokenizer, normalize
 
@@ -64,10 +65,12 @@ def _training_other_parts() -> Iterator[Row]:
         counts = Counter(normalize(word) for document in documents for word in document.words)
         trainers: dict[str, Callable[..., object]] = {
             "Tokenizer": partial(Tokenizer.train, counts),
+            "FEATS": FeaturePredictor.train,
+            "Lemma": Lemmatizer.train,
         }
         return Row(f"{part} training", title, seconds(trainers[part], documents.copy), unit="s")
 
-    for part in ("Tokenizer",):
+    for part in ("Tokenizer", "FEATS", "Lemma"):
         yield row(part, "fr_sequoia", "French train")
     yield row("Tokenizer", "th_tud", "Thai train")
 

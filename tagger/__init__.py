@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tagger.errors import CorpusNotFoundError, InputError, ModelError, NoPathError, TaggerError
+from tagger.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from tagger.evaluation import Evaluation as Evaluation
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
     from tagger.models.explanation import explain as explain
     from tagger.models.tokens import Token as Token
     from tagger.models.training import train as train
-
-__version__ = "0.1.0"
 
 # Each name is imported on first use, so that `tagger --help` does not wait for NumPy.
 _EXPORTS = {

@@ -14,6 +14,7 @@ from typing import Any, cast
 import click
 
 from tagger import __version__
+from tagger.cli.tables import visible
 from tagger.errors import OptionError, TaggerError
 
 # The command `name` is the function `name` in tagger/cli/name.py. It is imported only when it
@@ -65,16 +66,21 @@ class Commands(click.Group):
             _discard_output()
             ctx.exit(PIPE_CLOSED)
         except OptionError as error:
-            raise click.UsageError(str(error)) from error
+            raise click.UsageError(_shown(error)) from error
         except TaggerError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(_shown(error)) from error
         except OSError as error:
             if error.filename is None:
                 _discard_output()
             place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+            raise click.ClickException(_shown(f"{place}{error.strerror or error}.")) from error
         except MemoryError as error:
             raise click.ClickException("out of memory. Try a smaller input.") from error
+
+
+def _shown(message: object) -> str:
+    """A message may quote a corpus or a file's name, whose control characters must not act."""
+    return "\n".join(map(visible, str(message).split("\n")))
 
 
 def _prepare_streams() -> None:

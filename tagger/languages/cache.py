@@ -12,13 +12,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import tagger
 from tagger import models
 from tagger.errors import CorpusNotFoundError, InputError, ModelError
 from tagger.files import PathLike, write_atomically
 from tagger.languages.catalogue import Treebank, look_up
 from tagger.languages.downloads import download, treebank_url
 from tagger.storage.container import FORMAT
+from tagger.version import __version__
 
 # Notices are warnings, since Python shows those on standard error when logging is not set up.
 log = logging.getLogger("tagger.languages")
@@ -35,7 +35,7 @@ def cache_folder() -> Path:
 
 def model_path(treebank: Treebank) -> Path:
     """Where its model is kept. The path names all that decides the model, so none is stale."""
-    return _folder_of(treebank) / f"{tagger.__version__}-format{FORMAT}.tagger"
+    return _folder_of(treebank) / f"{__version__}-format{FORMAT}.tagger"
 
 
 def model_of(code: str, source: PathLike | None = None) -> models.Tagger:

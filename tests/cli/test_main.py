@@ -40,3 +40,8 @@ def test_an_unknown_command_is_bad_usage():
 def test_shell_completion():
     words = {"_TAGGER_COMPLETE": "bash_complete", "COMP_WORDS": "tagger tag --format j"}
     assert CliRunner().invoke(main, env=words | {"COMP_CWORD": "3"}).stdout == "plain,jsonl\n"
+
+
+def test_an_error_shows_control_characters_and_does_not_send_them():
+    message = CliRunner().invoke(main, ["info", "a\x1b]0;title\x07"], color=True).stderr
+    assert message.startswith(r"Error: a\x1b]0;title\x07: ")

@@ -166,7 +166,7 @@ def test_damaged_files_are_made_again(toy, server, damage):
 
 def test_a_new_version_or_commit_does_not_get_the_old_model(toy, copy, server, monkeypatch):
     tagger.load(language="xx")
-    monkeypatch.setattr(tagger, "__version__", "99")
+    monkeypatch.setattr(cache, "__version__", "99")
     tagger.load(language="xx")
     assert sum(name.endswith(".tagger") for name in kept(toy)) == 2
     assert len(server.asked) == 3
@@ -205,6 +205,17 @@ def test_the_list_shows_licences_and_what_is_cached():
     assert [code for code, entry in entries.items() if entry["cached"]] == ["en", "xx"]
     assert (entries["fr"]["treebank"], entries["fr_sequoia"]["licence"]) == ("fr_gsd", "LGPL-LR")
     assert "xx Toy xx_toy CC BY-NC-SA 4.0 cached 300" in " ".join(run("languages").stdout.split())
+
+
+def test_each_command_takes_a_language_as_it_takes_its_model(toy, copy):
+    tagger.load(language="xx")
+    for arguments in (["tag"], ["evaluate", copy, "--json"], ["explain", "Go."]):
+        by_code, by_path = (
+            run(*arguments, *choice, input="Il parle du pays.")
+            for choice in (["--language", "xx"], ["-m", cache.model_path(toy)])
+        )
+        assert (by_code.exit_code, by_code.output) == (0, by_path.output)
+    assert FILES[0] in run("info", "--language", "xx").stdout
 
 
 def test_english_is_the_bundled_model(server):

@@ -48,7 +48,8 @@ class Labels:
             others: Table = counts[kinds[words]].toarray()
             others[np.arange(len(words)), self.gold[words]] -= 1
             others += _PSEUDO_COUNT * (fallback or self.overall)(words)
-            return others / others.sum(1, keepdims=True)
+            others /= others.sum(1, keepdims=True)
+            return others
 
         return witness
 
@@ -63,7 +64,8 @@ class Labels:
             left = np.maximum(1 - given.sum(1, keepdims=True), _LEAST_UNLISTED)
             shares = np.where(given, 0, self.shares)
             shares /= np.maximum(shares.sum(1, keepdims=True), _LEAST_UNLISTED)
-            return np.where(given, given, np.minimum(left * shares, _LISTED)).astype(np.float32)
+            unlisted = np.minimum(left * shares, _LISTED)
+            return np.asarray(np.where(given, given, unlisted), np.float32)
 
         return witness
 

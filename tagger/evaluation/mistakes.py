@@ -13,7 +13,7 @@ class Mistake(NamedTuple):
     predicted: str
     times: int
     places: list[tuple[int, int]]
-    """The first few: each is a gold word's number in the corpus, and the one after the last."""
+    """A few: each is a gold word's number in the corpus, and the one after the last."""
 
 
 class Mistakes:
@@ -25,8 +25,11 @@ class Mistakes:
 
     def add(self, gold: str, predicted: str, first: int, last: int) -> None:
         self._times[gold, predicted] += 1
-        if self._times[gold, predicted] <= PLACES:
-            self._places[gold, predicted].append((first, last))
+        times, places = self._times[gold, predicted], self._places[gold, predicted]
+        if times <= PLACES:
+            places.append((first, last))
+        elif times.bit_count() == 1:  # a later one at each doubling, to spread them over the corpus
+            places[:] = [*places[1:], (first, last)]
 
     def top(self, limit: int = 10) -> list[Mistake]:
         """The most frequent kinds."""

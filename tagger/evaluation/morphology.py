@@ -1,11 +1,12 @@
 """When FEATS and lemmas are wrong, by the rules of the Universal Dependencies scorer."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from tagger.document import EMPTY
 
 Differences = list[tuple[str, str]]
-"""Pairs of what the corpus has and what the model gave. None means that the word is right."""
+"""Pairs of what the corpus has and what the model gave. A word that is right has none."""
 
 # The scorer's own list, from the CoNLL 2018 shared task. Other features do not count.
 SCORED_FEATURES = frozenset(
@@ -30,7 +31,10 @@ def lemma_differences(gold: str, predicted: str) -> Differences:
     return [] if gold in (predicted, EMPTY) else [(gold, predicted)]
 
 
-DIFFERENCES = {"feats": feature_differences, "lemma": lemma_differences}
+DIFFERENCES: dict[str, Callable[[str, str], Differences]] = {
+    "feats": feature_differences,
+    "lemma": lemma_differences,
+}
 """The columns that are scored beside the tags."""
 
 

@@ -98,8 +98,9 @@ class RawRun:
         self._tally.add(gold, predicted)
         pairs = zip(gold.tags, partners, strict=True)
         self._paired_without_tag += sum(tag == EMPTY and at != UNPAIRED for tag, at in pairs)
-        for column in (self._found, *self._labels.values()):
-            del column[:taken]
+        del self._found[:taken]
+        for labels in self._labels.values():
+            del labels[:taken]
 
 
 class _Cuts:

@@ -31,7 +31,7 @@ def with_text(document: Document) -> Document:
         if first:
             gaps[first] = "\n\n" if first in breaks else " "
     lengths = np.array(list(map(len, written)), np.int64)
-    ends = np.cumsum(lengths + list(map(len, gaps)))
+    ends = np.cumsum(lengths + np.fromiter(map(len, gaps), np.int64))
     text = "".join(map(str.__add__, gaps, written)) + " "
     return document._replace(text=text, starts=ends - lengths, ends=ends)
 

@@ -1,8 +1,6 @@
 """The gold tags that are most likely to be wrong, judged by models that did not train on them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
 from numbers import Integral
 from typing import NamedTuple
 
@@ -21,7 +19,7 @@ from tagger.progress import progress
 from tagger.sentences import PLAIN_TAGS
 
 FOLDS = 10
-METHODS = {"crf": {"epochs": 4}, "hmm": {}}
+EPOCHS = 4  # of the CRF. More find no more errors, and nor does an HMM beside it.
 # Chosen on the train splits of French and Turkish, with planted errors.
 RARITY = 0.5  # a rare tag is unlikely even where it is right, so this much of that is forgiven
 SAYS = (1, 3)  # of the two juries
@@ -69,9 +67,7 @@ def suspects(
     doubts = [
         doubt
         for name in tagsets
-        for doubt in _doubts(
-            pool, name, [chances[method, name] for method in METHODS], repeats[name]
-        )
+        for doubt in _doubts(pool, name, chances[name], repeats[name])
         if not phrases or repeats[name].rival(doubt.word) is not None
     ]
     strongest: dict[int, _Doubt] = {}  # a word is listed once, though both its tags are in doubt
@@ -80,14 +76,13 @@ def suspects(
     return [_suspect(pool, doubt, repeats[doubt.tagset]) for doubt in [*strongest.values()][:top]]
 
 
-def _held_out_chances(pool: Pool, tagsets: Sequence[str]) -> dict[tuple[str, str], Chances]:
-    """By method and tag set. A fold is every tenth sentence, so most of its words are known."""
+def _held_out_chances(pool: Pool, tagsets: Sequence[str]) -> dict[str, Chances]:
+    """By tag set. A fold is every tenth sentence, so most of its words are known."""
     folds = np.arange(len(pool)) % FOLDS
-    rounds = list(product(np.unique(folds), METHODS))
-    chances = defaultdict(list)
-    for fold, method in progress(rounds, "Training", " models"):
+    chances: dict[str, Chances] = {name: [] for name in tagsets}
+    for fold in progress(np.unique(folds), "Training", " models"):
         training, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        model = train(pool.part(training, tagsets), method=method, columns=(), **METHODS[method])
+        model = train(pool.part(training, tagsets), method="crf", epochs=EPOCHS, columns=())
         (part,) = pool.part(held_out).excerpts()
         words = np.flatnonzero(pool.words_in(held_out)).tolist()
         for name in tagsets:
@@ -97,20 +92,20 @@ def _held_out_chances(pool: Pool, tagsets: Sequence[str]) -> dict[tuple[str, str
                 probabilities=True,
             )
             assert tagged.probabilities and tagged.alternatives
-            chances[method, name] += zip(words, tagged.tags, tagged.probabilities, strict=True)
+            chances[name] += zip(words, tagged.tags, tagged.probabilities, strict=True)
             for word, others in zip(words, tagged.alternatives, strict=True):
-                chances[method, name] += [(word, *other) for other in others]
+                chances[name] += [(word, *other) for other in others]
     return chances
 
 
-def _doubts(pool: Pool, tagset: str, models: list[Chances], phrases: Phrases) -> Iterator[_Doubt]:
+def _doubts(pool: Pool, tagset: str, chances: Chances, phrases: Phrases) -> Iterator[_Doubt]:
     """The words for which a jury prefers another tag, or whose phrase has another elsewhere.
 
     One jury hears only of the text. If the corpus has other columns, a second hears of those too.
     It cannot stand alone, since an error that was copied into those columns would convince it.
     """
     labels = Labels(pool.columns[tagset])
-    witnesses = [*map(labels.of_model, models), *_text_witnesses(pool, tagset, labels, phrases)]
+    witnesses = [labels.of_model(chances), *_text_witnesses(pool, tagset, labels, phrases)]
     juries = [len(witnesses)]  # each hears this many of the witnesses
     if others := [column for name, column in pool.columns.items() if name != tagset]:
         witnesses += map(labels.of_alike, others)
@@ -124,6 +119,7 @@ def _doubts(pool: Pool, tagset: str, models: list[Chances], phrases: Phrases) ->
         testimony = labels.testimony(witnesses, words)
         weights = weights or [labels.weights(testimony[..., :heard], words) for heard in juries]
         scores = np.array([testimony[..., : len(each)] @ each for each in weights])
+        scores[..., [tag == EMPTY for tag in labels.tags]] = -np.inf
         yield from _weighed(labels, tagset, words, special.log_softmax(scores, axis=2), phrases)
 
 
@@ -138,14 +134,13 @@ def _weighed(
     overruled = (verdicts.argmax(2) != gold).any(0)
     chances = np.exp(verdicts).mean(0)
     chances[rows, gold] = -1
-    chances[:, [tag == EMPTY for tag in labels.tags]] = -1
     for row, (word, tag) in enumerate(zip(words.tolist(), chances.argmax(1), strict=True)):
         if overruled[row] or phrases.rival(word) is not None:
             yield _Doubt(strengths[row], word, tagset, labels.tags[tag], float(chances[row, tag]))
 
 
 def _text_witnesses(pool: Pool, tagset: str, labels: Labels, phrases: Phrases) -> list[Witness]:
-    """Counts add to the models what those cannot see: the neighbours' gold tags, and rare stems."""
+    """Counts add to the CRF what it cannot see: the neighbours' gold tags, and rare stems."""
     words = [word.lower() for word in pool.words]
     before, after = pool.neighbours(pool.columns[tagset])
     alike = labels.of_alike

@@ -115,6 +115,12 @@ def test_control_characters_are_shown_and_not_sent(evaluate, tmp_path):
     assert not {"\x1b", "\x07"} & set(output)
 
 
+def test_an_error_does_not_send_control_characters_either(evaluate, tmp_path):
+    (tmp_path / "gold.tsv").write_text("Der\t\x1b]0;hi\x07\nHund\tSUBST\nbellt\tVVFIN\n")
+    outcome = evaluate(corpus="gold.tsv")
+    assert (outcome.exit_code, r"\x1b]0;hi\x07" in outcome.stderr) == (1, True)
+
+
 def test_scoring_the_training_data_is_never_silent(evaluate, sample_corpus, tmp_path):
     (tmp_path / "parts").mkdir()
     for name, part in (("learn.txt", sample_corpus[:30]), ("heldout.txt", sample_corpus[30:])):

@@ -44,6 +44,7 @@ def test_a_word_without_a_tag_is_not_suspect():
     corpus = toy_corpus()
     corpus[30][2] = ("bird", "_")
     assert tagger.suspects(corpus) == []
+    assert tagger.suspects([[("a", "A"), ("b", "_")]] * 20 + [[("a", "A"), ("b", "A")]]) == []
 
 
 def test_two_sentences_are_enough():

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from tagger.document import EMPTY, Document
+from tagger.document import EMPTY, Document, Positions
 from tagger.evaluation.alignment import UNPAIRED, Word, align, place
 from tagger.evaluation.mistakes import Agreement, Matches, Mistakes
 from tagger.evaluation.result import MISSED, Evaluation, RawEvaluation
@@ -90,7 +90,8 @@ class RawRun:
         taken = bisect_left(self._found, end, key=_start)
         found = self._found[:taken]
         partners = align(expected, found)
-        self._cuts.add(expected, found, partners, self._tally.size)
+        self._cuts.add_words(expected, found, partners, self._tally.size)
+        self._cuts.add_sentences(expected, gold.offsets, found, self._tally.size)
         predicted = {
             name: [MISSED if partner == UNPAIRED else labels[partner] for partner in partners]
             for name, labels in self._labels.items()
@@ -111,11 +112,10 @@ class _Cuts:
         self.right_sentences: list[bool] = []
         self.wrong_words, self.wrong_breaks = Mistakes(), Mistakes()
 
-    def add(self, gold: list[Word], found: list[Word], partners: list[int], offset: int) -> None:
+    def add_words(self, gold: list[Word], found: list[Word], partners: list[int], offset: int) -> None:
         """`offset` is how many gold words came before these."""
         self.found_words += len(found)
         self.right_words += len(partners) - partners.count(UNPAIRED)
-        self._add_sentences(gold, found, offset)
         # Between two pairs of partners lie the words that are cut differently.
         paired = [pair for pair in enumerate(partners) if pair[1] != UNPAIRED]
         for before, after in pairwise([(-1, -1), *paired, (len(gold), len(found))]):
@@ -124,19 +124,17 @@ class _Cuts:
                 cuts = _shown(gold[first:last]), _shown(found[before[1] + 1 : after[1]])
                 self.wrong_words.add(*cuts, offset + first, offset + last)
 
-    def _add_sentences(self, gold: list[Word], found: list[Word], offset: int) -> None:
-        expected, given = _sentences(gold), _sentences(found)
+    def add_sentences(self, gold: list[Word], bounds: Positions, found: list[Word], offset: int) -> None:
+        """`bounds` are those of the gold sentences. The model's may run on into the next piece."""
+        expected = [(gold[first].start, gold[first].sentence_end) for first in bounds[:-1]]
+        given = {word.start: word.sentence_end for word in found if word.start == word.sentence_start}
         self.found_sentences += len(given)
-        self.right_sentences += [given.get(start) == end for start, end in expected.items()]
-        for start in sorted(expected.keys() ^ given.keys()):
+        self.right_sentences += [given.get(start) == end for start, end in expected]
+        starts = {start for start, _ in expected}
+        for start in sorted(starts ^ given.keys()):
             word = offset + bisect_left(gold, start, hi=len(gold) - 1, key=_start)
-            kinds = (BREAK, NO_BREAK) if start in expected else (NO_BREAK, BREAK)
+            kinds = (BREAK, NO_BREAK) if start in starts else (NO_BREAK, BREAK)
             self.wrong_breaks.add(*kinds, max(word - 1, 0), word + 1)
-
-
-def _sentences(words: list[Word]) -> dict[int, int]:
-    """The start and the end of each sentence that begins among these words."""
-    return {word.start: word.sentence_end for word in words if word.start == word.sentence_start}
 
 
 def _shown(words: list[Word]) -> str:

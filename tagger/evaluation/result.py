@@ -109,9 +109,9 @@ class Evaluation:
 
     def without_missed(self) -> "Evaluation":
         """The tags' result apart from the tokenizer's: only on the words that it found, if any."""
-        if not (self.raw and self.raw.words.correct and MISSED in self.tags):
+        found = np.array([tag != MISSED for tag in self.tags])[self.predicted]
+        if found.all() or not found.any():
             return self
-        found = self.predicted != self.tags.index(MISSED)
         scored = self.scored.copy()
         scored[self.scored] = found
         gold, predicted, known = self.gold[found], self.predicted[found], self.known[found]

@@ -76,7 +76,7 @@ class Tally:
         gold, predicted = np.concatenate(self._gold), np.concatenate(self._predicted)
         if not gold.size:
             raise InputError(
-                f"the corpus has no {self._tagset.upper()} tags, so there is nothing to score. "
+                f"no word has a gold {self._tagset.upper()} tag, so there is nothing to score. "
                 "Choose another --tagset."
             )
         offsets = np.concatenate(self._lengths).cumsum()

@@ -105,6 +105,11 @@ def test_spaces_and_invisible_characters_do_not_shift_the_alignment():
     assert score([gold]).words == (3, 4, 2)
 
 
+def test_a_sentence_that_cannot_be_seen_is_only_missed(half_model):
+    result = tagger.evaluate(half_model, [[("\u200b", "NN")], [("The", "DT")]], raw=True)
+    assert (result.raw.sentences, result.sentence_accuracy) == ((2, 1, 1), 0.5)
+
+
 def test_text_is_made_for_sentences_that_have_none():
     gold = [
         sentence("``/`` It/PRP is/VBZ n't/RB $/$ 1\\/2/CD ,/, ''/'' she/PRP said/VBD ./."),

@@ -164,7 +164,7 @@ def test_tags_that_a_small_model_never_saw_are_only_mistakes(sample_corpus):
         ([[("to", "TO", "O")]], "sentence 1: expected a list"),
         ([[("to", None)]], "sentence 1: expected a list"),
         ([[("to", "")]], "'to' has no tag"),
-        ([[("to", "_")]], "no XPOS tags"),
+        ([[("to", "_")]], "no word has a gold XPOS tag"),
         ([[("NN", f"word{index}") for index in range(5000)]], "word comes before its tag"),
     ],
 )

@@ -86,7 +86,7 @@ def evaluate(
     models += [] if against is None else [tagger.load(against)]
     corpus = tagger.open_corpus(source, tagset=tagset, encoding=encoding, split="test")
     note(f"Evaluating on {corpus.name}")
-    tagset, gold = read_gold(models, corpus, tagset)
+    tagset, gold = read_gold(models, corpus, tagset, raw)
     if lexicon:
         models[0] = restricted(models[0], lexicon, tagset, encoding)
     probabilities |= report is not None and not raw

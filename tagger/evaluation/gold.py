@@ -12,7 +12,7 @@ from tagger.errors import InputError
 from tagger.evaluation.morphology import DIFFERENCES
 from tagger.evaluation.result import Evaluation, most_first
 from tagger.models import Tagger
-from tagger.sentences import PLAIN_TAGS, documents_of
+from tagger.sentences import PLAIN_TAGS, documents_of, excerpts_of
 
 GoldSentence = Sequence[tuple[str, str]]
 
@@ -29,12 +29,19 @@ _LONGEST_GAP = 5
 
 
 def read_gold(
-    models: Sequence[Tagger], gold: Iterable[GoldSentence], tagset: str | None
+    models: Sequence[Tagger], gold: Iterable[GoldSentence], tagset: str | None, raw: bool = False
 ) -> tuple[str, Iterator[Document]]:
-    """Return the tag set to score, and the corpus in pieces whose `tags` are the gold ones."""
+    """Return the tag set to score, and the corpus in pieces whose `tags` are the gold ones.
+
+    Rebuilding the text costs as much as tagging it, so only `raw` pieces have one.
+    """
     if isinstance(gold, str | PathLike):
         raise InputError(f"expected tagged sentences. Read them with read_corpus({gold!r}).")
-    documents = documents_of(gold)
+    if raw:
+        documents = documents_of(gold)
+    else:
+        excerpts = excerpts_of(gold)
+        documents = (Document(each.words, each.offsets, columns=each.columns) for each in excerpts)
     first = next(documents, None)
     if first is None:
         raise InputError("the corpus has no tagged words, so there is nothing to score.")

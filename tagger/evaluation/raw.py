@@ -112,7 +112,9 @@ class _Cuts:
         self.right_sentences: list[bool] = []
         self.wrong_words, self.wrong_breaks = Mistakes(), Mistakes()
 
-    def add_words(self, gold: list[Word], found: list[Word], partners: list[int], offset: int) -> None:
+    def add_words(
+        self, gold: list[Word], found: list[Word], partners: list[int], offset: int
+    ) -> None:
         """`offset` is how many gold words came before these."""
         self.found_words += len(found)
         self.right_words += len(partners) - partners.count(UNPAIRED)
@@ -124,10 +126,14 @@ class _Cuts:
                 cuts = _shown(gold[first:last]), _shown(found[before[1] + 1 : after[1]])
                 self.wrong_words.add(*cuts, offset + first, offset + last)
 
-    def add_sentences(self, gold: list[Word], bounds: Positions, found: list[Word], offset: int) -> None:
+    def add_sentences(
+        self, gold: list[Word], bounds: Positions, found: list[Word], offset: int
+    ) -> None:
         """`bounds` are those of the gold sentences. The model's may run on into the next piece."""
         expected = [(gold[first].start, gold[first].sentence_end) for first in bounds[:-1]]
-        given = {word.start: word.sentence_end for word in found if word.start == word.sentence_start}
+        given = {
+            word.start: word.sentence_end for word in found if word.start == word.sentence_start
+        }
         self.found_sentences += len(given)
         self.right_sentences += [given.get(start) == end for start, end in expected]
         starts = {start for start, _ in expected}

@@ -35,7 +35,7 @@ def evaluate(
     the model and the corpus share. `probabilities` adds calibration to the result. With `raw` the
     model gets the corpus's text, not its words. A corpus in another tag set is an error.
     """
-    tagset, documents = read_gold([model], gold, tagset)
+    tagset, documents = read_gold([model], gold, tagset, raw)
     return evaluate_all([model], documents, tagset, beam, probabilities, raw)[0]
 
 
@@ -87,7 +87,7 @@ class Run:
 
     def add(self, gold: Document) -> Document:
         """Return the model's output."""
-        # Only the words: their spans would turn quotes, and the tags would differ from `predict`'s.
+        # Only the words, so that no gold column can reach the model.
         tagged = self._model.tag_batch(
             Document(gold.words, gold.offsets),
             tagset=self._tagset,

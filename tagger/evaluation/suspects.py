@@ -19,7 +19,7 @@ from tagger.progress import progress
 from tagger.sentences import PLAIN_TAGS
 
 FOLDS = 10
-EPOCHS = 4  # of the CRF. More find no more errors, and nor does an HMM beside it.
+EPOCHS = 4  # of the CRF. More passes, or an HMM beside it, find hardly any more errors.
 # Chosen on the train splits of French and Turkish, with planted errors.
 RARITY = 0.5  # a rare tag is unlikely even where it is right, so this much of that is forgiven
 SAYS = (1, 3)  # of the two juries

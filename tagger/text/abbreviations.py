@@ -98,8 +98,7 @@ class Abbreviations:
         is_unit = previous == "°" or (previous[:1].isdigit() and len(previous) != len("1999"))
         if is_unit or previous.lower() in self._conventions.lettered:
             return DOUBTFUL
-        may_be_last = previous.isalpha() and previous.lower() not in self._conventions.linking
-        return DOUBTFUL if may_be_last and self._starts_sentence(after) else ABBREVIATION
+        return DOUBTFUL if previous.isalpha() and self._starts_sentence(after) else ABBREVIATION
 
     def _reconsidered(self, kind: int, word: str, before: list[str], after: list[str]) -> int:
         """A listed word can be something else as well: 5 ms, Elm Dr, Phil. Trans. Roy. Soc."""
@@ -185,7 +184,7 @@ class Abbreviations:
         rest = [token for token in after[position : position + 4] if not token[:1].isupper()]
         if rest and (rest[0][:1].isdigit() or rest[0] == "§"):
             if rest[0] == "§":
-                return bool(links or earlier)
+                return bool(links) or before[1] == "." or self._is_clipped(word)
             is_next = after[position] == rest[0]
             needed = 1 + self._known.is_name(word) + (not is_next and not self._is_clipped(word))
             return len(links) + bool(earlier) >= needed and (is_next or len(earlier) != 1)

@@ -37,6 +37,7 @@ _VARIANTS = {
     "°": "°",
     "²": "⁰¹²³⁴⁵⁶⁷⁸⁹⁻",
     "†": "†‡",
+    "→": "→⇒",
     # The last three are Word's bullets, as they come out of a PDF.
     "•": "•‣⁃∙◦▪▫■□●○◆◇▶►▸➢➤☐☑☒✓✔❖\uf0a7\uf0b7\uf0d8",
     "\u200d": "\u200d",

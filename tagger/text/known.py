@@ -74,4 +74,4 @@ class KnownWords:
             return True
         # A whole number and a letter are as often the name of a seat, a flat or a figure.
         is_quantity = "." in number or before.lower() in conventions.linking
-        return letters in "ACF" and is_quantity
+        return (letters in "ACFvw" and is_quantity) or (letters == "s" and "." in number)

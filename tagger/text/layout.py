@@ -27,7 +27,10 @@ FARTHEST_SIBLING = cython.declare(Index, 1000)  # characters from one marker to 
 LONGEST_HEADING = cython.declare(Index, 80)  # characters
 SHORT_LINE = cython.declare(Index, 30)  # characters: few columns are narrower
 FEW_WORDS = cython.declare(Index, 4)
-FULL = cython.declare(cython.double, 0.75)  # of the width: wrapping leaves no line emptier
+FULL = cython.declare(
+    cython.double, 0.6
+)  # of the width: prose and most verse leave no line emptier
+NEARLY_FULL = cython.declare(cython.double, 0.8)  # enough for a line of capitalized words
 
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
 _NUMERALS = {numeral: value for value, numeral in enumerate(_ROMAN, 1)}
@@ -152,11 +155,11 @@ class _Page(Tokens):
             line.kind = WHOLE
         elif mark == "•":
             line.kind, line.body = BULLET, body
-        elif mark in "-–—*+·☺" and (is_spaced or (mark == "-" and self.is_capital(body))):
+        elif mark in "-–—*+·→☺" and (is_spaced or (mark == "-" and self.is_capital(body))):
             line.kind, line.body, line.style = DASH, body, mark
         elif (body := label_end(self, token)) and self.is_spaced(body - 1):
             self.read_label(line, token + (mark in "(["), body)
-        elif body := self.field_end(token):
+        elif token < (body := self.field_end(token)) < line.end:
             line.kind, line.body = FIELD, body
             line.style = "name:" if mark.islower() else "Name:"
         elif mark.isdigit() and is_spaced:
@@ -233,7 +236,7 @@ class _Page(Tokens):
             return False
         is_next: cython.bint = earlier is above or above.indent > earlier.indent
         if line.kind == DASH:
-            return is_firm or (is_next and (line.style in "-*+☺" or self.is_capital(line.body)))
+            return is_firm or (is_next and (line.style in "-*+→☺" or self.is_capital(line.body)))
         if line.kind == QUANTITY:
             return is_firm and is_next and above.width <= 2 * SHORT_LINE
         return is_firm and (is_next or self.is_capital(line.first))
@@ -292,13 +295,15 @@ class _Page(Tokens):
         if self.final(last) == ",":  # Dear Ann,
             return starts_sentence and last - above.body <= FEW_WORDS and self.is_title(above)
         is_short: cython.bint = last - above.body < FEW_WORDS
-        if starts_sentence and (in_item or has_room or is_short):
+        ends_item: cython.bint = in_item and self.lists_of(word) & OPENER
+        if starts_sentence and (ends_item or has_room or is_short):
             return True
         if self.is_title(above):
             is_one_word: cython.bint = last == above.body or self.final(last) == ":"
-            is_listed: cython.bint = above.width <= SHORT_LINE and self.is_title(line)
+            is_stacked: cython.bint = above.width <= SHORT_LINE and self.is_title(line)
             is_open: cython.bint = self.final(self.last_word(line)) not in ".!?"
-            return starts_sentence or has_room or is_one_word or (is_listed and is_open)
+            has_room = above.width + self.length(word) < NEARLY_FULL * width
+            return starts_sentence or has_room or is_one_word or (is_stacked and is_open)
         return has_room and (in_item or self.final(last) == ":")
 
     @cython.cfunc

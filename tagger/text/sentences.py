@@ -18,6 +18,7 @@ from tagger.document import MAX_TOKEN_LENGTH
 from tagger.errors import InputError
 from tagger.text import abbreviations, flags
 from tagger.text.abbreviations import Abbreviations
+from tagger.text.speech import names_speaker
 
 MAX_SENTENCE_LENGTH = 100_000  # characters; running prose is cut at the next space
 
@@ -215,16 +216,10 @@ class _Splitter(Tokens):
             return TITLE
         if not lists & ABBREVIATED and not self.is_suspect(token - 1):
             return ORDINARY
-        following: list[str] = []
-        after: Index = token
-        for _ in range(abbreviations.LOOK_AHEAD):
-            after = self.past_asides(after + 1)
-            following.append(self.spelling(after))
         first: Index = self.past_asides(self.floor)
         is_cased = self.is_capital(first + (self.initial(first) in "\"'(-•"))
-        return self.judge.kind(
-            self.spelling(token - 1), self.words_before(token - 1), following, is_cased
-        )
+        before, after = self.words_before(token - 1), self.words_from(token + 1)
+        return self.judge.kind(self.spelling(token - 1), before, after, is_cased)
 
     @cython.cfunc
     def is_suspect(self, word: Index) -> cython.bint:
@@ -261,6 +256,15 @@ class _Splitter(Tokens):
         return words
 
     @cython.cfunc
+    def words_from(self, token: Index) -> list[str]:
+        """The next few tokens, apart from markup."""
+        words: list[str] = []
+        for _ in range(abbreviations.LOOK_AHEAD):
+            token = self.past_asides(token) + 1
+            words.append(self.spelling(token - 1))
+        return words
+
+    @cython.cfunc
     def ends_label(self, token: Index, after: Index) -> cython.bint:
         """Whether a stop is that of a label: `2.` or, at the start of a line, `Step 2.`"""
         name: Index = token - 1
@@ -270,7 +274,7 @@ class _Splitter(Tokens):
         if is_number and self.length(name) <= 2 and self.initial(name - 1) in ":*":
             return True
         first: Index = self.past_asides(self.floor)
-        first = self.past_asides(first + (self.initial(first) in "-–—*+•(["))
+        first = self.past_asides(first + (self.initial(first) in "-–—*+•§(["))
         starts_line: cython.bint = self.flags[self.floor] & (BEGINS | NEW_LINE)
         if name == first:
             return starts_line or not is_number or self.length(name) <= 2
@@ -337,12 +341,24 @@ class _Splitter(Tokens):
         if self.bracket and self.initial(after - 1) == ")" and token <= self.bracket + CRY:
             return self.is_opener(word)
         if after > token + 1:
-            return not is_lower and not self.names_speaker(self.past_asides(after))
+            if is_lower or not self.is_capital(self.past_asides(after)):
+                return not is_lower
+            has_speaker = names_speaker(self.words_from(after), self.conventions)
+            return not has_speaker or self.is_announced(token)
         if is_lower:
             # A lone mark after a capitalized word is part of a name or a cry: Yahoo! Alas!
             is_cry: cython.bint = self.initial(token - 1).isupper() and self.spelling(token) == "!"
             return self.lowercase_openers and not is_cry
         return True
+
+    @cython.cfunc
+    def is_announced(self, token: Index) -> cython.bint:
+        """Whether the quotation that ends here had its speaker before it: Ann asked, "Why?"."""
+        for _ in range(LONGEST_ASIDE):
+            token -= 1
+            if self.initial(token) in "\"'" and not self.touches(token):
+                return self.initial(token - 1) in ",:" or self.initial(token - 1).islower()
+        return False
 
     @cython.cfunc
     def follows_dash(self, token: Index) -> cython.bint:
@@ -373,27 +389,7 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def is_opener(self, token: Index) -> cython.bint:
-        is_initial: cython.bint = self.length(token) == 1 and self.initial(token + 1) == "."
-        return not is_initial and self.initial(token).isupper() and self.lists_of(token) & OPENER
-
-    @cython.cfunc
-    def names_speaker(self, token: Index) -> cython.bint:
-        """Whether a name and a verb of speech come next: Ann asked, Marta hissed."""
-        verb: Index = token
-        while verb < token + 5 and self.initial(verb).isupper():
-            verb += 1
-            if self.initial(verb) == "." and self.kind_before(verb) != ORDINARY:
-                verb += 1
-        if verb == token or not self.initial(verb).islower():
+        is_short: cython.bint = self.length(token) == 1 or self.initial(token + 2).isdigit()
+        if is_short and self.initial(token + 1) == ".":  # A. Li, No. 5
             return False
-        if self.length(token) > 1 and self.is_opener(token) and self.initial(token + 1) != ".":
-            return False  # "He said" starts a new sentence, or its h would be small
-        verb += self.spelling(verb).endswith("ly")
-        spelling: str = self.spelling(verb)
-        if spelling in self.conventions.speech_verbs:
-            return True
-        # Any verb will do if it has no object, for then the quotation is that.
-        rest: str = self.spelling(verb + 1)
-        end: Index = verb + 1 + (rest.endswith("ly") or rest in ("again", "back", "out", "aloud"))
-        is_verb: cython.bint = self.lowercase_openers and spelling.endswith(("ed", "s"))
-        return is_verb and self.initial(end) in ".,;:—¶"
+        return self.initial(token).isupper() and self.lists_of(token) & OPENER

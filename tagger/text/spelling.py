@@ -16,6 +16,7 @@ _PENN_BRACKETS = {
 }
 # The look-up spelling of the characters that have each of these stand-ins.
 _PLAIN = {'"': '"', "'": "'", "-": "-", "–": "-", "—": "--", "…": "..."}
+_APOSTROPHE = "ʼ"  # the one such mark that Unicode calls a letter
 
 SOFT_HYPHENS = "\xad¬"  # the second is what character recognition makes of old print's
 HYPHENS = "-‐⸗" + SOFT_HYPHENS
@@ -31,7 +32,7 @@ def normalize(word: str) -> str:
     if word.isascii():
         if "\\" not in word:
             return _PENN_BRACKETS.get(word, word)
-    elif word.isalpha() and "ʼ" not in word:  # the one mark that Unicode calls a letter
+    elif word.isalpha() and _APOSTROPHE not in word:
         return unicodedata.normalize("NFC", word)
     plain = "".join(map(_plain, word)).replace("\\/", "/").replace("\\*", "*")
     return unicodedata.normalize("NFC", plain or word)
@@ -39,7 +40,7 @@ def normalize(word: str) -> str:
 
 def respell(word: str) -> str:
     """A plainer spelling, for a word whose normal one is not known. Most words have no other."""
-    if word.isascii() and word.isalnum():
+    if word.isalnum() and unicodedata.is_normalized("NFKC", word) and _APOSTROPHE not in word:
         return word
     plain = re.sub(ENTITY, lambda match: unescape(match[0]), word) if "&" in word else word
     if len(plain.split()) > 1:

@@ -61,7 +61,9 @@ class WordLists:
 
     def __init__(self, conventions: Conventions, known: KnownWords) -> None:
         self.conventions, self.known = conventions, known
-        self.table, self.memberships = KeyTable(), []
+        self.table = KeyTable()
+        memberships: list[int] = []
+        self.memberships = memberships  # for each key of the table
         self.fused = {word.replace("|", ""): word.split("|") for word in conventions.fused}
         # Any word may be fused, so there is a quicker test first: by its two ends and its length.
         for word in filter(None, self.fused):
@@ -86,9 +88,9 @@ class WordLists:
         for name, words in lists.items():
             for word in words:
                 number: Index = self.table.add(_key(word if word.isascii() else respell(word)))
-                if number == len(self.memberships):
-                    self.memberships.append(0)
-                self.memberships[number] |= name
+                if number == len(memberships):
+                    memberships.append(0)
+                memberships[number] |= name
 
 
 @cython.cfunc

@@ -20,7 +20,8 @@ class KnownWords:
     @cached_property
     def words(self) -> frozenset[str]:
         """Made on first need, which most short texts never have."""
-        return frozenset(self._conventions.words.split())
+        fused = [word.replace("|", "") for word in self._conventions.fused]
+        return frozenset(self._conventions.words.split() + fused)
 
     def is_word(self, word: str) -> bool:
         """Whether it is known in small letters."""

@@ -20,7 +20,6 @@ _APOSTROPHE = "ʼ"  # the one such mark that Unicode calls a letter
 
 SOFT_HYPHENS = "\xad¬"  # the second is what character recognition makes of old print's
 HYPHENS = "-‐⸗" + SOFT_HYPHENS
-LINE_BREAK = r"[ \t]{0,80}+(?:\r\n?|\n)[ \t\f]{0,80}+"
 ENTITY = r"&(?:amp;){0,2}(?:[A-Za-z][A-Za-z\d]{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});"
 
 # NFKC would take these apart: the Thai and Lao vowel am, and signs that are not read as letters.

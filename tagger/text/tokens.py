@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import cython
@@ -51,6 +52,8 @@ PADDING = cython.declare(Index, 4)  # so that a rule may look a little past eith
 MOST_ASIDES = cython.declare(Index, 16)  # in a row that a rule looks across
 LONGEST_ENTRY = cython.declare(Index, 36)  # characters in a word of a list
 RECENT = cython.declare(Index, 1 << 12)  # words in the table of those met lately
+
+_respell_short = lru_cache(maxsize=4096)(respell)
 
 # The stand-in of every code point, filled on first sight: working out all would take a second.
 _known = cython.declare(cython.ushort[0x110000])
@@ -201,7 +204,7 @@ class Tokens:
         character: Character
         for character in word:
             if character > "~":
-                return respell(word)
+                return _respell_short(word) if end - start <= LONGEST_ENTRY else respell(word)
         return word
 
     def finish(self) -> tuple[NDArray[np.uint16], Positions, Positions, NDArray[np.uint8]]:

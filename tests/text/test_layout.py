@@ -1,4 +1,9 @@
+import random
+import unicodedata
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 # Each case is the text, with ¦ wherever a sentence ends.
 LISTS = [
@@ -98,3 +103,35 @@ TAGS = [
 @pytest.mark.parametrize("case", LISTS + HEADINGS + RECORDS + WRAPPED + TAGS)
 def test_lines_and_tags(informed, sentences_of, case):
     assert sentences_of(informed, case.replace("¦", "")) == [s.strip() for s in case.split("¦")]
+
+
+FRAGMENTS = [
+    *"the The A b Mr Fed 5 2.3 iv cannot n't runnin' ﬁ ² 大学 http://a.b infor- mation".split(),  # noqa: SIM905
+    *"<b> </b> <p> </p> <br> [ ](a.b) &amp; &nbsp; &#39; &shy; &#0; &#10; ``` -----".split(),  # noqa: SIM905
+    *".!?,:—\"'()*_#>|•-§\xad\r",
+    *[" ", " ", " ", " ", ". ", "\n", "\n", "\n", "\n- ", "\n1. ", "\n2. ", "-\n"],
+]
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
+
+
+def visible(text):
+    return [letter for letter in text if unicodedata.category(letter) not in ("Cc", "Cf", "Zs")]
+
+
+@given(texts, texts)
+def test_nothing_is_lost_and_no_rule_crosses_a_blank_line(informed, sentences_of, one, other):
+    words = informed.split(one).words
+    assert visible("".join(words)) == visible(one)
+    assert all(word == word.strip() for word in words)
+    apart = sentences_of(informed, one) + sentences_of(informed, other)
+    assert sentences_of(informed, f"{one}\n\n{other}") == apart
+
+
+@pytest.mark.parametrize("cases", [LISTS, HEADINGS + WRAPPED, RECORDS + TAGS])
+def test_lines_without_a_blank_one_stream_as_the_whole_splits(informed, sentences_of, cases):
+    lines = [case.replace("¦", "").replace("\n\n", "\n") for case in cases]
+    text = "\n".join(random.Random(0).choices(lines, k=16_000))
+    pieces = list(informed.pieces([text]))
+    assert len(pieces) > 1
+    streamed = [sentence for piece in pieces for sentence in sentences_of(informed, piece)]
+    assert streamed == sentences_of(informed, text)

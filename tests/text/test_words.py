@@ -63,6 +63,7 @@ BROKEN = [
     "diﬃ-\ncult",
     "some-\nthing¦'s",
     "anti-\nwar",
+    "can-¦\nnot",
     "well¦-\n¦known",
     "Anglo¦-\n¦Saxon",
     "state¦-¦of¦-\n¦the¦-¦art",

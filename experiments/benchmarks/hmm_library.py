@@ -8,17 +8,25 @@ import numpy as np
 
 import tagger
 from experiments.benchmarks.peers import unless_missing
-from experiments.benchmarks.timing import Row, seconds
+from experiments.benchmarks.timing import AtLeast, Row, seconds, settings
 
 SYMBOLS = 32
 # States, sequences, and the length of each. Every job takes hmmlearn about a second at most.
-CASES = [(2, 1, 1_000_000), (8, 1, 500_000), (45, 1, 50_000), (256, 1, 2_000), (8, 10_000, 20)]
+CASES = [
+    (2, 1, 1_000_000),
+    (3, 1, 1_000_000),
+    (8, 1, 500_000),
+    (45, 1, 50_000),
+    (256, 1, 2_000),
+    (8, 10_000, 20),
+]
 
 
 class Job(NamedTuple):
     """One piece of work, done by each library."""
 
     name: str
+    states: int
     steps: int
     ours: Callable[[], Any]
     theirs: Callable[[], Any]
@@ -48,15 +56,16 @@ def jobs(scale: float = 1.0) -> Iterator[Job]:
             ("Baum-Welch step", partial(ours.baum_welch, iterations=1), "fit"),
         ]
         for name, our_call, their_method in calls:
-            theirs = partial(peer, their_method, *data)
-            yield Job(f"{name}, {case}", symbols.size, partial(our_call, sequences), theirs)
+            call, theirs = partial(our_call, sequences), partial(peer, their_method, *data)
+            yield Job(f"{name}, {case}", states, symbols.size, call, theirs)
 
 
 def rows() -> Iterator[Row]:
-    for name, steps, ours, theirs in jobs():
+    for name, states, steps, ours, theirs in jobs(settings.scale):
         peer = {"hmmlearn": unless_missing(partial(_rate, steps, theirs))}
         job, case = name.split(", ", 1)
-        yield Row(f"`HMM`: {job}", case, _rate(steps, ours), peer, "steps/s")
+        target = None if job == "Baum-Welch step" else AtLeast(6 if states >= 40 else 2)
+        yield Row(f"`HMM`: {job}", case, _rate(steps, ours), peer, "steps/s", target)
 
 
 def _rate(steps: int, call: Callable[[], Any]) -> float:

@@ -16,6 +16,8 @@ from cython.cimports.tagger.lattice.vectors import Sources, add_to_rows, sum_of_
 # One edge: its place among the scores (-1 if it backs off), the candidate that it enters (-1 if
 # none), and its mass.
 Hop = cython.struct(edge=Index, candidate=Index, mass=cython.double)
+# Going forward, sums go `into` the candidates and the rest is NULL. Going back, into the sources.
+Pass = cython.struct(ahead=cython.p_const_double, into=cython.p_double, uses=cython.p_double)
 
 
 def spread(
@@ -25,27 +27,14 @@ def spread(
     into: cython.p_double,
 ) -> cython.void:
     """Pass the sources' masses along their edges, and sum what arrives at each candidate."""
-    sources: Sources = step.sources
-    column: Column = step.column
-    logs: cython.bint = step.logs
-    if transitions.all_dense and not logs:
-        sum_of_rows(cython.address(step.sources), weights.values, column.width, into)
+    if transitions.all_dense and not step.logs:
+        sum_of_rows(cython.address(step.sources), weights.values, step.column.width, into)
         return
-    zero: cython.double = -INFINITY if logs else 0
-    number: Index
-    for number in range(column.width):
-        into[number] = zero
-    _place(transitions, column, step.slots)
-    source: Index = sources.first
-    while source < sources.stop:
-        mass: cython.double = sources.values[source]
-        row: Index = sources.rows[source]
-        for number in range(_fan(transitions, row, column) if mass != zero else 0):
-            hop: Hop = _hop(transitions, weights, step, row, number)
-            if hop.candidate >= 0:
-                share: cython.double = mass + hop.mass if logs else mass * hop.mass
-                into[hop.candidate] = _plus(into[hop.candidate], share, logs)
-        source += sources.stride
+    zero: cython.double = -INFINITY if step.logs else 0
+    candidate: Index
+    for candidate in range(step.column.width):
+        into[candidate] = zero
+    _walk(transitions, weights, step, Pass(cython.NULL, into, cython.NULL))
 
 
 def collect(
@@ -57,33 +46,67 @@ def collect(
     uses: cython.p_double,
 ) -> cython.void:
     """Sum the masses `ahead` over each source's edges, and add to the edges' `uses` unless NULL."""
-    sources: Sources = step.sources
-    column: Column = step.column
-    logs: cython.bint = step.logs
-    if transitions.all_dense and not logs:
-        targets: Sources = Sources(ahead, column.states, 0, column.width, 1)
-        sum_of_rows(cython.address(targets), weights.reversed, column.width, beta)
+    width: Index = step.column.width
+    if transitions.all_dense and not step.logs:
+        targets: Sources = Sources(ahead, step.column.states, 0, width, 1)
+        sum_of_rows(cython.address(targets), weights.reversed, width, beta)
         if uses:
-            add_to_rows(cython.address(step.sources), weights.values, column.width, ahead, uses)
-        return
+            add_to_rows(cython.address(step.sources), weights.values, width, ahead, uses)
+    else:
+        _walk(transitions, weights, step, Pass(ahead, beta, uses))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _walk(
+    transitions: Transitions, weights: Weights, step: cython.pointer[cython.const[Step]], job: Pass
+) -> cython.void:
+    _place(transitions, step.column, step.slots)
+    if transitions.is_sparse and not step.logs:  # with constants, the usual case is compiled lean
+        _each_edge(transitions, weights, step, job, True, False)
+    else:
+        _each_edge(transitions, weights, step, job, transitions.is_sparse, step.logs)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _each_edge(
+    transitions: Transitions,
+    weights: Weights,
+    step: cython.pointer[cython.const[Step]],
+    job: Pass,
+    sparse: cython.bint,
+    logs: cython.bint,
+) -> cython.void:
     zero: cython.double = -INFINITY if logs else 0
     number: Index
-    _place(transitions, column, step.slots)
-    source: Index = sources.first
-    while source < sources.stop:
-        mass: cython.double = sources.values[source]
-        row: Index = sources.rows[source]
+    source: Index = step.sources.first
+    while source < step.sources.stop:
+        mass: cython.double = step.sources.values[source]
+        row: Index = step.sources.rows[source]
         total: cython.double = zero
-        for number in range(_fan(transitions, row, column) if mass != zero else 0):
-            hop: Hop = _hop(transitions, weights, step, row, number)
-            if hop.candidate >= 0:
-                onward: cython.double = ahead[hop.candidate]
-                share: cython.double = hop.mass + onward if logs else hop.mass * onward
-                total = _plus(total, share, logs)
-                if uses and hop.edge >= 0:
-                    uses[hop.edge] += exp(mass + share) if logs else mass * share
-        beta[source] = total
-        source += sources.stride
+        # A sparse row goes edge by edge, and any other candidate by candidate.
+        first: Index = transitions.bounds[row] if sparse else 0
+        stop: Index = transitions.bounds[row + 1] if sparse else step.column.width
+        for number in range(first, stop if mass != zero else first):
+            hop: Hop = _hop(transitions, weights, step, row, number, sparse, logs)
+            if hop.candidate < 0:
+                continue
+            other: cython.double = job.ahead[hop.candidate] if job.ahead else mass
+            share: cython.double = hop.mass + other if logs else hop.mass * other
+            if not job.ahead:
+                job.into[hop.candidate] = _plus(job.into[hop.candidate], share, logs)
+                continue
+            total = _plus(total, share, logs)
+            if job.uses and hop.edge >= 0:
+                job.uses[hop.edge] += exp(mass + share) if logs else mass * share
+        if job.ahead:
+            job.into[source] = total
+        source += step.sources.stride
 
 
 @cython.cfunc
@@ -111,40 +134,29 @@ def _place(transitions: Transitions, column: Column, slots: cython.p_int) -> cyt
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fan(transitions: Transitions, row: Index, column: Column) -> Index:
-    """How many hops a row has: a sparse one goes edge by edge, others candidate by candidate."""
-    if transitions.is_sparse:
-        return transitions.bounds[row + 1] - transitions.bounds[row]
-    return column.width
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _hop(
     transitions: Transitions,
     weights: Weights,
     step: cython.pointer[cython.const[Step]],
     row: Index,
     number: Index,
+    sparse: cython.bint,
+    logs: cython.bint,
 ) -> Hop:
-    hop: Hop = Hop(-1, number, 0)
-    if transitions.is_sparse:
-        hop.edge = transitions.bounds[row] + number
-        state: cython.int = transitions.targets[hop.edge]
-        hop.candidate = step.slots[state]  # stale unless the state is a candidate
-        if hop.candidate >= step.column.width or step.column.states[hop.candidate] != state:
-            hop.candidate = -1
+    edge: Index = number
+    candidate: Index = number
+    state: cython.int
+    if sparse:
+        state = transitions.targets[edge]
+        candidate = step.slots[state]  # stale unless the state is a candidate
+        if candidate >= step.column.width or step.column.states[candidate] != state:
+            return Hop(edge, -1, 0)
     elif row < transitions.dense_rows:
-        hop.edge = row * transitions.side + step.column.states[number]
-
-    if hop.edge < 0:
+        edge = row * transitions.side + step.column.states[number]
+    else:
         score: cython.double = transitions.look_up(row, step.column.states[number])
         score = (score - weights.peak) / weights.temperature
-        hop.mass = score if step.logs else exp(score)
-    elif step.logs:
-        hop.mass = (transitions.scores[hop.edge] - weights.peak) / weights.temperature
-    else:
-        hop.mass = weights.values[hop.edge]
-    return hop
+        return Hop(-1, candidate, score if logs else exp(score))
+    if logs:
+        return Hop(edge, candidate, (transitions.scores[edge] - weights.peak) / weights.temperature)
+    return Hop(edge, candidate, weights.values[edge])

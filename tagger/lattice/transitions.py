@@ -14,7 +14,7 @@ from cython.cimports.tagger.lattice.vectors import exponentiate
 from tagger.lattice import edges as layouts
 from tagger.lattice.checks import as_indices
 
-FEWEST_VECTORISED = 5  # states: fewer gain nothing from vectors
+FEWEST_VECTORISED = 6  # states: fewer gain nothing, and the vector loops need at least 4
 # The logs of the range of weights that forward-backward multiplies without a second look.
 THIN = cython.declare(cython.double, -184)  # 1e-80
 THICK = cython.declare(cython.double, 5)

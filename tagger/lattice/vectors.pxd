@@ -15,6 +15,6 @@ cdef void sum_of_rows(
     const Sources* sources, const double* table, Index width, double* into
 ) noexcept nogil
 cdef void add_to_rows(
-    const Sources* sources, const double* table, Index width, const double* vector, double* sums
+    const Sources* sources, const double* table, Index width, const double* vector, double* restrict sums
 ) noexcept nogil
 cdef void exponentiate(double* values, Index count) noexcept nogil

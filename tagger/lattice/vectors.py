@@ -14,6 +14,8 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tagger.lattice.vectors import Index, Sources
 
+# A larger table leaves the cache, and is better read row by row.
+WIDEST_IN_STRIPS = cython.declare(Index, 128)
 Term = cython.struct(value=cython.double, row=cython.p_const_double)
 
 
@@ -25,24 +27,96 @@ def max_of_rows(
     into: cython.p_double,
 ) -> cython.void:
     """into[s] = the maximum over the sources of (value + row[s]), plus emissions[s]"""
+    _by_fours(sources, table, width, into, True)
     at: Index
     for at in range(width):
-        into[at] = -INFINITY
-    source: Index = sources.first
-    while source < sources.stop:  # taking four rows at a time spares most visits to `into`
-        a: Term = _term(sources, source, table, width, -INFINITY)
-        b: Term = _term(sources, source + sources.stride, table, width, -INFINITY)
-        c: Term = _term(sources, source + 2 * sources.stride, table, width, -INFINITY)
-        d: Term = _term(sources, source + 3 * sources.stride, table, width, -INFINITY)
-        source += 4 * sources.stride
-        if max(a.value, b.value, c.value, d.value) == -INFINITY:
-            continue
-        for at in range(width):
-            one: cython.double = max(a.value + a.row[at], b.value + b.row[at])
-            two: cython.double = max(c.value + c.row[at], d.value + d.row[at])
-            into[at] = max(into[at], max(one, two))
-    for at in range(width):
         into[at] += emissions[at]
+
+
+def sum_of_rows(
+    sources: cython.pointer[cython.const[Sources]],
+    table: cython.p_const_double,
+    width: Index,
+    into: cython.p_double,
+) -> cython.void:
+    """into[s] = the sum over the sources of value · row[s]"""
+    if width > WIDEST_IN_STRIPS:
+        _by_fours(sources, table, width, into, False)
+        return
+    done: Index = 0
+    while done < width:  # a strip of a constant width stays in registers
+        if width - done > 16 and width >= 24:
+            done = _sum_strip(sources, table, width, into, done, 24)
+        elif width - done > 8 and width >= 16:
+            done = _sum_strip(sources, table, width, into, done, 16)
+        elif width - done > 4 and width >= 8:
+            done = _sum_strip(sources, table, width, into, done, 8)
+        else:
+            done = _sum_strip(sources, table, width, into, done, 4)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _sum_strip(
+    sources: cython.pointer[cython.const[Sources]],
+    table: cython.p_const_double,
+    width: Index,
+    into: cython.p_double,
+    done: Index,
+    strip: Index,
+) -> Index:
+    """Fill the next `strip` places, or the last `strip` if fewer are left. Return their end."""
+    first: Index = min(done, width - strip)
+    sums = cython.declare(cython.double[24])
+    at: Index
+    for at in range(strip):
+        sums[at] = 0
+    source: Index = sources.first
+    while source < sources.stop:
+        row: cython.p_const_double = table + sources.rows[source] * (width + 1) + first
+        for at in range(strip):
+            sums[at] += sources.values[source] * row[at]
+        source += sources.stride
+    for at in range(strip):
+        into[first + at] = sums[at]
+    return first + strip
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _by_fours(
+    sources: cython.pointer[cython.const[Sources]],
+    table: cython.p_const_double,
+    width: Index,
+    into: cython.restrict[cython.p_double],
+    maximum: cython.bint,
+) -> cython.void:
+    """The maximum or the sum. Taking four rows at a time spares most visits to `into`."""
+    impossible: cython.double = -INFINITY if maximum else 0
+    at: Index
+    for at in range(width):
+        into[at] = impossible
+    source: Index = sources.first
+    while source < sources.stop:
+        a: Term = _term(sources, source, table, width, impossible)
+        b: Term = _term(sources, source + sources.stride, table, width, impossible)
+        c: Term = _term(sources, source + 2 * sources.stride, table, width, impossible)
+        d: Term = _term(sources, source + 3 * sources.stride, table, width, impossible)
+        source += 4 * sources.stride
+        if max(a.value, b.value, c.value, d.value) == impossible:
+            continue
+        if maximum:
+            for at in range(width):
+                half: cython.double = max(a.value + a.row[at], b.value + b.row[at])
+                into[at] = max(into[at], max(half, max(c.value + c.row[at], d.value + d.row[at])))
+        else:
+            for at in range(width):
+                half = a.value * a.row[at] + b.value * b.row[at]
+                into[at] += half + (c.value * c.row[at] + d.value * d.row[at])
 
 
 @cython.cfunc
@@ -61,56 +135,12 @@ def _term(
     return Term(sources.values[source], table + sources.rows[source] * (width + 1))
 
 
-def sum_of_rows(
-    sources: cython.pointer[cython.const[Sources]],
-    table: cython.p_const_double,
-    width: Index,
-    into: cython.p_double,
-) -> cython.void:
-    """into[s] = the sum over the sources of value · row[s]"""
-    # A strip of a constant width stays in registers. `width` is at least 4.
-    if width < 8:
-        _sum_in_strips(sources, table, width, into, 4)
-    elif width < 16:
-        _sum_in_strips(sources, table, width, into, 8)
-    else:
-        _sum_in_strips(sources, table, width, into, 16)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _sum_in_strips(
-    sources: cython.pointer[cython.const[Sources]],
-    table: cython.p_const_double,
-    width: Index,
-    into: cython.p_double,
-    strip: Index,
-) -> cython.void:
-    sums = cython.declare(cython.double[16])
-    at: Index
-    number: Index
-    for number in range((width + strip - 1) // strip):
-        first: Index = min(number * strip, width - strip)  # the last two may overlap
-        for at in range(strip):
-            sums[at] = 0
-        source: Index = sources.first
-        while source < sources.stop:
-            row: cython.p_const_double = table + sources.rows[source] * (width + 1) + first
-            for at in range(strip):
-                sums[at] += sources.values[source] * row[at]
-            source += sources.stride
-        for at in range(strip):
-            into[first + at] = sums[at]
-
-
 def add_to_rows(
     sources: cython.pointer[cython.const[Sources]],
     table: cython.p_const_double,
     width: Index,
     vector: cython.p_const_double,
-    sums: cython.p_double,
+    sums: cython.restrict[cython.p_double],
 ) -> cython.void:
     """Add value · row[s] · vector[s] to each source's row of `sums`, a table like `table`."""
     at: Index

@@ -122,5 +122,5 @@ def as_frames(observations: Any, features: int | None) -> Scores:
     if not len(observations):
         return np.empty((0, features or 1))
     if features in (None, 1) and np.isscalar(next(iter(observations))):
-        return as_numbers("observations", observations, None)[:, np.newaxis]
-    return as_numbers("observations", observations, None, features)
+        return as_numbers("observations", observations, None, copy=False)[:, np.newaxis]
+    return as_numbers("observations", observations, None, features, copy=False)

@@ -63,7 +63,7 @@ def join(sequences: list[Any], encode: Callable[[Any], Result], first: int = 0) 
     filled = list(filter(len, sequences))
     try:
         if filled and all(hasattr(form, "__array__") for form in set(map(type, filled))):
-            return encode(np.concatenate(filled))
+            return encode(np.concatenate(filled) if len(filled) > 1 else np.asarray(filled[0]))
         return encode(list(chain.from_iterable(filled)))
     except (TypeError, ValueError) as error:
         failure = str(error)

@@ -14,10 +14,10 @@ from tagger.lattice.checks import Scores
 SUM_TOLERANCE = 1e-5  # admits rows that were normalised in single precision
 
 
-def as_numbers(name: str, values: ArrayLike, *shape: int | None) -> Scores:
-    """Return a read-only copy of finite numbers, of a shape in which None is any size but 0."""
+def as_numbers(name: str, values: ArrayLike, *shape: int | None, copy: bool = True) -> Scores:
+    """Return finite numbers, read-only and of a shape in which None is any size but 0."""
     try:
-        numbers = np.array(values, dtype=np.float64, order="C")
+        numbers = np.array(values, dtype=np.float64, order="C", copy=copy or None).view()
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a rectangular array of numbers: {error}") from None
     if numbers.ndim != len(shape) or not all(

@@ -10,7 +10,7 @@ from experiments.benchmarks.hmm_library import CASES, jobs
 def test_both_libraries_give_the_same_answers():
     found = list(jobs(scale=0.002))
     assert len({job.name for job in found}) == 4 * len(CASES)
-    for name, steps, ours, theirs in found:
+    for name, _, steps, ours, theirs in found:
         if name.startswith("Viterbi"):
             assert sum(path.log_prob for path in ours()) == pytest.approx(theirs()[0])
         elif name.startswith("forward"):

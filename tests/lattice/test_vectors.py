@@ -20,7 +20,7 @@ if sys.argv[1] == "narrow":
     processor.has_wide_vectors = lambda: False
 from tagger import lattice
 digest, random = hashlib.sha256(), np.random.default_rng(0)
-for size in range(1, 50):
+for size in *range(1, 50), 163:
     transitions = lattice.Transitions.of_rows(random.normal(size=(size + 1, size + 1)))
     trellis = lattice.Trellis.dense(random.normal(0, 5, (30, size)))
     sums = lattice.posteriors(transitions, trellis, count_edges=True)
@@ -30,7 +30,7 @@ print(digest.hexdigest(), "_v3" in sys.modules["tagger.lattice.vectors"].__file_
 """
 
 
-@pytest.mark.parametrize("size", [*range(4, 20), 31, 32, 33, 45])
+@pytest.mark.parametrize("size", [*range(4, 20), 23, 24, 31, 33, 45, 163])
 def test_full_columns_agree_with_numpy(size):
     random = np.random.default_rng(size)
     start, matrix = random.normal(size=size), random.normal(size=(size, size))

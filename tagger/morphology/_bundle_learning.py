@@ -10,18 +10,19 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.tagger.morphology._bundles import Chooser, Token, Word, turn_of
+from cython.cimports.tagger.morphology._bundles import LINK_GAIN, Chooser, Token, Word, turn_of
 from cython.cimports.tagger.morphology._weights import Features, softmax
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 Ints = cython.typedef(cython.const[cython.int][::1])
+Flags = cython.typedef(cython.const[cython.uchar][::1])
 
 # `steps` has the features that each of the three steps used.
 Lesson = cython.struct(word=Word, gold=Int, steps=Features[3])
 
 LONGEST = 256  # words; a longer sentence is learnt in pieces
-EARLY_SHARE = cython.declare(cython.float, 0.3)  # what the losses of steps 1 and 2 count for
+EARLY_SHARE = cython.declare(cython.float, 0.15)  # what the losses of steps 1 and 2 count for
 LEARNT = cython.declare(cython.float, 0.98)  # at this chance of the gold state, nothing changes
 
 
@@ -47,8 +48,11 @@ class Learner:
         scratch = np.zeros((3, len(chooser.state_scores)), np.float32)
         self.state_slopes, self.value_slopes, self.feature_slopes = scratch
 
-    def learn(self, examples: Any, spans: list[list[int]]) -> None:
-        """Learn from the sentences that begin and end at `spans`."""
+    def learn(self, examples: Any, spans: list[list[int]], blind: Flags) -> None:
+        """Learn from the sentences that begin and end at `spans`.
+
+        The `blind` words are read as if new, or else context would be learnt too little.
+        """
         texts: list[str] = examples.texts
         tags: list[str] = examples.tags
         fine_tags: list[str] = examples.fine_tags
@@ -63,18 +67,19 @@ class Learner:
                 count: Int = min(stop - start, LONGEST)
                 for at in range(start, start + count):
                     self.lessons[at - start].gold = states[at]
-                    self.read(at - start, texts[words[at]], tags[states[at]], fine_tags[fine[at]])
+                    text, tag = texts[words[at]], tags[states[at]]
+                    self.read(at - start, text, tag, fine_tags[fine[at]], blind[at])
                 self.learn_context(count)
                 start += count
 
     @cython.cfunc
-    def read(self, at: Index, text: str, tag: str, fine: str) -> cython.void:
+    def read(self, at: Index, text: str, tag: str, fine: str, is_blind: cython.bint) -> cython.void:
         """Run and correct step 1, and see that the gold state is among the candidates."""
         chooser: Chooser = self.chooser
         lesson: cython.pointer[Lesson] = self.lessons + at
         word: cython.pointer[Word] = cython.address(lesson.word)
         self.tokens[at].word = word
-        number: Int = chooser.read_word(text, tag, fine, word, lesson.steps)
+        number: Int = chooser.read_word(text, tag, fine, is_blind, word, lesson.steps)
         first: Int = chooser.tag_bounds[number]
         count: Int = chooser.tag_bounds[number + 1] - first
         slopes: cython.p_float = cython.address(self.state_slopes[0])
@@ -92,6 +97,7 @@ class Learner:
         word.candidates[word.width].state = lesson.gold
         word.candidates[word.width].score = chooser.state_scores[lesson.gold - first]
         word.width += 1
+        chooser.mark_features(word)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -173,9 +179,9 @@ class Learner:
             for cell in range(chooser.feature_count):
                 slopes[cell] = 0
             for place in range(other.word.width):
+                chance: cython.float = LINK_GAIN * other.chances[place]
                 state: Int = other.word.candidates[place].state
                 for cell in range(chooser.value_bounds[state], chooser.value_bounds[state + 1]):
                     value: Int = chooser.values[cell]
-                    slope: cython.float = 2 * other.chances[place] * self.value_slopes[value]
-                    slopes[chooser.feature_numbers[value]] += slope
+                    slopes[chooser.feature_numbers[value]] += chance * self.value_slopes[value]
             chooser.weights.descend(cython.address(link), 0, chooser.feature_count, slopes)

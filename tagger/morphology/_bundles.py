@@ -6,7 +6,7 @@
 2. The words and tags around it rescore those.
 3. In passes over the sentence, each word leans towards the values that linked words likely have.
 
-Saved weights depend on the exact keys of the features here, so a change needs a new version.
+Saved weights depend on the exact keys that `describe` makes, so a change needs a new version.
 The scratch arrays are safe from threads, since no Python runs between their writing and reading.
 """
 
@@ -16,28 +16,23 @@ import cython
 import numpy as np
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
-from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER
 from cython.cimports.tagger.hashing import Key, lasting_key, mix
 from cython.cimports.tagger.morphology._bundles import (
     BUNDLE,
     DISTANCE,
-    FINE,
+    LINK_GAIN,
     MOST_CANDIDATES,
     MOST_PARTS,
     MOST_PLACES,
-    SUFFIX2,
-    TAG,
-    WORD,
     Candidate,
     Token,
     Word,
 )
+from cython.cimports.tagger.morphology._spelling import FINE, TAG, Speller
 from cython.cimports.tagger.morphology._weights import (
     MOST_FEATURES,
     Features,
     Weights,
-    note,
-    shape_of,
     softmax,
 )
 
@@ -58,7 +53,9 @@ SLIGHT = cython.declare(cython.float, 0.01)  # a neighbour's less likely bundles
 class Chooser:
     """Scores states. A state's score is the sum of its own column and those of its values."""
 
-    def __init__(self, weights: Weights, inventory: Any, context: Any, encoded: Any) -> None:
+    def __init__(self, weights: Weights, inventory: Any, stems: Any, context: Any) -> None:
+        encoded = context.encoded(list(inventory.tags))
+        self.speller = Speller(stems)
         self.weights, self.tags, self.bundles = weights, inventory.tags, inventory.bundles
         self.tag_bounds, self.bundle_numbers = inventory.tag_bounds, inventory.bundle_numbers
         self.value_bounds, self.values = inventory.value_bounds, inventory.values
@@ -69,7 +66,7 @@ class Chooser:
         self.word_templates, self.bundle_templates = encoded.words, encoded.bundles
         self.link_templates, self.link_bounds = encoded.links, encoded.link_bounds
         self.reach, self.most, self.passes = context.reach, context.candidates, context.passes
-        self.beam, self.sure = context.beam, context.sure
+        self.beam, self.lead, self.sure = context.beam, context.lead, context.sure
         scratch = np.zeros((3, inventory.width), np.float32)
         self.state_scores, self.value_scores, self.feature_scores = scratch
 
@@ -77,7 +74,7 @@ class Chooser:
         """The Word of a word with its tags, without the room for candidates that it leaves."""
         word = cython.declare(Word)
         features = cython.declare(Features)
-        self.read_word(text, tag, fine, cython.address(word), cython.address(features))
+        self.read_word(text, tag, fine, False, cython.address(word), cython.address(features))
         spare: Index = (MOST_CANDIDATES - word.width) * cython.sizeof(Candidate)
         start: cython.p_char = cython.cast(cython.p_char, cython.address(word))
         return PyBytes_FromStringAndSize(start, cython.sizeof(Word) - spare)
@@ -122,12 +119,14 @@ class Chooser:
                 at = turn_of(number, step, count)
                 if not tokens[at].is_settled:
                     self.agree(tokens, at, cython.address(features))
+                    tokens[at].is_settled = tokens[at].chances[tokens[at].best] > self.sure
 
     def read_word(
         self,
         text: str,
         tag: str,
         fine: str,
+        is_blind: cython.bint,
         word: cython.pointer[Word],
         features: cython.pointer[Features],
     ) -> int:
@@ -136,7 +135,7 @@ class Chooser:
         word.classes = self.tag_classes[number]
         word.attributes[TAG] = lasting_key(tag)
         word.attributes[FINE] = mix(word.attributes[TAG], lasting_key(fine))
-        _spell(text, word, features)
+        self.speller.describe(text, is_blind, word.attributes, features)
         self.weights.drop_some(features)
         first: Int = self.value_count + self.tag_bounds[number]
         count: Int = self.tag_bounds[number + 1] - self.tag_bounds[number]
@@ -163,6 +162,27 @@ class Chooser:
             word.width = min(word.width + 1, self.most)
         while best[word.width - 1].score < best[0].score - self.beam:
             word.width -= 1
+        if word.width > 1 and best[1].score < best[0].score - self.lead:
+            word.width = 1
+        self.mark_features(word)
+
+    def mark_features(self, word: cython.pointer[Word]) -> None:
+        """Note which links can matter. Features may share a bit, which only costs time."""
+        word.given = word.contested = 0
+        uses: cython.p_float = cython.address(self.value_scores[0])
+        place: Int
+        cell: Int
+        for cell in range(self.value_count):
+            uses[cell] = 0
+        for place in range(word.width):
+            state: Int = word.candidates[place].state
+            for cell in range(self.value_bounds[state], self.value_bounds[state + 1]):
+                uses[self.values[cell]] += 1
+        for cell in range(self.value_count):
+            if uses[cell]:
+                bit: cython.uint = cython.cast(cython.uint, 1) << self.feature_numbers[cell] % 32
+                word.given |= bit
+                word.contested |= bit if uses[cell] < word.width else 0
 
     def read_context(
         self, tokens: cython.pointer[Token], count: Int, at: Int, features: cython.pointer[Features]
@@ -202,12 +222,12 @@ class Chooser:
                 continue
             self.weights.totals(cython.address(link), 0, self.feature_count, worth)
             for place in range(other.word.width):
-                chance: cython.float = other.chances[place]
-                if chance > SLIGHT:
+                chance: cython.float = LINK_GAIN * other.chances[place]
+                if other.chances[place] > SLIGHT:
                     state: Int = other.word.candidates[place].state
                     for cell in range(self.value_bounds[state], self.value_bounds[state + 1]):
                         value: Int = self.values[cell]
-                        self.value_scores[value] += 2 * chance * worth[self.feature_numbers[value]]
+                        self.value_scores[value] += chance * worth[self.feature_numbers[value]]
         scores = cython.declare(cython.float[MOST_CANDIDATES])
         for place in range(tokens[at].word.width):
             scores[place] = tokens[at].scores[place]
@@ -220,11 +240,11 @@ class Chooser:
         number: Int,
         features: cython.pointer[Features],
     ) -> cython.pointer[Token]:
-        """Describe one of a word's links, and return the word at its other end, if there is one."""
+        """Describe one of a word's links, and return the word at its other end, if that matters."""
         first: Int = self.link_bounds[number]
         templates: cython.p_const_int = cython.address(self.link_templates[first, 0, 0])
         other: Int = tokens[at].places[templates[0]]
-        if other < 0:
+        if other < 0 or not tokens[other].word.given & tokens[at].word.contested:
             return cython.NULL
         count: Int = self.link_bounds[number + 1] - first
         self.describe(tokens, at, templates, count, 3000 + first, features)
@@ -313,47 +333,3 @@ def _longest(offsets: list[int], words: Index) -> Index:
     for sentence in range(len(offsets) - 1):
         longest = max(longest, offsets[sentence + 1] - offsets[sentence])
     return longest
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def _spell(
-    text: str, word: cython.pointer[Word], features: cython.pointer[Features]
-) -> cython.void:
-    """Describe a word by itself. Its tags are in its attributes; the others are filled here."""
-    tag: Key = word.attributes[TAG]
-    length: Index = len(text)
-    ending = cython.declare(Key[16])  # the last letters, backwards
-    features.count = 0
-    key: Key = 1
-    at: Index
-    for at in range(length):
-        letter: Key = ord("0") if text[at].isdigit() else Py_UNICODE_TOLOWER(text[at])
-        if length - at <= 16:
-            ending[length - at - 1] = letter
-        key = mix(key, letter)
-        if at < 3:
-            note(features, key ^ tag)
-        if at < 3 or length - 6 < at < 16:  # a stem has one key, however long its ending is
-            note(features, key)
-    word.attributes[WORD] = key
-    shape: Key = shape_of(text)
-    note(features, mix(key, 2))
-    note(features, mix(key, tag))
-    note(features, mix(key, word.attributes[FINE] + shape))
-    note(features, tag)
-    note(features, mix(tag, 100 + shape))
-    note(features, mix(tag, 200 + min(length, 10)))
-    note(features, word.attributes[FINE])
-    key = 2
-    for at in range(7):
-        if at <= length:
-            key = mix(key, ending[at] if at < length else 0)
-            note(features, key)
-            note(features, key ^ tag)
-        if at == 1:
-            word.attributes[SUFFIX2] = key
-    for at in range(1, min(length - 3, 9)):  # the affixes that others follow
-        key = mix(mix(3, ending[at]), ending[at + 1])
-        note(features, key)
-        note(features, mix(key, ending[at + 2]))

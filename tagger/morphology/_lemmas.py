@@ -10,17 +10,25 @@ from typing import Any
 
 import cython
 from cython.cimports.tagger.hashing import Key, KeyTable, lasting_key, mix
-from cython.cimports.tagger.morphology._weights import Features, Ranking, Weights, note, shape_of
+from cython.cimports.tagger.morphology._weights import (
+    MOST_FEATURES,
+    Features,
+    Ranking,
+    Weights,
+    note,
+    shape_of,
+)
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 
 LONGEST_WORD = 100  # anything longer is an address or the like, and is its own lemma
 
-# The ways to know a lemma: by its letters with or without a tag, exactly, or from the lexicon.
+# The ways to know a lemma: its letters with any tag, its exact case, the lexicon, its last letters.
 ANY_TAG = cython.declare(Key, 1)
 EXACTLY = cython.declare(Key, 2)
 LISTED = cython.declare(Key, 3)
+ENDING = cython.declare(Key, 4)
 # How a candidate came about.
 UNCHANGED = cython.declare(Key, 0)
 CUT = cython.declare(Key, 1)
@@ -42,16 +50,18 @@ def label_keys(tag: str, fine: str, feats: str) -> tuple[Key, Key, Key]:
     return first, second, mix(second, lasting_key(feats))
 
 
-@cython.ccall
-def lemma_keys(lemma: str, tag: str) -> tuple[Key, Key, Key]:
-    """What a lemma of the corpus is known under."""
-    letters: Key = _backwards(folded(lemma))
-    return mix(letters, lasting_key(tag)), mix(letters, ANY_TAG), mix(lasting_key(lemma), EXACTLY)
-
-
-def listed_key(lemma: str, tag: str) -> Key:
-    """What a lemma of the lexicon is known under."""
-    return mix(_backwards(folded(lemma)), lasting_key(tag) + LISTED)
+def lemma_keys(lemma: str, tag: str, is_listed: bool) -> list[int]:
+    """What a lemma is known under, from the corpus or else from the lexicon."""
+    lower: str = folded(lemma)
+    letters: Key = _backwards(lower)
+    tagged: Key = lasting_key(tag)
+    keys = [
+        mix(_key(lower, len(lower) - size, len(lower)), tagged + ENDING)
+        for size in range(3, min(len(lower), 4) + 1)
+    ]
+    if is_listed:
+        return [*keys, mix(letters, tagged + LISTED)]
+    return [*keys, mix(letters, tagged), mix(letters, ANY_TAG), mix(lasting_key(lemma), EXACTLY)]
 
 
 def unsettled(records: list[Any]) -> list[int]:
@@ -74,6 +84,7 @@ class Ranker:
     lemmas: list[str]
     known: KeyTable
     counts: cython.const[cython.uchar][::1]
+    steady: KeyTable
     endings: dict[str, Any]
     changes: dict[str, Any]
 
@@ -84,6 +95,7 @@ class Ranker:
         self.label_keys, self.lemma_numbers = dictionary.label_keys, dictionary.lemma_numbers
         self.lemmas = dictionary.lemmas
         self.known, self.counts = KeyTable(dictionary.known), dictionary.counts
+        self.steady = KeyTable(dictionary.steady)
         for tag, letter, addition, longest in edits.endings:
             self.endings.setdefault(tag, {}).setdefault(letter, []).append((addition, longest))
         for tag, old, new, is_inner in edits.changes:
@@ -99,17 +111,27 @@ class Ranker:
         if query.exact is not None or len(word) > LONGEST_WORD:
             return query.exact or word
         query.ranking = Ranking(self.weights)
-        query.offer_letters()
-        query.offer_cases(query.ranking.take_best())
+        letters: str = query.lower
+        if not query.is_steady():
+            query.offer_letters()
+            letters = query.ranking.take_best()
+        elif word == letters and not query.others:
+            return word
+        query.offer_cases(letters)
         return query.ranking.take_best()
 
-    def learn(self, entries: list[Any]) -> None:
-        """Learn from entries of the dictionary, each as if it were not there."""
+    def learn(self, entries: list[Any], blind: list[bool]) -> None:
+        """Learn from entries of the dictionary, each as if it were not there.
+
+        The `blind` ones go by spelling alone, which would otherwise be learnt too little.
+        """
         ranking: Ranking = Ranking(self.weights, learning=True)
-        for word, tag, fine, feats, lemma in entries:
+        for (word, tag, fine, feats, lemma), is_blind in zip(entries, blind, strict=True):
             if len(word) <= LONGEST_WORD:
                 query: Query = Query(self, word, tag, fine, feats)
-                query.ranking, query.hidden = ranking, lemma_keys(lemma, tag)
+                query.ranking, query.is_blind = ranking, is_blind and not query.others
+                for key in lemma_keys(lemma, tag, False):
+                    note(cython.address(query.hidden), key)
                 query.offer_letters()
                 ranking.correct(folded(lemma))
                 query.offer_cases(folded(lemma))
@@ -134,7 +156,8 @@ class Query:
     values: Features
     exact: str
     others: list[tuple[str, str, int]]  # the form's other lemmas: folded, as written, how close
-    hidden: tuple[Key, Key, Key]
+    hidden: Features  # the keys of the entry that is being learnt from
+    is_blind: cython.bint
     features: Features  # of the candidate at hand
 
     def __init__(self, ranker: Ranker, word: str, tag: str, fine: str, feats: str) -> None:
@@ -156,6 +179,14 @@ class Query:
             else:  # a bit for each degree of likeness, and two more for the lexicon's exceptions
                 bit: Int = shared if ranker.spellings[entry] else 4 + (shared > 0)
                 self.others.append((folded(lemma), lemma, 1 << bit))
+
+    @cython.cfunc
+    def is_steady(self) -> cython.bint:
+        """Whether neither the tags nor the form gives cause to change a letter."""
+        for other in self.others:
+            if other[0] != self.lower:
+                return False
+        return self.ranker.steady.find(self.fine) >= 0
 
     @cython.cfunc
     def offer_letters(self) -> cython.void:
@@ -233,20 +264,25 @@ class Query:
     @cython.cfunc
     def offer(self, lemma: str, kind: Key) -> cython.void:
         """Add how much the result looks like a lemma, and how well it is known."""
-        length: Index = len(lemma)
         key: Key = 1
-        tail: Index = 0  # the length of a known lemma that ends this one, as in a compound
         size: Index
-        for size in range(1, length + 1):
-            key = mix(key, ord(lemma[length - size]))
-            if size < 5:
-                self.add(1, self.tag, key)
-            if 3 < size < min(length - 1, 12) and self.count(mix(key, self.tag)):
-                tail = size
-        tagged: Key = self.count(mix(key, self.tag))
+        for size in range(1, min(len(lemma), 4) + 1):
+            key = mix(key, ord(lemma[len(lemma) - size]))
+            self.add(1, self.tag, key)
+            if size > 2:
+                self.add(14, size, self.count(mix(key, self.tag + ENDING)))
+        self.add(2, self.tag, min(len(lemma), 10))
+        if not self.is_blind:
+            self.add_knowledge(lemma, kind)
+        self.ranking.offer(lemma, cython.address(self.features))
+
+    @cython.cfunc
+    def add_knowledge(self, lemma: str, kind: Key) -> cython.void:
+        length: Index = len(lemma)
+        key: Key = _backwards(lemma)
         known: Key = self.count(mix(key, ANY_TAG))
+        tagged: Key = known and self.count(mix(key, self.tag))
         listed: Key = self.count(mix(key, self.tag + LISTED))
-        self.add(2, self.tag, min(length, 10))
         self.add(3, 0, tagged)
         self.add(4, self.tag + tagged, min(length, 6))
         self.add(5, known, min(length, 6))
@@ -254,14 +290,17 @@ class Query:
         self.add(7, self.tag + listed, min(length, 6))
         self.add(8, listed, tagged > 0)
         self.add(9, self.tag + kind, kind and self.ranker.forms.find(lasting_key(lemma)) >= 0)
-        self.add(13, tagged > 0, min(tail, 6))
+        size: Index
+        for size in range(0 if known or listed else min(length - 3, 9), 3, -1):
+            if self.count(mix(_key(lemma, length - size, length), self.tag)):
+                self.add(13, 0, min(size, 6))  # it ends in a known lemma, as a compound does
+                break
         closeness: Key = self.closeness(lemma, 0)
         for size in range(6):
             if closeness >> size & 1:
                 self.add(10, 0, size)
                 self.add(11, self.tag + kind, size)
                 self.add(12, self.fine + (kind != UNCHANGED), size)
-        self.ranking.offer(lemma, cython.address(self.features))
 
     @cython.cfunc
     def offer_cases(self, lemma: str) -> cython.void:
@@ -301,18 +340,21 @@ class Query:
     @cython.cfunc
     @cython.exceptval(check=False)
     def count(self, key: Key) -> Key:
-        """How many entries a lemma has, roughly: 0, 1, 2, a few or many."""
-        number: Int = self.ranker.known.find(key)
+        """How many entries a lemma has, roughly: 0, 1, 2, a few, many or very many."""
+        number: Int = self.ranker.known.find(cython.cast(cython.uint, key))
         if number < 0:
             return 0
-        is_hidden: Int = key == self.hidden[0] or key == self.hidden[1] or key == self.hidden[2]
-        count: Int = self.ranker.counts[number] - is_hidden
-        return count if count < 3 else 3 if count < 8 else 4
+        count: Int = self.ranker.counts[number]
+        for number in range(self.hidden.count):
+            count -= key == self.hidden.keys[number]
+        return count if count < 3 else 3 if count < 8 else 4 if count < 32 else 5
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def add(self, number: Key, first: Key, second: Key) -> cython.void:
-        note(cython.address(self.features), mix(mix(number << 56, first), second))
+        key: Key = (number << 56 ^ first) * cython.cast(Key, 0xD6E8FEB86659FD93) + second
+        self.features.keys[self.features.count] = key
+        self.features.count += self.features.count < MOST_FEATURES - 1
 
 
 @cython.cfunc

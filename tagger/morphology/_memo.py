@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import cython
-from cython.cimports.tagger.hashing import Key, KeyTable, mix
+from cython.cimports.tagger.hashing import Key, KeyTable
 
-CACHE_BYTES = 12 << 20
+CACHE_BYTES = 16 << 20
 
 
 @cython.final
@@ -33,24 +33,31 @@ class Memo:
         self, words: list[Any], columns: list[list[Any]], work_out: Callable[..., Any]
     ) -> list[Any]:
         """Each word's record, which is `work_out(word, *its labels)`."""
+        column: list[Any]
         for column in columns:
             if len(column) != len(words):
                 raise ValueError(f"a column has {len(column)} entries for {len(words)} words")
-        found = words.copy()
+        numbers, records = self.numbers, self.records
+        found: list[Any] = [None] * len(words)
+        room = bytearray(len(words) * cython.sizeof(Key))
+        keys: cython.pointer[Key] = cython.cast(
+            cython.pointer[Key], cython.cast(cython.p_char, room)
+        )
+        # Short loops, so that the processor waits for many words' memory at once.
         at: cython.Py_ssize_t
+        for column in [words, *columns]:
+            for at in range(len(found)):
+                keys[at] = keys[at] * cython.cast(Key, 0xD6E8FEB86659FD93) + hash(column[at])
         for at in range(len(found)):
-            key: Key = mix(0, hash(found[at]))
-            for column in columns:
-                key = mix(key, hash(column[at]))
-            number: cython.int = self.numbers.find(key)
+            number: cython.int = numbers.find(keys[at])
             if number >= 0:
-                found[at] = self.records[number]
+                found[at] = records[number]
                 continue
-            word = str(found[at])
+            word = str(words[at])
             found[at] = work_out(word, *[str(column[at]) for column in columns])
             self.room -= self.record_bytes + len(word)
-            if self.room < 0:
-                self.clear()
-            elif self.numbers.add(key) == len(self.records):  # no other thread came first
-                self.records.append(found[at])
+            if numbers.add(keys[at]) == len(records):  # no other thread came first
+                records.append(found[at])
+        if self.room < 0:
+            self.clear()
         return found

@@ -7,6 +7,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.libc.math import expf, sqrtf
+from cython.cimports.libc.string import memcpy
 from cython.cimports.tagger.hashing import Key, mix
 from cython.cimports.tagger.morphology._weights import BLOCK, MOST_FEATURES, MOST_KEPT, Features
 
@@ -68,6 +69,7 @@ class Weights:
     ) -> None:
         """The same for `count` columns from `first`."""
         rows = cython.declare(cython.p_schar[MOST_FEATURES])
+        block = cython.declare(cython.schar[BLOCK])
         sums = cython.declare(cython.short[BLOCK])
         number: Index
         column: Index
@@ -78,8 +80,9 @@ class Weights:
             for column in range(BLOCK):
                 sums[column] = 0
             for number in range(features.count):
+                memcpy(block, rows[number] + start, BLOCK)  # only a copy is summed as vectors
                 for column in range(BLOCK):
-                    sums[column] += rows[number][start + column]
+                    sums[column] += block[column]
             for column in range(min(count - start, cython.cast(Index, BLOCK))):
                 out[start + column] = sums[column] * self.unit
             start += BLOCK

@@ -63,10 +63,15 @@ class Context(NamedTuple):
     """The most bundles that context chooses among."""
     beam: float = 7.0
     """A candidate's own score is within this of the best."""
-    sure: float = 0.995
+    lead: float = 5.0
+    """A word's only candidate is its best, if that is this far ahead of the next."""
+    sure: float = 0.99
     """A word whose best bundle has this chance is settled."""
     passes: int = 2
     """Of agreement, in turn backwards and forwards."""
+
+    def encoded(self, tags: Sequence[str]) -> "Encoded":
+        return Encoded(self, tags)
 
 
 class Encoded:
@@ -75,7 +80,9 @@ class Encoded:
     def __init__(self, context: Context, tags: Sequence[str]) -> None:
         require(context.candidates in range(1, LIMITS["candidates"]), "too many candidates")
         require(context.reach in range(100) and context.passes in range(10), "too much context")
-        require(0 <= context.beam < 1000 and 0 < context.sure <= 1, "impossible pruning")
+        require(
+            0 <= context.lead <= context.beam < 1000 and 0 < context.sure <= 1, "impossible pruning"
+        )
         self._places = {"0": 0}
         self.words, self.bundles = self._templates(context.words), self._templates(context.bundles)
         self.links = self._templates([text for link in context.links for text in link])

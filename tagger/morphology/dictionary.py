@@ -1,5 +1,6 @@
 """The lemmas that a model has seen, as arrays that cost little to load."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
@@ -7,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.hashing import lasting_keys
-from tagger.morphology._lemmas import folded, label_keys, lemma_keys, listed_key
+from tagger.morphology._lemmas import folded, label_keys, lemma_keys
 from tagger.storage.part import Part, packed, require, widths
 
 Keys = NDArray[np.uint64]
+
+CHANGED_SHARE = 0.05  # of the entries of steady tags, at most; chosen on dev splits
 
 
 class Entry(NamedTuple):
@@ -37,10 +40,12 @@ class Dictionary(NamedTuple):
     """(entries,): places in `lemmas`."""
     label_keys: Keys
     lemmas: list[str]
-    known: Keys
-    """All the keys under which lemmas are known."""
+    known: NDArray[np.uint32]
+    """The keys under which lemmas are known. Half of each will do, since these are only hints."""
     counts: NDArray[np.uint8]
     """How many entries have each of those."""
+    steady: Keys
+    """The pairs of tags whose words are nearly always their own lemmas, but for case."""
 
     @classmethod
     def of(cls, entries: Sequence[Entry], lexicon: Sequence[Entry]) -> Self:
@@ -56,9 +61,10 @@ class Dictionary(NamedTuple):
         ]
         lemmas = sorted({entry.lemma for entry in every})
         places = {lemma: place for place, lemma in enumerate(lemmas)}
-        keys = [key for entry in entries for key in lemma_keys(entry.lemma, entry.tag)]
-        keys += {listed_key(entry.lemma, entry.tag) for entry in lexicon}
-        known, counts = np.unique(np.array(keys, np.uint64), return_counts=True)
+        keys = [key for entry in entries for key in lemma_keys(entry.lemma, entry.tag, False)]
+        listed = {(folded(entry.lemma), entry.tag) for entry in lexicon}
+        keys += [key for lemma, tag in listed for key in lemma_keys(lemma, tag, True)]
+        known, counts = np.unique(np.array(keys, np.uint64).astype(np.uint32), return_counts=True)
         return cls(
             forms=forms,
             bounds=np.append(starts, len(every)).astype(np.int64),
@@ -69,6 +75,7 @@ class Dictionary(NamedTuple):
             lemmas=lemmas,
             known=known,
             counts=np.minimum(counts, 255).astype(np.uint8),
+            steady=_steady_tags(entries),
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -76,9 +83,10 @@ class Dictionary(NamedTuple):
 
     @classmethod
     def load(cls, part: Part) -> Self:
-        forms, spellings, known = (
-            part.array(name, np.uint64, None) for name in ("forms", "spellings", "known")
+        forms, spellings, steady = (
+            part.array(name, np.uint64, None) for name in ("forms", "spellings", "steady")
         )
+        known = part.array("known", np.uint32, None)
         keys, lemmas = part.array("label_keys", np.uint64, None, 3), part.strings("lemmas")
         require(all(lemmas), "a lemma is empty")
         return cls(
@@ -91,4 +99,16 @@ class Dictionary(NamedTuple):
             lemmas=lemmas,
             known=known,
             counts=part.array("counts", np.uint8, len(known)),
+            steady=steady,
         )
+
+
+def _steady_tags(entries: Sequence[Entry]) -> Keys:
+    """Most new words have one of these, and so need no candidates."""
+    changed: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    for word, tag, fine, _, lemma in entries:
+        changed[tag, fine].append(folded(word) != folded(lemma))
+    steady = [
+        tags for tags, flags in changed.items() if sum(flags) + 1 < CHANGED_SHARE * len(flags)
+    ]
+    return np.array([label_keys(*tags, "")[1] for tags in steady], np.uint64)

@@ -11,7 +11,8 @@ from tagger.morphology._bundles import Chooser
 from tagger.morphology._memo import Memo
 from tagger.morphology._weights import Weights
 from tagger.morphology.bundles import Inventory
-from tagger.morphology.context import Context, Encoded
+from tagger.morphology.context import Context
+from tagger.morphology.stems import Stems
 from tagger.morphology.words import checked_columns, labels_of, plain
 from tagger.storage.part import Part, require
 
@@ -27,13 +28,13 @@ class FeaturePredictor:
         self,
         columns: list[str | None],
         inventory: Inventory,
+        stems: Stems,
         context: Context,
         weights: NDArray[np.int8],
     ) -> None:
         self._columns, self._inventory, self._context = columns, inventory, context
-        self._weights = weights
-        encoded = Encoded(context, list(inventory.tags))
-        self._chooser = Chooser(Weights(weights, inventory.width), inventory, context, encoded)
+        self._stems, self._weights = stems, weights
+        self._chooser = Chooser(Weights(weights, inventory.width), inventory, stems, context)
         self._memo = Memo(RECORD_BYTES)
 
     @classmethod
@@ -44,13 +45,18 @@ class FeaturePredictor:
 
         By default, a larger corpus gets fewer epochs. The weights take at most `max_bytes`.
         """
-        from tagger.morphology.feats_training import Examples, learn  # tagging starts sooner
+        from tagger.morphology.feats_training import (
+            Examples,
+            context_for,
+            learn,
+        )  # tagging starts sooner
 
         examples = Examples.of(documents)
         if examples is None:
             return None
-        weights = learn(examples, Context(), epochs, max_bytes)
-        return cls(examples.columns, examples.inventory, Context(), weights)
+        context = context_for(examples)
+        weights = learn(examples, context, epochs, max_bytes)
+        return cls(examples.columns, examples.inventory, examples.stems, context, weights)
 
     def predict(self, document: Document) -> list[str]:
         """Each word's FEATS, given the document's tags."""
@@ -64,7 +70,8 @@ class FeaturePredictor:
             "bundles": self._inventory.bundles_by_tag,
             "context": self._context._asdict(),
         }
-        return Part(fields, {"weights": self._weights}, VERSION)
+        stems = {"stems": self._stems.keys, "stem_facts": self._stems.facts}
+        return Part(fields, {"weights": self._weights, **stems}, VERSION)
 
     @classmethod
     def load(cls, part: Part) -> Self:
@@ -77,6 +84,7 @@ class FeaturePredictor:
         return cls(
             checked_columns(part.fields["columns"]),
             Inventory(bundles),
+            Stems.load(part),
             Context(**part.fields["context"]),
             part.array("weights", np.int8, None),
         )

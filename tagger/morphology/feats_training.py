@@ -13,7 +13,8 @@ from tagger.morphology._bundle_learning import Learner
 from tagger.morphology._bundles import Chooser
 from tagger.morphology._weights import Weights
 from tagger.morphology.bundles import Inventory, tidy
-from tagger.morphology.context import Context, Encoded
+from tagger.morphology.context import Context
+from tagger.morphology.stems import Stems
 from tagger.morphology.words import TAG_COLUMNS, plain, tag_columns
 from tagger.progress import progress
 
@@ -21,15 +22,17 @@ Numbers = NDArray[np.int32]
 Item = TypeVar("Item")
 
 # Chosen on dev splits.
-RATE = 0.06
-DROPOUT = 0.2
-MOST_EPOCHS, FEWEST_EPOCHS = 8, 2
+RATE = 0.05
+DROPOUT = 0.1
+BLIND_SHARE = 0.25
+MOST_EPOCHS, FEWEST_EPOCHS = 12, 2
 WORDS_TO_SEE = 1_000_000  # a larger corpus needs fewer epochs
 FEWEST_STEPS = 2000  # sentences to learn from in all, so that a tiny corpus is learnt too
 BYTES_PER_WORD, FEWEST_BYTES = 32, 1 << 16
 NOISE = 4.0  # over the root of the words for each fine tag
 USUAL = 0.95  # a tag that has features this often shows that a sentence without any is unlabelled
 STEP_SENTENCES = 50
+LARGE = 150_000  # words
 
 
 class Examples(NamedTuple):
@@ -38,6 +41,7 @@ class Examples(NamedTuple):
     columns: list[str | None]
     """The names of the tag and the fine tag."""
     inventory: Inventory
+    stems: Stems
     texts: list[str]
     tags: list[str]
     """Of each state."""
@@ -56,6 +60,7 @@ class Examples(NamedTuple):
         labels: dict[tuple[str, ...], int] = defaultdict(count().__next__)
         shared = set(TAG_COLUMNS)
         pieces = []
+        lemmatized: dict[tuple[str, int, str], None] = {}  # a set that keeps its order
         for document in documents:
             if "feats" in document.columns and not document.columns.keys().isdisjoint(TAG_COLUMNS):
                 shared &= document.columns.keys()
@@ -63,6 +68,10 @@ class Examples(NamedTuple):
                 given = [document.columns.get(name, blank) for name in (*TAG_COLUMNS, "feats")]
                 numbers = _numbers(zip(*given, strict=True), labels)
                 pieces.append((_numbers(document.words, texts), numbers, np.diff(document.offsets)))
+                if lemmas := document.columns.get("lemma"):
+                    lemmatized |= dict.fromkeys(
+                        zip(document.words, numbers.tolist(), lemmas, strict=True)
+                    )
         bundles = [tidy(label[-1]) for label in labels]
         if not shared or set(bundles) <= {EMPTY}:
             return None
@@ -87,6 +96,11 @@ class Examples(NamedTuple):
         return cls(
             columns=columns,
             inventory=Inventory(by_tag),
+            stems=Stems.of(
+                (plain(str(word)), tags[label], bundles[label], plain(str(lemma)))
+                for word, label, lemma in lemmatized
+                if lemma != EMPTY and (tags[label], bundles[label]) in state_of
+            ),
             texts=[plain(str(text)) for text in texts],
             tags=[tag for tag, _ in pairs],
             fine_tags=fine_tags,
@@ -97,6 +111,11 @@ class Examples(NamedTuple):
         )
 
 
+def context_for(examples: Examples) -> Context:
+    """With more to learn from, a word's own scores are surer, and less context need be read."""
+    return Context() if len(examples.words) < LARGE else Context(beam=5.0, lead=3.75, sure=0.97)
+
+
 def learn(
     examples: Examples, context: Context, epochs: int | None, max_bytes: int
 ) -> NDArray[np.int8]:
@@ -105,19 +124,20 @@ def learn(
     rows = max(min(BYTES_PER_WORD * size, max_bytes - inventory.width), FEWEST_BYTES)
     weights = Weights(np.zeros(rows + inventory.width, np.int8), inventory.width)
     weights.start_learning(DROPOUT)
-    learner = Learner(Chooser(weights, inventory, context, Encoded(context, list(inventory.tags))))
+    learner = Learner(Chooser(weights, inventory, examples.stems, context))
     spans = np.column_stack([examples.offsets[:-1], examples.offsets[1:]])
     if epochs is None:
         epochs = min(max(WORDS_TO_SEE // size, FEWEST_EPOCHS), MOST_EPOCHS)
-        epochs = max(epochs, min(FEWEST_STEPS // len(spans), 5 * MOST_EPOCHS))
+        epochs = max(epochs, min(FEWEST_STEPS // len(spans), 4 * MOST_EPOCHS))
     random = np.random.default_rng(0)
     alike = _alike(examples)
     for epoch in progress(range(epochs), "FEATS", " epochs"):
         noisy = examples._replace(fine=_with_errors(examples.fine, alike, random))
+        blind = (random.random(size, np.float32) < BLIND_SHARE).view(np.uint8)
         shuffled = random.permutation(spans)
         for first in range(0, len(spans), STEP_SENTENCES):
             weights.rate = RATE * (1 - (epoch + first / len(spans)) / epochs)
-            learner.learn(noisy, shuffled[first : first + STEP_SENTENCES].tolist())
+            learner.learn(noisy, shuffled[first : first + STEP_SENTENCES].tolist(), blind)
     return np.asarray(weights.array)
 
 

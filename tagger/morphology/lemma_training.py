@@ -21,12 +21,13 @@ Use = tuple[str, str, str, str]
 """A word's spelling, tag, fine tag and FEATS."""
 
 # Chosen on dev splits.
-RATE = 0.15
+RATE = 0.12
 DROPOUT = 0.2
-EPOCHS = 5
+BLIND_SHARE = 0.25
+EPOCHS = 4
 BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
 ENTRIES_PER_EDIT = 50_000  # an edit must serve two lemmas, and one more for each of these
-SMALL = 1000  # entries; with fewer, one lemma is enough
+SMALL = 8000  # entries; with fewer, one lemma is enough
 
 
 class Corpus:
@@ -99,5 +100,6 @@ def learn(entries: list[Entry], dictionary: Dictionary, edits: Edits) -> NDArray
     random = np.random.default_rng(0)
     for epoch in progress(range(EPOCHS), "lemmas", " epochs"):
         weights.rate = RATE * (1 - epoch / EPOCHS)
-        ranker.learn([entries[place] for place in random.permutation(len(entries)).tolist()])
+        shuffled = [entries[place] for place in random.permutation(len(entries)).tolist()]
+        ranker.learn(shuffled, (random.random(len(entries)) < BLIND_SHARE).tolist())
     return np.asarray(weights.array)

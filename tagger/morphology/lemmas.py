@@ -63,7 +63,8 @@ class Lemmatizer:
         shared = set(TAG_COLUMNS).intersection(*(document.columns for document in given))
         if not shared:
             return None
-        columns = [*tag_columns(shared), "feats"]
+        has_feats = any("feats" in document.columns for document in given)
+        columns = [*tag_columns(shared), "feats" if has_feats else None]
         corpus = lemma_training.Corpus(given, columns)
         entries = corpus.entries()
         if not entries:
@@ -85,6 +86,7 @@ class Lemmatizer:
     def saved(self) -> Part:
         fields = {
             "columns": self._columns[:2],
+            "reads_feats": self._columns[2] is not None,
             "endings": self._edits.endings,
             "changes": self._edits.changes,
             "homographs": [[use, *homograph] for use, homograph in self._homographs.items()],
@@ -100,7 +102,10 @@ class Lemmatizer:
         }
         require(all(len(use) == 4 for use in homographs), "a homograph is malformed")
         return cls(
-            [*checked_columns(part.fields["columns"]), "feats"],
+            [
+                *checked_columns(part.fields["columns"]),
+                "feats" if part.fields["reads_feats"] else None,
+            ],
             Dictionary.load(part),
             Edits.checked(part.fields["endings"], part.fields["changes"]),
             homographs,

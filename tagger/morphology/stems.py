@@ -1,0 +1,75 @@
+"""The stems of a corpus's lemmas. They show where a new form's affixes begin, and its gender."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.morphology._spelling import letters_key, stem_key
+from tagger.storage.part import Part
+
+# Chosen on dev splits.
+MOST_CUT = 2  # letters of a lemma that its stem may lack
+LEXICAL_SHARE = 0.85  # a feature belongs to the lemma if so many lemmas keep it in all forms
+
+
+class Stems(NamedTuple):
+    """A stem is a lemma, whole or without its last letters, with its tag."""
+
+    keys: NDArray[np.uint32]
+    facts: NDArray[np.uint32]
+    """(stems, 3): the keys of the rest of the lemma, of its own values, and of its form if it has
+    only one."""
+
+    @classmethod
+    def of(cls, uses: Iterable[tuple[str, str, str, str]]) -> Self:
+        """From the distinct (form, tag, bundle, lemma) of a corpus."""
+        forms: dict[tuple[str, str], set[int]] = defaultdict(set)
+        values: dict[tuple[str, str], dict[str, Counter[str]]] = defaultdict(dict)
+        for form, tag, bundle, lemma in uses:
+            entry = lemma.lower(), tag
+            forms[entry].add(letters_key(form))
+            for value in bundle.split("|"):
+                values[entry].setdefault(value.partition("=")[0], Counter())[value] += 1
+        lexical = _lexical_features(
+            {entry: values[entry] for entry in forms if len(forms[entry]) > 1}
+        )
+
+        facts: dict[int, tuple[int, int, int]] = {}
+        best_first = sorted(forms, key=lambda entry: -len(forms[entry]))
+        own_values = {
+            (lemma, tag): "|".join(
+                max(counts, key=counts.__getitem__)
+                for name, counts in sorted(values[lemma, tag].items())
+                if (tag, name) in lexical
+            )
+            for lemma, tag in forms
+        }
+        for cut in range(MOST_CUT + 1):
+            for lemma, tag in best_first:
+                size = len(lemma) - cut
+                if size >= (3 if cut else 2):
+                    only = min(forms[lemma, tag]) if len(forms[lemma, tag]) == 1 else 0
+                    fact = letters_key(lemma[size:]), crc32(own_values[lemma, tag].encode()), only
+                    facts.setdefault(stem_key(lemma[:size], tag), fact)
+        table = np.array(list(facts.values()), np.uint32).reshape(-1, 3)
+        return cls(np.array(list(facts), np.uint32), table)
+
+    @classmethod
+    def load(cls, part: Part) -> Self:
+        keys = part.array("stems", np.uint32, None)
+        return cls(keys, part.array("stem_facts", np.uint32, len(keys), 3))
+
+
+def _lexical_features(
+    values: dict[tuple[str, str], dict[str, Counter[str]]],
+) -> set[tuple[str, str]]:
+    """The (tag, feature) that seldom vary among the forms of a lemma, such as a noun's gender."""
+    is_constant: dict[tuple[str, str], list[bool]] = defaultdict(list)
+    for (_, tag), features in values.items():
+        for name, counts in features.items():
+            is_constant[tag, name].append(len(counts) == 1)
+    return {pair for pair, flags in is_constant.items() if sum(flags) > LEXICAL_SHARE * len(flags)}

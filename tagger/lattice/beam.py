@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: beam search, which lets only the best few partial paths survive each position."""
 
 import cython

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
 """Kernel: Viterbi for a batch. It finds the memory, picks the order, and reads the chart."""
 
 from __future__ import annotations
@@ -21,7 +20,7 @@ from cython.cimports.tagger.lattice.trellis import (
     allocate,
 )
 from cython.cimports.tagger.lattice.vectors import Sources
-from cython.cimports.tagger.lattice.viterbi import viterbi
+from cython.cimports.tagger.lattice.viterbi import Chart, viterbi
 
 from tagger.errors import NoPathError
 
@@ -73,6 +72,7 @@ def working(transitions: Transitions, trellis: Trellis) -> list[Any]:
             best: cython.p_double = decoder.chart.best + layer.first
             ways = []
             for candidate in range(width):
+                # At order 2 a candidate has a node in each lane. Show the winner's, or the best.
                 node: Index = candidate
                 for lane in range(layer.lanes):
                     if best[lane * width + candidate] > best[node]:
@@ -120,16 +120,15 @@ class Decoder:
 
     def decode(self, first: Index, stop: Index, path: cython.p_int, totals: cython.p_double) -> int:
         """Run Viterbi on the sequences from `first` up to `stop`. The last stays in the chart."""
+        chart: cython.pointer[Chart] = cython.address(self.chart)
         number: Index
         total: cython.double
         for number in range(first, stop):
             sequence: Sequence = self.trellis.at(number)
             if self.transitions.order == 1:
-                total = viterbi(self.transitions, sequence, cython.address(self.chart), path)
+                total = viterbi(self.transitions, sequence, chart, path)
             else:
-                total = viterbi_over_pairs(
-                    self.transitions, sequence, cython.address(self.chart), path
-                )
+                total = viterbi_over_pairs(self.transitions, sequence, chart, path)
             if total == -INFINITY:
                 with cython.gil:
                     raise NoPathError(number, self.dead_end(number))

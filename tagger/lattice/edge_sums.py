@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: forward-backward's sums over edges, for all but short lists of candidates.
 
 That leaves full columns, which go to the vector loops; transitions that are kept as lists; and

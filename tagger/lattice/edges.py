@@ -125,7 +125,7 @@ def backing_off(
     pairs, weights = pairs[ranked], weights[ranked]
     contexts[tuple(pairs.T)] = side + np.arange(len(pairs))
 
-    written_out = min(len(pairs), MOST_DENSE_EDGES // side)
+    written_out = min(len(pairs), max(MOST_DENSE_EDGES // side - side, 0))
     dense_rows = side + written_out
     rows, targets = contexts[histories].astype(np.int64), trigrams[:, 2]
     places = rows * side + targets

@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: the forward-backward algorithm, which sums over all paths where Viterbi takes the best.
 
     alpha[t][s] = sum over r of (alpha[t-1][r] · transition[r][s])  ·  emission[t][s]

@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: the n best paths, read from Viterbi's chart.
 
 Each further path follows a better one back from the end, leaves it by one detour, and from there

@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: the Viterbi algorithm when a transition depends on the two states before it.
 
 It is the recurrence of `viterbi.py` over pairs of states:

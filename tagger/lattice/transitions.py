@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="assignment, call-arg"
 """Kernel: the scores of moving from state to state. `edges.py` says how they are laid out."""
 
 from __future__ import annotations

@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: the states that each position may take, and their scores."""
 
 from __future__ import annotations
@@ -50,13 +48,12 @@ class Trellis:
         wanted: cython.p_const_int = cython.cast(cython.p_const_int, address(positions))
         # Forward-backward prepares each column, so a short text must not bring a whole vocabulary.
         shares: cython.bint = self.positions == self.distinct < len(positions)
-        taken: Trellis = new_trellis(
-            self.size, len(offsets) - 1, 0 if shares else len(positions), 0
-        )
+        copied: Index = 0 if shares else len(positions)
+        taken: Trellis = new_trellis(self.size, len(offsets) - 1, copied, 0)
         _set_offsets(taken, offsets)
         taken.owner = self, positions
         position: Index
-        for position in range(taken.positions):
+        for position in range(copied):
             taken.columns[position] = self.columns[self.picks[wanted[position]]]
         if shares:
             taken.columns, taken.distinct = self.columns, self.distinct

@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: the inner loops for columns in which every state is a candidate.
 
 Such a column needs whole rows of transitions, which are contiguous, so the compiler turns these

@@ -1,5 +1,3 @@
-# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
-# mypy: disable-error-code="untyped-decorator"
 """Kernel: the Viterbi algorithm, which finds the most probable sequence of states.
 
 Scores are log probabilities, so they add where probabilities would multiply. Let best[t][s] be the
@@ -15,6 +13,9 @@ path. For n words and k tags that takes n·k² steps, although there are kⁿ pa
 A position's `column` lists only its candidates, such as the tags that a word may have, each with
 its emission score. A sequence starts and ends in one extra state, the boundary, so the first and
 last transitions are like all the others.
+
+`beam.py` trades exactness for speed, `second_order.py` looks two states back, and `nbest.py` reads
+further paths from the same tables. Types are Cython's, and the structs are in the `.pxd` files.
 """
 
 import cython
@@ -48,12 +49,13 @@ def viterbi(
         elif column.width == transitions.full_width:  # every state: take several maxima at once
             rows: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
             max_of_rows(cython.address(rows), transitions.scores, column.width, column.scores, best)
-        else:
+        else:  # the recurrence
             for candidate in range(column.width):
                 way: Way = best_way_in(transitions, previous, earlier, column.states[candidate])
-                best[candidate] = way.score + column.scores[candidate]
+                emission: cython.double = column.scores[candidate]
+                best[candidate] = way.score + emission
                 back[candidate] = way.source
-        if column.width > chart.beam:
+        if column.width > chart.beam:  # never, unless a beam was asked for
             prune(best, column.width, chart.beam, chart.spare)
         previous = column
     score: cython.double = best[0]
@@ -84,7 +86,8 @@ def best_way_in(
     source: cython.int
     for source in range(previous.width):
         row: cython.p_double = transitions.scores + previous.states[source] * transitions.side
-        score: cython.double = earlier[source] + row[state]
+        transition: cython.double = row[state]
+        score: cython.double = earlier[source] + transition
         # An `if` would say the same, but the processor would guess it wrong half the time.
         way.source = source if score > way.score else way.source
         way.score = max(way.score, score)

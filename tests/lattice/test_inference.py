@@ -55,7 +55,7 @@ def backing_off(cube, random, dense_rows):
     seen = pairs[..., None] & (random.random(cube.shape) < 0.4)
     cube[~seen] = ((weights * pairs)[..., None] + bigrams)[~seen]
     pairs, trigrams = (random.permutation(np.argwhere(mask)) for mask in (pairs, seen))
-    with mock.patch("tagger.lattice.edges.MOST_DENSE_EDGES", dense_rows * len(cube)):
+    with mock.patch("tagger.lattice.edges.MOST_DENSE_EDGES", (len(cube) + dense_rows) * len(cube)):
         return Transitions.backing_off(
             bigrams, pairs, weights[*pairs.T], trigrams, cube[*trigrams.T]
         )
@@ -217,7 +217,7 @@ def test_backing_off_takes_memory_for_what_was_seen():
     )
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 80e6  # a row for each pair would take 590 MB
+    assert peak < 60e6  # a row for each pair would take 590 MB
     first, second, third = trigrams[-1]
     assert transitions.score(first, second, third) == -1
     assert transitions.score(first, second, third - 1) == -2

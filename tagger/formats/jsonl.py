@@ -19,21 +19,20 @@ _IN_STRINGS = Escape(_SPECIAL, lru_cache(256)(lambda text: to_json(text)[1:-1]))
 
 
 def read(pieces: Iterable[Piece], source: str) -> Iterator[Entry]:
-    """Yield a sentence for each line. Its "source", if it has one, is its document."""
+    """Yield the sentence of each line, or of a record all its sentences."""
     for number, line in numbered_lines(pieces):
         if not line:
             continue
         record = parse_line(line, source, number)
         try:
-            words = [token["text"] for token in record["tokens"]]
-            tags = [token["tag"] for token in record["tokens"]]
-            if not all(value.encode().strip() for value in words + tags):
-                raise ValueError
+            sentences = [record] if "tokens" in record else record["sentences"]
+            found = [_words_and_tags(sentence["tokens"]) for sentence in sentences]
+            document = record["source"] if isinstance(record.get("source"), str) else None
         except (AttributeError, KeyError, TypeError, ValueError):
             reason = 'each line should be like {"tokens": [{"text": "Go", "tag": "VB"}]}.'
             raise malformed(source, number, reason) from None
-        document = record["source"] if isinstance(record.get("source"), str) else None
-        yield plain_entry(words, tags, Heading(source, number, document))
+        for words, tags in found:
+            yield plain_entry(words, tags, Heading(source, number, document))
 
 
 def write(tagged: Document, setting: Setting) -> bytes:
@@ -59,6 +58,13 @@ def write(tagged: Document, setting: Setting) -> bytes:
     first, last = writing.at_ends(setting.units, openings, "]}\n", between=",")
     before = [first, writing.chosen(["", '{"tokens":['], has_words)]
     return render(tagged.offsets, row, before, ",", [ends, last])
+
+
+def _words_and_tags(tokens: list[dict[str, str]]) -> tuple[list[str], list[str]]:
+    words, tags = [token["text"] for token in tokens], [token["tag"] for token in tokens]
+    if not all(value.encode().strip() for value in words + tags):
+        raise ValueError
+    return words, tags
 
 
 def _token(tagged: Document, setting: Setting) -> list[Field]:

@@ -95,15 +95,13 @@ def _headed(rows: list[Row], width: int, source: str, tagset: str | None) -> Lay
     found = {}
     for kind, choices in _HEADINGS.items():
         ranked = [tagset] * (kind == "tag") + choices.split("|")
-        if known := [name for name in ranked if name in names]:
-            found[kind] = names.index(known[0])
+        known = [names.index(name) for name in ranked if name in names]
+        if kind == "tag" and len(known) > 1:  # a `pos` of numbers is a position
+            known = [at for at in known if at not in numbered] or known
+        if known:
+            found[kind] = known[0]
 
-    if "word" in found and "tag" in found:
-        word, tag = cells[found["word"]], cells[found["tag"]]
-        # "word TAG" may be a token; a heading has both names in one style.
-        if tag.isupper() and not word.isupper() and not names[found["tag"]].endswith("pos"):
-            return None
-    else:
+    if "word" not in found or "tag" not in found:
         unnamed = [at for at, name in enumerate(names) if name and at not in numbered]
         unnamed = [at for at in unnamed if at not in found.values()]
         missing = [kind for kind in ("word", "tag") if kind not in found]

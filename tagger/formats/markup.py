@@ -50,7 +50,9 @@ LOOSE = "markup"
 """It is outside the sentences, unless it is between two words of one."""
 KINDS = (BLOCK, SENTENCE, OPENING, CLOSING, LOOSE)
 
-LINE = re.compile(r"""(?:</?[^\W\d](?:[^\t<>=]|=(?:"[^"\t<]*"|'[^'\t<]*')?+)*+> *)+|<[?!][^\t]*>""")
+_ATTRIBUTE_VALUE = r"""=(?:"[^"\t<]*"|'[^'\t<]*')?+"""  # which may hold a >
+_ELEMENT_TAG = rf"</?[^\W\d](?:[^\t<>=]|{_ATTRIBUTE_VALUE})*+>"
+LINE = re.compile(rf"(?:{_ELEMENT_TAG} *)+|<[?!][^\t]*>")
 """A line of a vertical file that is markup, and no token."""
 
 _NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")

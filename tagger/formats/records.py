@@ -60,7 +60,10 @@ def read_table(pieces: Iterable[Piece], source: str, field: str | None) -> Itera
     at = _index(field, names, source)
     for batch in cells.batches(chain(head, rest), source, separator):
         # Only in a table of one column is a blank line a record.
-        kept = [row for row in batch if row[0] > line and (row[1] or len(names) == 1)]
+        below = [row for row in batch if row[0] > line]
+        kept = [
+            row for row in below if len(row[1]) > 1 or len(names) == 1 or "".join(row[1]).strip()
+        ]
         rows = [
             row[1] if len(row[1]) == len(names) else _fitted(row, names, source) for row in kept
         ]

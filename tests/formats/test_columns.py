@@ -84,11 +84,12 @@ def test_other_formats_as_spreadsheets_save_them(read, quoting):
         ("The/DT\nferry/NN\n\nAnna/NNP\nsold/VBD\n", TWO),
         ("1\tHello\tUH\n\n1\tThe\tDT\n2\tferry\tNN\n", [[("Hello", "UH")], *FERRY]),
         ('word\ttag\r\nAnna\tNNP\r\n"1,000"\tCD\r\n', [[("Anna", "NNP"), ("1,000", "CD")]]),
+        ("pos\tWord\tTAG\n1\tThe\tDT\n2\tferry\tNN\n", FERRY),
         ("word\tNN\nup\tRP\n", [[("word", "NN"), ("up", "RP")]]),
         ('"\tPUNCT\t"\n"so"\tADV\tso\n', [[('"', "PUNCT"), ('"so"', "ADV")]]),
         ("AT&amp;T\tNNP\n", [[("AT&amp;T", "NNP")]]),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_layouts(read, text, expected):
     assert read(text) == expected

@@ -36,7 +36,7 @@ def parsed(text):
 
 FILES = {
     "plain.csv": saved(ROWS),
-    "excel.csv": "\ufeff" + saved(ROWS, delimiter=";") + "\r\n",
+    "excel.csv": "\ufeff" + saved(ROWS, delimiter=";") + "\r\n  \r\n",
     "declared.csv": "sep=|\r\n" + saved(ROWS, delimiter="|"),
     "titled.csv": saved([["My reviews", "", ""], ["", "", ""], *ROWS], quoting=csv.QUOTE_ALL),
     "tabs.TSV": saved(ROWS, delimiter="\t"),
@@ -60,6 +60,8 @@ def test_each_record_keeps_its_fields_and_its_place(run, tmp_path, monkeypatch, 
     assert [len(record["sentences"]) for record in records] == [2, 0, 1]
     token = {"text": "ferry", "start": 0, "end": 5, "tag": "NN"}
     assert records[2]["sentences"] == [{"tokens": [token]}]
+    run(*options, "jsonl", "-o", "out.jsonl")
+    assert list(map(len, tagger.read_corpus("out.jsonl"))) == [3, 5, 1]
 
 
 def test_other_formats_keep_the_fields_too(run):

@@ -63,8 +63,9 @@ class Abbreviations:
         if kind > NUMBERING:
             return self._reconsidered(kind, word, before, after)
         if "." in word and word[-1].isalpha():
-            is_initialism = max(map(len, word.split("."))) <= 2
-            return self._reconsidered(ABBREVIATION, word, before, after) if is_initialism else 0
+            if max(map(len, word.split("."))) > 2:  # Node.js
+                return ORDINARY
+            return self._reconsidered(ABBREVIATION, word, before, after)
         if len(word) == 1 and self._conventions.abbreviations and _is_spaced_pair(before, after):
             return ABBREVIATION
         if self._conventions.is_english and word.isalpha() and len(word) <= LONGEST:
@@ -79,23 +80,26 @@ class Abbreviations:
         conventions = self._conventions
         if conventions.dotted_ordinals and number.isdigit() and len(number) <= 2:
             return ABBREVIATION
-        is_day = len(number) <= 2 and before[1].lower() in conventions.linking
-        if is_day or number.endswith(_ORDINAL_ENDINGS):
-            is_month = after[0].lower() in conventions.times and not after[0].endswith("day")
-            if is_month or (not is_day and after[0] in ("of", "and", "century", "floor", ",")):
-                return TITLE
-        return ORDINARY
+        following = after[0]
+        is_month = following.lower() in conventions.times and not following.endswith("day")
+        if number.endswith(_ORDINAL_ENDINGS):
+            is_inside = before[1] == "the" or following in conventions.linking
+            goes_on = is_month or (is_inside and following.islower())
+        else:
+            goes_on = is_month and len(number) <= 2 and before[1].lower() in conventions.linking
+        return TITLE if goes_on and conventions.is_english else ORDINARY
 
     def _letter(self, letter: str, before: list[str], after: list[str]) -> int:
         """A capital is an initial, unless it is a unit, a pronoun or what tells things apart."""
         previous = before[1]
-        if not after[0][:1].isupper() and letter != "I":
-            return ABBREVIATION
-        if _is_link(*after[:2]) and previous != "°":
-            return ABBREVIATION
-        if letter == "I" and previous[:1].islower():
+        is_linked = _is_link(*after[:2])
+        if letter == "I" and previous[:1].islower() and not (is_linked and len(after[0]) == 1):
             return ORDINARY
-        is_unit = previous == "°" or (previous[:1].isdigit() and len(previous) != len("1999"))
+        if previous == "°":
+            return DOUBTFUL if after[0].islower() else ORDINARY
+        if is_linked:
+            return ABBREVIATION
+        is_unit = previous[:1].isdigit() and len(previous) != len("1999")
         if is_unit or previous.lower() in self._conventions.lettered:
             return DOUBTFUL
         return DOUBTFUL if previous.isalpha() and self._starts_sentence(after) else ABBREVIATION
@@ -103,10 +107,10 @@ class Abbreviations:
     def _reconsidered(self, kind: int, word: str, before: list[str], after: list[str]) -> int:
         """A listed word can be something else as well: 5 ms, Elm Dr, Phil. Trans. Roy. Soc."""
         previous = before[1]
+        if word == "ms" and previous[:1].isdigit():
+            return DOUBTFUL
         if kind == TITLE:
-            is_unit = word == "ms" and previous[:1].isdigit()
-            is_street = word == "Dr" and self._known.is_name(previous)
-            return DOUBTFUL if is_unit else ABBREVIATION if is_street else TITLE
+            return ABBREVIATION if word == "Dr" and self._known.is_name(previous) else TITLE
         if word.istitle() and "." not in word and self._is_in_citation(word, before, after):
             return TITLE
         if kind == ABBREVIATION and previous and previous.lower() not in ("a", "an"):
@@ -157,10 +161,11 @@ class Abbreviations:
         """Tab. 3 below, Matt. 5:9; but a sentence may begin with a number: Tom. 20 years."""
         number, following = after[0], after[1]
         if number == "§" or ":" in number:
-            return word.istitle() or self._is_clipped(word)
+            return (word.istitle() and len(word) <= SHORT + 1) or self._is_clipped(word)
         if following == "-" and after[2].isalpha():  # the number heads an item
             return False
-        if self._is_clipped(word) and len(word) <= SHORT + word.istitle() - following.istitle():
+        longest = SHORT + word.istitle() - following.istitle()  # 1551 Ivan: a date begins a line
+        if self._is_clipped(word) and len(word) <= longest:
             return True
         if not word.istitle() or len(word) > SHORT + 1:
             return False
@@ -182,9 +187,10 @@ class Abbreviations:
             return False
         earlier = before[0] if _is_link(*before) and self._listed(before[0]) != TITLE else ""
         rest = [token for token in after[position : position + 4] if not token[:1].isupper()]
-        if rest and (rest[0][:1].isdigit() or rest[0] == "§"):
-            if rest[0] == "§":
-                return bool(links) or before[1] == "." or self._is_clipped(word)
+        if rest[:1] == ["§"]:
+            return bool(links) or before[1] == "." or self._is_clipped(word)
+        if rest and rest[0][:1].isdigit():
+            # The more it is like a sentence's last word, the more links the run must have.
             is_next = after[position] == rest[0]
             needed = 1 + self._known.is_name(word) + (not is_next and not self._is_clipped(word))
             return len(links) + bool(earlier) >= needed and (is_next or len(earlier) != 1)

@@ -8,7 +8,7 @@ from tagger.text.conventions import Conventions
 ENOUGH_WORDS = 2000  # with fewer, that a word is unknown says nothing about it
 
 _SUFFIXES = frozenset(["able", "ally", "hood", "less", "ship", "ward", "wise"])
-_NOT_A_UNIT = r"(st|nd|rd|th|d)s?|ish|ies|[ts]?ers?|somethings?|[a-f]+|.{7,}"
+_NOT_A_UNIT = r"(st|nd|rd|th|d)s?|ish|ies|[ts]?ers?|[a-f]+|[a-z]{5,}|.{7,}"
 
 
 class KnownWords:
@@ -69,7 +69,7 @@ class KnownWords:
         if len(letters) > 1:
             if letters.isupper():  # 2FA, 3DS
                 return False
-            is_long_word = len(letters) > 3 and self.is_word(letters)
+            is_long_word = len(letters) > 3 and letters != "something" and self.is_word(letters)
             return is_long_word or (letters.isalpha() and not re.fullmatch(_NOT_A_UNIT, letters))
         if letters in "VWJΩ":
             return True

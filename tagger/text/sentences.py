@@ -175,7 +175,7 @@ class _Splitter(Tokens):
             is_clitic: cython.bint = self.final(token).isalnum()
             return not is_clitic and (self.touches(token) or self.is_spaced(token))
         if character == "»":
-            return self.touches(token) or self.is_spaced(token)
+            return self.touches(token) or self.is_spaced(token) or self.initial(token + 1) in ",.;)"
         if character in "«*_†²":
             return self.touches(token)
         return character in ")]}）☺⚐" or self.is_emoticon(token)
@@ -305,7 +305,9 @@ class _Splitter(Tokens):
         if kind != ORDINARY or stop.isalpha():  # an abbreviation or a URL
             return self.is_opener(word)
         if self.touches(after) and self.final(after - 1) not in ">␣" and self.initial(after) != "<":
-            return stop in ".!?" and (following == "字" or self.is_opener(word))
+            is_fresh = self.is_opener(word) or self.known.is_plain(self.spelling(word))
+            is_fresh |= stop == "?" and following.islower() and self.lowercase_openers
+            return stop in ".!?" and (following == "字" or is_fresh)
         if stop not in ".!?" or self.is_ellipsis(token):
             return following.isupper()
         if stop == ".":

@@ -40,6 +40,8 @@ CITATIONS = [
 LETTERS = [
     "We chose plan B.¦ Smith did not.",
     "It ran at 12 V.¦ Current was low.",
+    "It was kept at 4 °C. for a day, then at 9 °C.¦ 20 cells grew.",
+    'So did I.¦ Bye.¦ We took "plan B."¦ Okafor left.',
     "It was 70 °F.¦ Li went out.",
     "They fought in World War I.¦ Millions died.",
     "It was ruled by Charles V.¦ This ended.",
@@ -62,6 +64,7 @@ INSERTED = [
     '"Why me?" Anna fumed as she left.',
     '"Run!"¦ The dog barked.',
     "It opens on 3. June and shuts on the 21st. of July.",
+    "It was a guess.¦Buyers asked why?¦nobody knew System.Xml at all.",
     "She came 3rd.¦ Nobody minded.",
 ]
 

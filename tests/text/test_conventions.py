@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from tagger.text import Conventions
+from tagger.text.conventions import ADDED_LATER
 
 FRENCH = "l' eau qu' il a vue -il -il -t-il -t-il cf. M. aujourd'hui peut-être Le le le"
 
@@ -46,6 +47,10 @@ def test_french_elisions_and_pronouns(learn, cut):
     )
 
 
+def test_a_spaced_guillemet_closes_before_a_comma(learn, cut):
+    assert cut(learn(FRENCH).split("« Bien ! », a dit Paul.")) == "« Bien ! » , a dit Paul ."
+
+
 def test_the_afrikaans_article(learn, cut):
     tokenizer = learn("'n hond en 'n kat sê 10% Suid-Afrika")
     assert (
@@ -81,6 +86,18 @@ def test_the_order_of_the_words_does_not_matter():
 def test_json_round_trip(english):
     record = json.loads(json.dumps(english.conventions.to_json()))
     assert Conventions.from_json(record) == english.conventions
+
+
+def test_an_older_english_record_gets_the_newer_lists(english):
+    record = english.conventions.to_json()
+    older = {name: value for name, value in record.items() if name not in ADDED_LATER}
+    assert Conventions.from_json(older) == english.conventions._replace(words="")
+    assert not Conventions.from_json(older | {"lowercase_openers": False}).linking
+
+
+def test_common_words_keep_a_capital_only_if_they_often_have_one():
+    counts = {"the": 90, "The": 9, "fox": 4, "Fox": 3, "Rome": 20, "rome": 2, "once": 1, "a.m": 5}
+    assert Conventions.learn(counts).words == "Fox Rome fox the"
 
 
 @pytest.mark.parametrize(

@@ -83,19 +83,6 @@ def sparse(
     return Edges(size, scores[order], bounds=bounds, targets=targets[order].astype(np.int32))
 
 
-def second_order(rows: ArrayLike, contexts: ArrayLike) -> Edges:
-    """Order 2: state c follows a and b with the score `rows[contexts[a, b], c]`.
-
-    Pairs may share a row. The last index of a, b and c is the boundary.
-    """
-    rows = as_scores("rows", rows, None, None)
-    side = rows.shape[1]
-    if np.shape(contexts) != (side, side) or side < 2:
-        raise InputError(f"contexts has shape {np.shape(contexts)}, not {(side, side)}.")
-    contexts = as_indices("contexts", np.ravel(contexts), len(rows)).reshape(side, side)
-    return Edges(side - 1, rows.ravel(), contexts)
-
-
 def backing_off(
     bigrams: ArrayLike, pairs: ArrayLike, weights: ArrayLike, trigrams: ArrayLike, scores: ArrayLike
 ) -> Edges:

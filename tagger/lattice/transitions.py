@@ -73,10 +73,6 @@ class Transitions:
         return Transitions(layouts.sparse(start, sources, targets, scores, end))
 
     @staticmethod
-    def second_order(rows: Any, contexts: Any) -> Transitions:
-        return Transitions(layouts.second_order(rows, contexts))
-
-    @staticmethod
     def backing_off(
         bigrams: Any, pairs: Any, weights: Any, trigrams: Any, scores: Any
     ) -> Transitions:

@@ -68,8 +68,9 @@ def cases(draw, possible=True):
     kind = draw(st.sampled_from(["dense", "sparse", "second order", "backing off"]))
     cube = random.choice(draw(st.sampled_from(SCORE_POOLS)), (size + 1,) * 3)
     if kind == "second order":
-        contexts = np.arange((size + 1) ** 2).reshape(size + 1, -1)
-        transitions = Transitions.second_order(cube.reshape(-1, size + 1), contexts)
+        seen = np.argwhere(np.ones_like(cube))
+        pairs = seen[:: size + 1, :2]
+        transitions = Transitions.backing_off(cube[0], pairs, [0] * len(pairs), seen, cube.ravel())
     elif kind == "backing off":
         transitions = backing_off(cube, random, dense_rows=draw(st.sampled_from([0, 2, 99])))
     else:
@@ -172,6 +173,8 @@ def test_forward_backward_sums_over_all_paths(case, temperature):
     countable = case.kind != "backing off"
     if transitions.order == 1:
         uses = uses.sum(0)
+    if case.kind == "second order":  # the bigrams' rows come first, and no path needs them
+        uses = np.concatenate([np.zeros_like(uses[:1]), uses])
     if transitions.is_sparse:
         uses = uses[
             np.repeat(range(len(uses)), np.diff(transitions.edges.bounds)),
@@ -274,7 +277,6 @@ def test_transitions_can_be_pickled_after_use():
         (lambda: Trellis.of_candidates(2, [1, 0], [1], [0]), "position 1 has no candidates"),
         (lambda: Transitions.dense([0, 0], [[0, 0]]), r"shape \(2, 2\) is needed"),
         (lambda: Transitions.sparse([0, 0], [1, 1], [0, 0], [0, 0]), "from 1 to 0 is given twice"),
-        (lambda: Transitions.second_order([[0, 0]], [[0, 0], [0, 1]]), r"contexts\[3\]"),
         (lambda: Transitions.of_rows([[0, 0]]), "Give a square"),
         (lambda: Transitions.backing_off(np.eye(2), [], [], [[0, 1, 0]], [0]), "none of the pairs"),
         (lambda: Transitions.backing_off(np.eye(2), [[0, 1]] * 2, [0, 0], [], []), "given twice"),

@@ -28,7 +28,6 @@ Limits = cython.struct(  # `scorer.Backoff` says what these are
     least_seen_share=cython.double,
     most_guesses=cython.int,
     narrowing=cython.double,
-    loan_share=cython.double,
     largest_loan=cython.double,
 )
 NARROWEST_MARGIN = cython.declare(cython.double, 0.1)
@@ -192,7 +191,7 @@ class EmissionCache(TypeCache):
         cell: Index
         for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):
             total += self.word_counts[cell]
-        share: cython.double = min(self.limits.loan_share, self.limits.largest_loan / total)
+        share: cython.double = min(1.0, self.limits.largest_loan / total)
         for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):
             self.masses[self.word_states[cell]] += share * self.word_counts[cell]
 

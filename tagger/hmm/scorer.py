@@ -64,9 +64,8 @@ class Backoff(NamedTuple):
     most_guesses: int = 12
     """The spelling suggests so many states at most."""
     narrowing: float = 0.85
-    loan_share: float = 0.0
-    """So much of the counts of `are` goes to an `Are` that opens a sentence, and to `ARE`."""
-    largest_loan: float = 0.0
+    largest_loan: float = 20.0
+    """The counts of `are`, scaled down to this total, go to `ARE` and to an opening `Are`."""
 
 
 class HMMScorer:
@@ -124,7 +123,7 @@ class HMMScorer:
         else:  # dividing by the tag counts then leaves every tag the same score
             unknown = UnknownWordModel.constant(tables.tag_counts())
         is_refined = options.smoothing == "backoff" and options.unknown == "model"
-        backoff = Backoff() if is_refined else Backoff(loan_share=0)
+        backoff = Backoff() if is_refined else Backoff(largest_loan=0)
         yield cls(labels, vocabulary, tables, unknown, options, backoff)
 
     def temperature(self, words: int) -> float:

@@ -23,7 +23,6 @@ BACKOFF = {
     "least_seen_share": 0.002,
     "most_guesses": 12,
     "narrowing": 0.85,
-    "loan_share": 0.0,
     "largest_loan": 0.0,
 }
 PRUNING = {"margin": 256, "listed_margin": 448, "most_candidates": 18, "narrowing": 16}

@@ -1,4 +1,5 @@
 import itertools
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -98,3 +99,27 @@ def test_the_penn_sample(need_corpus):
     assert tags == ["-LRB-", "-RRB-", "``", "''", "CD", "``", "''", "."]
     [tokens] = model.tag_text("It rose [sharply] to €5.")
     assert [tokens[at].tag for at in (2, 4, 6, 7)] == ["-LRB-", "-RRB-", "$", "CD"]
+
+
+def test_a_words_other_case_is_strong_evidence(need_corpus):
+    model = tagger.train(need_corpus("treebank:train"))
+    for text, tag in {
+        '" Are you going all the way ?': "VBP",
+        "Bring a warm coat .": "VB",
+        "Were they late ?": "VBD",
+        "Unless it rains , we sail .": "IN",
+        "THEY SAID SO .": "PRP",
+    }.items():
+        assert [found for word, found in model.tag(text.split()) if word != '"'][0] == tag
+
+
+def test_memory_follows_the_tag_pairs_that_were_seen():
+    """All triples of these tags would take 8 GB, and a row for each seen pair 240 MB."""
+    tags = np.random.default_rng(0).integers(1000, size=(3000, 10))
+    corpus = [[(f"w{tag}", f"T{tag}") for tag in row] for row in tags]
+    tracemalloc.start()
+    model = tagger.train(corpus, unknown="uniform")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100 << 20
+    assert model.tag([word for word, _ in corpus[0]]) == corpus[0]

@@ -2,7 +2,10 @@
 
 import copy
 import itertools
+import os
 import pickle
+import signal
+import threading
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,6 +17,7 @@ from hypothesis import strategies as st
 import tagger
 from tagger import lattice
 from tagger.features import cache
+from tagger.features import words as words_module
 from tagger.models import flatten, lists
 from tagger.models import model as model_module
 
@@ -163,3 +167,32 @@ def test_neighbours_adjust_to_a_restriction(method):
     assert model.predict([["x", "y"]]) == [["A", "B"]]
     assert model.predict([["x", "y"]], allowed=[[None, {"D"}]]) == [["C", "D"]]
     assert copy.deepcopy(model.with_lexicon({"y": "D"})).predict([["x", "y"]]) == [["C", "D"]]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_forked_while_another_thread_tags_can_tag(models, monkeypatch):
+    model, inside, forked = fresh(models["hmm"]), threading.Event(), threading.Event()
+    expected = fresh(model).tag(["Go", "now"])
+
+    def slow_to_spell(word):
+        inside.set()
+        forked.wait(60)
+        return word
+
+    monkeypatch.setattr(words_module, "normalize", slow_to_spell)
+    thread = threading.Thread(target=model.tag, args=(["The", "café"],))
+    thread.start()
+    assert inside.wait(60)
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        os._exit(model.tag(["Go", "now"]) != expected)
+    forked.set()
+    thread.join()
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_an_unknown_spelling_is_looked_up_as_its_plainer_one():
+    model = tagger.train([[("fine", "JJ"), ("ﬁsh", "NN"), ("fish", "VB"), ("&", "CC")]] * 3)
+    assert model.predict([["ﬁne"], ["ﬁsh"], ["&amp;"]]) == [["JJ"], ["NN"], ["CC"]]
+    assert model.knows("ﬁne")

@@ -87,3 +87,17 @@ def test_corpora_that_share_one_tag_set_train_on_it(sample_corpus):
 def test_bad_input_is_refused_with_advice(corpus, options, message):
     with pytest.raises(tagger.InputError, match=message):
         tagger.train(corpus, **options)
+
+
+@pytest.mark.parametrize("method", ["hmm", "crf"])
+def test_gaps_in_a_tag_column_are_filled_and_not_learnt(method, tmp_path):
+    def sentence(*rows):
+        lines = [f"{n}\t{row}\t_\t_\t_\t_\t_\n" for n, row in enumerate(rows, 1)]
+        return "".join(line.replace(" ", "\t") for line in lines) + "\n"
+
+    full = sentence("Ferries _ NOUN NNS", "sail _ VERB VBP", "with _ ADP IN", "crew _ NOUN NN")
+    partial = sentence("Boats _ NOUN _", "wait _ VERB _", "in _ ADP _", "crew _ NOUN _")
+    (tmp_path / "gaps.conllu").write_text(full * 3 + partial * 2)
+    model = tagger.train(tagger.read_corpus(tmp_path / "gaps.conllu"), method=method)
+    assert model.tags() == ("IN", "NN", "NNS", "VBP")
+    assert model.predict([["Boats", "wait", "in", "crew"]]) == [["NNS", "VBP", "IN", "NN"]]

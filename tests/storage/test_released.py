@@ -6,8 +6,10 @@ import json
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import tagger
+from tagger.cli import main
 from tagger.models import from_bytes
 from tagger.storage import upgrade
 from tests.storage.pinning import answers, general_answers
@@ -69,7 +71,7 @@ def nudged():
         yield "BACKOFF", {name: upgrade.BACKOFF[name] * 1.05}, "hmm-foreign"
     yield "BACKOFF", {"least_seen_share": 0.003}, "hmm-lexicon"
     yield "BACKOFF", {"most_guesses": 13}, "hmm-foreign"
-    yield "BACKOFF", {"loan_share": 0.1, "largest_loan": 1}, "hmm"
+    yield "BACKOFF", {"largest_loan": 1}, "hmm"
     for name, value in {"margin": 272, "most_candidates": 19, "narrowing": 8}.items():
         yield "PRUNING", {name: value}, "crf-adapted"
     yield "PRUNING", {"listed_margin": 480}, "crf-sharp"
@@ -85,3 +87,9 @@ def test_each_constant_of_format_1_shows_in_the_answers(monkeypatch, constants, 
     monkeypatch.setattr(upgrade, constants, value)
     path = RELEASED / "format-1" / f"{name}.tagger"
     assert any(changes(tagger.load(path), path))
+
+
+@pytest.mark.parametrize("path", [path for path in TAGGERS if path.stem == "hmm"], ids=label)
+def test_info_gives_the_format_of_the_file(path):
+    printed = CliRunner().invoke(main, ["info", str(path)]).stdout
+    assert f"({path.parent.name.replace('-', ' ')})" in printed

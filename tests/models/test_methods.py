@@ -1,0 +1,60 @@
+"""A new method is one class and one row in the table."""
+
+import pickle
+from collections import Counter
+
+import numpy as np
+
+import tagger
+from tagger.features.terms import Term
+from tagger.labels import Labels
+from tagger.lattice import Transitions, Trellis
+from tagger.models.methods import METHODS, Method
+from tagger.storage.part import Part
+
+
+class MostFrequent:
+    OPTIONS = ()
+
+    def __init__(self, labels, usual):
+        self.labels, self.usual = labels, usual
+        self.transitions = Transitions.of_rows(np.zeros((len(labels) + 1,) * 2))
+
+    @classmethod
+    def train(cls, lessons, tagset):
+        pairs = [pair for one in lessons for pair in zip(one.words, one.labels, strict=True)]
+        labels, states = Labels.learn(Counter(label for _, label in pairs), tagset)
+        ranked = Counter(pairs).most_common()[::-1]
+        yield cls(labels, {word: states[label] for (word, label), _ in ranked})
+
+    def trellis(self, words, offsets, allowed):
+        states = [(allowed or {}).get(at, [self.usual.get(w, 0)])[0] for at, w in enumerate(words)]
+        widths, scores = np.ones(len(words), int), np.zeros(len(words))
+        return Trellis.of_candidates(len(self.labels), widths, states, scores, np.diff(offsets))
+
+    def knows(self, word):
+        return word in self.usual
+
+    def terms(self, words, position, state):
+        return [Term("its usual tag", 0.0)]
+
+    def temperature(self, words):
+        return 1.0
+
+    def saved(self):
+        return Part({"usual": self.usual})
+
+    @classmethod
+    def load(cls, part, labels):
+        return cls(labels, part.fields["usual"])
+
+
+def test_a_trivial_scorer_gets_every_interface(monkeypatch, sample_corpus):
+    monkeypatch.setitem(METHODS, "usual", Method(__name__, "MostFrequent", "ignores context"))
+    model = pickle.loads(pickle.dumps(tagger.train(sample_corpus, method="usual")))
+    assert model.tag(["the", "zorb"]) == [("the", "DT"), ("zorb", model.labels.column(None)[0])]
+    assert model.tag(["the"], allowed=["NN"]) == [("the", "NN")]
+    assert [token.upos for token in model.tag_text("the.")[0]] == ["DET", "PUNCT"]
+    assert model.probabilities(["the"]) == [{"DT": 1}]
+    assert tagger.explain(model, "the").steps[0].chosen.label() == "DT DET"
+    assert tagger.evaluate(model, sample_corpus).accuracy > 0.85

@@ -28,6 +28,7 @@ Limits = cython.struct(  # `scorer.Backoff` says what these are
     least_seen_share=cython.double,
     most_guesses=cython.int,
     narrowing=cython.double,
+    most_ties=cython.int,
     largest_loan=cython.double,
 )
 NARROWEST_MARGIN = cython.declare(cython.double, 0.1)
@@ -100,8 +101,7 @@ class EmissionCache(TypeCache):
             self.look_up_laplace(word)
         else:
             self.guess(word, allowed)
-            self.borrow(word.other_case)
-            least = self.add_counts(word.place)
+            least = self.add_counts(word.place, self.borrow(word.other_case))
 
         width: cython.int = 0
         state: cython.int
@@ -169,9 +169,11 @@ class EmissionCache(TypeCache):
             margin *= self.limits.narrowing
 
         total: cython.double = 0
+        room: cython.int = self.limits.most_ties
         for state in range(size):
             masses[state] = 0
-            if logits[state] >= top - margin:
+            if logits[state] >= top - margin and room:
+                room -= 1
                 masses[state] = exp(logits[state] - top)
                 total += masses[state]
         if allowed is not None:
@@ -183,10 +185,11 @@ class EmissionCache(TypeCache):
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def borrow(self, place: Index) -> cython.void:
-        """Add a share of the counts of the known word at `place`, if there is one."""
+    def borrow(self, place: Index) -> cython.double:
+        """Add a share of the counts of any known word at `place`, and return the largest added."""
         if place < 0:
-            return
+            return 0
+        most: cython.double = 0
         total: cython.double = 0
         cell: Index
         for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):
@@ -194,12 +197,13 @@ class EmissionCache(TypeCache):
         share: cython.double = min(1.0, self.limits.largest_loan / total)
         for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):
             self.masses[self.word_states[cell]] += share * self.word_counts[cell]
+            most = max(most, share * self.word_counts[cell])
+        return most
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def add_counts(self, place: Index) -> cython.double:
+    def add_counts(self, place: Index, most: cython.double) -> cython.double:
         """Add a known word's counts, and return the mass that makes a state a candidate."""
-        most: cython.double = 0
         cell: Index
         if place >= 0:
             for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):

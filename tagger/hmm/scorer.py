@@ -64,6 +64,8 @@ class Backoff(NamedTuple):
     most_guesses: int = 12
     """The spelling suggests so many states at most."""
     narrowing: float = 0.85
+    most_ties: int = 16
+    """Of states that it cannot tell apart, so many are candidates: the commonest."""
     largest_loan: float = 20.0
     """The counts of `are`, scaled down to this total, go to `ARE` and to an opening `Are`."""
 
@@ -123,7 +125,7 @@ class HMMScorer:
         else:  # dividing by the tag counts then leaves every tag the same score
             unknown = UnknownWordModel.constant(tables.tag_counts())
         is_refined = options.smoothing == "backoff" and options.unknown == "model"
-        backoff = Backoff() if is_refined else Backoff(largest_loan=0)
+        backoff = Backoff() if is_refined else Backoff(largest_loan=0, most_ties=64)
         yield cls(labels, vocabulary, tables, unknown, options, backoff)
 
     def temperature(self, words: int) -> float:
@@ -181,6 +183,7 @@ class HMMScorer:
         require(all(1e-9 < share < 0.99 for share in shares), "a share is out of range")
         require(all(0 <= value < 1e9 for value in backoff), "a constant is out of range")
         require(min(backoff.pseudo_count, backoff.trigram_weight) > 1e-9, "a weight is zero")
+        require(backoff.most_ties >= 1, "no candidate is allowed")
         return cls(
             labels,
             vocabulary,

@@ -21,6 +21,7 @@ from tagger.storage.part import Part, require
 RARE = 5  # occurrences
 MOST_EXAMPLES = 50_000
 LEAST_FEATURE_COUNT = 2
+MOST_CELLS = 8_000_000  # features or examples, times states: it bounds memory for huge tag sets
 EPOCHS = 6
 UNSEEN_PENALTY = 12.0  # for a state that no rare word has
 
@@ -46,7 +47,8 @@ class RareWords(NamedTuple):
         counts[:, 0] = words.counts - counts[:, 1]
         counts[totals[owners] > max(RARE, np.median(totals))] = 0
         # Words stand in the order of their hashes, so the first ones are a fair sample.
-        cells, opens = (indices[:MOST_EXAMPLES] for indices in np.nonzero(counts))
+        most = min(MOST_EXAMPLES, MOST_CELLS // size)
+        cells, opens = (indices[:most] for indices in np.nonzero(counts))
         spellings = [words.words[owner] for owner in owners[cells].tolist()]
         described = vocabulary.describer.describe_all(spellings, opens.tolist())
         features = described[:, SPELLING : vocabulary.rules.features]
@@ -77,6 +79,7 @@ class UnknownWordModel(NamedTuple):
         fallback = cls.constant(np.bincount(states, counts, size))
         keys, columns, uses = np.unique(features, return_inverse=True, return_counts=True)
         kept = (uses >= LEAST_FEATURE_COUNT) & (keys != 0)
+        kept[np.argsort(-uses, kind="stable")[MOST_CELLS // size :]] = False
         if not kept.any() or len(np.unique(states)) < 2:
             return fallback
         rows = np.repeat(np.arange(len(features)), features.shape[1])

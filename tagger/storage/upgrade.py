@@ -23,6 +23,7 @@ BACKOFF = {
     "least_seen_share": 0.002,
     "most_guesses": 12,
     "narrowing": 0.85,
+    "most_ties": 4096,
     "largest_loan": 0.0,
 }
 PRUNING = {"margin": 256, "listed_margin": 448, "most_candidates": 18, "narrowing": 16}

@@ -110,7 +110,7 @@ def test_a_words_other_case_is_strong_evidence(need_corpus):
         "Unless it rains , we sail .": "IN",
         "THEY SAID SO .": "PRP",
     }.items():
-        assert [found for word, found in model.tag(text.split()) if word != '"'][0] == tag
+        assert next(found for word, found in model.tag(text.split()) if word != '"') == tag
 
 
 def test_memory_follows_the_tag_pairs_that_were_seen():

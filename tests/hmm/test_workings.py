@@ -26,9 +26,9 @@ def test_each_sum_gives_its_probability(options, sample_corpus):
         assert worked_out(row) == pytest.approx(row.probability, rel=1e-4)
 
 
-def test_the_counts_are_the_corpuss():
+def test_the_counts_are_the_corpus_s():
     model = tagger.train([[("a", "D"), ("cat", "N")], [("a", "D"), ("<b>", "N")], [("a", "N")]])
-    assert [(row.outcome, row.seen) for row in tagger.transitions(model, "N")][0] == ("</s>", 3)
+    assert tagger.transitions(model, "N")[0][:3] == ("N", "</s>", 3)
     assert [(row.given, row.seen) for row in tagger.emissions(model, "a")] == [("D", 2), ("N", 1)]
     words = tagger.emissions(model, "N")
     assert sorted(row.outcome for row in words) == ["<b>", "a", "cat"]

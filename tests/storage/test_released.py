@@ -70,6 +70,7 @@ def nudged():
     for name in ("trigram_weight", "pseudo_count", "least_share", "narrowing"):
         yield "BACKOFF", {name: upgrade.BACKOFF[name] * 1.05}, "hmm-foreign"
     yield "BACKOFF", {"least_seen_share": 0.003}, "hmm-lexicon"
+    yield "BACKOFF", {"most_ties": 11}, "hmm-uniform"
     yield "BACKOFF", {"most_guesses": 13}, "hmm-foreign"
     yield "BACKOFF", {"largest_loan": 1}, "hmm"
     for name, value in {"margin": 272, "most_candidates": 19, "narrowing": 8}.items():

@@ -98,7 +98,7 @@ class _Column:
     encoded: cython.p_const_char  # owned by `literal`
     length: cython.Py_ssize_t
     items: list  # type: ignore[type-arg]
-    rewrite: object
+    rewrite: Any
     marks: Any
     special: cython.uchar[256]
     integers: Integers

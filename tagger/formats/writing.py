@@ -21,9 +21,9 @@ JOINER = "+"  # between the values of the words of one token
 NUMBER = "\0"
 NEXT_NUMBER = "\0\0"
 
-_LINE_BREAK = re.compile(r"\s*[\n\r]\s*")
+_LINE_BREAK = r"\s*[\n\r]\s*"
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
-_SILENT_BREAK = re.compile(rf"(?<=[-\u00ad\u2010{_UNSPACED}]){_LINE_BREAK.pattern}")
+_SILENT_BREAK = rf"(?<=[-\u00ad\u2010{_UNSPACED}]){_LINE_BREAK}"  # slow to compile
 
 
 class Setting(NamedTuple):
@@ -47,7 +47,9 @@ def escape(special: str, rewrite: Callable[[str], str]) -> Escape:
 
 def on_one_line(word: str) -> str:
     """A line break in a word is a space, or nothing after a hyphen. A tab is a space."""
-    return _LINE_BREAK.sub(" ", _SILENT_BREAK.sub("", word)).replace("\t", " ")
+    if "\n" in word or "\r" in word:
+        word = re.sub(_LINE_BREAK, " ", re.sub(_SILENT_BREAK, "", word))
+    return word.replace("\t", " ")
 
 
 def column(tagged: Document, name: str) -> list[str]:
@@ -59,8 +61,10 @@ def column(tagged: Document, name: str) -> list[str]:
 
 def separated(tagged: Document, names: Sequence[str], separator: str, how: Escape) -> list[Field]:
     """The fields of a row that has these columns."""
-    fields = [(separator, Escaped(column(tagged, name), how)) for name in names]
-    return list(chain.from_iterable(fields))[1:]
+    fields: list[Field] = []
+    for name in names:
+        fields += [separator, Escaped(column(tagged, name), how)]
+    return fields[1:]
 
 
 def strings(fields: Sequence[Field], count: int) -> list[str]:

@@ -18,7 +18,6 @@ from tagger.storage.part import Part, require
 from tagger.text.flags import BEGINS
 from tagger.text.learned.atoms import APART
 from tagger.text.learned.judge import Flags
-from tagger.text.learned.letters import keys_of
 from tagger.text.learned.lexicon import CAPITAL, ONLY_FIRST, SMALL
 from tagger.text.learned.text import Numbers, Text, Truth
 
@@ -30,11 +29,13 @@ FEWEST_TOKENS = 5000  # in a smaller treebank, a word's being unknown says littl
 LONGEST_SPEECH_TAG = 12  # letters
 
 HUNCHES = ("clipped", "ordinal", "speech_tag")
-_STOP, *_ORDINALS = keys_of([".", "0", "00", "000", "0.0", "0.00", "00.0", "00.00"]) >> 32
-_CLOSING_QUOTES = keys_of(['"', "」", "』"]) >> 32
-_VOWELS = keys_of([*"aeiouyıæøаеиоуыэюяіαεηιουω"]) >> 32
-# Shapes: see atoms.py.
-_LETTERS, _CAPITALS, _OPENING_SHAPES = ([*map(ord, shapes)] for shapes in ("aA", "AB", '"（'))
+(_STOP,) = Numbers.of_keys(".").numbers
+_ORDINALS = Numbers.of_keys("0", "00", "000", "0.0", "0.00", "00.0", "00.00")
+_CLOSING_QUOTES = Numbers.of_keys(*'"」』')
+_VOWELS = Numbers.of_keys(*"aeiouyıæøаеиоуыэюяіαεηιουω")
+_LETTERS, _CASED, _CAPITALS, _NOT_CAPITALS, _OPENING = map(
+    Numbers.of_shapes, ["aA", "aAB", "AB", "a0", '"（']
+)
 
 
 class Hunches(NamedTuple):
@@ -59,16 +60,19 @@ class Hunches(NamedTuple):
         """For each hunch, the atoms at which it says that no sentence begins."""
         places = _after_stops(text)
         places = places[text.free_sentences[places] & text.tokens[places - 1]]
-        earlier, word, following = (text.rows[places - back] for back in (3, 2, 0))
-        is_capital = np.isin(following["shape"], _CAPITALS)
-        is_opener = is_capital & np.isin(following["begins_casing"], [ONLY_FIRST, SMALL])
+        if not len(places):
+            return {"clipped": places, "ordinal": places, "speech_tag": _speech_tags(text)}
+        earlier, word, following = (text.rows_at(places - back) for back in (3, 2, 0))
+        is_capital = _CAPITALS.has(following["shape"])
+        casing = following["begins_casing"]
+        is_opener = is_capital & ((casing == ONLY_FIRST) | (casing == SMALL))
         is_first = text.sentences[places - 2]  # so that `earlier` says nothing
 
         is_counted = ~is_first & ((earlier["shape"] == ord("0")) | (word["space"] == 0))
         is_clipped = self._is_clipped(word, is_capital, is_counted) & text.tokens[places - 2]
-        is_clipped &= is_capital | np.isin(following["shape"], [ord("a"), ord("0")])
+        is_clipped &= is_capital | _NOT_CAPITALS.has(following["shape"])
         is_announced = ~is_first & self.ordinal_tags.has(earlier["ends_tag"])
-        is_ordinal = np.isin(word["key"], _ORDINALS) & (is_announced | ~is_opener)
+        is_ordinal = _ORDINALS.has(word["key"]) & (is_announced | ~is_opener)
         return {
             "clipped": places[is_clipped & ~is_opener],
             "ordinal": places[is_ordinal],
@@ -87,7 +91,7 @@ class Hunches(NamedTuple):
         is_title = (size == SHORT) & (word["begins_casing"] == CAPITAL)  # Dr
         if_known = is_title | (is_odd & (size > 1) & (size <= SHORT + 1) & ~is_counted)
         is_initial = (size == 1) & (word["shape"] == ord("A"))  # which the rules decide
-        may_be = np.isin(word["shape"], _LETTERS) & ~np.isin(word["final"], _VOWELS) & ~is_initial
+        may_be = _LETTERS.has(word["shape"]) & ~_VOWELS.has(word["final"]) & ~is_initial
         by_form = may_be & np.where(word["ends"] == 0, if_unknown, if_known)
         found: Flags = by_form | self.abbreviations.has(word["key"])
         return found
@@ -96,7 +100,7 @@ class Hunches(NamedTuple):
     def learn(cls, texts: Sequence[Text], truths: Sequence[Truth]) -> Self:
         """The texts have been looked up, each in the lexicon of the others."""
         stops = _Stops(*map(np.concatenate, zip(*map(_Stops.of, texts, truths), strict=True)))
-        ordinals = np.isin(stops.words["key"], _ORDINALS)
+        ordinals = _ORDINALS.has(stops.words["key"])
         inside, last = (
             np.bincount(stops.earlier_tags[ordinals & kind], minlength=256)
             for kind in (stops.inside, ~stops.inside)
@@ -113,7 +117,7 @@ class Hunches(NamedTuple):
 
         allowed = {"speech_tag": False}
         if sum(truth.tokens.sum() for truth in truths) >= FEWEST_TOKENS:
-            allowed["clipped"] = is_attached(np.isin(stops.words["shape"], _LETTERS))
+            allowed["clipped"] = is_attached(_LETTERS.has(stops.words["shape"]))
         if len(hunches.ordinal_tags):
             allowed["ordinal"] = is_attached(ordinals)
         sentences = sum(truth.sentences.sum() for truth in truths)
@@ -175,7 +179,7 @@ def _whole_endings(texts: Sequence[Text]) -> Numbers:
 
 def _abbreviations(texts: Sequence[Text], stops: _Stops) -> Numbers:
     """The rules know only those whose stop the treebank leaves on them."""
-    words = stops.words[stops.inside & np.isin(stops.words["shape"], _LETTERS)]
+    words = stops.words[stops.inside & _CASED.has(stops.words["shape"])]
     keys, counts = np.unique(words["key"], return_counts=True)
     everywhere = np.sort(np.concatenate([text.rows["key"] for text in texts]))
     totals = np.searchsorted(everywhere, keys, "right") - np.searchsorted(everywhere, keys)
@@ -186,14 +190,16 @@ def _speech_tags(text: Text) -> Positions:
     """After a sentence that is all quotation: a few letters, and then anything but a quote."""
     places = np.flatnonzero(text.sentences & text.free_sentences)
     places = places[text.rows["unspaced"][places] == 1]
-    places = places[np.isin(text.rows["key"][places - 1], _CLOSING_QUOTES)]
-    places = places[np.isin(text.rows["opener"][places], _OPENING_SHAPES)]
+    if not len(places):
+        return places
+    places = places[_CLOSING_QUOTES.has(text.rows["key"][places - 1])]
+    places = places[_OPENING.has(text.rows["opener"][places])]
     found = []
     for place in places.tolist():
         after = text.rows[place : place + LONGEST_SPEECH_TAG + 1]
         others = after[(after["unspaced"] == 0) | (after["flags"] & BEGINS > 0)]
         if len(others) and not (
-            others[0]["flags"] & BEGINS or others[0]["shape"] in _OPENING_SHAPES
+            others[0]["flags"] & BEGINS or others[0]["shape"] in _OPENING.numbers
         ):
             found.append(place)
     return np.array(found, np.int64)

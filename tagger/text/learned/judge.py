@@ -66,6 +66,13 @@ class Places(NamedTuple):
     """(places, outcomes)"""
 
 
+def runs(values: NDArray[np.integer]) -> Positions:
+    """(runs + 1,): where each run of equal values begins."""
+    begins = np.ones(len(values) + 1, bool)
+    begins[1:-1] = values[1:] != values[:-1]
+    return begins.nonzero()[0]
+
+
 class Question(Protocol):
     """How scores of shape (places, outcomes) become answers."""
 

@@ -13,13 +13,15 @@ from tagger.storage.part import Part
 from tagger.text.learned.affixes import Affix, analyse, words_of
 from tagger.text.learned.analyses import TRAITS, AffixTable, analyses, analysis_key
 from tagger.text.learned.gold import Gold
-from tagger.text.learned.judge import Choice, Form, Judge, Learner, Places
+from tagger.text.learned.judge import Choice, Form, Judge, Learner, Places, runs
 from tagger.text.learned.letters import keys_of
 from tagger.text.learned.lexicon import Keys, Lexicon, level
 from tagger.text.learned.templates import MULTIWORD_TEMPLATES
 
 FORM = Form("multiword", Choice(), TRAITS)
 ROW = np.dtype([(name, np.uint32) for name in TRAITS])
+_TOKEN = TRAITS.index("token")
+_CUTS = [TRAITS.index(name) for name in ("token", "core_start", "core_end", "prefix", "suffix")]
 
 # Chosen on dev splits.
 LEAN = 2.0
@@ -42,15 +44,14 @@ class Multiwords:
         traits = analyses(
             text, spans, document.offsets, *self._tables, lexicon.table, lexicon.entries
         )
-        chosen = traits[self._judge.answers(_places(traits))].view(ROW)[:, 0]
-        chosen = chosen[~kept[chosen["token"]]]
+        chosen = traits[self._judge.answers(_places(traits)) & ~kept[traits[:, _TOKEN]]]
         if not len(chosen):
             return document
 
         words: list[str] = []
         found = []
         done = 0
-        for token, start, end, prefix, suffix in chosen[list(TRAITS[:5])].tolist():
+        for token, start, end, prefix, suffix in chosen[:, _CUTS].tolist():
             affixes = self._prefixes[prefix], self._suffixes[suffix]
             found.append(words_of(document.words[token], start, end, *affixes))
             words += document.words[done:token]
@@ -59,7 +60,7 @@ class Multiwords:
         words += document.words[done:]
 
         forms, inner_starts, inner_ends = zip(*found, strict=True)
-        tokens = chosen["token"].astype(np.int64)
+        tokens = chosen[:, _TOKEN].astype(np.int64)
         sizes = np.ones(len(starts), np.int64)
         sizes[tokens] = list(map(len, forms))
         firsts = np.append(0, np.cumsum(sizes))
@@ -186,5 +187,5 @@ def _places(traits: NDArray[np.uint32]) -> Places:
         rows["seen"] > 0, LEAN * (2.0 * is_usual - 1), LEAN * (2.0 * is_plausible - 1.5)
     )
     numbers = np.arange(len(rows) + 1)
-    groups = np.flatnonzero(np.diff(rows["token"], prepend=-1, append=-1))
+    groups = runs(rows["token"])
     return Places(traits, numbers[:-1], numbers[:-1], numbers[1:], groups, leans[:, None])

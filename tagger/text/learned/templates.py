@@ -21,6 +21,8 @@ SENTENCE_TEMPLATES = _listed("""
     begins_casing shape, begins_casing sentence_kind, begins_tag sentence_kind
     begins_casing ends_count-2 sentence_kind, ends_tag-1 begins_tag shape
     begins_casing+1 shape+1 sentence_kind
+    key-1 begins_casing, ends_tag-1 key, ends_tag-1 begins_casing shape, ends_tag-2 ends_tag-1 shape
+    begins_tag begins_tag+1 sentence_kind, ending-1 shape, since begins_casing shape
     since sentence_kind, opener sentence_kind, depth sentence_kind
 """)
 

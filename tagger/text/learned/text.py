@@ -11,13 +11,12 @@ from tagger.storage.part import Part
 from tagger.text.flags import BEGINS, CONTINUES
 from tagger.text.learned.atoms import APART, JOINED, SENTENCE, TOKEN, TRAITS, Atoms
 from tagger.text.learned.gold import Gold
-from tagger.text.learned.judge import Flags, Places, Scores
+from tagger.text.learned.judge import Flags, Places, Scores, runs
+from tagger.text.learned.letters import keys_of
 from tagger.text.learned.lexicon import Lexicon
 from tagger.text.rules import MAX_SENTENCE_LENGTH, Cut
 
 ROW = np.dtype([(name, np.uint32) for name in TRAITS])
-
-_FINAL_SHAPES = [*map(ord, '.!?…"»)')]
 
 # Log odds, chosen on dev splits.
 SENTENCE_LEAN = 2.0
@@ -41,8 +40,21 @@ class Numbers:
         return found
 
     @classmethod
+    def of_keys(cls, *atoms: str) -> Self:
+        """The `key` traits of these atoms."""
+        return cls(keys_of(list(atoms)) >> 32)
+
+    @classmethod
+    def of_shapes(cls, shapes: str) -> Self:
+        """The `shape` traits that these characters stand for."""
+        return cls([ord(shape) for shape in shapes])
+
+    @classmethod
     def load(cls, part: Part, name: str) -> Self:
         return cls(part.array(name, np.uint32, None))
+
+
+_FINAL_SHAPES = Numbers.of_shapes('.!?…"»)')
 
 
 class Text:
@@ -69,8 +81,12 @@ class Text:
         self.tokens: Flags = verdicts >= TOKEN
         self.free_sentences: Flags = self.tokens & (self.flags & (BEGINS | CONTINUES) == 0)
         """Whether the rules may be overruled."""
-        self.free_sentences &= ~self._in_capitals()
+        self._leave_capitals()
         self.free_tokens: Flags = self.flags & (BEGINS | APART) == 0
+
+    def rows_at(self, atoms: Positions) -> NDArray[np.void]:
+        """The same as `rows[atoms]`, which NumPy copies a field at a time."""
+        return self._traits[atoms].view(ROW)[:, 0]
 
     def look_up(self, lexicon: Lexicon, word_kinds: Numbers) -> None:
         """Leave free only the token boundaries of these kinds, and find the known words."""
@@ -98,7 +114,7 @@ class Text:
         and the letters of a script without spaces.
         """
         (rows,) = np.nonzero(self.free_tokens & ~sentences)
-        groups = np.flatnonzero(np.diff(rows, prepend=-2, append=-2) != 1)
+        groups = runs(rows - np.arange(len(rows)))
         is_unspaced = self.rows["unspaced"][rows] & self.rows["unspaced"][rows - 1] > 0
         cuts = (self.tokens[rows] | is_unspaced) & (self.rows["across"][rows] == 0)
         lean = np.where(is_unspaced | (self.rows["space"][rows] > 0), LEXICON_LEAN, TOKEN_LEAN)
@@ -112,6 +128,8 @@ class Text:
     def limit_lengths(self, sentences: Flags) -> None:
         """Begin a sentence at the first token past the greatest length, as often as it takes."""
         starts = self.spans[:, 0]
+        if starts[-1] < MAX_SENTENCE_LENGTH:
+            return
         bounds = np.append(np.flatnonzero(sentences), len(starts))
         lengths = starts[bounds[1:] - 1] - starts[bounds[:-1]]
         for sentence in np.flatnonzero(lengths >= MAX_SENTENCE_LENGTH):
@@ -122,17 +140,18 @@ class Text:
                 first = tokens[np.searchsorted(token_starts, reach)]
                 sentences[first] = True
 
-    def _in_capitals(self) -> Flags:
-        """The places among whole sentences in capitals, which a judge would take for headings."""
+    def _leave_capitals(self) -> None:
+        """Leave whole sentences in capitals to the rules. A judge would take them for headings."""
         shapes = self.rows["shape"].copy()
-        bounds = np.append(np.flatnonzero(self.sentences), len(shapes))
-        has_small, has_capitals = (
-            np.logical_or.reduceat(shapes == ord(shape), bounds[:-1]) for shape in "aB"
-        )
-        has_stop = np.isin(shapes[bounds[1:] - 1], _FINAL_SHAPES)
-        inside: Flags = np.repeat(has_capitals & ~has_small & has_stop, np.diff(bounds))
-        among: Flags = inside & np.append(False, inside[:-1])
-        return among
+        (firsts,) = self.sentences.nonzero()
+        has_small = np.logical_or.reduceat(shapes == ord("a"), firsts)
+        if has_small.all():
+            return
+        limits = np.append(firsts[1:], len(shapes))
+        has_capitals = np.logical_or.reduceat(shapes == ord("B"), firsts)
+        is_whole = _FINAL_SHAPES.has(shapes[limits - 1])
+        inside = np.repeat(has_capitals & ~has_small & is_whole, limits - firsts)
+        self.free_sentences[1:] &= ~(inside[1:] & inside[:-1])
 
     def _places(self, rows: Positions, begins: Flags, groups: Positions, leans: Scores) -> Places:
         """No place looks past the `begins` on either side of it."""

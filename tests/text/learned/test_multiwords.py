@@ -1,0 +1,94 @@
+import unicodedata
+
+import pytest
+
+import tagger
+
+STEMS = "compr llev mand cant prepar cort lav mir pint guard pag tom busc dej firm cocin"
+
+
+@pytest.fixture(scope="module")
+def spanish(taught):
+    patterns = ["Ana quiere el {noun}~.", "Ana da el {noun} del=de+el {noun}~."]
+    for stem in STEMS.split():
+        vowel = max(stem.rfind(letter) for letter in "aeiou")
+        stressed = unicodedata.normalize("NFC", f"{stem[: vowel + 1]}\u0301{stem[vowel + 1 :]}")
+        patterns += [
+            f"Ana quiere {stem}arlo={stem}ar/VERB+lo/PRON~.",
+            f"Ana {stem}a/VERB el {{noun}} para {stem}ar/VERB~.",
+            f"Ahora {stressed}amelo={stem}a/VERB+me/PRON+lo/PRON~.",
+        ]
+    patterns.append("Ana enseña/VERB el {noun}~.")
+    return taught(patterns * 2, noun="suelo/NOUN pelo/NOUN caramelo/NOUN cielo/NOUN libro/NOUN")
+
+
+def test_the_words_of_a_token_share_its_span(french):
+    document = french.split("Zoé voit la fin du pain.")
+    assert document.words[4:6] == ["de", "le"]
+    assert document.ranges.tolist() == [[4, 6]]
+    assert document.starts[4:7].tolist() == [16, 16, 19]
+    assert document.ends[4:7].tolist() == [18, 18, 23]
+
+
+def test_context_decides_an_ambiguous_token(french, cut):
+    text = "Zoé mange des clés. Zoé mange la fin des clés."
+    assert cut(french.split(text)) == "Zoé mange des clés . | Zoé mange la fin de les clés ."
+
+
+@pytest.mark.parametrize(
+    ("token", "words"), [("Du", "De le"), ("DU", "DE LE"), ("Au", "À le"), ("au", "à le")]
+)
+def test_case_follows_the_token(french, token, words):
+    assert french.split(f"{token} pain").words == [*words.split(), "pain"]
+
+
+def test_one_example_is_enough_for_the_token_itself(taught, cut):
+    tokenizer = taught(["Er geht zum=zu+dem Arzt~."])
+    assert cut(tokenizer.split("Zum Zug, zumal.")) == "Zu dem Zug , zumal ."
+
+
+@pytest.mark.parametrize(
+    ("token", "words"),
+    [
+        ("regalarlo", "regalar lo"),
+        ("dámelo", "da me lo"),
+        ("Dámelo", "Da me lo"),
+        ("da\u0301melo", "da me lo"),
+        ("enséñamelo", "enseña me lo"),
+        ("caramelo", "caramelo"),
+        ("abuelo", "abuelo"),
+    ],
+)
+def test_forms_that_were_never_seen(spanish, token, words):
+    assert spanish.split(f"Ahora {token}.").words[1:-1] == words.split()
+
+
+@pytest.mark.parametrize("stem", ["diseñar", "disen\u0303ar", "DISEÑAR"])
+def test_words_that_spell_their_token_have_their_own_spans(spanish, stem):
+    text = f"Ana quiere {stem}{'LO' if stem.isupper() else 'lo'}."
+    document = spanish.split(text)
+    assert document.words[2] == stem
+    assert document.words == [
+        text[a:b] for a, b in zip(document.starts, document.ends, strict=True)
+    ]
+    assert document.ranges.tolist() == [[2, 4]]
+
+
+def test_prefixes_and_suffixes_combine_anew(taught):
+    nouns = "كتاب قلم بيت باب درس طعام عمل سوق".split()  # noqa: SIM905
+    patterns = [f"هذا {noun} و{noun}=و+{noun}~." for noun in nouns]
+    patterns += [f"هذا {noun}ها={noun}+ها~." for noun in nouns]
+    tokenizer = taught([*patterns, "هذا صديق~."] * 2)
+    assert tokenizer.split("هذا وصديقها.").words == ["هذا", "و", "صديق", "ها", "."]
+
+
+def test_words_that_touch_without_a_range_are_learned_as_one_token(taught):
+    nouns = ["senatus", "populus", "arma", "virum", "terra"]
+    patterns = [f"Venit heri {noun} cum magno gaudio ad urbem {noun}~que~." for noun in nouns]
+    tokenizer = taught([*patterns, "Venit aqua~."] * 3)
+    assert tokenizer.split("Venit terra aquaque.").words[2:] == ["aqua", "que", "."]
+
+
+def test_a_model_tags_the_words(french_corpus):
+    (sentence,) = tagger.train(french_corpus).tag_text("Zoé voit la fin du pain.")
+    assert (sentence[4].text, sentence[4].tag) == ("du", "ADP+DET")

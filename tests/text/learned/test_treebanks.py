@@ -1,0 +1,65 @@
+"""Real treebanks: cases reported against other tools, their neighbours, and floors on dev splits."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import tagger
+
+LINES = (Path(__file__).parents[2] / "real-text-cases.jsonl").read_text(encoding="utf-8")
+CASES = [case for case in map(json.loads, LINES.splitlines()) if "model" in case]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["group"])
+def test_faults_reported_against_other_tools(treebank, sentences_of, case):
+    tokenizer, text = treebank(case["model"]), case["text"]
+    found = (
+        tokenizer.split(text).words if case["kind"] == "tokens" else sentences_of(tokenizer, text)
+    )
+    assert found == case["expect"]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("fr_sequoia", "Il vit au 3 bd. Voltaire avec le Pr. Durand."),
+        ("fr_sequoia", "Voir chap. 3, éd. Gallimard."),
+        ("fr_sequoia", "Elle a un sac. |Morel en a deux."),
+        ("fr_sequoia", "Il pèse 80 kg. |Morel pèse moins."),
+        ("de_gsd", "Es ist ihr 100. Geburtstag."),
+        ("de_gsd", "Vom 1.1. bis zum 31.12. ist es zu."),
+        ("de_gsd", "Er wurde 102. |Dann starb er."),
+        ("de_gsd", "Es kostet neun Euro inkl. Steuern."),
+        ("zh_gsdsimp", "「真的吗？」他笑着说，然后走了。"),
+        ("zh_gsdsimp", "他说：“走吧！”|我们就走了。"),
+        ("zh_gsdsimp", "“你好。”|“再见。”"),
+    ],
+)
+def test_stops_that_the_treebank_hardly_has(treebank, sentences_of, name, expected):
+    sentences = [sentence.strip() for sentence in expected.split("|")]
+    assert sentences_of(treebank(name), expected.replace("|", "")) == sentences
+
+
+@pytest.mark.parametrize(
+    "words", ["Donne -le -moi", "Parles -en", "Regarde -la", "le rendez-vous", "un porte-clés"]
+)
+def test_clitics_that_the_treebank_lacks(treebank, words):
+    assert treebank("fr_sequoia").split(words.replace(" -", "-")).words == words.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "splits", "words", "sentences"),
+    [
+        ("fr_sequoia", ("train", "dev"), 0.993, 0.88),
+        ("vi_vtb", ("train", "dev"), 0.899, 0.97),
+        ("zh_gsdsimp", ("dev", "test"), 0.88, 0.98),
+        ("he_htb", ("dev", "test"), 0.88, 0.98),
+    ],
+)
+def test_floors(need_data, name, splits, words, sentences):
+    train, test = (tagger.read_corpus(need_data(name), split=split) for split in splits)
+    model = tagger.train(train, columns=["text"], order=1, unknown="uniform")
+    raw = tagger.evaluate(model, test, raw=True).raw
+    assert raw.words.f1 > words
+    assert raw.sentences.f1 > sentences

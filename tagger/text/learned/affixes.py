@@ -95,7 +95,7 @@ def _analysis(form: str, words: tuple[str, ...], stem: str) -> Analysis:
     )
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def words_of(token: str, start: int, end: int, prefix: Affix, suffix: Affix) -> Words:
     """The words of a token whose core is `token[start:end]`. They take their case from it."""
     core = _without(token[start:end], suffix.accent)

@@ -46,6 +46,7 @@ Traits = cython.struct(
     last2=Trait,
     last3=Trait,
     last4=Trait,
+    pattern=Trait,  # the affixes, and the core's last two letters if there is a suffix
     root_tag=Trait,  # of the longest known word that it begins with
     root_rest=Trait,  # how many letters follow that
     previous=Trait,  # the key of the token before
@@ -87,7 +88,6 @@ def _spelling(word: str) -> Spelling:
 
 
 @cython.final
-@cython.auto_pickle(False)
 @cython.cclass
 class AffixTable:
     """The prefixes, or the suffixes, by the key of their written form."""
@@ -151,7 +151,6 @@ def analyses(
 
 
 @cython.final
-@cython.auto_pickle(False)
 @cython.cclass
 class _Finder:
     text: str
@@ -290,6 +289,7 @@ class _Finder:
         row.stem, row.stem_tag = stem >> 32, entry.tag
         row.stem_count, row.stem_casing = entry.word, entry.casing
         self.describe_core(start, end, row)
+        row.pattern = _analysis_key(row.last2 if tail.rule else 0, head.rule, tail.rule) >> 32
 
     @cython.cfunc
     @cython.inline

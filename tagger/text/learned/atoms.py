@@ -12,7 +12,7 @@ from cython.cimports.tagger.hashing import Key, KeyTable, mix
 from cython.cimports.tagger.text.learned.letters import Entry, Letter, Spelling, letter_of, spell
 from numpy.typing import NDArray
 
-from tagger.text.flags import SEALED
+from tagger.text.flags import ASIDE, SEALED
 
 Index = cython.typedef(cython.Py_ssize_t)
 Trait = cython.typedef(cython.uint)
@@ -56,7 +56,6 @@ MEMORY = cython.declare(Index, 60)  # atoms: no trait looks further back
 
 
 @cython.final
-@cython.auto_pickle(False)
 @cython.cclass
 class Atoms:
     """The atoms of one text."""
@@ -78,7 +77,7 @@ class Atoms:
     ) -> None:
         """For each of the rules' tokens: its span, TOKEN or SENTENCE, and its flags.
 
-        A sealed token is one atom. `unspaced` holds the scripts without spaces.
+        A sealed token or an aside is one atom. `unspaced` holds the scripts without spaces.
         """
         self.text, self.unspaced = text, unspaced
         room: Index = len(spans) + len(spans) // 4 + 8
@@ -86,7 +85,7 @@ class Atoms:
         self.bounds = np.empty((room, 2), np.int64)
         self.spellings = np.empty((room, 2), np.uint64)
         apart: Trait = APART
-        sealed: Trait = SEALED
+        sealed: Trait = SEALED | ASIDE
         token: Index
         for token in range(len(spans)):
             start: Index = spans[token, 0]

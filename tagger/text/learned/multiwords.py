@@ -9,30 +9,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.document import Document, Positions
+from tagger.hashing import KeyTable
 from tagger.storage.part import Part
 from tagger.text.learned.affixes import Affix, analyse, words_of
 from tagger.text.learned.analyses import TRAITS, AffixTable, analyses, analysis_key
 from tagger.text.learned.gold import Gold
 from tagger.text.learned.judge import Choice, Form, Judge, Learner, Places, runs
 from tagger.text.learned.letters import keys_of
-from tagger.text.learned.lexicon import Keys, Lexicon, level
+from tagger.text.learned.lexicon import ENTRY, Keys, Lexicon, level
 from tagger.text.learned.templates import MULTIWORD_TEMPLATES
+from tagger.text.learned.text import Numbers
 
 FORM = Form("multiword", Choice(), TRAITS)
 ROW = np.dtype([(name, np.uint32) for name in TRAITS])
 _TOKEN = TRAITS.index("token")
 _CUTS = [TRAITS.index(name) for name in ("token", "core_start", "core_end", "prefix", "suffix")]
+_AFFIXES = _CUTS[-2:]
 
 # Chosen on dev splits.
-LEAN = 2.0
+USUAL, KNOWN_STEM, SURE_PATTERN, UNLIKELY = 2.0, 1.0, 0.5, -3.0  # leans, as log odds
 TELLING_SIZE = 3  # letters: a longer affix is unlikely to be on a known word by chance
+FEWEST_SURE = 4  # tokens
+SURE_SHARE = 0.9
 FAIR_TRIAL = 10  # tokens: an affix that fits so many new ones, always wrongly, gets no more
 
 
 class Multiwords:
     """Affixes, and the judge that chooses among the analyses that they allow."""
 
-    def __init__(self, prefixes: Sequence[Affix], suffixes: Sequence[Affix], judge: Judge) -> None:
+    def __init__(
+        self, prefixes: Sequence[Affix], suffixes: Sequence[Affix], sure: Numbers, judge: Judge
+    ) -> None:
+        """`sure` has the `pattern` traits that need no known stem to be believed."""
+        self._sure = sure
         self._prefixes, self._suffixes, self._judge = prefixes, suffixes, judge
         self._tables = AffixTable(prefixes), AffixTable(suffixes)
 
@@ -44,7 +53,7 @@ class Multiwords:
         traits = analyses(
             text, spans, document.offsets, *self._tables, lexicon.table, lexicon.entries
         )
-        chosen = traits[self._judge.answers(_places(traits)) & ~kept[traits[:, _TOKEN]]]
+        chosen = traits[self._judge.answers(_places(traits, self._sure)) & ~kept[traits[:, _TOKEN]]]
         if not len(chosen):
             return document
 
@@ -64,7 +73,9 @@ class Multiwords:
         sizes = np.ones(len(starts), np.int64)
         sizes[tokens] = list(map(len, forms))
         firsts = np.append(0, np.cumsum(sizes))
-        is_part = np.repeat(sizes > 1, sizes)
+        is_split = np.zeros(len(starts), bool)
+        is_split[tokens] = True
+        is_part = np.repeat(is_split, sizes)
         starts, ends = np.repeat(starts, sizes), np.repeat(ends, sizes)
         ends[is_part] = starts[is_part] + list(chain.from_iterable(inner_ends))
         starts[is_part] += list(chain.from_iterable(inner_starts))
@@ -83,13 +94,13 @@ class Multiwords:
             name: [affix.saved() for affix in side]
             for name, side in (("prefixes", self._prefixes), ("suffixes", self._suffixes))
         }
-        return Part(judge.fields | affixes, judge.arrays)
+        return Part(judge.fields | affixes, {**judge.arrays, "sure_patterns": self._sure.numbers})
 
     @classmethod
     def load(cls, part: Part) -> Self:
         prefixes = [Affix.load(record) for record in part.fields["prefixes"]]
         suffixes = [Affix.load(record) for record in part.fields["suffixes"]]
-        return cls(prefixes, suffixes, Judge.load(FORM, part))
+        return cls(prefixes, suffixes, Numbers.load(part, "sure_patterns"), Judge.load(FORM, part))
 
 
 class MultiwordLearner:
@@ -122,24 +133,46 @@ class MultiwordLearner:
         """`lexicons` has, for each fold, that of the others."""
         if not any(map(len, self.analysis_keys)):
             return None
+        sure = self._sure_patterns()
         learner = Learner(FORM, MULTIWORD_TEMPLATES)
         for number, (fold, lexicon) in enumerate(zip(self._folds, lexicons, strict=True)):
-            prefixes, suffixes = (side.affixes(without=number) for side in self._sides)
-            tables = AffixTable(prefixes), AffixTable(suffixes)
+            tables = self._tables(without=number)
             traits = analyses(
                 fold.text, fold.spans, fold.offsets, *tables, lexicon.table, lexicon.entries
             )
             rows = traits.view(ROW)[:, 0]
-            guesses = np.column_stack([rows["prefix"], rows["suffix"]])
             truth = self._truths[number][rows["token"]]
-            is_right = (guesses == truth).all(axis=1)
-            for side, affixes in zip(self._sides, guesses.T, strict=True):
-                side.note_trials(affixes[rows["seen"] == 0], is_right[rows["seen"] == 0])
+            is_right = (traits[:, _AFFIXES] == truth).all(axis=1)
+            is_new = rows["whole"] + rows["split"] == 0
+            for side, column in zip(self._sides, _AFFIXES, strict=True):
+                side.note_trials(traits[is_new, column], is_right[is_new])
             # A token whose analysis is not on offer says nothing of those that are.
             teaches = ~truth.any(axis=1) | np.isin(rows["token"], rows["token"][is_right])
-            learner.add(_places(traits[teaches]), is_right[teaches, None], number)
+            learner.add(_places(traits[teaches], sure), is_right[teaches, None], number)
         prefixes, suffixes = (side.affixes() for side in self._sides)
-        return Multiwords(prefixes, suffixes, learner.judge())
+        return Multiwords(prefixes, suffixes, sure, learner.judge())
+
+    def _tables(self, without: int = -1) -> tuple[AffixTable, AffixTable]:
+        prefixes, suffixes = self._sides
+        return AffixTable(prefixes.affixes(without)), AffixTable(suffixes.affixes(without))
+
+    def _sure_patterns(self) -> Numbers:
+        """Those that are right for nearly all the different tokens that have them."""
+        tables, no_entries = self._tables(), np.zeros(0, ENTRY)
+        found = []
+        for fold, truth in zip(self._folds, self._truths, strict=True):
+            forms = fold.forms(np.arange(len(fold.spans)))
+            tokens = np.unique(keys_of(forms), return_index=True)[1]
+            whole = np.array([0, len(tokens)])
+            traits = analyses(fold.text, fold.spans[tokens], whole, *tables, KeyTable(), no_entries)
+            rows = traits.view(ROW)[:, 0]
+            is_right = (traits[:, _AFFIXES] == truth[tokens[rows["token"]]]).all(axis=1)
+            found.append((rows["pattern"].astype(np.uint64) << 32 | rows["key"], is_right))
+        pairs, is_right = map(np.concatenate, zip(*found, strict=True))
+        pairs, firsts = np.unique(pairs, return_index=True)
+        patterns, numbers, counts = np.unique(pairs >> 32, return_inverse=True, return_counts=True)
+        right = np.bincount(numbers[is_right[firsts]], minlength=len(patterns))
+        return Numbers(patterns[right >= np.maximum(FEWEST_SURE, SURE_SHARE * counts)])
 
 
 class _Side:
@@ -159,7 +192,7 @@ class _Side:
         return number
 
     def note_trials(self, affixes: NDArray[np.uint32], is_right: NDArray[np.bool_]) -> None:
-        """Note how affixes did on tokens that they had not been seen on."""
+        """Note how affixes did on new tokens."""
         for affix, count in zip(*np.unique(affixes, return_counts=True), strict=True):
             self._trials[affix] += count
         self._proven.update(affixes[is_right].tolist())
@@ -177,15 +210,17 @@ class _Side:
         return affixes
 
 
-def _places(traits: NDArray[np.uint32]) -> Places:
-    """Lean toward a token's usual analysis, or for a new token one that leaves a known stem."""
+def _places(traits: NDArray[np.uint32], sure: Numbers) -> Places:
+    """Lean toward a token's usual analysis, or for a new token a sure pattern or a known stem."""
     rows = traits.view(ROW)[:, 0]
     is_usual = rows["seen"] >= np.maximum(rows["whole"], rows["split"])
     is_telling = (rows["support"] > 1) | (rows["affix_size"] >= TELLING_SIZE)
-    is_plausible = (rows["whole"] + rows["split"] == 0) & (rows["stem_count"] > 0) & is_telling
-    leans = np.where(
-        rows["seen"] > 0, LEAN * (2.0 * is_usual - 1), LEAN * (2.0 * is_plausible - 1.5)
-    )
+    is_new = rows["whole"] + rows["split"] == 0
+    leans = np.full(len(rows), UNLIKELY)
+    leans[is_new & sure.has(rows["pattern"])] = SURE_PATTERN
+    leans[is_new & is_telling & (rows["stem_count"] > 0)] = KNOWN_STEM
+    leans[rows["seen"] > 0] = -USUAL
+    leans[(rows["seen"] > 0) & is_usual] = USUAL
     numbers = np.arange(len(rows) + 1)
     groups = runs(rows["token"])
     return Places(traits, numbers[:-1], numbers[:-1], numbers[1:], groups, leans[:, None])

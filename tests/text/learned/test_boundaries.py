@@ -58,8 +58,8 @@ def test_a_users_abbreviations_overrule_the_treebank(french, cut):
 
 
 def test_lists_and_markup_are_as_the_rules_find_them(french, cut):
-    document = french.split("Paul voit :\n- le **pain** du jardin\n- des pommes\n")
-    assert cut(document) == "Paul voit : | - le ** pain ** de le jardin | - des pommes"
+    document = french.split("Paul voit :\n- le **pain** du jardin\n- l'eau\n")
+    assert cut(document) == "Paul voit : | - le ** pain ** de le jardin | - l' eau"
     assert [document.words[aside] for aside in document.asides].count("**") == 2
 
 

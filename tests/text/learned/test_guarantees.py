@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import re
 import unicodedata
 from itertools import pairwise
 
@@ -92,6 +93,20 @@ def test_training_twice_gives_the_same_file(french_corpus, tmp_path):
         tagger.train(french_corpus).save(tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert tagger.load(tmp_path / "a").tokenizer.split("du pain").words == ["de", "le", "pain"]
+
+
+forms = st.sampled_from([*WORDS.split()[:-2], *".;-'É", "\u0301", "\u200b", "a_b", "İ", "ﬁ"])
+tokens = forms | st.builds("{}={}+{}".format, forms, forms, forms)
+odd_sentences = st.lists(
+    st.tuples(tokens, st.sampled_from(" ~")).map("".join), min_size=1, max_size=6
+)
+
+
+@settings(max_examples=40)
+@given(st.lists(odd_sentences.map("".join), min_size=1, max_size=6), st.sampled_from([1, 9]))
+def test_any_corpus_can_be_learned_from(taught, corpus, repeats):
+    tokenizer = Tokenizer.load(taught(corpus * repeats).saved())
+    assert all(tokenizer.split(SAMPLE + re.sub("[=+]", " ", "".join(corpus))).words)
 
 
 def test_a_later_version_is_refused(french):

@@ -60,6 +60,6 @@ def test_clitics_that_the_treebank_lacks(treebank, words):
 def test_floors(need_data, name, splits, words, sentences):
     train, test = (tagger.read_corpus(need_data(name), split=split) for split in splits)
     model = tagger.train(train, columns=["text"], order=1, unknown="uniform")
-    raw = tagger.evaluate(model, test, raw=True).raw
+    raw = tagger.evaluate(model, test, tagset="upos", raw=True).raw
     assert raw.words.f1 > words
     assert raw.sentences.f1 > sentences

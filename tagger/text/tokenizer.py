@@ -113,7 +113,7 @@ class Tokenizer:
 
     def _split(self, text: str, by_line: bool) -> Document:
         cut = self._rules.cut(text, by_line)
-        if self._corrections and len(cut.spans):
+        if self._corrections:
             return self._corrections.apply(text, cut, by_line)
         if self._compounds:
             cut = self._compounds.join(text, cut)

@@ -61,7 +61,7 @@ class Text:
     """Each array has an entry for each atom, which speaks of the place just before it."""
 
     def __init__(self, text: str, cut: Cut, unspaced: Numbers) -> None:
-        """`cut` has at least one token. In the `unspaced` scripts, every letter is an atom."""
+        """In the `unspaced` scripts, every letter is an atom."""
         rules = np.full(len(cut.spans), TOKEN, np.uint8)
         rules[cut.offsets[:-1]] = SENTENCE
         # Where the rules cut an over-long sentence depends on where they began to read.
@@ -74,7 +74,7 @@ class Text:
         self.rows = self._traits.view(ROW)[:, 0]
         self.spans = self._atoms.spans
         self.flags = self.rows["flags"].copy()
-        self.flags[0] |= BEGINS
+        self.flags[:1] |= BEGINS
         verdicts = self.rows["rule"].copy()
         self.sentences: Flags = verdicts == SENTENCE
         """Whether a sentence begins here, by the rules."""
@@ -128,7 +128,7 @@ class Text:
     def limit_lengths(self, sentences: Flags) -> None:
         """Begin a sentence at the first token past the greatest length, as often as it takes."""
         starts = self.spans[:, 0]
-        if starts[-1] < MAX_SENTENCE_LENGTH:
+        if not (starts[-1:] >= MAX_SENTENCE_LENGTH).any():
             return
         bounds = np.append(np.flatnonzero(sentences), len(starts))
         lengths = starts[bounds[1:] - 1] - starts[bounds[:-1]]
@@ -170,5 +170,5 @@ class Truth(NamedTuple):
     def of(cls, text: Text, gold: Gold) -> Self:
         starts = text.spans[:, 0]
         sentences = np.isin(starts, gold.spans[gold.offsets[:-1], 0]) & text.tokens
-        sentences[0] = True
+        sentences[:1] = True
         return cls(np.isin(starts, gold.spans[:, 0]), sentences)

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import tagger
@@ -103,6 +103,8 @@ odd_sentences = st.lists(
 
 
 @settings(max_examples=40)
+@example(["\u200b"], 1)
+@example(["\u200b", "du=de+le"], 1)
 @given(st.lists(odd_sentences.map("".join), min_size=1, max_size=6), st.sampled_from([1, 9]))
 def test_any_corpus_can_be_learned_from(taught, corpus, repeats):
     tokenizer = Tokenizer.load(taught(corpus * repeats).saved())

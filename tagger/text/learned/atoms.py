@@ -212,7 +212,8 @@ class Atoms:
             place: Key = 2 * traits.rule + traits.space
             is_clitic: cython.bint = before.script in (ord("-"), ord("'")) and before.rule > 0
             traits.word_kind = _kind(before.script, place + 8 * is_clitic, traits.script)
-            traits.sentence_kind = _kind(before.shape, place, traits.shape)
+            is_abbreviation: cython.bint = before.shape == ord(".") and before.rule == 0
+            traits.sentence_kind = _kind(before.shape, place + 8 * is_abbreviation, traits.shape)
             traits.echo = 4 * (before.key == traits.key)
             traits.echo += 2 * (before.initial == traits.initial) + (before.ending == traits.ending)
             since: Index = atom - first

@@ -85,9 +85,8 @@ class Hunches(NamedTuple):
         """Whether each word looks cut short. A known one that `is_counted` is a unit: 5 kg."""
         size, is_odd = word["size"], ~self.endings.has(word["ending"])
         is_short = size <= LONGEST_CLIPPED
-        if_unknown = (size <= SHORT) | np.where(
-            before_capital, is_short & is_odd, is_short | is_odd
-        )
+        is_suspect = np.where(before_capital, is_short & is_odd, is_short | is_odd)
+        if_unknown = is_suspect | (size <= SHORT)
         is_title = (size == SHORT) & (word["begins_casing"] == CAPITAL)  # Dr
         if_known = is_title | (is_odd & (size > 1) & (size <= SHORT + 1) & ~is_counted)
         is_initial = (size == 1) & (word["shape"] == ord("A"))  # which the rules decide
@@ -198,8 +197,7 @@ def _speech_tags(text: Text) -> Positions:
     for place in places.tolist():
         after = text.rows[place : place + LONGEST_SPEECH_TAG + 1]
         others = after[(after["unspaced"] == 0) | (after["flags"] & BEGINS > 0)]
-        if len(others) and not (
-            others[0]["flags"] & BEGINS or others[0]["shape"] in _OPENING.numbers
-        ):
+        is_over = not len(others) or others[0]["flags"] & BEGINS
+        if not is_over and others[0]["shape"] not in _OPENING.numbers:
             found.append(place)
     return np.array(found, np.int64)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tagger.document import Document, Positions
 from tagger.hashing import KeyTable
 from tagger.storage.part import Part
-from tagger.text.learned.affixes import Affix, analyse, words_of
+from tagger.text.learned.affixes import Affix, Words, analyse, words_of
 from tagger.text.learned.analyses import TRAITS, AffixTable, analyses, analysis_key
 from tagger.text.learned.gold import Gold
 from tagger.text.learned.judge import Choice, Form, Judge, Learner, Places, runs
@@ -54,39 +54,11 @@ class Multiwords:
             text, spans, document.offsets, *self._tables, lexicon.table, lexicon.entries
         )
         chosen = traits[self._judge.answers(_places(traits, self._sure)) & ~kept[traits[:, _TOKEN]]]
-        if not len(chosen):
-            return document
-
-        words: list[str] = []
-        found = []
-        done = 0
-        for token, start, end, prefix, suffix in chosen[:, _CUTS].tolist():
-            affixes = self._prefixes[prefix], self._suffixes[suffix]
-            found.append(words_of(document.words[token], start, end, *affixes))
-            words += document.words[done:token]
-            words += found[-1].forms
-            done = token + 1
-        words += document.words[done:]
-
-        forms, inner_starts, inner_ends = zip(*found, strict=True)
-        tokens = chosen[:, _TOKEN].astype(np.int64)
-        sizes = np.ones(len(starts), np.int64)
-        sizes[tokens] = list(map(len, forms))
-        firsts = np.append(0, np.cumsum(sizes))
-        is_split = np.zeros(len(starts), bool)
-        is_split[tokens] = True
-        is_part = np.repeat(is_split, sizes)
-        starts, ends = np.repeat(starts, sizes), np.repeat(ends, sizes)
-        ends[is_part] = starts[is_part] + list(chain.from_iterable(inner_ends))
-        starts[is_part] += list(chain.from_iterable(inner_starts))
-        return document._replace(
-            words=words,
-            offsets=firsts[document.offsets],
-            starts=starts,
-            ends=ends,
-            ranges=np.column_stack([firsts[tokens], firsts[tokens + 1]]),
-            asides=firsts[list(document.asides)].tolist(),
-        )
+        found = [
+            words_of(document.words[token], start, end, self._prefixes[head], self._suffixes[tail])
+            for token, start, end, head, tail in chosen[:, _CUTS].tolist()
+        ]
+        return _spliced(document, chosen[:, _TOKEN].astype(np.int64), found) if found else document
 
     def saved(self) -> Part:
         judge = self._judge.saved()
@@ -101,6 +73,37 @@ class Multiwords:
         prefixes = [Affix.load(record) for record in part.fields["prefixes"]]
         suffixes = [Affix.load(record) for record in part.fields["suffixes"]]
         return cls(prefixes, suffixes, Numbers.load(part, "sure_patterns"), Judge.load(FORM, part))
+
+
+def _spliced(document: Document, tokens: Positions, found: Sequence[Words]) -> Document:
+    """The document, with the words that were `found` in the place of each of these tokens."""
+    assert document.starts is not None and document.ends is not None
+    forms, inner_starts, inner_ends = zip(*found, strict=True)
+    words: list[str] = []
+    done = 0
+    for token, parts in zip(tokens.tolist(), forms, strict=True):
+        words += document.words[done:token]
+        words += parts
+        done = token + 1
+    words += document.words[done:]
+
+    sizes = np.ones(len(document.words), np.int64)
+    sizes[tokens] = list(map(len, forms))
+    firsts = np.append(0, np.cumsum(sizes))
+    is_split = np.zeros(len(sizes), bool)
+    is_split[tokens] = True
+    is_part = np.repeat(is_split, sizes)
+    starts, ends = np.repeat(document.starts, sizes), np.repeat(document.ends, sizes)
+    ends[is_part] = starts[is_part] + list(chain.from_iterable(inner_ends))
+    starts[is_part] += list(chain.from_iterable(inner_starts))
+    return document._replace(
+        words=words,
+        offsets=firsts[document.offsets],
+        starts=starts,
+        ends=ends,
+        ranges=np.column_stack([firsts[tokens], firsts[tokens + 1]]),
+        asides=firsts[list(document.asides)].tolist(),
+    )
 
 
 class MultiwordLearner:

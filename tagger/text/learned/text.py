@@ -97,6 +97,7 @@ class Text:
     def continue_at(self, places: Positions, attaches: bool) -> None:
         """Begin no sentence here after all. If it `attaches`, the stop goes to the word before."""
         self.sentences[places], self.rows["rule"][places] = False, TOKEN
+        self.rows["sentence_kind"][places] ^= 1  # a kind of its own, judged only if it has faults
         if attaches:
             self.tokens[places - 1], self.rows["rule"][places - 1] = False, JOINED
             self.free_sentences[places - 1] = False

@@ -1,6 +1,7 @@
 import random
 import re
 from collections import Counter
+from itertools import chain
 
 import pytest
 
@@ -123,13 +124,14 @@ def learned(request):
 
 @pytest.fixture(scope="session")
 def treebank(need_data):
-    """`treebank("fr_sequoia")` is the tokenizer of its train split, or else its dev split."""
+    """`treebank("fr_sequoia")` is the tokenizer of its train split, or else of all it has."""
     trained = {}
 
     def treebank(name):
         if name not in trained:
-            files = sorted(need_data(name).glob("*-ud-[td][re][av]*.conllu"))
-            trained[name] = tokenizer_of(tagger.read_corpus(files[-1]))
+            folder = need_data(name)
+            files = sorted(folder.glob("*-train.conllu")) or sorted(folder.glob("*.conllu"))
+            trained[name] = tokenizer_of(chain.from_iterable(map(tagger.read_corpus, files)))
         return trained[name]
 
     return treebank

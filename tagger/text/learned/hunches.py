@@ -187,7 +187,7 @@ def _abbreviations(texts: Sequence[Text], stops: _Stops) -> Numbers:
 
 def _speech_tags(text: Text) -> Positions:
     """After a sentence that is all quotation: a few letters, and then anything but a quote."""
-    places = np.flatnonzero(text.sentences & text.free_sentences)
+    places: Positions = np.flatnonzero(text.sentences & text.free_sentences)
     places = places[text.rows["unspaced"][places] == 1]
     if not len(places):
         return places

@@ -1,4 +1,4 @@
-"""Real treebanks: cases reported against other tools, their neighbours, and floors on dev splits."""
+"""Real treebanks: cases reported against other tools, their neighbours, and floors."""
 
 import json
 from pathlib import Path

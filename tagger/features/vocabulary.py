@@ -141,6 +141,8 @@ class Vocabulary:
         if find(self.rules.spellings.get(word) or normalize(word)) >= 0:
             return True
         spelling = respell(word)
+        if word.startswith("&") and spelling in ('"', "'"):  # it has yet to get its direction
+            return False
         marks = DIRECTIONS.get('"' if spelling == "'" else spelling, ())
         return any(find(known) >= 0 for known in (spelling, *marks))
 

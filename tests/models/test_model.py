@@ -196,3 +196,7 @@ def test_an_unknown_spelling_is_looked_up_as_its_plainer_one():
     model = tagger.train([[("fine", "JJ"), ("ﬁsh", "NN"), ("fish", "VB"), ("&", "CC")]] * 3)
     assert model.predict([["ﬁne"], ["ﬁsh"], ["&amp;"]]) == [["JJ"], ["NN"], ["CC"]]
     assert model.knows("ﬁne")
+
+
+def test_an_entity_for_a_quotation_mark_gets_its_direction(model):
+    assert model.predict([["&quot;", "Go", "&quot;"]])[0][::2] == ["``", "''"]

@@ -158,6 +158,7 @@ class Query:
     others: list[tuple[str, str, int]]  # the form's other lemmas: folded, as written, how close
     hidden: Features  # the keys of the entry that is being learnt from
     is_blind: cython.bint
+    has_exception: cython.bint  # in the lexicon, with this tag
     features: Features  # of the candidate at hand
 
     def __init__(self, ranker: Ranker, word: str, tag: str, fine: str, feats: str) -> None:
@@ -179,6 +180,7 @@ class Query:
             else:  # a bit for each degree of likeness, and two more for the lexicon's exceptions
                 bit: Int = shared if ranker.spellings[entry] else 4 + (shared > 0)
                 self.others.append((folded(lemma), lemma, 1 << bit))
+                self.has_exception |= bit == 5
 
     @cython.cfunc
     def is_steady(self) -> cython.bint:
@@ -272,12 +274,15 @@ class Query:
             if size > 2:
                 self.add(14, size, self.count(mix(key, self.tag + ENDING)))
         self.add(2, self.tag, min(len(lemma), 10))
-        if not self.is_blind:
-            self.add_knowledge(lemma, kind)
-        self.ranking.offer(lemma, cython.address(self.features))
+        is_attested: cython.bint = not self.is_blind and self.add_knowledge(lemma, kind)
+        # No lemma is made up for an irregular form, except to learn from.
+        if is_attested or not self.has_exception or self.hidden.count:
+            self.ranking.offer(lemma, cython.address(self.features))
+        self.features.count = 0
 
     @cython.cfunc
-    def add_knowledge(self, lemma: str, kind: Key) -> cython.void:
+    def add_knowledge(self, lemma: str, kind: Key) -> cython.bint:
+        """Return whether the corpus or the lexicon has this lemma for this form."""
         length: Index = len(lemma)
         key: Key = _backwards(lemma)
         known: Key = self.count(mix(key, ANY_TAG))
@@ -296,11 +301,16 @@ class Query:
                 self.add(13, 0, min(size, 6))  # it ends in a known lemma, as a compound does
                 break
         closeness: Key = self.closeness(lemma, 0)
+        if kind == UNCHANGED and self.has_exception:
+            self.add(15, self.fine, 0)
+            for size in range(min(self.values.count, 12)):
+                self.add(16, self.values.keys[size], 0)
         for size in range(6):
             if closeness >> size & 1:
                 self.add(10, 0, size)
                 self.add(11, self.tag + kind, size)
                 self.add(12, self.fine + (kind != UNCHANGED), size)
+        return closeness > 0 or (listed > 0 and kind == UNCHANGED)
 
     @cython.cfunc
     def offer_cases(self, lemma: str) -> cython.void:

@@ -113,7 +113,7 @@ class Examples(NamedTuple):
 
 def context_for(examples: Examples) -> Context:
     """With more to learn from, a word's own scores are surer, and less context need be read."""
-    return Context() if len(examples.words) < LARGE else Context(beam=5.0, lead=3.75, sure=0.97)
+    return Context() if len(examples.words) < LARGE else Context(beam=5.0, lead=3.25, sure=0.97)
 
 
 def learn(

@@ -34,9 +34,7 @@ class Corpus:
     """The words that have lemmas."""
 
     def __init__(self, documents: list[Document], columns: list[str | None]) -> None:
-        self._documents = [
-            (Labelled.of(each, columns), each.columns["lemma"]) for each in documents
-        ]
+        self._documents = [(Labelled.of(each, columns), _own_lemmas(each)) for each in documents]
         written: Counter[tuple[str, ...]] = Counter()
         for labelled, lemmas in self._documents:
             written.update(zip(*labelled[:4], lemmas, strict=True))
@@ -74,6 +72,18 @@ class Corpus:
             for use, uses in found.items()
         }
         return {use: homograph for use, homograph in homographs.items() if homograph.rules}
+
+
+def _own_lemmas(document: Document) -> list[str]:
+    """UD gives the first piece of a wrongly split word the lemma of the whole, and the rest none.
+
+    Learning that would make `John` into `JohnSmith@example.org`.
+    """
+    words, lemmas = document.words, document.columns["lemma"].copy()
+    for at in [at for at, lemma in enumerate(lemmas[1:]) if lemma == EMPTY]:
+        if lemmas[at].lower().startswith((words[at] + words[at + 1]).lower()):
+            lemmas[at] = EMPTY
+    return lemmas
 
 
 def lexicon_entries(lexicon: Iterable[tuple[str, str, str]]) -> list[Entry]:

@@ -51,7 +51,8 @@ class Lemmatizer:
         """Learn from the words that have lemmas, or return None if none has.
 
         `lexicon` has more (form, UPOS, lemma): a lemma as its own form, or an irregular form.
-        It is evidence, and the documents show how far to trust it with each tag.
+        It is evidence, and the documents show how far to trust it with each tag. An irregular form
+        gets only a lemma that one of the two gives it, so list all that it has.
         """
         from tagger.morphology import lemma_training  # tagging starts sooner
 

@@ -1,5 +1,7 @@
 """FEATS."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -111,3 +113,16 @@ def test_bundles_are_tidied(given, wanted):
 def test_untidy_bundles_come_out_tidy(document):
     corpus = document(["a/X/B=1|A=2", "a/X/A=2|B=1"], ["upos", "feats"])
     assert FeaturePredictor.train([corpus]).predict(corpus) == ["A=2|B=1"] * 2
+
+
+def test_a_new_form_has_the_gender_of_its_lemma(document):
+    draw = random.Random(0)
+    lemmas = {"".join(draw.choices("abdegiklmnu", k=6)): draw.choice("FM") for _ in range(400)}
+
+    def forms(ending, chosen):
+        return [f"{lemma}{ending}/NOUN/Gender={lemmas[lemma]}/{lemma}" for lemma in chosen]
+
+    seen, unseen = list(lemmas)[:300], list(lemmas)[300:]
+    corpus = document(forms("", lemmas) + forms("ovima", seen))
+    asked = document(forms("ovima", unseen))
+    assert FeaturePredictor.train([corpus]).predict(asked) == asked.columns["feats"]

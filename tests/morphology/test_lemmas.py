@@ -97,6 +97,7 @@ def test_a_lexicon_is_trusted_as_far_as_the_corpus_bears_it_out(document):
         for form, lemma in verbs.items()
     ]
     lexicon = [(form, "VERB", f"{lemma}o") for form, lemma in verbs.items()]
+    lexicon += [(form, "VERB", form) for form in [*verbs, "wound"]]
     lemmatizer = Lemmatizer.train([document(corpus)], [*lexicon, ("wound", "VERB", "wind")])
     asked = document(["wound/VERB/Tense=Past wound/VERB/VerbForm=Inf"], COLUMNS)
     assert lemmatizer.predict(asked) == ["wind", "wound"]
@@ -115,3 +116,15 @@ def test_a_lemma_is_never_empty(lemmatizer, document, word, tag):
     asked = document([f"a/{tag}/Polarity=Neg"], COLUMNS)._replace(words=[word])
     [lemma] = lemmatizer.predict(asked)
     assert lemma == lemma.strip() != ""
+
+
+def test_no_lemma_is_made_up_for_an_irregular_form(document):
+    corpus = document([f"{noun}s/NOUN/Number=Plur/{noun}" for noun in NOUNS])
+    lemmatizer = Lemmatizer.train([corpus], [("loaves", "NOUN", "loaf")])
+    asked = document(["loaves/NOUN/Number=Plur stoves/NOUN/Number=Plur"], COLUMNS)
+    assert lemmatizer.predict(asked) == ["loaf", "stove"]
+
+
+def test_the_lemma_of_a_wrongly_split_word_is_not_its_first_piece_s(document):
+    corpus = document(["Ann/PROPN/_/AnnLee@work Lee@work/X/_/_ Bob/PROPN/_/Bob"])
+    assert Lemmatizer.train([corpus]).predict(corpus)[0] == "Ann"

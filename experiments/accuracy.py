@@ -37,7 +37,7 @@ def penn_sample(split: str) -> Corpus:
 
 def measure(train: Corpus, test: Corpus, **options: Any) -> Scores:
     """Train the tags with these options, and score them."""
-    result = tagger.evaluate(tagger.train(train, **options), test)
+    result = tagger.evaluate(tagger.train(train, columns=(), **options), test)
     return Scores(result.accuracy, result.known_accuracy, result.unknown_accuracy)
 
 

@@ -68,10 +68,10 @@ class TreebankTagger:
         """The accuracies that `nlp.evaluate` reports for spaCy's own components."""
         examples = list(examples)
         scores: dict[str, Any] = {}
-        for name in ("tag", "pos", *(_OPTIONAL.get(column) for column in self._columns)):
-            if name:
-                getter = (lambda token, _: token.morph.key) if name == "morph" else getattr
-                scores |= Scorer.score_token_attr(examples, name, getter=getter, **options)
+        names = [name for column, name in _OPTIONAL.items() if column in self._columns]
+        for name in ("tag", "pos", *names):
+            getter = (lambda token, _: token.morph.key) if name == "morph" else getattr
+            scores |= Scorer.score_token_attr(examples, name, getter=getter, **options)
         return scores
 
     @cached_property
@@ -123,14 +123,19 @@ class TreebankTagger:
         self.tagger.save(Path(path) / _MODEL_FILE)
 
     def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Self:
-        self.tagger = load(Path(path) / _MODEL_FILE)
-        return self
+        return self._adopt(load(Path(path) / _MODEL_FILE))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.tagger.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self.tagger = from_bytes(data)
+        return self._adopt(from_bytes(data))
+
+    def _adopt(self, tagger: Tagger) -> Self:
+        """Take another model, and forget what was worked out from the last."""
+        self.tagger = tagger
+        for name in ("_columns", "_parts_of_speech"):
+            vars(self).pop(name, None)
         return self
 
 

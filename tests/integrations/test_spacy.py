@@ -122,3 +122,10 @@ def test_spacy_can_evaluate_it(pipeline, french_model):
     scores = nlp.evaluate([Example.from_dict(nlp.make_doc("Il parle"), gold)])
     assert [scores[f"{name}_acc"] for name in ("tag", "pos", "lemma", "morph")] == [0.5, 1, 0.5, 1]
     assert nlp.pipe_labels == {"treebank_tagger": list(french_model.tags())}
+
+
+def test_a_component_that_was_in_use_can_load_another_model(pipeline, half_model, french_model):
+    nlp = pipeline(half_model)
+    assert nlp("Il parle")[1].lemma_ == ""
+    nlp.get_pipe("treebank_tagger").from_bytes(french_model.to_bytes())
+    assert nlp("Il parle")[1].lemma_ == "parler"

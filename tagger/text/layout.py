@@ -266,6 +266,7 @@ class _Page(Tokens):
                 self.flags[token] |= BEGINS
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def is_divided(self, head: _Line, above: _Line, line: _Line, width: Index) -> cython.bint:
         if line.kind == RULER:  # it underlines what is above
             return False
@@ -333,6 +334,7 @@ class _Page(Tokens):
         return capitals > 0
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def last_word(self, line: _Line) -> Index:
         """A line's last token, apart from markup and the quotes that close."""
         token: Index = line.end - 1

@@ -14,8 +14,6 @@ from cython.cimports.tagger.text.tokens import (
     Tokens,
 )
 
-from tagger.document import MAX_TOKEN_LENGTH
-from tagger.errors import InputError
 from tagger.text import abbreviations, flags
 from tagger.text.abbreviations import Abbreviations
 from tagger.text.speech import names_speaker
@@ -39,6 +37,10 @@ RULER = cython.declare(Index, 8)  # so many dashes or stars in a row divide a te
 LONGEST_NOTE = cython.declare(Index, 12)  # tokens in the marks of a citation: [1, 4-6]
 LONGEST_ASIDE = cython.declare(Index, 30)  # tokens between brackets
 CRY = cython.declare(Index, 5)  # tokens in a cry between brackets or dashes: (who knew?)
+
+_is_mark = cython.declare(cython.uchar[128])  # the last entry is for all beyond ASCII
+for mark in ".!?()-=*_~\x7f":
+    _is_mark[ord(mark)] = True
 
 
 def mark_sentences(tokens: Tokens, judge: Abbreviations, by_line: bool) -> None:
@@ -68,7 +70,7 @@ class _Splitter(Tokens):
         """Move the limit on to the end of the block, or as far as a sentence may reach."""
         if self.block_end == self.floor:
             self.block_end = self.next_with(self.floor, BEGINS)
-            self.check_lengths()
+            self.check_lengths(self.floor, self.block_end)
         reach: Index = self.spans[self.floor].start + cython.cast(Index, MAX_SENTENCE_LENGTH)
         if self.by_line or self.spans[self.block_end - 1].start < reach:
             self.limit = self.block_end
@@ -78,39 +80,16 @@ class _Splitter(Tokens):
             self.limit += 1
 
     @cython.cfunc
-    def check_lengths(self) -> cython.void:
-        """Refuse a block with a token, or a run of them, that no stream could be cut in."""
-        longest: Index = MAX_TOKEN_LENGTH
-        start: Index = self.spans[self.floor].start
-        if self.spans[self.block_end - 1].end - start <= longest:
-            return
-        token: Index
-        for token in range(self.floor, self.block_end):
-            if self.may_break(token):
-                start = self.spans[token].start
-            if self.spans[token].end - start > longest:
-                raise InputError(
-                    f"the text that starts {self.text[start : start + 30]!r} goes on for over "
-                    f"{longest:,} characters without a space. Remove it or break it up."
-                )
-
-    @cython.cfunc
-    def may_break(self, token: Index) -> cython.bint:
-        """Whether a space comes before a token, or the stop of a script without spaces."""
-        return cython.cast(Character, self.sketch[self.spans[token].start - 1]) in " \n¶。"
-
-    @cython.cfunc
     def sentence(self) -> Index:
         """Read the sentence that starts at `floor`, and return the token after it."""
         self.flags[self.floor] |= FIRST
         self.bracket = 0
         token: Index = self.floor
-        while token < self.limit:
+        while (token := self.next_mark(token)) < self.limit:
             character: Character = self.sketch[self.spans[token].start]
             if character in "()":
                 self.bracket = token if character == "(" and token > self.floor else 0
-            is_word: cython.bint = "a" <= character <= "z" and not self.flags[token] & SEALED
-            if is_word or not self.is_stop(token, character):
+            if not self.is_stop(token, character):
                 token += 1
                 continue
             after: Index = self.after_closers(token)
@@ -133,7 +112,17 @@ class _Splitter(Tokens):
         return self.limit
 
     @cython.cfunc
-    @cython.inline
+    @cython.exceptval(check=False)
+    def next_mark(self, token: Index) -> Index:
+        """The next token that may be a stop or a bracket, by a table: branches mispredict."""
+        while token < self.limit and not (
+            _is_mark[min(self.sketch[self.spans[token].start], 127)] | self.flags[token] & SEALED
+        ):
+            token += 1
+        return token
+
+    @cython.cfunc
+    @cython.exceptval(-1)
     def is_stop(self, token: Index, character: Character) -> cython.bint:
         """Whether a token can end a sentence. After some, writers leave out the full stop."""
         if character in ".!?…。":
@@ -164,6 +153,7 @@ class _Splitter(Tokens):
         return token
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def closes(self, token: Index) -> cython.bint:
         """Whether a token belongs to the stop before it. Spacing shows a quote's side."""
         character: Character = self.initial(token)
@@ -181,6 +171,7 @@ class _Splitter(Tokens):
         return character in ")]}）☺⚐" or self.is_emoticon(token)
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def note_end(self, token: Index) -> Index:
         """The token after the citation marks that start here, such as [3] or 5-7, or 0."""
         opener: Character = self.initial(token)
@@ -390,6 +381,7 @@ class _Splitter(Tokens):
         return self.initial(token - 1) == "." and self.length(token - 1) == 1
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def is_opener(self, token: Index) -> cython.bint:
         is_short: cython.bint = self.length(token) == 1 or self.initial(token + 2).isdigit()
         if is_short and self.initial(token + 1) == ".":  # A. Li, No. 5

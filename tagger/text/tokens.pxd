@@ -48,6 +48,8 @@ cdef class Tokens:
     cdef Index length(self, Index token) noexcept
     cdef bint touches(self, Index token) noexcept
     cdef bint is_spaced(self, Index token) noexcept
+    cdef bint may_break(self, Index token) noexcept
+    cdef int check_lengths(self, Index first, Index end) except -1
     cdef bint is_capital(self, Index token) noexcept
     cdef Index past_asides(self, Index token) noexcept
     cdef int lists_of(self, Index token) except -1

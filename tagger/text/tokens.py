@@ -35,7 +35,8 @@ from cython.cimports.tagger.text.tokens import (
 )
 from numpy.typing import NDArray
 
-from tagger.document import NO_RANGES, Document, Positions
+from tagger.document import MAX_TOKEN_LENGTH, NO_RANGES, Document, Positions
+from tagger.errors import InputError
 from tagger.text import flags as bits
 from tagger.text.abbreviations import TWO_FACED
 from tagger.text.characters import stand_in
@@ -49,6 +50,7 @@ FIRST = cython.declare(cython.int, bits.FIRST)
 ATTACHED = cython.declare(cython.int, bits.ATTACHED)
 
 PADDING = cython.declare(Index, 4)  # so that a rule may look a little past either end
+LONGEST = cython.declare(Index, MAX_TOKEN_LENGTH)
 MOST_ASIDES = cython.declare(Index, 16)  # in a row that a rule looks across
 LONGEST_ENTRY = cython.declare(Index, 36)  # characters in a word of a list
 RECENT = cython.declare(Index, 1 << 12)  # words in the table of those met lately
@@ -71,7 +73,7 @@ class WordLists:
         # Any word may be fused, so there is a quicker test first: by its two ends and its length.
         for word in filter(None, self.fused):
             first, last = ord(_stand_in(word[0])), ord(_stand_in(word[len(word) - 1]))
-            self.fused_lengths[first % 32][last % 32] |= 1 << len(word) % 31
+            self.fused_lengths[first % 32][last % 32] |= 1 << min(len(word), 30)
         abbreviations = conventions.abbreviations | conventions.own
         dotted = [word.split(".") for word in abbreviations if "." in word]
         lists = {
@@ -162,6 +164,26 @@ class Tokens:
         """Whether a space comes after a token."""
         return token + 1 >= self.count or self.spans[token].end < self.spans[token + 1].start
 
+    def may_break(self, token: Index) -> cython.bint:
+        """Whether a space comes before a token, or the stop of a script without spaces."""
+        return cython.cast(Character, self.sketch[self.spans[token].start - 1]) in " \n¶。"
+
+    def check_lengths(self, first: Index, end: Index) -> int:
+        """Refuse a token, or a run of them, that no stream could be cut in."""
+        start: Index = self.spans[first].start
+        if self.spans[end - 1].end - start <= LONGEST:
+            return 0
+        token: Index
+        for token in range(first, end):
+            if self.may_break(token):
+                start = self.spans[token].start
+            if self.spans[token].end - start > LONGEST:
+                raise InputError(
+                    f"the text that starts {self.text[start : start + 30]!r} goes on for over "
+                    f"{LONGEST:,} characters without a space. Remove it or break it up."
+                )
+        return 0
+
     def is_capital(self, token: Index) -> cython.bint:
         """Whether a token starts with a true capital, which no script without case has."""
         return self.length(token) > 0 and self.text[self.spans[token].start].isupper()
@@ -245,9 +267,8 @@ def _contracts(text: str, span: Span) -> cython.bint:
     if first in "'’" and span.end - span.start > 1:
         first = text[span.start + 1]
         return first.isalpha() and (last.isalnum() or last == ".")
-    if first < "A":  # most are punctuation
-        return False
-    return (first.islower() or first.isupper()) and (last.islower() or last.isupper())
+    is_letter: cython.bint = first >= "A" and (first.islower() or first.isupper())
+    return is_letter and (last.islower() or last.isupper())
 
 
 def sketch(text: str) -> NDArray[np.uint16]:

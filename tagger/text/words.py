@@ -115,17 +115,18 @@ class _Scanner(Tokens):
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(-1)
     def word(self, start: Index) -> Index:
         end: Index = self.run_end(start)
         mark: Character = self.at(end)
-        is_over: cython.bint = _is_space(mark) or (
-            mark in '.,;:!?")' and self.at(end + 1) in ' \n¶"'
-        )
+        after: Character = self.at(end + 1)
+        is_over: cython.bint = mark in ' \n¶;!?")' or (mark in ".,:" and after in ' \n¶")')
         if is_over and self.at(start) > "9" and self.at(end - 1) != "²":
             return self.simple_word(start, end)
         return self.marked_word(start, end)
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def marked_word(self, start: Index, end: Index) -> Index:
         """A number, or a word that may run on past the mark at `end`."""
         if self.may_be_special(start, end) and (special := self.pattern_end(start)):
@@ -141,8 +142,7 @@ class _Scanner(Tokens):
             is_known: cython.bint = self.lists_between(start, end + 1) & (WHOLE | ELISION)
             if is_known or (mark == "'" and self.drops_g(start, end)):
                 return self.emit(start, end + 1)
-        self.complex_word(start, end)
-        return end
+        return self.complex_word(start, end)
 
     @cython.cfunc
     def may_be_special(self, start: Index, end: Index) -> cython.bint:
@@ -215,23 +215,22 @@ class _Scanner(Tokens):
         return self.at(end - 1).islower()
 
     @cython.cfunc
-    def complex_word(self, start: Index, end: Index) -> cython.void:
+    def complex_word(self, start: Index, end: Index) -> Index:
         """Cut the elisions, clitics and hyphens out of a word with marks or digits."""
         if self.lists_between(start, end) & WHOLE:
-            self.emit(start, end)
-            return
+            return self.emit(start, end)
         while elided := self.elision_end(start, end):
             start = self.emit(start, elided)
-        self.with_clitics(start, end, MOST_CLITICS)
+        return self.with_clitics(start, end, MOST_CLITICS)
 
     @cython.cfunc
-    def with_clitics(self, start: Index, end: Index, most: Index) -> cython.void:
+    @cython.exceptval(-1)
+    def with_clitics(self, start: Index, end: Index, most: Index) -> Index:
         clitic: Index = self.clitic_start(start, end) if most else 0
-        if clitic:
-            self.with_clitics(start, clitic, most - 1)
-            self.emit(clitic, end)
-        else:
-            self.hyphenated(start, end)
+        if not clitic:
+            return self.hyphenated(start, end)
+        self.with_clitics(start, clitic, most - 1)
+        return self.emit(clitic, end)
 
     @cython.cfunc
     def elision_end(self, start: Index, end: Index) -> Index:
@@ -253,7 +252,8 @@ class _Scanner(Tokens):
         return 0
 
     @cython.cfunc
-    def hyphenated(self, start: Index, end: Index) -> cython.void:
+    @cython.exceptval(-1)
+    def hyphenated(self, start: Index, end: Index) -> Index:
         position: Index
         prefix: Index = start  # only the first parts of a word can be prefixes: once-a-day
         if self.splits_hyphens:
@@ -265,10 +265,11 @@ class _Scanner(Tokens):
                 else:
                     self.measure(start, position)
                     start = self.emit(position, position + 1)
-        self.measure(start, end)
+        return self.measure(start, end)
 
     @cython.cfunc
-    def measure(self, start: Index, end: Index) -> cython.void:
+    @cython.exceptval(-1)
+    def measure(self, start: Index, end: Index) -> Index:
         """Cut the unit from a number, or the number of a footnote from a word."""
         cut: Index = start
         while cut < end and self.at(cut) in "0123456789.,:/":
@@ -282,15 +283,15 @@ class _Scanner(Tokens):
             cut -= 1
         if start + 3 <= cut < end and self.at(cut - 3).isalpha() and self.text[cut].isdigit():
             self.simple_word(start, cut)
-            self.emit_as(cut, end, CLOSING)
-            return
-        self.simple_word(start, end)
+            return self.emit_as(cut, end, CLOSING)
+        return self.simple_word(start, end)
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(-1)
     def simple_word(self, start: Index, end: Index) -> Index:
         ends: Index = self.lists.fused_lengths[self.sketch[start] % 32][self.sketch[end - 1] % 32]
-        if ends >> (end - start) % 31 & 1 and self.lists_between(start, end) & FUSED:
+        if ends >> min(end - start, 30) & 1 and self.lists_between(start, end) & FUSED:
             return self.fused_word(start, end)
         return self.emit(start, end)
 
@@ -303,6 +304,7 @@ class _Scanner(Tokens):
         return end
 
     @cython.cfunc
+    @cython.exceptval(-1)
     def symbol(self, start: Index) -> Index:
         character: Character = self.at(start)
         after: Character = self.at(start + 1)

@@ -139,13 +139,13 @@ class HMMScorer:
         count, total = self.counts_of(word).get(state, 0), self.tables.tag_counts()[state]
         if self.uses_laplace(word):
             chance = smoothing.laplace(count, total, len(self.vocabulary.keys), self.options.alpha)
-            return [Term(f"seen {count} times in {total:.0f}, smoothed", math.log(chance))]
+            return [Term(f"{count} of the tag's {total:.0f} words, smoothed", math.log(chance))]
         guessed, borrowed = (part[state] for part in self.emissions.pseudo_counts(word, opens))
         if not guessed + borrowed + count:  # only a lexicon makes such a state a candidate
             guessed = self.emissions.pseudo_counts(word, opens, (state,))[0][state]
         tag_term = Term(f"divided by the tag's count, {total:.0f}", -math.log(total))
         if count or borrowed:
-            name = f"seen {count} times, plus {guessed:.2g} for its spelling"
+            name = f"a count of {count}, plus {guessed:.2g} for its spelling"
             name += f" and {borrowed:.2g} for its other case" * bool(borrowed)
             return [Term(name, math.log(count + guessed + borrowed)), tag_term]
 

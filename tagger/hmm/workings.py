@@ -35,7 +35,9 @@ class Workings(list[Working]):
     HEADINGS = ("Given", "Outcome", "Count", "Probability", "Sum")
 
     def __init__(self, rows: list[Working], formula: str) -> None:
-        super().__init__(sorted(rows, key=lambda row: (row.given, -row.probability)))
+        super().__init__(sorted(rows, key=lambda row: -row.probability))
+        if len({row.outcome for row in rows}) > 1:
+            self.sort(key=lambda row: row.given)
         self.formula = formula
 
     def cells(self) -> list[list[str]]:

@@ -199,4 +199,5 @@ def test_an_unknown_spelling_is_looked_up_as_its_plainer_one():
 
 
 def test_an_entity_for_a_quotation_mark_gets_its_direction(model):
-    assert model.predict([["&quot;", "Go", "&quot;"]])[0][::2] == ["``", "''"]
+    typed, plain = ([mark, "Go", mark] for mark in ("&quot;", '"'))
+    assert model.probabilities(typed) == model.probabilities(plain)

@@ -38,7 +38,7 @@ endif
 
 # AddressSanitizer must be loaded before all else, and sees only memory that comes from malloc.
 SANITIZED = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6" PYTHONMALLOC=malloc \
-	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=0:quarantine_size_mb=16
 
 .NOTPARALLEL:
 .PHONY: all help setup treebank data train evaluate report tag test test-all test-bounds lint \

@@ -10,6 +10,21 @@ from setuptools import Extension, setup
 
 # These are compiled again for 256-bit vectors. tagger/processor.py picks the build at import.
 WIDE = ["tagger.lattice.vectors"]
+# These spend their time on Python's objects, where -O3 gains little and takes twice as long.
+LIGHT = (
+    "tagger._cython",
+    "tagger.formats.",
+    "tagger.lattice.nbest",
+    "tagger.lattice.trellis",
+    "tagger.morphology._lemmas",
+    "tagger.morphology._memo",
+    "tagger.morphology._spelling",
+    "tagger.text.layout",
+    "tagger.text.quotes",
+    "tagger.text.sentences",
+    "tagger.text.tokens",
+    "tagger.text.words",
+)
 
 CHECKED = os.environ.get("TAGGER_BOUNDS_CHECKS") == "1"
 JOBS = min(os.cpu_count() or 1, 8)
@@ -25,7 +40,7 @@ DIRECTIVES = {
 }
 
 
-def flags(level: int) -> list[str]:
+def flags(module: str) -> list[str]:
     """The options for GCC and Clang. Microsoft's compiler keeps its defaults."""
     if os.name == "nt":
         return []
@@ -36,11 +51,13 @@ def flags(level: int) -> list[str]:
     ]
     if CHECKED:  # Cython checks only memoryviews, and the sanitizer checks pointers too
         return [*common, "-O1", "-g1", "-fsanitize=address"]
-    return [*common, f"-O{level}", "-g0"]
+    if module.startswith(LIGHT):
+        return [*common, "-O1", "-g0", "-finline-functions", "-fstrict-aliasing"]
+    return [*common, "-O3", "-g0"]
 
 
-def module_name(path: Path) -> str:
-    return ".".join(path.with_suffix("").parts)
+def extension(module: str, sources: list[str]) -> Extension:
+    return Extension(module, sources, extra_compile_args=flags(module))
 
 
 def widened(kernel: Extension) -> Extension:
@@ -55,9 +72,9 @@ def widened(kernel: Extension) -> Extension:
 
 def extensions() -> list[Extension]:
     # Cython's own support code is compiled once, and not into every kernel.
-    shared = Extension("tagger._cython", [], extra_compile_args=flags(1))
+    shared = extension("tagger._cython", [])
     kernels = [
-        Extension(module_name(path), [path.as_posix()], extra_compile_args=flags(3))
+        extension(".".join(path.with_suffix("").parts), [path.as_posix()])
         for path in sorted(Path("tagger").rglob("*.py"))
         if "import cython" in path.read_text(encoding="utf-8").splitlines()
     ]

@@ -29,6 +29,7 @@ ANY_TAG = cython.declare(Key, 1)
 EXACTLY = cython.declare(Key, 2)
 LISTED = cython.declare(Key, 3)
 ENDING = cython.declare(Key, 4)
+SAME_TAGS = cython.declare(Key, 0b1100)  # the bits of closeness of an entry with both tags right
 # How a candidate came about.
 UNCHANGED = cython.declare(Key, 0)
 CUT = cython.declare(Key, 1)
@@ -111,8 +112,8 @@ class Ranker:
         if query.exact is not None or len(word) > LONGEST_WORD:
             return query.exact or word
         query.ranking = Ranking(self.weights)
-        letters: str = query.lower
-        if not query.is_steady():
+        letters: str = query.evident_letters()
+        if letters is None:
             query.offer_letters()
             letters = query.ranking.take_best()
         elif word == letters and not query.others:
@@ -183,12 +184,19 @@ class Query:
                 self.has_exception |= bit == 5
 
     @cython.cfunc
-    def is_steady(self) -> cython.bint:
-        """Whether neither the tags nor the form gives cause to change a letter."""
+    def evident_letters(self) -> str:
+        """The lemma in lower case, if it needs no ranking; otherwise None."""
+        if not self.others:
+            return self.lower if self.ranker.steady.find(self.fine) >= 0 else None
+        letters: str = self.others[0][0]
+        bits: Key = 0
         for other in self.others:
-            if other[0] != self.lower:
-                return False
-        return self.ranker.steady.find(self.fine) >= 0
+            if other[0] != letters:
+                return None
+            bits |= other[2]
+        if letters == self.lower and self.ranker.steady.find(self.fine) >= 0:
+            return letters
+        return letters if bits & SAME_TAGS else None
 
     @cython.cfunc
     def offer_letters(self) -> cython.void:

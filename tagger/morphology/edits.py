@@ -42,8 +42,8 @@ class Edits(NamedTuple):
     changes: list[Change]
 
     @classmethod
-    def of(cls, examples: Iterable[tuple[str, str, str]], fewest: int) -> Self:
-        """The edits that `fewest` lemmas need, from (form, tag, lemma) in lower case."""
+    def of(cls, examples: Iterable[tuple[str, str, str]], fewest: int, fewest_changed: int) -> Self:
+        """The edits that enough lemmas need, from (form, tag, lemma) in lower case."""
         cuts: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
         changed: dict[Change, set[str]] = defaultdict(set)
         for form, tag, lemma in examples:
@@ -60,11 +60,11 @@ class Edits(NamedTuple):
                 lengths = cuts[tag, removed[:1], addition]
                 lengths[lemma] = max(lengths.get(lemma, 0), len(removed))
         endings = [
-            Ending(*cut, longest=max(lengths.values()) * 3 // 2)
+            Ending(*cut, longest=_with_slack(max(lengths.values())))
             for cut, lengths in cuts.items()
             if len(lengths) >= fewest
         ]
-        changes = [change for change, lemmas in changed.items() if len(lemmas) > fewest]
+        changes = [change for change, lemmas in changed.items() if len(lemmas) >= fewest_changed]
         return cls(sorted(endings), sorted(changes))
 
     @classmethod
@@ -73,6 +73,11 @@ class Edits(NamedTuple):
         for rows, types in ((endings, [str, str, str, int]), (changes, [str, str, str, bool])):
             require(all([*map(type, row)] == types for row in rows), "an edit is malformed")
         return cls([Ending(*row) for row in endings], [Change(*row) for row in changes])
+
+
+def _with_slack(longest: int) -> int:
+    """Long endings are chains of suffixes, of which longer ones may come."""
+    return longest * 3 // 2 if longest > 4 else longest
 
 
 def _stem(form: str, lemma: str) -> tuple[int, int, int]:

@@ -27,6 +27,7 @@ BLIND_SHARE = 0.25
 EPOCHS = 4
 BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
 ENTRIES_PER_EDIT = 50_000  # an edit must serve two lemmas, and one more for each of these
+ENTRIES_PER_CHANGE = 6000  # the same for a change, which multiplies the candidates
 SMALL = 8000  # entries; with fewer, one lemma is enough
 
 
@@ -98,7 +99,7 @@ def lexicon_entries(lexicon: Iterable[tuple[str, str, str]]) -> list[Entry]:
 def edits_of(entries: list[Entry]) -> Edits:
     examples = {(folded(entry.word), entry.tag, folded(entry.lemma)) for entry in entries}
     fewest = 1 if len(entries) < SMALL else 2 + len(entries) // ENTRIES_PER_EDIT
-    return Edits.of(examples, fewest)
+    return Edits.of(examples, fewest, fewest + 1 + len(entries) // ENTRIES_PER_CHANGE)
 
 
 def learn(entries: list[Entry], dictionary: Dictionary, edits: Edits) -> NDArray[np.int8]:

@@ -1,39 +1,38 @@
 """Markup among the words, such as Markdown's asterisks, is tagged apart from its sentence."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
 from tagger.document import Document, Tagging
 
+Item = TypeVar("Item")
+
 
 def around_asides(document: Document, tag: Callable[[Document], Document]) -> Document:
     """Tag the sentences without their asides, and each aside as a sentence of its own."""
-    asides = np.asarray(document.asides)
-    kept = np.delete(np.arange(len(document.words)), asides)
-    order = np.concatenate([kept, asides])
-    offsets = np.searchsorted(kept, document.offsets)
-    offsets = np.append(offsets, len(kept) + 1 + np.arange(len(asides)))
-    starts, ends = document.starts, document.ends
-    assert starts is not None and ends is not None
-    apart = tag(
-        Document(_picked(document.words, order.tolist()), offsets, starts[order], ends[order])
+    asides: list[int] = np.asarray(document.asides).tolist()
+    offsets = document.offsets - np.searchsorted(asides, document.offsets)
+    offsets = np.append(offsets, offsets[-1] + 1 + np.arange(len(asides)))
+    starts, ends = (
+        None if span is None else np.append(np.delete(span, asides), span[asides])
+        for span in (document.starts, document.ends)
     )
+    apart = tag(Document(_moved_last(document.words, asides), offsets, starts, ends))
 
-    places = np.argsort(order).tolist()
-    columns = {name: _picked(column, places) for name, column in apart.columns.items()}
     tagged = document._replace(
-        columns=columns,
+        columns={name: _moved_back(column, asides) for name, column in apart.columns.items()},
         tagset=apart.tagset,
-        probabilities=apart.probabilities and _picked(apart.probabilities, places),
-        alternatives=apart.alternatives and _picked(apart.alternatives, places),
+        probabilities=apart.probabilities and _moved_back(apart.probabilities, asides),
+        alternatives=apart.alternatives and _moved_back(apart.alternatives, asides),
     )
     if apart.nbest is None:
         return tagged
     nbest = apart.nbest[: len(document.offsets) - 1]
     sentences = np.searchsorted(document.offsets, asides, side="right") - 1
-    for position, sentence in zip(asides.tolist(), sentences.tolist(), strict=True):
+    for position, sentence in zip(asides, sentences.tolist(), strict=True):
         at, own = position - document.offsets[sentence], tagged.tags[position]
         nbest[sentence] = [
             Tagging([*tags[:at], own, *tags[at:]], log_prob) for tags, log_prob in nbest[sentence]
@@ -41,5 +40,20 @@ def around_asides(document: Document, tag: Callable[[Document], Document]) -> Do
     return tagged._replace(nbest=nbest)
 
 
-def _picked(items: Sequence[Any], places: list[int]) -> list[Any]:
-    return list(map(items.__getitem__, places))
+def _moved_last(items: list[Item], places: list[int]) -> list[Item]:
+    moved: list[Item] = []
+    for before, after in pairwise([-1, *places, len(items)]):
+        moved += items[before + 1 : after]
+    moved += [items[place] for place in places]
+    return moved
+
+
+def _moved_back(moved: list[Item], places: list[int]) -> list[Item]:
+    """The inverse of `_moved_last`."""
+    kept = len(moved) - len(places)
+    items: list[Item] = []
+    for done, place in enumerate(places):
+        items += moved[len(items) - done : place - done]
+        items.append(moved[kept + done])
+    items += moved[len(items) - len(places) : kept]
+    return items

@@ -25,6 +25,8 @@ HEADER = "tagger.json"
 # large one starts quickly.
 PACKED_BELOW = 1 << 22
 MOST_INFLATION = 1 << 26  # bytes, by which all members together may outgrow the file
+_CHUNK = 1 << 18
+_LONGEST_NPY_HEADER = 1 << 10
 
 Model = TypeVar("Model")
 
@@ -130,16 +132,13 @@ def _unpack(stream: BinaryIO) -> Contents:
         _check_sizes(archive.infolist(), size)
         unread = {member.filename: member for member in archive.infolist()}
 
-        def take(name: str) -> bytes:
-            """Each member is read once, and no further than the size that it declares."""
-            member = unread.pop(name)
-            with archive.open(member) as opened:
-                return opened.read(member.file_size)
+        def take(name: str) -> NDArray[np.uint8]:
+            return _inflate(archive, unread.pop(name))  # so no member is read twice
 
         def arrays(folder: str, names: list[str]) -> dict[str, NDArray[Any]]:
             return {name: _array(take(f"{folder}{name}.npy")) for name in names}
 
-        header = json.loads(take(HEADER))
+        header = json.loads(take(HEADER).tobytes())
         require(header["signature"] == SIGNATURE and header["format"] >= 1, "wrong signature")
         if header["format"] > FORMAT:
             raise TooNew(f"format {header['format']}")
@@ -162,9 +161,22 @@ def _check_sizes(members: list[zipfile.ZipInfo], file_size: int) -> None:
     require(inflation <= MOST_INFLATION, f"it inflates by over {MOST_INFLATION >> 20} MiB")
 
 
-def _array(data: bytes) -> NDArray[Any]:
-    """View .npy bytes as a read-only array, without the copy that `np.load` makes."""
-    stream = io.BytesIO(data)
+def _inflate(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> NDArray[np.uint8]:
+    """Read no further than a member's declared size, into NumPy's memory.
+
+    NumPy asks for huge pages, in which scattered weights are quicker to reach.
+    """
+    data = np.empty(member.file_size, np.uint8)
+    with archive.open(member) as opened:
+        for start in range(0, len(data), _CHUNK):
+            data[start : start + _CHUNK] = np.frombuffer(opened.read(_CHUNK), np.uint8)
+    data.flags.writeable = False
+    return data
+
+
+def _array(data: NDArray[np.uint8]) -> NDArray[Any]:
+    """View the bytes of a .npy file as an array."""
+    stream = io.BytesIO(data[:_LONGEST_NPY_HEADER].tobytes())
     np.lib.format.read_magic(stream)
     shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
     return np.frombuffer(data, dtype, math.prod(shape), stream.tell()).reshape(shape)

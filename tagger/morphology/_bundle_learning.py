@@ -74,7 +74,7 @@ class Learner:
 
     @cython.cfunc
     def read(self, at: Index, text: str, tag: str, fine: str, is_blind: cython.bint) -> cython.void:
-        """Run and correct step 1, and see that the gold state is among the candidates."""
+        """Run and correct step 1, and put the gold state among the candidates."""
         chooser: Chooser = self.chooser
         lesson: cython.pointer[Lesson] = self.lessons + at
         word: cython.pointer[Word] = cython.address(lesson.word)

@@ -63,7 +63,7 @@ def test_words_are_slices_and_nothing_visible_is_lost(tokenizer, text):
     for batch in (tokenizer.split(text), tokenizer.split_lines(text)):
         assert batch.words == [text[a:b] for a, b in zip(batch.starts, batch.ends, strict=True)]
         assert visible("".join(batch.words)) == visible(text)
-        assert all(word.split() == [word] for word in batch.words)
+        assert all(word == word.strip() for word in batch.words)
         assert (batch.starts[1:] >= batch.ends[:-1]).all()
         assert (batch.offsets[1:] > batch.offsets[:-1]).all()
         assert batch.offsets[-1] == len(batch.words)

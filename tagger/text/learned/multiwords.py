@@ -53,6 +53,8 @@ class Multiwords:
         traits = analyses(
             text, spans, document.offsets, *self._tables, lexicon.table, lexicon.entries
         )
+        if not len(traits):
+            return document
         chosen = traits[self._judge.answers(_places(traits, self._sure)) & ~kept[traits[:, _TOKEN]]]
         found = [
             words_of(document.words[token], start, end, self._prefixes[head], self._suffixes[tail])

@@ -52,7 +52,7 @@ class Tokenizer:
         """Learn from how often each normalized word was seen, and from the documents' text."""
         conventions = Conventions.learn(word_counts)
         by_rule = cls(conventions)
-        documents = [document for document in documents if document.text and document.words]
+        documents = list(filter(_has_text, documents))
         if not documents or (conventions.is_english and by_rule._fit(documents) >= ENGLISH_FIT):
             return by_rule
         from tagger.text.learned.clitics import kindred_clitics
@@ -127,6 +127,13 @@ class Tokenizer:
                 _span_keys(document), _span_keys(self.split(document.text or ""))
             ).sum()
         return found / sum(len(document.words) for document in documents)
+
+
+def _has_text(document: Document) -> bool:
+    """Whether each word has a place in the text. One that is only white space has none."""
+    if not (document.text and document.words) or document.starts is None or document.ends is None:
+        return False
+    return bool((document.starts < document.ends).all())
 
 
 def _span_keys(document: Document) -> Positions:

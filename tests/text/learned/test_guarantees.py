@@ -13,6 +13,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import tagger
+from tagger.document import Document
 from tagger.storage.part import Part, TooNew
 from tagger.text import MAX_SENTENCE_LENGTH, Tokenizer
 
@@ -109,6 +110,12 @@ odd_sentences = st.lists(
 def test_any_corpus_can_be_learned_from(taught, corpus, repeats):
     tokenizer = Tokenizer.load(taught(corpus * repeats).saved())
     assert all(tokenizer.split(SAMPLE + re.sub("[=+]", " ", "".join(corpus))).words)
+
+
+def test_a_word_without_a_place_in_the_text_is_not_learned_from():
+    places = np.array([0, 2])
+    document = Document(["du", " "], places, places, np.array([2, 2]), "du")
+    assert not Tokenizer.train({"du": 1}, [document]).is_learned
 
 
 def test_a_later_version_is_refused(french):

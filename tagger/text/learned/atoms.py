@@ -3,7 +3,8 @@
 """Kernel: cut the rules' tokens into atoms, the smallest things that a word is made of.
 
 An atom is a run of letters, a number, one symbol, or one letter of a script without spaces.
-Each has a row of traits, which also describes the place just before it.
+Each has a row of traits, which also describes the place just before it. Saved templates name
+these traits, so add a new one rather than change what one means.
 """
 
 import cython

@@ -14,10 +14,19 @@ from tagger.storage.part import Part
 from tagger.text.learned.atoms import TOKEN, TRAITS, Atoms
 from tagger.text.learned.gold import Gold
 from tagger.text.learned.hunches import Hunches
-from tagger.text.learned.judge import Chain, Changes, Choice, Flags, Form, Judge, Learner
+from tagger.text.learned.judge import (
+    Chain,
+    Changes,
+    Choice,
+    Flags,
+    Form,
+    Judge,
+    Learner,
+    loaded_leans,
+)
 from tagger.text.learned.lexicon import Lexicon
 from tagger.text.learned.templates import SENTENCE_TEMPLATES, WORD_TEMPLATES
-from tagger.text.learned.text import ROW, Numbers, Text, Truth
+from tagger.text.learned.text import ROW, Leans, Numbers, Text, Truth
 from tagger.text.rules import Cut
 
 SENTENCES = Form("sentence", Choice(), TRAITS)
@@ -47,6 +56,7 @@ class Boundaries(NamedTuple):
     hunches: Hunches
     sentence_judge: Judge
     word_judge: Judge
+    leans: Leans
 
     def correct(self, written: str, cut: Cut, lexicon: Lexicon, by_line: bool) -> Cut:
         """The rules' cut of a text, as the treebank would have it."""
@@ -55,10 +65,10 @@ class Boundaries(NamedTuple):
         sentences = text.sentences
         if not by_line:
             self.hunches.apply(text)
-            places = text.sentence_places(self.sentence_kinds)
+            places = text.sentence_places(self.sentence_kinds, self.leans)
             sentences[places.rows] = self.sentence_judge.answers(places)
             text.limit_lengths(sentences)
-        places = text.word_places(sentences)
+        places = text.word_places(sentences, self.leans)
         tokens = np.append(text.tokens, True)
         tokens[places.rows] = self.word_judge.answers(places)
 
@@ -83,13 +93,14 @@ class Boundaries(NamedTuple):
             hunches.apply(text)
         sentence_kinds = _faulty_kinds(list(map(_sentence_faults, texts, truths)))
 
+        leans = Leans()
         sentence_learner = Learner(SENTENCES, SENTENCE_TEMPLATES)
         word_learner = Learner(WORDS, WORD_TEMPLATES)
         by_lexicon = Changes()  # if words repeat enough, the leans leave a judge nothing to mend
         for fold, (text, truth) in enumerate(zip(texts, truths, strict=True)):
-            places = text.sentence_places(sentence_kinds)
+            places = text.sentence_places(sentence_kinds, leans)
             sentence_learner.add(places, truth.sentences[places.rows, None], fold)
-            places = text.word_places(truth.sentences)
+            places = text.word_places(truth.sentences, leans)
             reachable = text.tokens.copy()
             reachable[places.rows] = truth.tokens[places.rows]
             outcomes = 2 * reachable[places.rows - 1] + reachable[places.rows]
@@ -105,19 +116,22 @@ class Boundaries(NamedTuple):
             hunches,
             sentence_judge,
             word_judge,
+            leans,
         )
 
     def saved(self) -> Part:
-        sets = Part({}, {name: getattr(self, name).numbers for name in self._fields[:3]})
+        sets = {name: getattr(self, name).numbers for name in self._fields[:3]}
+        own = Part({}, sets | {"boundary_leans": np.array(self.leans)})
         return merged(
-            sets, self.hunches.saved(), self.sentence_judge.saved(), self.word_judge.saved()
+            own, self.hunches.saved(), self.sentence_judge.saved(), self.word_judge.saved()
         )
 
     @classmethod
     def load(cls, part: Part) -> Self:
         sets = [Numbers.load(part, name) for name in cls._fields[:3]]
         judges = [Judge.load(form, part) for form in (SENTENCES, WORDS)]
-        return cls._make([*sets, Hunches.load(part), *judges])
+        leans = Leans(*loaded_leans(part, "boundary_leans", len(Leans._fields)))
+        return cls._make([*sets, Hunches.load(part), *judges, leans])
 
 
 def merged(*parts: Part) -> Part:

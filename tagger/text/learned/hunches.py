@@ -187,10 +187,10 @@ def _abbreviations(texts: Sequence[Text], stops: _Stops) -> Numbers:
 
 def _speech_tags(text: Text) -> Positions:
     """After a sentence that is all quotation: a few letters, and then anything but a quote."""
-    places: Positions = np.flatnonzero(text.sentences & text.free_sentences)
+    places = np.flatnonzero(text.sentences & text.free_sentences)
     places = places[text.rows["unspaced"][places] == 1]
     if not len(places):
-        return places
+        return np.zeros(0, np.int64)
     places = places[_CLOSING_QUOTES.has(text.rows["key"][places - 1])]
     places = places[_OPENING.has(text.rows["opener"][places])]
     found = []

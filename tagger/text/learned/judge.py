@@ -48,6 +48,8 @@ TRIALS = 4
 SIGNIFICANT = 2.75  # standard deviations
 DECISIVE = 4.0
 
+LARGEST_SCORE = 1e6  # in a file, so that no sum overflows
+
 
 class Places(NamedTuple):
     """What a judge is asked about."""
@@ -71,6 +73,13 @@ def runs(values: NDArray[np.integer]) -> Positions:
     begins = np.ones(len(values) + 1, bool)
     begins[1:-1] = values[1:] != values[:-1]
     return begins.nonzero()[0]
+
+
+def loaded_leans(part: Part, name: str, count: int) -> list[float]:
+    """The leans that a saved judge was trained to correct."""
+    leans = part.array(name, np.float64, count)
+    require((abs(leans) < LARGEST_SCORE).all(), f"{name} are out of range")
+    return list(leans.tolist())
 
 
 class Question(Protocol):
@@ -166,7 +175,7 @@ class Judge:
     def load(cls, form: Form, part: Part) -> Self:
         keys = part.array(f"{form.name}_keys", np.uint64, None)
         weights = part.array(f"{form.name}_weights", np.float32, len(keys), form.question.outcomes)
-        require((abs(weights) < 1e6).all(), f"{form.name}_weights are out of range")
+        require((abs(weights) < LARGEST_SCORE).all(), f"{form.name}_weights are out of range")
         return cls(form, part.fields[f"{form.name}_templates"], keys, weights)
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from tagger.storage.part import Part
 from tagger.text.learned.affixes import Affix, Words, analyse, words_of
 from tagger.text.learned.analyses import TRAITS, AffixTable, analyses, analysis_key
 from tagger.text.learned.gold import Gold
-from tagger.text.learned.judge import Choice, Form, Judge, Learner, Places, runs
+from tagger.text.learned.judge import Choice, Form, Judge, Learner, Places, loaded_leans, runs
 from tagger.text.learned.letters import keys_of
 from tagger.text.learned.lexicon import ENTRY, Keys, Lexicon, level
 from tagger.text.learned.templates import MULTIWORD_TEMPLATES
@@ -27,21 +27,46 @@ _CUTS = [TRAITS.index(name) for name in ("token", "core_start", "core_end", "pre
 _AFFIXES = _CUTS[-2:]
 
 # Chosen on dev splits.
-USUAL, KNOWN_STEM, SURE_PATTERN, UNLIKELY = 2.0, 1.0, 0.5, -3.0  # leans, as log odds
-TELLING_SIZE = 3  # letters: a longer affix is unlikely to be on a known word by chance
 FEWEST_SURE = 4  # tokens
 SURE_SHARE = 0.9
 FAIR_TRIAL = 10  # tokens: an affix that fits so many new ones, always wrongly, gets no more
+
+
+class Prior(NamedTuple):
+    """What is believed of an analysis before the judge has its say. Leans are log odds."""
+
+    sure: Numbers
+    """The `pattern` traits that need no known stem to be believed."""
+    usual: float = 2.0
+    known_stem: float = 1.0
+    sure_pattern: float = 0.5
+    unlikely: float = -3.0
+    telling_size: float = 3
+    """Letters: an affix so long is unlikely to be on a known word by chance."""
+
+    def places(self, traits: NDArray[np.uint32]) -> Places:
+        """Lean toward a token's usual analysis, or a new token's sure pattern or known stem."""
+        rows = traits.view(ROW)[:, 0]
+        is_usual = rows["seen"] >= np.maximum(rows["whole"], rows["split"])
+        is_telling = (rows["support"] > 1) | (rows["affix_size"] >= self.telling_size)
+        is_new = rows["whole"] + rows["split"] == 0
+        leans = np.full(len(rows), self.unlikely)
+        leans[is_new & self.sure.has(rows["pattern"])] = self.sure_pattern
+        leans[is_new & is_telling & (rows["stem_count"] > 0)] = self.known_stem
+        leans[rows["seen"] > 0] = -self.usual
+        leans[(rows["seen"] > 0) & is_usual] = self.usual
+        numbers = np.arange(len(rows) + 1)
+        groups = runs(rows["token"])
+        return Places(traits, numbers[:-1], numbers[:-1], numbers[1:], groups, leans[:, None])
 
 
 class Multiwords:
     """Affixes, and the judge that chooses among the analyses that they allow."""
 
     def __init__(
-        self, prefixes: Sequence[Affix], suffixes: Sequence[Affix], sure: Numbers, judge: Judge
+        self, prefixes: Sequence[Affix], suffixes: Sequence[Affix], prior: Prior, judge: Judge
     ) -> None:
-        """`sure` has the `pattern` traits that need no known stem to be believed."""
-        self._sure = sure
+        self._prior = prior
         self._prefixes, self._suffixes, self._judge = prefixes, suffixes, judge
         self._tables = AffixTable(prefixes), AffixTable(suffixes)
 
@@ -55,7 +80,7 @@ class Multiwords:
         )
         if not len(traits):
             return document
-        chosen = traits[self._judge.answers(_places(traits, self._sure)) & ~kept[traits[:, _TOKEN]]]
+        chosen = traits[self._judge.answers(self._prior.places(traits)) & ~kept[traits[:, _TOKEN]]]
         found = [
             words_of(document.words[token], start, end, self._prefixes[head], self._suffixes[tail])
             for token, start, end, head, tail in chosen[:, _CUTS].tolist()
@@ -68,13 +93,17 @@ class Multiwords:
             name: [affix.saved() for affix in side]
             for name, side in (("prefixes", self._prefixes), ("suffixes", self._suffixes))
         }
-        return Part(judge.fields | affixes, {**judge.arrays, "sure_patterns": self._sure.numbers})
+        sure, *leans = self._prior
+        prior = {"sure_patterns": sure.numbers, "multiword_leans": np.array(leans, float)}
+        return Part(judge.fields | affixes, {**judge.arrays, **prior})
 
     @classmethod
     def load(cls, part: Part) -> Self:
         prefixes = [Affix.load(record) for record in part.fields["prefixes"]]
         suffixes = [Affix.load(record) for record in part.fields["suffixes"]]
-        return cls(prefixes, suffixes, Numbers.load(part, "sure_patterns"), Judge.load(FORM, part))
+        leans = loaded_leans(part, "multiword_leans", len(Prior._fields) - 1)
+        prior = Prior(Numbers.load(part, "sure_patterns"), *leans)
+        return cls(prefixes, suffixes, prior, Judge.load(FORM, part))
 
 
 def _spliced(document: Document, tokens: Positions, found: Sequence[Words]) -> Document:
@@ -138,7 +167,7 @@ class MultiwordLearner:
         """`lexicons` has, for each fold, that of the others."""
         if not any(map(len, self.analysis_keys)):
             return None
-        sure = self._sure_patterns()
+        prior = Prior(self._sure_patterns())
         learner = Learner(FORM, MULTIWORD_TEMPLATES)
         for number, (fold, lexicon) in enumerate(zip(self._folds, lexicons, strict=True)):
             tables = self._tables(without=number)
@@ -153,9 +182,9 @@ class MultiwordLearner:
                 side.note_trials(traits[is_new, column], is_right[is_new])
             # A token whose analysis is not on offer says nothing of those that are.
             teaches = ~truth.any(axis=1) | np.isin(rows["token"], rows["token"][is_right])
-            learner.add(_places(traits[teaches], sure), is_right[teaches, None], number)
+            learner.add(prior.places(traits[teaches]), is_right[teaches, None], number)
         prefixes, suffixes = (side.affixes() for side in self._sides)
-        return Multiwords(prefixes, suffixes, sure, learner.judge())
+        return Multiwords(prefixes, suffixes, prior, learner.judge())
 
     def _tables(self, without: int = -1) -> tuple[AffixTable, AffixTable]:
         prefixes, suffixes = self._sides
@@ -213,19 +242,3 @@ class _Side:
             cores = 0 if has_failed else len(folds) - folds.count(without)
             affixes.append(affix._replace(support=int(level(cores))))
         return affixes
-
-
-def _places(traits: NDArray[np.uint32], sure: Numbers) -> Places:
-    """Lean toward a token's usual analysis, or for a new token a sure pattern or a known stem."""
-    rows = traits.view(ROW)[:, 0]
-    is_usual = rows["seen"] >= np.maximum(rows["whole"], rows["split"])
-    is_telling = (rows["support"] > 1) | (rows["affix_size"] >= TELLING_SIZE)
-    is_new = rows["whole"] + rows["split"] == 0
-    leans = np.full(len(rows), UNLIKELY)
-    leans[is_new & sure.has(rows["pattern"])] = SURE_PATTERN
-    leans[is_new & is_telling & (rows["stem_count"] > 0)] = KNOWN_STEM
-    leans[rows["seen"] > 0] = -USUAL
-    leans[(rows["seen"] > 0) & is_usual] = USUAL
-    numbers = np.arange(len(rows) + 1)
-    groups = runs(rows["token"])
-    return Places(traits, numbers[:-1], numbers[:-1], numbers[1:], groups, leans[:, None])

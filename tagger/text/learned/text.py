@@ -18,10 +18,14 @@ from tagger.text.rules import MAX_SENTENCE_LENGTH, Cut
 
 ROW = np.dtype([(name, np.uint32) for name in TRAITS])
 
-# Log odds, chosen on dev splits.
-SENTENCE_LEAN = 2.0
-TOKEN_LEAN = 2.0
-LEXICON_LEAN = 1.0  # at a space, or in a script without them, where the rules know nothing
+
+class Leans(NamedTuple):
+    """How far each kind of verdict is trusted, as log odds. Chosen on dev splits."""
+
+    sentence: float = 2.0
+    token: float = 2.0
+    lexicon: float = 1.0
+    """At a space, or in a script without them, where the rules know nothing."""
 
 
 class Numbers:
@@ -102,13 +106,13 @@ class Text:
             self.tokens[places - 1], self.rows["rule"][places - 1] = False, JOINED
             self.free_sentences[places - 1] = False
 
-    def sentence_places(self, kinds: Numbers) -> Places:
+    def sentence_places(self, kinds: Numbers, trust: Leans) -> Places:
         """The places of these kinds where a sentence may begin."""
         (rows,) = np.nonzero(self.free_sentences & kinds.has(self.rows["sentence_kind"]))
-        leans = np.where(self.sentences[rows, None], SENTENCE_LEAN, -SENTENCE_LEAN)
+        leans = np.where(self.sentences[rows, None], trust.sentence, -trust.sentence)
         return self._places(rows, self.flags & BEGINS > 0, np.arange(len(rows) + 1), leans)
 
-    def word_places(self, sentences: Flags) -> Places:
+    def word_places(self, sentences: Flags, trust: Leans) -> Places:
         """The places inside these sentences where a token may begin, in chains of neighbours.
 
         They lean toward joining a known word, and else toward cutting the rules' tokens apart,
@@ -118,7 +122,7 @@ class Text:
         groups = runs(rows - np.arange(len(rows)))
         is_unspaced = self.rows["unspaced"][rows] & self.rows["unspaced"][rows - 1] > 0
         cuts = (self.tokens[rows] | is_unspaced) & (self.rows["across"][rows] == 0)
-        lean = np.where(is_unspaced | (self.rows["space"][rows] > 0), LEXICON_LEAN, TOKEN_LEAN)
+        lean = np.where(is_unspaced | (self.rows["space"][rows] > 0), trust.lexicon, trust.token)
         leans = np.zeros((len(rows), 2, 2))  # by a cut at the place before, and a cut here
         leans[:, :, 1] = np.where(cuts, lean, -lean)[:, None]
         # The place before a chain is not in question.

@@ -16,6 +16,7 @@ import tagger
 from tagger.document import Document
 from tagger.storage.part import Part, TooNew
 from tagger.text import MAX_SENTENCE_LENGTH, Tokenizer
+from tagger.text.learned.letters import keys_of
 
 WORDS = "Zoé voit du Au des l' eau M. 13 000 学生 大学 喜欢 ปลา ครู น้ำ học sinh sử http://a.b **"
 FRAGMENTS = [*WORDS.split(), *".;,-。“”\"'\u0301\u0e49\u200d\0\r\n\t👍ﬁİ", *"     ", ". ", "\n\n"]
@@ -165,3 +166,8 @@ def test_a_damaged_part_is_refused_or_harmless(french):
             assert all(document.words)
             assert len(document.words) == len(document.starts) == document.offsets[-1]
     assert len(parts) / 2 < refused < len(parts)
+
+
+def test_keys_are_those_that_saved_models_hold():
+    spellings = ["L’Été 42", "l'e\u0301te\u0301\u00a0१३", "L'É\u00adTÉ ００"]
+    assert keys_of(spellings).tolist() == 3 * [0x5E5D266E4B6BC5F]

@@ -23,7 +23,7 @@ _CLASSES = {
 
 
 class Context(NamedTuple):
-    """The defaults were chosen on the dev splits of seven treebanks."""
+    """The defaults were chosen on the dev splits of several treebanks."""
 
     classes: Mapping[str, Sequence[str]] = _CLASSES
     words: Sequence[str] = (

@@ -27,12 +27,39 @@ DROPOUT = 0.1
 BLIND_SHARE = 0.25
 MOST_EPOCHS, FEWEST_EPOCHS = 12, 2
 WORDS_TO_SEE = 1_000_000  # a larger corpus needs fewer epochs
-FEWEST_STEPS = 2000  # sentences to learn from in all, so that a tiny corpus is learnt too
+FEWEST_TO_SEE = 40_000  # and a tiny one more, to be learnt at all
 BYTES_PER_WORD, FEWEST_BYTES = 32, 1 << 16
-NOISE = 4.0  # over the root of the words for each fine tag
+NOISE = 4.0  # the share of fine tags to swap is this over the root of the words for each
 USUAL = 0.95  # a tag that has features this often shows that a sentence without any is unlabelled
 STEP_SENTENCES = 50
 LARGE = 150_000  # words
+
+
+class _Corpus:
+    """The tagged documents that have a FEATS column, read once and kept as numbers."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.texts: dict[str, int] = defaultdict(count().__next__)
+        self.labels: dict[tuple[str, ...], int] = defaultdict(count().__next__)
+        """Each is UPOS, XPOS and FEATS."""
+        self.shared = set(TAG_COLUMNS)
+        """The tag columns that all have."""
+        self.pieces: list[tuple[Numbers, Numbers, Positions]] = []
+        """Of each document: its words, their labels, and the lengths of its sentences."""
+        self.lemmatized: dict[tuple[str, int, str], None] = {}
+        """Each distinct word, label and lemma, in the order met."""
+        for document in documents:
+            if "feats" in document.columns and not document.columns.keys().isdisjoint(TAG_COLUMNS):
+                self._add(document)
+
+    def _add(self, document: Document) -> None:
+        words, blank = document.words, [EMPTY] * len(document.words)
+        self.shared &= document.columns.keys()
+        given = [document.columns.get(name, blank) for name in (*TAG_COLUMNS, "feats")]
+        labels = _numbers(zip(*given, strict=True), self.labels)
+        self.pieces.append((_numbers(words, self.texts), labels, np.diff(document.offsets)))
+        if lemmas := document.columns.get("lemma"):
+            self.lemmatized |= dict.fromkeys(zip(words, labels.tolist(), lemmas, strict=True))
 
 
 class Examples(NamedTuple):
@@ -56,27 +83,13 @@ class Examples(NamedTuple):
     @classmethod
     def of(cls, documents: Iterable[Document]) -> Self | None:
         """None if no tagged word has a feature."""
-        texts: dict[str, int] = defaultdict(count().__next__)
-        labels: dict[tuple[str, ...], int] = defaultdict(count().__next__)
-        shared = set(TAG_COLUMNS)
-        pieces = []
-        lemmatized: dict[tuple[str, int, str], None] = {}  # a set that keeps its order
-        for document in documents:
-            if "feats" in document.columns and not document.columns.keys().isdisjoint(TAG_COLUMNS):
-                shared &= document.columns.keys()
-                blank = [EMPTY] * len(document.words)
-                given = [document.columns.get(name, blank) for name in (*TAG_COLUMNS, "feats")]
-                numbers = _numbers(zip(*given, strict=True), labels)
-                pieces.append((_numbers(document.words, texts), numbers, np.diff(document.offsets)))
-                if lemmas := document.columns.get("lemma"):
-                    lemmatized |= dict.fromkeys(
-                        zip(document.words, numbers.tolist(), lemmas, strict=True)
-                    )
+        corpus = _Corpus(documents)
+        labels = list(corpus.labels)
         bundles = [tidy(label[-1]) for label in labels]
-        if not shared or set(bundles) <= {EMPTY}:
+        if not corpus.shared or set(bundles) <= {EMPTY}:
             return None
-        words, numbers, lengths = map(np.concatenate, zip(*pieces, strict=True))
-        columns = tag_columns(shared)
+        words, numbers, lengths = map(np.concatenate, zip(*corpus.pieces, strict=True))
+        columns = tag_columns(corpus.shared)
         tags, fine_tags = (
             [label[TAG_COLUMNS.index(name)] if name else EMPTY for label in labels]
             for name in columns
@@ -98,10 +111,10 @@ class Examples(NamedTuple):
             inventory=Inventory(by_tag),
             stems=Stems.of(
                 (plain(str(word)), tags[label], bundles[label], plain(str(lemma)))
-                for word, label, lemma in lemmatized
+                for word, label, lemma in corpus.lemmatized
                 if lemma != EMPTY and (tags[label], bundles[label]) in state_of
             ),
-            texts=[plain(str(text)) for text in texts],
+            texts=[plain(str(text)) for text in corpus.texts],
             tags=[tag for tag, _ in pairs],
             fine_tags=fine_tags,
             words=words,
@@ -128,7 +141,7 @@ def learn(
     spans = np.column_stack([examples.offsets[:-1], examples.offsets[1:]])
     if epochs is None:
         epochs = min(max(WORDS_TO_SEE // size, FEWEST_EPOCHS), MOST_EPOCHS)
-        epochs = max(epochs, min(FEWEST_STEPS // len(spans), 4 * MOST_EPOCHS))
+        epochs = max(epochs, min(FEWEST_TO_SEE // size, 4 * MOST_EPOCHS))
     random = np.random.default_rng(0)
     alike = _alike(examples)
     for epoch in progress(range(epochs), "FEATS", " epochs"):
@@ -141,14 +154,14 @@ def learn(
     return np.asarray(weights.array)
 
 
-def _alike(examples: Examples) -> Numbers:
+def _alike(examples: Examples) -> NDArray[np.int64]:
     """A number for each word that it shares with those of the same tag and ending."""
     endings = _distinct([text[-2:] for text in examples.texts])[1].astype(np.int64)
     tags = _distinct(examples.tags)[1]
     return np.asarray(endings[examples.words] * len(tags) + tags[examples.states])
 
 
-def _with_errors(fine: Numbers, alike: Numbers, random: np.random.Generator) -> Numbers:
+def _with_errors(fine: Numbers, alike: NDArray[np.int64], random: np.random.Generator) -> Numbers:
     """Swap some fine tags between words that are alike, as a tagger might confuse them.
 
     A fine tag often spells out the features. Shown only right ones, the model would copy the
@@ -157,10 +170,9 @@ def _with_errors(fine: Numbers, alike: Numbers, random: np.random.Generator) -> 
     share = min(NOISE * np.sqrt(fine.max() / len(fine)), 0.5)
     chosen = np.flatnonzero(random.random(len(fine), np.float32) < share)
     shuffled = random.permutation(chosen)
+    targets, sources = (each[np.argsort(alike[each], kind="stable")] for each in (chosen, shuffled))
     noisy = fine.copy()
-    noisy[chosen[np.argsort(alike[chosen], kind="stable")]] = fine[
-        shuffled[np.argsort(alike[shuffled], kind="stable")]
-    ]
+    noisy[targets] = fine[sources]
     return noisy
 
 

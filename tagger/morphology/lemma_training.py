@@ -39,15 +39,14 @@ class Corpus:
         written: Counter[tuple[str, ...]] = Counter()
         for labelled, lemmas in self._documents:
             written.update(zip(*labelled[:4], lemmas, strict=True))
-        tidied = cache(tidy)
+        self._tidied = cache(tidy)
         self._uses: dict[tuple[str, ...], Use] = {}
         self._lemmas: dict[Use, Counter[str]] = defaultdict(Counter)
         for row, count in written.items():
             word, tag, fine, feats, lemma = map(str, row)
             if word and lemma.strip() not in ("", EMPTY):
-                self._uses[row] = spelling(word), tag, fine, tidied(feats)
+                self._uses[row] = spelling(word), tag, fine, self._tidied(feats)
                 self._lemmas[self._uses[row]][lemma] += count
-        self._tidied = tidied
 
     def entries(self) -> list[Entry]:
         """Each use with its most frequent lemma."""

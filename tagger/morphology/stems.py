@@ -11,8 +11,12 @@ from numpy.typing import NDArray
 from tagger.morphology._spelling import letters_key, stem_key
 from tagger.storage.part import Part
 
+Values = dict[str, Counter[str]]
+"""The values that a lemma has had in each feature."""
+
 # Chosen on dev splits.
 MOST_CUT = 2  # letters of a lemma that its stem may lack
+SHORTEST = 2  # letters of a whole lemma; a cut one needs one more
 LEXICAL_SHARE = 0.85  # a feature belongs to the lemma if so many lemmas keep it in all forms
 
 
@@ -28,7 +32,7 @@ class Stems(NamedTuple):
     def of(cls, uses: Iterable[tuple[str, str, str, str]]) -> Self:
         """From the distinct (form, tag, bundle, lemma) of a corpus."""
         forms: dict[tuple[str, str], set[int]] = defaultdict(set)
-        values: dict[tuple[str, str], dict[str, Counter[str]]] = defaultdict(dict)
+        values: dict[tuple[str, str], Values] = defaultdict(dict)
         for form, tag, bundle, lemma in uses:
             entry = lemma.lower(), tag
             forms[entry].add(letters_key(form))
@@ -40,20 +44,13 @@ class Stems(NamedTuple):
 
         facts: dict[int, tuple[int, int, int]] = {}
         best_first = sorted(forms, key=lambda entry: -len(forms[entry]))
-        own_values = {
-            (lemma, tag): "|".join(
-                max(counts, key=counts.__getitem__)
-                for name, counts in sorted(values[lemma, tag].items())
-                if (tag, name) in lexical
-            )
-            for lemma, tag in forms
-        }
+        own = {entry: _own_values(values[entry], lexical[entry[1]]) for entry in forms}
         for cut in range(MOST_CUT + 1):
             for lemma, tag in best_first:
                 size = len(lemma) - cut
-                if size >= (3 if cut else 2):
+                if size >= SHORTEST + (cut > 0):
                     only = min(forms[lemma, tag]) if len(forms[lemma, tag]) == 1 else 0
-                    fact = letters_key(lemma[size:]), crc32(own_values[lemma, tag].encode()), only
+                    fact = letters_key(lemma[size:]), own[lemma, tag], only
                     facts.setdefault(stem_key(lemma[:size], tag), fact)
         table = np.array(list(facts.values()), np.uint32).reshape(-1, 3)
         return cls(np.array(list(facts), np.uint32), table)
@@ -64,12 +61,20 @@ class Stems(NamedTuple):
         return cls(keys, part.array("stem_facts", np.uint32, len(keys), 3))
 
 
-def _lexical_features(
-    values: dict[tuple[str, str], dict[str, Counter[str]]],
-) -> set[tuple[str, str]]:
-    """The (tag, feature) that seldom vary among the forms of a lemma, such as a noun's gender."""
+def _lexical_features(values: dict[tuple[str, str], Values]) -> dict[str, set[str]]:
+    """Each tag's features that seldom vary among a lemma's forms, such as a noun's gender."""
     is_constant: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for (_, tag), features in values.items():
         for name, counts in features.items():
             is_constant[tag, name].append(len(counts) == 1)
-    return {pair for pair, flags in is_constant.items() if sum(flags) > LEXICAL_SHARE * len(flags)}
+    lexical: dict[str, set[str]] = defaultdict(set)
+    for (tag, name), flags in is_constant.items():
+        if sum(flags) > LEXICAL_SHARE * len(flags):
+            lexical[tag].add(name)
+    return lexical
+
+
+def _own_values(values: Values, lexical: set[str]) -> int:
+    """A key for the values that a lemma usually has in those features."""
+    usual = [values[name].most_common(1)[0][0] for name in sorted(lexical & values.keys())]
+    return crc32("|".join(usual).encode())

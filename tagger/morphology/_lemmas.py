@@ -112,7 +112,7 @@ class Ranker:
         if query.exact is not None or len(word) > LONGEST_WORD:
             return query.exact or word
         query.ranking = Ranking(self.weights)
-        letters: str = query.evident_letters()
+        letters = query.evident_letters()
         if letters is None:
             query.offer_letters()
             letters = query.ranking.take_best()
@@ -184,7 +184,7 @@ class Query:
                 self.has_exception |= bit == 5
 
     @cython.cfunc
-    def evident_letters(self) -> str:
+    def evident_letters(self) -> str | None:
         """The lemma in lower case, if it needs no ranking; otherwise None."""
         if not self.others:
             return self.lower if self.ranker.steady.find(self.fine) >= 0 else None

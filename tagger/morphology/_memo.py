@@ -39,7 +39,7 @@ class Memo:
                 raise ValueError(f"a column has {len(column)} entries for {len(words)} words")
         numbers, records = self.numbers, self.records
         found: list[Any] = [None] * len(words)
-        room = bytearray(len(words) * cython.sizeof(Key))
+        room = bytearray(len(words) * (cython.sizeof(Key) + cython.sizeof(cython.int)))
         keys: cython.pointer[Key] = cython.cast(
             cython.pointer[Key], cython.cast(cython.p_char, room)
         )
@@ -48,8 +48,12 @@ class Memo:
         for column in [words, *columns]:
             for at in range(len(found)):
                 keys[at] = keys[at] * cython.cast(Key, 0xD6E8FEB86659FD93) + hash(column[at])
+        hits: cython.p_int = cython.cast(cython.p_int, keys + len(found))
         for at in range(len(found)):
-            number: cython.int = numbers.find(keys[at])
+            hits[at] = numbers.find(keys[at])
+        for at in range(len(found)):
+            # A word that was new when the call began may have been met since.
+            number: cython.int = hits[at] if hits[at] >= 0 else numbers.find(keys[at])
             if number >= 0:
                 found[at] = records[number]
                 continue

@@ -19,6 +19,7 @@ _NOT_CSV = (
     "inside it twice."
 )
 _QUOTED_CELL = re.compile(r'"(?<![^\t\n]")[^\t\n]*"(?= *(?:[\t\r\n]|\Z))')
+_ESCAPED_QUOTE = re.compile(r'(?<!\S)"[^"\s]*\\""(?!\S)')  # as R's write.table has it
 _NEEDS_QUOTES = re.compile(r'[",; ]')
 _FORMULA = re.compile(r"\s*[=+@-]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)*([eE][+-]?\d+)?%?")
@@ -74,8 +75,9 @@ def unquoted(piece: Piece) -> Piece:
 def split(line: str, separator: str) -> list[str]:
     """The cells of a line whose writer may or may not have quoted them."""
     plain = line.split(separator)
+    escape = "\\" if _ESCAPED_QUOTE.search(line) else None
     try:
-        (cells,) = csv.reader([line], delimiter=separator, strict=True)
+        (cells,) = csv.reader([line], delimiter=separator, escapechar=escape, strict=True)
     except csv.Error:
         return plain
     # A writer quotes either all text, or only the cells that need it.

@@ -15,6 +15,8 @@ from tagger.sentences.gathering import PLAIN_TAGS, Entry
 
 _CLOSERS = {"''", "”", "’", ")", "]", "-RRB-"}
 _REMARK = re.compile(r"# (\S+ = |.*\b[a-z]{3})")  # and not the word # with its tags
+# A lone quote at either end would be a word, a tag or a lemma.
+_QUOTED_TAB = re.compile(r'"(?<![^\t\n]")[^"\t\n]+\t[^"\n]*"(?<!\t")(?=\t)')
 _IDENTIFIER = re.compile(r"""\bid=["']([^"']+)""")
 
 
@@ -24,7 +26,7 @@ def rows(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Row]:
         for number, row in chain.from_iterable(cells.batches(pieces, source, separator)):
             yield number, list(map(str.strip, row))
         return
-    for number, line in numbered_lines(map(_tidied, pieces)):
+    for number, line in numbered_lines(map(_tidied, markup.with_whole_comments(pieces))):
         if separator == "\t":
             yield number, line.split("\t")
         elif line[:1] in "<#" and (markup.LINE.fullmatch(line) or _REMARK.match(line)):
@@ -71,10 +73,11 @@ def read(table: Iterable[Row], source: str, layout: Layout, separator: str) -> I
 
 
 def _tidied(piece: Piece) -> Piece:
-    """Without quotes, without spaces beside tabs, and with each line of a comment marked."""
-    text = cells.unquoted(piece).text
-    if "<!--" in text:
-        text = markup.one_line_comments(text)
+    """Without quotes, without spaces beside tabs, and with markup in single lines."""
+    text = markup.in_single_lines(cells.unquoted(piece).text)
+    if cell := _QUOTED_TAB.search(text):
+        reason = f"the quoted cell {quoted(cell[0])} holds a tab. Put a space in its place."
+        raise piece._replace(text=text).fault(cell.start(), reason)
     if " " in text and "\t" in text:
         text = re.sub(r"(?m)^ +| +(?=\t)|(?<=\t) +", "", text)
     return piece._replace(text=text)

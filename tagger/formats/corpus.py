@@ -1,5 +1,6 @@
 """Opening a corpus, whichever format it is in."""
 
+import gc
 import os
 import re
 from collections.abc import Iterator
@@ -56,7 +57,14 @@ def read_corpus(
     of a folder that has them.
     """
     stream = open_corpus(source, tagset=tagset, encoding=encoding, split=split)
-    return Corpus(stream, stream.name, stream.licence)
+    # Every new list is kept, so the collector would search them again and again, for nothing.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return Corpus(stream, stream.name, stream.licence)
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _read(files: list[Path], tagset: str | None, encoding: str) -> Iterator[Excerpt]:

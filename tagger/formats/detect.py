@@ -90,7 +90,7 @@ def _entries(
 
 def _telling_lines(sample: Piece) -> list[str]:
     """The lines that are neither blank nor, if there are others, comments and markup."""
-    text = markup.one_line_comments(cells.unquoted(sample).text)
+    text = markup.in_single_lines(cells.unquoted(sample).text)
     lines = [line.rstrip() for line in text.split("\n") if line.strip()]
     telling = [
         line for line in lines if not (_COMMENT.fullmatch(line) or markup.LINE.fullmatch(line))

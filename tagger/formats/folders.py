@@ -11,11 +11,15 @@ from tagger.formats.streams import STANDARD_INPUT, suffix_of
 SPLITS = ("train", "dev", "test")
 
 # The group that matches names the split. CoNLL-2003 has testa and testb.
-_SPLIT = re.compile(
-    r"(?<![a-z])(?:(?P<train>train(?:ing)?|trn)"
-    r"|(?P<dev>dev(?:el(?:op(?:ment)?)?)?|val(?:id(?:ate|ation)?)?|testa)"
-    r"|(?P<test>test(?:ing|b)?|tst|eval(?:uation)?))(?:set|data)?(?![a-z])"
+_SPLIT_WORD = re.compile(
+    r"(?:(?P<train>train(?:ing)?|trn)"
+    r"|(?P<dev>dev(?:el(?:op(?:ment)?)?)?|val(?:id(?:ate|ation)?)?|testa|tun(?:e|ing))"
+    r"|(?P<test>test(?:ing|b)?|tst|eval(?:uation)?))"
 )
+_SPLIT = re.compile(rf"(?<![a-z]){_SPLIT_WORD.pattern}(?:set|data)?(?![a-z])")
+_JOINED_SPLITS = re.compile(r"train(ing)?([-_+& ]|and)+(dev|val|test)")
+_JOINED = "train and more"
+_FOLD = re.compile(r"(?<![a-z])(?:fold|cv)[-_ ]?(\d+)")
 _CHANCE_SHARE = 0.25  # fewer names than this, such as "test drive" among stories, are no splits
 _LITTER = re.compile(
     r"(\.|~\$|__macosx).*|not-to-release|thumbs\.db|desktop\.ini|#.*#"
@@ -49,19 +53,23 @@ def mirrored(
 ) -> dict[Path, Path]:
     """Where in `folder` each file's output goes: its path below all that `names` have in common.
 
-    The outputs of an earlier run are left out.
+    If `folder` is inside an input, what it holds is left out, as the output of an earlier run.
     """
     given = [Path(os.path.abspath(name)) for name in names]  # noqa: PTH100 (links keep their names)
     root = os.path.commonpath([path if path.is_dir() else path.parent for path in given])
+    real_folder = folder.resolve()
+    if any(path.resolve() in real_folder.parents for path in given):
+        files = [
+            file for file in files if not Path(os.path.realpath(file)).is_relative_to(real_folder)
+        ]
     targets = {file: folder / (os.path.relpath(file, root) + extension) for file in files}
-    outputs, real_folder = set(map(os.path.realpath, targets.values())), folder.resolve()
-    is_below = any(path.resolve() in real_folder.parents for path in given)
-    return {
-        file: target
-        for file, target in targets.items()
-        if (real := os.path.realpath(file)) not in outputs
-        and not (is_below and Path(real).is_relative_to(real_folder))
-    }
+    outputs = {os.path.realpath(target): file for file, target in targets.items()}
+    for file in files:
+        if other := outputs.get(os.path.realpath(file)):
+            raise InputError(
+                f"{file} is both an input and the output for {other}. Use another --output-dir."
+            )
+    return targets
 
 
 def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
@@ -70,8 +78,12 @@ def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
     if not files:
         raise CorpusNotFoundError(f"{folder}: this folder has no corpus files.")
     splits: dict[str | None, list[Path]] = {}
-    for path in files:
-        splits.setdefault(_split_of(path.relative_to(folder)), []).append(path)
+    relative = [path.relative_to(folder) for path in files]
+    twins = _twins(relative)
+    for path, name in zip(files, relative, strict=True):
+        splits.setdefault(_split_of(name) or twins.get(name), []).append(path)
+    if _JOINED in splits:  # train_dev.txt is never scored, and gives way to train.txt
+        splits.setdefault("train", splits.pop(_JOINED))
 
     # An extra file does not undo real splits, but it may be the other half of a lone one.
     others = splits.pop(None, [])
@@ -91,6 +103,14 @@ def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
         raise CorpusNotFoundError(
             f"{folder}: this folder has no {split or 'train'} file. "
             f"To use another, name it, as in {files[0]}."
+        )
+    folds = {
+        fold for path in chosen for fold in _FOLD.findall(str(path.relative_to(folder)).lower())
+    }
+    if len(folds) > 1 and "train" in splits:
+        raise InputError(
+            f"{folder}: it holds {len(folds)} folds, and the test data of one is training data "
+            f"in another. Name one fold's folder or file, as in {chosen[0]}."
         )
     return chosen, True
 
@@ -159,9 +179,22 @@ def _once(files: list[Path]) -> list[Path]:
 def _split_of(path: Path) -> str | None:
     """A folder that is named only for a split outranks the last such word in the path."""
     parts = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part).lower() for part in path.parts]
+    if _JOINED_SPLITS.search(parts[-1]):
+        return _JOINED
     matches = [match for part in parts for match in _SPLIT.finditer(part)][-1:]
     whole = [match for part in parts[:-1] if (match := _SPLIT.fullmatch(part))]
     return next((match.lastgroup for match in whole + matches), None)
+
+
+def _twins(paths: list[Path]) -> dict[Path, str | None]:
+    """The splits of files such as mytrain.txt and mytest.txt, which differ only in that word."""
+    alike: dict[tuple[str, str], dict[Path, str | None]] = {}
+    for path in paths:
+        name = str(path).lower()
+        for word in _SPLIT_WORD.finditer(name):
+            alike.setdefault((name[: word.start()], name[word.end() :]), {})[path] = word.lastgroup
+    groups = [group for group in alike.values() if {"train"} < set(group.values())]
+    return {path: split for group in groups for path, split in group.items()}
 
 
 def _is_universal(path: Path) -> bool:

@@ -224,7 +224,7 @@ def _xml(
 
 def _vertical(source: Source, pieces: Iterable[Piece]) -> Iterator[Passage]:
     has_markup = suffix_of(source.path) == ".vrt"
-    for piece in pieces:
+    for piece in markup.with_whole_comments(pieces):
         has_markup = has_markup or vertical.has_markup(piece.text)
         yield Passage(source, piece, has_markup=has_markup)
 

@@ -8,7 +8,7 @@ import numpy as np
 from tagger.document import Document
 from tagger.formats import writing
 from tagger.formats._rows import Escape, Escaped, Field, Pairs, render
-from tagger.formats.records import Records, parse_line, to_json
+from tagger.formats.records import Records, distinct, parse_line, to_json
 from tagger.formats.streams import Piece, malformed, numbered_lines
 from tagger.formats.writing import Setting
 from tagger.sentences.excerpt import Heading
@@ -99,7 +99,7 @@ def _openings(records: Records, source: str) -> list[str]:
         pairs = zip(records.objects, records.rows, strict=True)
         return [line[:-1].lstrip() + "," * bool(row) + '"sentences":[' for line, row in pairs]
     fields: list[Field] = ["{"]
-    for index, name in enumerate(records.names):
+    for index, name in enumerate(distinct(records.names)):
         column = [row[index] for row in records.rows]
         fields += [f'{to_json(name)}:"', Escaped(column, _IN_STRINGS), '",']
     return writing.strings([*fields, '"sentences":['], len(records.rows))

@@ -15,16 +15,20 @@ SENTENCE_TAG = "SENT"
 
 # For each kind of column, its headings from the best to the worst.
 _HEADINGS = {
-    "word": "form|word form|wordform|word|words|token|tokens|surface|orth|text",
-    "tag": "xpos|pos|pos tag|postag|pos tags|part of speech|upos|tag|tags|label",
+    "word": "form|word form|wordform|word|words|token|tokens|surface|orth|text|wort|mot|palabra",
+    "tag": "xpos|pos|pos tag|postag|pos tags|part of speech|upos|tag|tags|label|"
+    "ptb|penn|stts|claws|claws5|claws7|msd|wortart",
     "lemma": "lemma|lemmas",
     "sentence": "sentence id|sent id|sentenceid|sentid|sentence number|sentence no|sentence num|"
     "sentence idx|sentence index|sent no|sent num|sent idx|sid|sentence|sent",
     "document": "document id|doc id|docid|document|doc|file|filename|source",
 }
+_IDENTIFIER = re.compile(r".*\d")  # 12, s12, 3.12, wsj_0001
+_FEW_ROWS = 5
 _TITLE_ROWS = 5  # that may stand above a heading
 _MANY_ROWS = 20
 _LONGEST_SENTENCE = 1000  # words that a file may begin with, and still have breaks further on
+_OPENS_SENTENCE = re.compile(r"[^\W\d_]|##|</?\w")  # a word, or a row that stands for a break
 _STOPS = {".", "!", "?", "。", "।", "؟"}
 
 
@@ -92,6 +96,9 @@ def _headed(rows: list[Row], width: int, source: str, tagset: str | None) -> Lay
     # R writes no heading above its row numbers.
     cells = [""] * (len(heading) == width - 1 and 0 in numbered) + heading
     names = [" ".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
+    is_unique = bool(below) and all(row[-1] != cells[-1] for row in below)
+    if is_unique and len(cells) == width and _are_default_names(names):
+        return _unheaded(rows[at + 1 :], width)._replace(heading=heading, first_line=line)
     found = {}
     for kind, choices in _HEADINGS.items():
         ranked = [tagset] * (kind == "tag") + choices.split("|")
@@ -109,7 +116,10 @@ def _headed(rows: list[Row], width: int, source: str, tagset: str | None) -> Lay
         if len(cells) != width or "tag" not in guessed or not below:
             return None
         tags = [row[guessed["tag"]] for row in below]
-        if not _is_no_tag(cells[guessed["tag"]], tags, has_other_sign=len(missing) == 1):
+        top = cells[guessed["tag"]]
+        # The only heading that is also a tag is Penn's POS, and no file starts with its word 's.
+        is_named = missing == ["word"] and top.isupper() and guessed["word"] < guessed["tag"]
+        if not (is_named or _is_no_tag(top, tags, has_other_sign=len(missing) == 1)):
             return None
         if len(unnamed) != len(missing):
             reason = f"{quoted(' '.join(heading))} is a heading. Name two columns word and tag."
@@ -131,6 +141,15 @@ def _headed(rows: list[Row], width: int, source: str, tagset: str | None) -> Lay
     )
 
 
+def _are_default_names(names: list[str]) -> bool:
+    """Whether these are what pandas, R and Excel call columns that have no names: 0 1, or V1 V2."""
+    given = names[1:] if names[0] == "" else names
+    return len(given) > 1 and any(
+        given == [f"{prefix}{first + at}" for at in range(len(given))]
+        for prefix, first in (("", 0), ("v", 1), ("x", 1), ("column", 1), ("column ", 1))
+    )
+
+
 def _is_no_tag(cell: str, below: list[str], has_other_sign: bool) -> bool:
     """Whether the top cell of the tag column is a word, too unlike the others to be one of them."""
     style = _style(cell)
@@ -138,7 +157,11 @@ def _is_no_tag(cell: str, below: list[str], has_other_sign: bool) -> bool:
         return False
     is_unlike = style not in map(_style, below) or len(cell) > max(map(len, below)) + 2
     is_name = len(cell) > 3 and (style == "capital" or len(below) >= _MANY_ROWS)
-    return is_unlike and (has_other_sign or is_name)
+    enough = _FEW_ROWS if cell != cell.upper() else _MANY_ROWS  # some scripts have no case
+    is_among_capitals = len(below) >= enough and all(tag == tag.upper() for tag in below)
+    return is_unlike and (
+        has_other_sign or is_name or (is_among_capitals and cell.upper() not in below)
+    )
 
 
 def _style(cell: str) -> str | None:
@@ -150,7 +173,7 @@ def _style(cell: str) -> str | None:
 def _unheaded(rows: list[Row], width: int) -> Layout:
     table = [cells for _, cells in rows if len(cells) == width]
     numbered = _numbered_columns(table)
-    word = next(at for at in range(width + 1) if at not in numbered)
+    word = next(at for at in range(width + 1) if not (at in numbered or _is_of_ids(table, at)))
     # A file of numbers may have a tag and its probability, or its first n-best tag, beside each.
     if word + 2 > width or all(
         cells[word + 1] == cells[word] or re.fullmatch(r"\d\.\d+", cells[word + 1])
@@ -158,6 +181,14 @@ def _unheaded(rows: list[Row], width: int) -> Layout:
     ):
         word = 0
     return Layout(width, word, word + 1)
+
+
+def _is_of_ids(table: list[list[str]], at: int) -> bool:
+    """Whether a column has names such as s12 or 3.12, and there are words and tags after it."""
+    if len(table) < 2 or at + 2 >= len(table[0]):
+        return False
+    has_words = any(cell != cell.upper() for cells in table for cell in cells[at + 1 : -1])
+    return has_words and all(_IDENTIFIER.fullmatch(cells[at]) for cells in table)
 
 
 def _numbered_columns(table: list[list[str]]) -> list[int]:
@@ -171,13 +202,19 @@ def with_breaks(layout: Layout, sample: list[Row], source: str) -> Layout:
     if layout.sentence:
         return layout
     runs: list[list[Row]] = [[]]
+    sentence_ends = 0  # and not those of paragraphs, which may hold several sentences
     for line, cells in sample:
-        if not any(cells) or markup.names_in(markup_of(cells)) & markup.BLOCKS:
+        elements = markup.names_in(markup_of(cells)) if cells else set()
+        if not any(cells) or elements & markup.BLOCKS:
+            sentence_ends += bool(runs[-1] and (not elements or elements & markup.UTTERANCES))
             runs.append([])
+        elif elements:
+            continue
         elif len(cells) > max(layout.word, layout.tag) and cells != layout.heading:
             runs[-1].append((line, cells))
     is_closed = not runs[-1]
     runs = [run for run in runs if run]
+    sentence_ends = min(sentence_ends, len(runs) - 1)
     neighbours = [pair for run in runs for pair in pairwise(run)]
 
     for at in range(min(layout.word, layout.tag)):
@@ -188,22 +225,24 @@ def with_breaks(layout: Layout, sample: list[Row], source: str) -> Layout:
         ]
         if steps and min(steps) < 0:
             return layout._replace(number=at)
-        if steps.count(0) > len(steps) / 2 and any(steps):
+        repeats = sum(before[at] == after[at] for (_, before), (_, after) in neighbours)
+        if len(neighbours) / 2 < repeats < len(neighbours):
             layout = layout._replace(sentence=slice(at, at + 1))
     if layout.sentence:
         return layout
-    if sum(cells[layout.tag] == SENTENCE_TAG for (_, cells), _ in neighbours) > 2 * (len(runs) - 1):
+    if sum(cells[layout.tag] == SENTENCE_TAG for (_, cells), _ in neighbours) > 2 * sentence_ends:
         return layout._replace(ends_at_tag=True)
 
     stops = [
         line
         for (line, before), (_, after) in neighbours
         if before[layout.word] in _STOPS
-        and after[layout.word][:1].isalpha()
+        and _OPENS_SENTENCE.match(after[layout.word])
         and (before[layout.word] == "." or not after[layout.word].islower())
     ]
     is_endless = len(runs) == 1 and len(runs[0]) > _LONGEST_SENTENCE
-    if is_endless or (runs and len(stops) > 5 * (len(runs) - 1) + is_closed):
+    allowed = 5 * sentence_ends + len(runs) // 4 + is_closed
+    if is_endless or (runs and len(stops) > allowed):
         raise malformed(
             source,
             stops[0] if stops else runs[0][-1][0],

@@ -12,6 +12,8 @@ SAMPLE_TOKENS = 5000
 TOO_LONG = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."
 _COMMON_PENN_TAGS = "CC CD DT IN JJ MD NN NNP NNS PRP PRP$ RB TO VB VBD VBG VBN VBP VBZ"
 _FAMILIAR_TAGS = UNIVERSAL_TAGS | set(_COMMON_PENN_TAGS.split())
+_FEW_WORDS = 3
+_NEARLY_ALL = 0.9
 _REMEDY = "Put each word first and its tag second."
 
 
@@ -23,6 +25,7 @@ def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
         head.append(excerpt)
         sample += islice(zip(excerpt.words, excerpt.tags, strict=True), SAMPLE_TOKENS - len(sample))
     if sample:
+        _check_cells(sample, head[0])
         _check_columns(sample, source)
 
     tags: set[str] = set()
@@ -42,6 +45,23 @@ def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
 def _fault(excerpt: Excerpt, word: int, reason: str) -> InputError:
     heading = excerpt.headings[int(excerpt.offsets.searchsorted(word, "right")) - 1]
     return InputError(f"{heading.file}, the sentence at line {heading.line}: {reason}")
+
+
+def _check_cells(pairs: list[tuple[str, str]], first: Excerpt) -> None:
+    """Refuse words and tags that are themselves several things."""
+    word, tag = pairs[0]
+    example = f"the word {quoted(word)} would get the tag {quoted(tag)}"
+    # A tag may have spaces, but then it recurs, and its word has none.
+    spaced = [(word, tag) for word, tag in pairs if " " in tag]
+    lists = sum(" " in word or tag.count("/") > tag.count(" ") for word, tag in spaced)
+    if lists > len(pairs) / 2:
+        reason = f"each row seems to be a whole sentence, so {example}. "
+        raise _fault(first, 0, reason + "Give each word a row, or write word/TAG and no more.")
+    words = {word for word, _ in pairs}
+    for mark in "/_|":
+        if sum(mark in word[1:-1] for word in words) > max(_FEW_WORDS, _NEARLY_ALL * len(words)):
+            reason = f"nearly every word holds a {mark}, so {example}. "
+            raise _fault(first, 0, reason + "Keep only the word and its tag, or use columns.")
 
 
 def _check_columns(pairs: list[tuple[str, str]], source: str) -> None:

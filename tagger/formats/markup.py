@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tagger.document import Document, Mark
+from tagger.formats.streams import MAX_SENTENCE_LENGTH, Piece
 
 SENTENCES = frozenset({"s", "sent", "sentence"})
+UTTERANCES = SENTENCES | {"u"}
 DOCUMENTS = frozenset({"doc", "document", "text"})
 BLOCKS = frozenset(
     # XHTML
@@ -55,7 +57,16 @@ _ELEMENT_TAG = rf"</?[^\W\d](?:[^\t<>=]|{_ATTRIBUTE_VALUE})*+>"
 LINE = re.compile(rf"(?:{_ELEMENT_TAG} *)+|<[?!][^\t]*>")
 """A line of a vertical file that is markup, and no token."""
 
+# Before a tab, `<!--` is a word.
+_COMMENT_START = r"<!--(?!\t)(?:(?!-->|\n *<!--)[\s\S])*+"
+_SPREAD_TAG = r"""<[^\W\d][\w:.-]*+(?:\s++[\w:.-]++=(?:"[^"<]*+"|'[^'<]*+'))++\s*+/?>"""
+SPREAD = rf"(?:{_COMMENT_START}-->|{_SPREAD_TAG})"
+"""A comment or a start tag, which may hold tabs and line breaks."""
+
+_SPREAD_LINES = re.compile(rf"(?m)^ *(?!<[^\t\n]*>[ \t\r]*$){SPREAD}(?=[ \t\r]*$)")
+_OPEN_COMMENT = re.compile(rf"(?m)^ *{_COMMENT_START}\Z")
 _NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")
+_LINE_BREAK = re.compile(r"[ \t]*[\t\n\r]\s*")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -131,8 +142,28 @@ def unescape(word: str) -> str:
     return _ENTITY.sub(lambda match: html.unescape(match[0]), word)
 
 
-def one_line_comments(text: str) -> str:
-    """Make each line of a comment a comment of its own."""
-    return re.sub(
-        r"(?ms)^<!--\s(?:(?!-->).)*-->", lambda match: match[0].replace("\n", "-->\n<!--"), text
+def on_one_line(markup: str) -> str:
+    """A tag or a comment, with a space for each tab or line break in it."""
+    return markup if markup.isprintable() else _LINE_BREAK.sub(" ", markup)
+
+
+def in_single_lines(text: str) -> str:
+    """Put each tag or comment on one line. Empty comments keep the other lines' numbers."""
+    if "<" not in text:
+        return text
+    return _SPREAD_LINES.sub(
+        lambda match: on_one_line(match[0].strip()) + "\n<!---->" * match[0].count("\n"), text
     )
+
+
+def with_whole_comments(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Join a piece that ends inside a comment to the next."""
+    held = None
+    for piece in pieces:
+        held = held._replace(text=held.text + piece.text) if held else piece
+        is_open = "<!--" in held.text and _OPEN_COMMENT.search(held.text)
+        if not is_open or len(held.text) > MAX_SENTENCE_LENGTH:
+            yield held
+            held = None
+    if held:
+        yield held

@@ -58,6 +58,8 @@ def read_table(pieces: Iterable[Piece], source: str, field: str | None) -> Itera
     if not any(piece.text.strip() for piece in head):
         return
     at = _index(field, names, source)
+    if names.count(names[at]) > 1:
+        raise malformed(source, line, f"two columns are named {quoted(names[at])}. Rename one.")
     for batch in cells.batches(chain(head, rest), source, separator):
         # Only in a table of one column is a blank line a record.
         below = [row for row in batch if row[0] > line]
@@ -100,6 +102,16 @@ def parse_line(line: str, source: str, number: int) -> Any:
         raise malformed(source, number, reason) from None
     except (RecursionError, ValueError):
         return None
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with `_` added to each that has come before."""
+    result: dict[str, None] = {}
+    for name in names:
+        while name in result:
+            name += "_"
+        result[name] = None
+    return list(result)
 
 
 def _parsed(objects: list[str], lines: list[int], source: str) -> list[dict[str, Any]]:

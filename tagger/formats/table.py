@@ -8,6 +8,7 @@ import numpy as np
 from tagger.document import Document
 from tagger.formats import cells, writing
 from tagger.formats._rows import Escape, Field, Pairs, Repeated, render
+from tagger.formats.records import distinct
 from tagger.formats.writing import NEXT_NUMBER, NUMBER, Setting
 
 _SPECIAL = ',"\t\n\r=+-@'
@@ -22,7 +23,7 @@ def heading(tagged: Document, setting: Setting) -> bytes:
     if tagged.alternatives is not None:
         names += ["probability", "alternatives"]
     fields = setting.records.other_names if setting.records else []
-    fields = [f"record_{name}" if name in names else name for name in fields]
+    fields = distinct(f"record_{name}" if name in names else name for name in fields)
     return (",".join(map(cells.written, fields + names)) + "\n").encode(errors="replace")
 
 

@@ -7,11 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from tagger.document import Document, Tagging
-from tagger.formats import markup, writing
+from tagger.formats import cells, markup, writing
 from tagger.formats._rows import Escape, Escaped, Field, Pairs, Repeated, render
 from tagger.formats._scan import split_vertical
 from tagger.formats.markup import BLOCK, CLOSING, LOOSE, OPENING, SENTENCE, Tag
-from tagger.formats.records import Records
+from tagger.formats.records import Records, distinct
 from tagger.formats.streams import Piece
 from tagger.formats.writing import Setting
 
@@ -21,7 +21,9 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _IN_TSV = writing.escape("", str)
 _IN_VRT = writing.escape("&<>", lambda text: text.translate(_ENTITIES))
 _IN_ATTRIBUTES = writing.escape('&<>"', lambda text: text.translate(_ENTITIES | {34: "&quot;"}))
-_MAY_BE_MARKUP = re.compile(r"(?m)^[ \ufeff]*(<[^\t\n]*>)[ \t\r]*$")
+_MAY_BE_MARKUP = re.compile(
+    rf"(?m)^[ \ufeff]*(?=<)((?!<!--)<[^\t\n]*>|{markup.SPREAD}|<!--[^\t\n]*>)[ \t\r]*$"
+)
 _ONE_TAG = re.compile(r"<[!?].*>|<.*?>(?= *(?:<|$))")
 
 
@@ -39,14 +41,17 @@ def read(piece: Piece, unescapes: bool) -> Document:
     """The words in the first column, with the lines of markup as marks."""
     tags: list[Tag] = []
     in_sentence = False
-    for line in _markup_lines(piece.text):
+    lines = list(_markup_lines(piece.text))
+    for line in lines:
         for text, kind, is_sentence in _tags_in(line[1]):
             if is_sentence:
                 in_sentence = text[1] != "/"
             tags.append(Tag(line.start(), text, kind or (LOOSE if in_sentence else BLOCK), 0))
     document = split_vertical(piece.text)
     if tags:
-        document = markup.marked(_without_lines(document, [tag.position for tag in tags]), tags)
+        document = markup.marked(_without_lines(document, lines), tags)
+    if '"' in piece.text:
+        document = document._replace(words=list(map(_unquoted, document.words)))
     if unescapes and "&" in piece.text:
         document = document._replace(words=list(map(markup.unescape, document.words)))
     return document
@@ -96,6 +101,8 @@ def _markup_lines(text: str) -> Iterator[re.Match[str]]:
 def _tags_in(line: str) -> list[tuple[str, str | None, bool]]:
     """Each tag of a line of markup, its kind if it is known, and whether it is a sentence's."""
     found = []
+    if re.fullmatch(markup.SPREAD, line):
+        line = markup.on_one_line(line)
     for text in _ONE_TAG.findall(line) if markup.LINE.fullmatch(line) else ():
         names, kind = markup.names_in(text), None
         if names & markup.BLOCKS:
@@ -106,11 +113,15 @@ def _tags_in(line: str) -> list[tuple[str, str | None, bool]]:
     return found
 
 
-def _without_lines(document: Document, positions: list[int]) -> Document:
+def _unquoted(word: str) -> str:
+    """A word without the quotes that a spreadsheet put round it."""
+    return cells.split(word, "\t")[0] if len(word) > 2 and word[0] == '"' else word
+
+
+def _without_lines(document: Document, lines: list[re.Match[str]]) -> Document:
     assert document.starts is not None and document.ends is not None
-    is_word = np.ones(len(document.words), bool)
-    is_word[document.starts.searchsorted(positions)] = False
-    kept = np.flatnonzero(is_word)
+    edges = np.array([line.span() for line in lines]).ravel()
+    kept = np.flatnonzero(edges.searchsorted(document.starts, "right") % 2 == 0)
     words = writing.chosen(document.words, kept)
     offsets = np.unique(kept.searchsorted(document.offsets))
     return Document(words, offsets, document.starts[kept], document.ends[kept])
@@ -157,11 +168,7 @@ def _write(tagged: Document, row: list[Field], opening: str, closing: str) -> by
 def _text_tags(records: Records) -> list[str]:
     """A tag for each record, with its other fields as attributes."""
     fields: list[Field] = ["<text"]
-    taken: set[str] = set()
-    for name, column in zip(records.other_names, records.columns(), strict=True):
-        attribute = re.sub(r"\W|^(?=\d|$)", "_", name)
-        while attribute in taken:
-            attribute += "_"
-        taken.add(attribute)
+    attributes = distinct(re.sub(r"\W|^(?=\d|$)", "_", name) for name in records.other_names)
+    for attribute, column in zip(attributes, records.columns(), strict=True):
         fields += [f' {attribute}="', Escaped(column, _IN_ATTRIBUTES), '"']
     return writing.strings([*fields, ">\n"], len(records.texts))

@@ -17,9 +17,9 @@ MAX_EXPANSION = 1_000_000
 MAX_EXPANSION_RATE = 10
 
 _ROOT = "tagger-root"  # put round a file that has no prolog, since corpus files may have no root
-_JOINS_WORD = re.compile(r"""\bbreak\s*=\s*["']no["']""")
+_JOINS_WORD = re.compile(r"""^<\w[^>]*\sbreak\s*=\s*["']no["']""")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_LINE_BREAK = re.compile(r"[ \t]*[\t\n\r]\s*")
+_HAS_NO_PROLOG = re.compile(r"(?s)(\s*<!--.*?-->)*+\s*<[A-Za-z_]")
 _ENCODING = re.compile(r"""\s+encoding\s*=\s*["'][^"']*["']""")
 
 
@@ -35,6 +35,7 @@ class XmlText:
         self._parts: list[str] = []
         self._length, self._allowance = 0, MAX_EXPANSION
         self._space = ""
+        self._joins_word = False  # whether break="no" has come since the last words
         self._held = ""  # markup that has come only in part
         self._open: list[tuple[str, str]] = []  # each element's name, and its kind of tag
         self._in_text = False  # whether words have come since the last block began or ended
@@ -59,7 +60,7 @@ class XmlText:
         if not head.strip():
             return
         start = head if isinstance(head, str) else head.decode("utf-8-sig", "replace")
-        self._has_own_root = not re.match(r"\s*<[A-Za-z_]", start)
+        self._has_own_root = not _HAS_NO_PROLOG.match(start)
         if not self._has_own_root:
             self._parse(f"<{_ROOT}>".encode())
         if isinstance(head, bytes) and not self._has_own_root:
@@ -107,14 +108,14 @@ class XmlText:
         self._allowance -= len(text)
         if self._allowance < 0:
             raise self._too_much_expansion()
-        text = self._space + text
+        text = text.lstrip(" \t\n") if self._joins_word else self._space + text
         words = text.rstrip(" \t\n")
         # White space at the end waits, because the rest of a blank line may follow it.
         self._space = text[len(words) :]
         if len(self._space) > 2:
             self._space = "\n" * min(2, self._space.count("\n")) or " "
         if words:
-            self._in_text = True
+            self._in_text, self._joins_word = True, False
             self._add_text(self._unwrapped(words) if "\n" in words else words)
 
     def _unwrapped(self, text: str) -> str:
@@ -125,8 +126,10 @@ class XmlText:
         return "\n\n".join([paragraph.replace("\n", " ") for paragraph in paragraphs])
 
     def _markup(self, text: str) -> None:
+        # The white space on both sides of a break inside a word is only layout.
+        self._joins_word |= "break" in text and bool(_JOINS_WORD.search(text))
         if self._space:
-            if self._in_text:
+            if self._in_text and not self._joins_word:
                 self._add_text(self._unwrapped(self._space))
             self._space = ""
         if self._held or text[-1] != ">":
@@ -162,7 +165,7 @@ class XmlText:
             self._add_text("\n\n")
         if kind != LOOSE:
             self._in_text = False
-        elif (name in markup.SPACED or name in self._blocks) and not _JOINS_WORD.search(text):
+        elif (name in markup.SPACED or name in self._blocks) and not self._joins_word:
             self._add_text(" ")
 
     def _kind_of(self, name: str) -> str:
@@ -185,8 +188,7 @@ class XmlText:
         if self._allowance < 0:
             raise self._too_much_expansion()
         self._held = ""
-        if not text.isprintable():
-            text = _LINE_BREAK.sub(" ", text)
+        text = markup.on_one_line(text)
         self._tags.append(Tag(self._length, text, kind, self._parser.CurrentLineNumber))
 
     def _undeclared_entity(self, name: str, is_parameter: bool) -> None:

@@ -96,7 +96,9 @@ def _joined(entries: list[Entry]) -> Excerpt:
     return Excerpt(words, bounds, columns, headings, multiwords, spaces or None, lines or None)
 
 
-def _entry(sentence: Any, name: str, number: int) -> Entry:
+def _words_and_tags(sentence: Any, name: str, number: int) -> tuple[Sequence[str], Sequence[str]]:
+    if isinstance(sentence, Sentence) and sentence.is_as_read:  # its reader has checked it
+        return [word for word, _ in sentence], [tag for _, tag in sentence]
     try:
         pairs = list(sentence)
         words, tags = zip(*pairs, strict=True) if pairs else ((), ())
@@ -108,12 +110,18 @@ def _entry(sentence: Any, name: str, number: int) -> Entry:
             f"{name}, sentence {number}: expected a list of (word, tag) strings, not "
             f'{sentence!r:.60}. Give a list of such lists, as in [[("Time", "NN")]].'
         ) from None
+    return words, tags
+
+
+def _entry(sentence: Any, name: str, number: int) -> Entry:
+    words, tags = _words_and_tags(sentence, name, number)
     if not isinstance(sentence, Sentence):
         return Entry(words, {PLAIN_TAGS: tags})
 
     sentence = sentence.up_to_date()
-    tagsets = {name: sentence.tagsets[name] for name in TAGSETS if name in sentence.tagsets}
-    columns = {**(tagsets or {PLAIN_TAGS: tags}), **sentence.morphology}
+    tagsets = sentence.tagsets
+    columns = {key: tagsets[key] for key in TAGSETS if key in tagsets} or {PLAIN_TAGS: tags}
+    columns.update(sentence.morphology)
     for column, values in columns.items():
         if len(values) != len(words):
             raise InputError(

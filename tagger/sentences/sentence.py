@@ -38,13 +38,19 @@ class Sentence(list[tuple[str, str]]):
         """The fields that speak of the sentence as a whole."""
         return Heading(self.file, self.line, self.document, self.starts_paragraph, self.text)
 
+    @property
+    def is_as_read(self) -> bool:
+        """Whether the pairs are known to be those of the file."""
+        return self._as_read == self
+
     def up_to_date(self) -> "Sentence":
         """This sentence, or if its pairs were edited, a copy whose other fields fit them.
 
         A new word has EMPTY in every column but that of the pairs.
         """
         before = self._as_read
-        if before is None or before == self:
+        has_fields = self.tagsets or self.morphology or self.lines is not None
+        if before is None or not has_fields or self.is_as_read:
             return self
         origins = _origins(before, self)
 
@@ -93,8 +99,7 @@ def sentences_of(excerpt: Excerpt) -> Iterator[Sentence]:
         sentence.starts_paragraph, sentence.text = heading[3:]
         if excerpt.lines is not None:
             sentence.lines = excerpt.lines[start:end]
-        if tagsets or morphology or excerpt.lines is not None:
-            sentence._as_read = pairs[start:end]
+        sentence._as_read = pairs[start:end]
         if tagsets or morphology:
             sentence.tagsets = {name: columns[name][start:end] for name in tagsets}
             sentence.morphology = {name: columns[name][start:end] for name in morphology}

@@ -138,3 +138,67 @@ def test_a_column_with_the_heading_lemma_is_kept(read):
 def test_what_would_be_a_guess_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def tabbed(rows):
+    return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["mot catégorie", "WORT STTS", "tok ptb", "x y", "0 1", "V1 V2", "单词 词性", "ITEM POS"],
+)
+def test_other_headings_are_no_tokens(read, heading):
+    rows = table(lambda s, p, word, tag: [word, tag], blank=[])
+    assert read(tabbed([heading.split(), *rows, *rows])) == AWKWARD * 2
+
+
+@pytest.mark.parametrize("first", [("0", "1"), ("POS", "NN"), ("Penn", "NN"), ("The", "nn")])
+def test_a_first_token_that_looks_like_a_heading_is_kept(read, first):
+    sentence = [first, *[("Ann", "NN"), ("1", "1")] * 4]
+    assert read(tabbed(sentence)) == [sentence]
+
+
+@pytest.mark.parametrize(("name", "blank"), [("s{0}", None), ("s{0}", []), ("{0}.{1}", [])])
+def test_a_column_of_ids_is_not_the_words(read, name, blank):
+    rows = table(lambda s, p, word, tag: [name.format(s, p), word, tag], blank=blank)
+    assert read(tabbed(rows)) == AWKWARD
+
+
+def test_paragraphs_do_not_hide_the_sentences_in_them(read):
+    paragraphs = "<p>\nGo\tVV\n.\tSENT\nStop\tVV\n.\tSENT\n</p>\n" * 9
+    assert list(map(len, read(paragraphs))) == [2] * 18
+    with pytest.raises(InputError, match="line 3: nothing in this file marks where sentences end"):
+        read(paragraphs.replace("SENT", "."))
+
+
+def test_markup_may_hold_tabs_and_line_breaks(read):
+    text = '<!--a\nb\tc\n\n-->\n<text id="a"\tn="1"\n  year="2">\n<s>\nThe\tDT\nferry\tNN\n</s>\n'
+    (sentence,) = corpus = read(text)
+    assert corpus == FERRY and (sentence.document, sentence.line) == ("a", 8)
+
+
+def test_the_ends_of_a_comment_are_words_if_they_have_tags(read):
+    sentence = [("<!--", "SYM"), ("ferry", "NN"), ("-->", "SYM")]
+    assert read(tabbed(sentence)) == [sentence]
+
+
+def test_a_quote_as_r_escapes_it(read):
+    text = '"word"\t"tag"\n"1"\t"\\""\t"``"\n"2"\t"Go"\t"VB"\n'
+    assert read(text) == [[('"', "``"), ("Go", "VB")]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('The\tDT\n"a\tb"\tNN\n', "line 2: the quoted cell .* holds a tab"),
+        ("The ferry\tDT NN\nAnna sold\tNNP VBD\n", "line 1: each row seems to be a whole sentence"),
+        ("1\tThe/DT ferry/NN\n2\tAnna/NNP sold/VBD\n", "line 1: each row seems to be a whole"),
+        ("Men/man/NNS ran/run/VBD far/far/RB ././.\n", "line 1: nearly every word holds a /"),
+        ("Men_NNS_man ran_VBD_run far_RB_far ._._.\n", "line 1: nearly every word holds a _"),
+        ("Go\tVB\n.\t.\n###\t###\n" * 3, "line 2: nothing in this file marks"),
+    ],
+)
+def test_cells_that_are_not_one_word_and_one_tag_are_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

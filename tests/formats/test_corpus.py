@@ -1,5 +1,7 @@
 """Corpora in folders and by name."""
 
+import gc
+
 import pytest
 
 import tagger
@@ -171,3 +173,38 @@ def test_an_nltk_corpus_of_chunks_is_refused(nltk_folder):
     )
     with pytest.raises(InputError, match="tags chunks, not single words"):
         tagger.read_corpus("semcor")
+
+
+def words_of_split(folder, names, split):
+    """Each file's one word is its own name."""
+    for name in names.split():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(f"{name}\tNN\n")
+    return " ".join(sentence[0][0] for sentence in tagger.read_corpus(folder, split=split))
+
+
+@pytest.mark.parametrize(
+    ("names", "train", "test"),
+    [
+        ("mytrain mytest", "mytrain", "mytest"),
+        ("traincorpus devcorpus", "traincorpus", "devcorpus"),
+        ("train tune", "train", "tune"),
+        ("train dev train_dev", "train", "dev"),
+        ("train+dev test", "train+dev", "test"),
+        ("constraint protest", "constraint protest", "constraint protest"),
+    ],
+)
+def test_split_words_that_are_joined_to_others(tmp_path, names, train, test):
+    assert words_of_split(tmp_path, names, "train") == train
+    assert words_of_split(tmp_path, names, "test") == test
+
+
+def test_folds_are_not_read_together(tmp_path):
+    with pytest.raises(InputError, match="it holds 2 folds"):
+        words_of_split(tmp_path, "fold1/train fold1/test fold2/train fold2/test", "test")
+
+
+def test_the_collector_runs_again_after_a_failed_read(read):
+    with pytest.raises(InputError):
+        read("no tags here, only prose that goes on and on")
+    assert gc.isenabled()

@@ -140,3 +140,10 @@ def test_bad_records(run, tmp_path, name, text, field, message):
 def test_a_table_can_still_be_prose(run, tmp_path):
     (tmp_path / "a.csv").write_text("the ferry")
     assert run("a.csv", "--input", "text") == "the/DT ferry/NN\n"
+
+
+def test_columns_of_one_name_are_kept_apart(run):
+    options = ("--input", "csv", "--format", "jsonl", "--field")
+    table = "a,a,text\n1,2,\n"
+    assert run(*options, "text", stdin=table) == '{"a":"1","a_":"2","text":"","sentences":[]}\n'
+    assert "line 1: two columns are named 'a'" in run(*options, "a", stdin=table, status=1)

@@ -216,3 +216,10 @@ def test_the_bundled_model_says_once_that_text_is_not_english(tmp_path):
     assert CliRunner().invoke(main, ["tag", str(path), str(path)]).stderr.count("--language") == 1
     assert not CliRunner().invoke(main, ["tag", "--language", "en", str(path)]).stderr
     assert not CliRunner().invoke(main, ["tag"], "He speaks of the sea.").stderr
+
+
+def test_an_output_never_replaces_another_input(run, tmp_path):
+    for name in ("notes", "notes.txt"):
+        (tmp_path / name).write_text("Go.")
+    assert "notes.txt is both an input and the output" in run(".", "--output-dir", ".", status=1)
+    assert (tmp_path / "notes.txt").read_text() == "Go."

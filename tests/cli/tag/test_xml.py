@@ -129,3 +129,23 @@ def test_bad_xml_is_refused_with_its_place(run, tmp_path, text, message):
     (tmp_path / "a.xml").write_text(text)
     (tmp_path / "other.txt").write_text("ferry")
     assert message in run("a.xml", status=1)
+
+
+@pytest.mark.parametrize("gap", ['<lb break="no"/>\n  ', '\n  <lb break="no"/>'])
+def test_white_space_beside_a_break_inside_a_word_is_layout(run, gap):
+    text = f"<p>the fer{gap}ry sank</p>"
+    written = run("--input", "xml", "--format", "slash", "--columns", "form", stdin=text)
+    assert written == "the ferry sank\n"
+
+
+def test_a_comment_may_stand_before_several_top_elements(run):
+    text = "<!-- two -->\n<doc>Go</doc><doc>Stop</doc>"
+    written = run("--input", "xml", "--format", "slash", "--columns", "form", stdin=text)
+    assert written == "Go\nStop\n"
+
+
+def test_vertical_markup_may_span_lines_and_pieces(run):
+    text = "<!-- a\n" + "b\n\n" * 50_000 + '-->\n<text id="a"\tn="1"\n m="2">\n"1,000"\n""""\n'
+    comment, *lines = run("--input", "vertical", "--columns", "form", stdin=text).splitlines()
+    assert comment == "<!-- a " + "b " * 50_000 + "-->"
+    assert lines == ['<text id="a" n="1" m="2">', "1,000", '"', ""]

@@ -142,15 +142,17 @@ class Learner:
             for at in range(first, first + length):
                 move(cython.address(window), self.batch_types + first, at - first, length)
                 token: cython.pointer[Token] = self.tokens + at
-                token.type, token.scores, token.count = self.batch_types[at], scores, 0
+                model.begin(token, self.batch_types[at], scores)
                 if token.type.width > 1:
-                    model.context_slots(cython.address(window), token.slots)
+                    model.context_slots(
+                        cython.address(window), 0, model.template_count, token.slots
+                    )
                     token.count = self.drop(
                         token.slots, model.template_count, draws + at * stride + self.own_features
                     )
                 trellis.columns[at] = Column(token.type.width, states_of(token.type), scores)
                 scores += token.type.width
-            model.finish(self.tokens + first, length)
+            model.add_context(self.tokens + first, length)
             first += length
         trellis.offsets[len(sentences)] = count
 

@@ -50,15 +50,18 @@ class Dictionary(NamedTuple):
 
 
 class Pruning(NamedTuple):
-    """Which states are a word's candidates. Chosen on dev splits, and in steps of the weights."""
+    """What tagging may leave out. Chosen on dev splits, and in steps of the weights."""
 
     margin: int = 256
-    """Its own features must put them within so much of its best state."""
+    """A word's own features must put its candidates within so much of its best state."""
     listed_margin: int = 448
     """The same, for a word that the dictionary restricts."""
     most_candidates: int = 18
     narrowing: int = 16
     """The margin shrinks by so much at a time, until the candidates are few enough."""
+    first_templates: int = templates.MOST_TEMPLATES
+    """So many are added for every word, and the others only if no candidate then has a lead."""
+    lead: int = 256
 
 
 class Parameters(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from tagger.crf.parameters import Parameters
-from tagger.crf.weights import ScoreCache
+from tagger.crf.score_cache import ScoreCache
 from tagger.errors import InputError
 from tagger.features.reading import Lesson
 from tagger.features.terms import Term, feature_name
@@ -36,7 +36,7 @@ class Options(NamedTuple):
 class CRFScorer:
     """Context matters to a CRF, so each position of a trellis has scores of its own."""
 
-    OPTIONS = (*Options._fields, "init")
+    OPTIONS: ClassVar[tuple[str, ...]] = (*Options._fields, "init")
 
     def __init__(
         self, labels: Labels, vocabulary: Vocabulary, parameters: Parameters, options: Options

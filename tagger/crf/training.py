@@ -1,5 +1,6 @@
 """From a corpus to a CRF: its vocabulary and dictionary, and the epochs of learning."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
@@ -52,6 +53,8 @@ class Design(NamedTuple):
     rules: Rules = Rules()
     pruning: Pruning = Pruning()
     most_slots: int = 13_000_000
+    lent_share: float = math.inf
+    """A word with capitals may also take the states that have this share of its lower case."""
     clusters: Mapping[str, int] = {}
     """A number for words in lower case that keep the same company."""
 
@@ -141,15 +144,9 @@ def _numbered(items: Sequence[Hashable], numbers: dict[Any, int]) -> Indices:
 
 def untrained(words: WordCounts, labels: Labels, design: Design) -> Learnt:
     """A model that knows the words, and whose weights are all 0."""
-    totals = words.totals()
-    allowed: list[Allowed] = [()] * len(totals)
-    for word in np.flatnonzero(totals >= DICTIONARY_COUNT).tolist():
-        cells = slice(words.bounds[word], words.bounds[word + 1])
-        usual = words.counts[cells] >= DICTIONARY_SHARE * totals[word]  # not a slip of the pen
-        allowed[word] = tuple(words.states[cells][usual].tolist())
-    slots = min(max(SLOTS_PER_WORD * int(totals.sum()), FEWEST_SLOTS), design.most_slots)
+    slots = min(max(SLOTS_PER_WORD * int(words.counts.sum()), FEWEST_SLOTS), design.most_slots)
     parameters = Parameters(
-        Dictionary.of(allowed),
+        _dictionary(words, design.lent_share),
         weights=np.zeros(slots + PADDING, np.int8),
         biases=np.zeros(len(labels), np.int32),
         transitions=np.zeros((len(labels) + 1,) * 2, np.float32),
@@ -165,6 +162,26 @@ def untrained(words: WordCounts, labels: Labels, design: Design) -> Learnt:
         traits = traits_of(words, labels, CLASS_COUNT, design.clusters)
     vocabulary = Vocabulary.of(words.keys, classes, words.words, design.rules, traits)
     return Learnt(labels, vocabulary, parameters)
+
+
+def _dictionary(words: WordCounts, lent_share: float) -> Dictionary:
+    """A frequent word has the states that it was seen with, and perhaps those of its lower case.
+
+    "Marks" may only have been a name so far, but in a headline it can be all that "marks" is.
+    """
+    totals = words.totals()
+
+    def states(word: int, share: float) -> set[int]:
+        cells = slice(words.bounds[word], words.bounds[word + 1])
+        return set(words.states[cells][words.counts[cells] >= share * totals[word]].tolist())
+
+    frequent = {words.words[at]: at for at in np.flatnonzero(totals >= DICTIONARY_COUNT).tolist()}
+    allowed: list[Allowed] = [()] * len(totals)
+    for spelling, word in frequent.items():
+        own = states(word, DICTIONARY_SHARE)  # not a slip of the pen
+        lent = states(frequent.get(spelling.lower(), word), lent_share)
+        allowed[word] = tuple(sorted(own | lent))
+    return Dictionary.of(allowed)
 
 
 def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:

@@ -2,6 +2,7 @@ cimport cython
 
 from tagger.features.words cimport Word
 from tagger.hashing cimport Key
+from tagger.lattice.trellis cimport Trellis
 
 cdef enum:
     ATTRIBUTES = 8  # the features of a word that its neighbours' templates may use
@@ -39,6 +40,8 @@ cdef struct Pruning:
     int listed_margin
     int most_candidates
     int narrowing
+    int first_templates
+    int lead
 
 @cython.final
 cdef class Weights:
@@ -65,10 +68,14 @@ cdef class Weights:
     cdef void own_slots(self, const Word* word, int* slots) noexcept nogil
     cdef int shortlist(self, const Word* word, const short* row, int* chosen) noexcept nogil
     cdef void fill(self, Type* type, const Word* word, const short* row, const int* chosen, int width) noexcept nogil
-    cdef void context_slots(self, const Window* window, int* slots) noexcept nogil
-    cdef void finish(self, Token* tokens, int count) noexcept nogil
+    cdef void context_slots(self, const Window* window, int first, int stop, int* slots) noexcept nogil
+    cdef void begin(self, Token* token, const Type* type, double* scores) noexcept nogil
+    cdef void add_context(self, Token* tokens, int count) noexcept nogil
+    cdef int score(self, Token* tokens, const Window* windows, int count) noexcept nogil
+    cdef bint has_leader(self, const Token* token) noexcept nogil
 
 cdef Py_ssize_t type_size(int width) noexcept nogil
 cdef int* states_of(const Type* type) noexcept nogil
 cdef int present(int* slots, int count) noexcept nogil
 cdef void move(Window* window, const Type** types, Py_ssize_t at, Py_ssize_t length) noexcept nogil
+cdef void fill_trellis(Weights weights, const Type** types, Trellis trellis) noexcept nogil

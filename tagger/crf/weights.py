@@ -9,19 +9,20 @@ there on are that feature's weights, one for each tag. Rows overlap, but few tag
 features, so the overlap costs little and there is no index to store or search.
 
 A word's own features are summed once for its `Type`, and pick its candidates. The context features
-of each `Token` are then added for those candidates only.
+of each `Token` are then added for those candidates only. Most words are settled by the first few
+templates, so in tagging a model may keep the others for the words that are not.
 """
 
 from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.tagger.crf.weights import (
     ATTRIBUTES,
     AUXILIARY_BEFORE,
     BEFORE_ADVERBS,
     BEFORE_NOMINALS,
-    MOST_SLOTS,
     MOST_TAGS,
     PLACES,
     REACH,
@@ -33,7 +34,6 @@ from cython.cimports.tagger.crf.weights import (
     Type,
     Window,
 )
-from cython.cimports.tagger.features.cache import Found, Store, TypeCache
 from cython.cimports.tagger.features.words import (
     FEATURES,
     IS_ADVERB,
@@ -47,16 +47,16 @@ from cython.cimports.tagger.features.words import (
     Word,
 )
 from cython.cimports.tagger.hashing import Key, mix
-from cython.cimports.tagger.lattice.trellis import Column, Trellis, address, new_trellis
+from cython.cimports.tagger.lattice.trellis import Column, Trellis, address
 
 from tagger.crf.templates import ATTRIBUTE_FEATURES
 
 Index = cython.typedef(cython.Py_ssize_t)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[Type]]])
+Windows = cython.typedef(cython.pointer[cython.const[Window]])
 
 OUTSIDE = cython.declare(Type)  # what lies beyond the sentence
 OUTSIDE.attributes = [1, 1, 1, 1, 1, 1, 1, 1]
-LONG_WORK = cython.declare(Index, 256)  # words, for which it pays to let other threads run
 
 
 class Weights:
@@ -171,12 +171,12 @@ class Weights:
             states[width + at] = self.biases[chosen[at]] + self.total(row, chosen[at])
 
     def context_slots(
-        self, window: cython.pointer[cython.const[Window]], slots: cython.p_int
+        self, window: Windows, first: cython.int, stop: cython.int, slots: cython.p_int
     ) -> None:
-        """Write the slot of each template."""
+        """Write the slot of each template from `first` up to `stop`."""
         number: cython.int
         part: cython.int
-        for number in range(self.template_count):
+        for number in range(first, stop):
             template: cython.pointer[Template] = self.templates + number
             key: Key = 0
             for part in range(3):
@@ -184,10 +184,22 @@ class Weights:
                     template.attributes[part]
                 ]
                 key += value * template.multipliers[part]
-            slots[number] = self.slot(key)
+            slots[number - first] = self.slot(key)
 
-    def finish(self, tokens: cython.pointer[Token], count: cython.int) -> None:
-        """Write the scores of some tokens."""
+    def begin(
+        self,
+        token: cython.pointer[Token],
+        type: cython.pointer[cython.const[Type]],
+        scores: cython.p_double,
+    ) -> None:
+        """Give a token the scores of its type."""
+        token.type, token.scores, token.count = type, scores, 0
+        at: cython.int
+        for at in range(type.width):
+            scores[at] = states_of(type)[type.width + at] * self.step
+
+    def add_context(self, tokens: cython.pointer[Token], count: cython.int) -> None:
+        """Add the weights at some tokens' slots to their scores."""
         row = cython.declare(cython.short[MOST_TAGS])
         at: cython.int
         index: cython.int
@@ -204,8 +216,37 @@ class Weights:
             states: cython.p_int = states_of(token.type)
             self.add_rows(token.slots, token.count, states[width - 1], row)
             for index in range(width):
-                steps: cython.int = states[width + index] + self.total(row, states[index])
-                token.scores[index] = steps * self.step
+                token.scores[index] += self.total(row, states[index]) * self.step
+
+    def score(
+        self, tokens: cython.pointer[Token], windows: Windows, count: cython.int
+    ) -> cython.int:
+        """Add the context of some tokens, and return how many needed the later templates."""
+        first: cython.int = min(self.pruning.first_templates, self.template_count)
+        at: cython.int
+        for at in range(count):
+            tokens[at].count = first
+            self.context_slots(windows + at, 0, first, tokens[at].slots)
+        self.add_context(tokens, count)
+        unsure: cython.int = 0
+        for at in range(count if first < self.template_count else 0):
+            if not self.has_leader(tokens + at):
+                token: cython.pointer[Token] = tokens + unsure
+                token.type, token.scores = tokens[at].type, tokens[at].scores
+                token.count = self.template_count - first
+                self.context_slots(windows + at, first, self.template_count, token.slots)
+                unsure += 1
+        self.add_context(tokens, unsure)
+        return unsure
+
+    def has_leader(self, token: cython.pointer[cython.const[Token]]) -> cython.bint:
+        best: cython.double = token.scores[0]
+        second: cython.double = -INFINITY
+        at: cython.int
+        for at in range(1, token.type.width):
+            second = max(second, min(best, token.scores[at]))
+            best = max(best, token.scores[at])
+        return best - second >= self.pruning.lead * self.step
 
 
 def type_size(width: cython.int) -> Index:
@@ -283,81 +324,11 @@ def _count_from(least: cython.int, values: cython.p_int, count: cython.int) -> c
     return found
 
 
-@cython.final
-@cython.cclass
-class ScoreCache(TypeCache):
-    """Tagging: a word's record is its `Type`."""
-
-    weights: Weights
-    chosen: cython.int[::1]
-
-    def __init__(self, describer: Any, weights: Weights) -> None:
-        TypeCache.__init__(self, describer, False)
-        self.weights, self.chosen = weights, np.empty(weights.size + 1, np.int32)
-
-    @cython.cfunc
-    def record(self, word: cython.pointer[Word], allowed: Any, store: Store) -> cython.p_void:
-        slots = cython.declare(cython.int[MOST_SLOTS])
-        row = cython.declare(cython.short[MOST_TAGS])
-        chosen: cython.p_int = cython.address(self.chosen[0])
-        self.weights.own_slots(word, slots)
-        self.weights.add_rows(slots, present(slots, FEATURES), self.weights.size - 1, row)
-        width: cython.int = 0
-        if allowed is None:
-            width = self.weights.shortlist(word, row, chosen)
-        else:
-            for state in allowed:
-                chosen[width] = state
-                width += 1
-        type = cython.cast(cython.pointer[Type], store.allocate(type_size(width)))
-        self.weights.fill(type, word, row, chosen, width)
-        return type
-
-    def trellis(self, words: list[str], offsets: list[int], allowed: Any = None) -> Trellis:
-        found: Found = self.look_up(words, offsets, allowed)
-        types: Types = cython.cast(Types, found.records)
-        cells: Index = 0
-        at: Index
-        for at in range(len(words)):
-            cells += types[at].width
-        trellis: Trellis = new_trellis(self.weights.size, len(offsets) - 1, len(words), cells)
-        trellis.owner = found.store
-        for at in range(len(offsets)):
-            trellis.offsets[at] = offsets[at]
-        if len(words) < LONG_WORK:
-            _score(self.weights, types, trellis)
-        else:
-            with cython.nogil:
-                _score(self.weights, types, trellis)
-        return trellis
-
-    def slots(self, words: list[str], position: Index) -> tuple[list[int], list[int]]:
-        """The slots of one word's own features, and of its templates, in a sentence."""
-        word = cython.declare(Word)
-        window = cython.declare(Window)
-        own = cython.declare(cython.int[MOST_SLOTS])
-        context = cython.declare(cython.int[MOST_SLOTS])
-        spelling = self.describer.spelling(words[position])
-        self.describer.describe(spelling, False, cython.address(word))
-        self.weights.own_slots(cython.address(word), own)
-        found: Found = self.look_up(words, [0, len(words)], None)
-        at: Index
-        for at in range(position + 1):
-            move(cython.address(window), cython.cast(Types, found.records), at, len(words))
-        self.weights.context_slots(cython.address(window), context)
-        return (
-            [own[at] for at in range(FEATURES)],
-            [context[at] for at in range(self.weights.template_count)],
-        )
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _score(weights: Weights, types: Types, trellis: Trellis) -> cython.void:
+def fill_trellis(weights: Weights, types: Types, trellis: Trellis) -> None:
     """Give each position its column."""
     window = cython.declare(Window)
     pending = cython.declare(Token[32])
+    windows = cython.declare(Window[32])
     held: cython.int = 0
     scores: cython.p_double = trellis.scores
     sequence: Index
@@ -371,12 +342,10 @@ def _score(weights: Weights, types: Types, trellis: Trellis) -> cython.void:
             trellis.columns[first + at] = Column(type.width, states_of(type), scores)
             scores[0] = 0  # for a lone candidate, whose score could not change the path
             if type.width > 1:
-                token: cython.pointer[Token] = pending + held
-                token.type, token.scores, token.count = type, scores, weights.template_count
-                weights.context_slots(cython.address(window), token.slots)
+                weights.begin(pending + held, type, scores)
+                windows[held] = window
                 held += 1
-                if held == 32:
-                    weights.finish(pending, held)
-                    held = 0
+            if held == 32 or at == length - 1:  # the windows share what they know of the sentence
+                weights.score(pending, windows, held)
+                held = 0
             scores += type.width
-    weights.finish(pending, held)

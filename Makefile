@@ -110,8 +110,8 @@ experiments: $(VENV)/extra-experiments $(VENV)/extra-peers ## Run the accuracy s
 bench: $(VENV)/extra-peers ## Time every interface beside its peers; ONLY="tagging shell" picks parts
 	@$(RUN) experiments.benchmarks $(ONLY) $(OPTIONS)
 
-bundled: $(VENV)/extra-teacher ## Rebuild the bundled model: hours, but it resumes
-	$(RUN) experiments.bundled
+bundled: $(VENV)/extra-teacher ## Rebuild the bundled model, with OPTIONS: hours, but it resumes
+	$(RUN) experiments.bundled $(OPTIONS)
 
 clean: ## Remove what make made, except downloaded data
 	rm -rf $(VENV) build dist out *.egg-info

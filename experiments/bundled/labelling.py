@@ -1,78 +1,79 @@
-"""Having the teacher label raw text, in shards, so that a stopped run resumes."""
+"""From a text's sources to labelled sentences, in shards, so that a stopped run resumes."""
 
-import gzip
 import itertools
-import json
 import random
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import Any
+import re
+import shutil
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from experiments.bundled import texts
-from tagger.files import write_atomically
+import corpora
+import tagger
+from experiments.bundled.sentences import Folder, Sentence
+from experiments.bundled.texts import Text
+from tagger.progress import progress
 from tagger.text import Tokenizer, normalize
 
 SHARD = 4000  # sentences
 LONGEST = 60  # words; longer "sentences" are mostly lists and tables
-LONGEST_CHARACTERS = 400
+LONGEST_BYTES = 400
+SHORTEST_QUOTATION = 6  # words; shorter sentences recur by chance
 
-Labelled = tuple[list[str], list[str]]
-"""Words, and for each "UPOS XPOS"."""
-
-
-def folder_of(source: texts.Source, work: Path) -> Path:
-    return work / "labelled" / "-".join(source.name.lower().replace("'", "").split())
+Words = Sequence[str]
 
 
-def is_done(source: texts.Source, work: Path) -> bool:
-    return (folder_of(source, work) / "complete").exists()
+def raw_sentences(
+    text: Text, tokenizer: Tokenizer, barred: Collection[str], most: int | None
+) -> list[Words]:
+    """A text's distinct sentences, shuffled. `most` limits the passages read from each source."""
+    passages = (itertools.islice(source.passages(), most) for source in text.sources)
+    document = tokenizer.split("\n\n".join(dict.fromkeys(itertools.chain.from_iterable(passages))))
+    words = list(map(normalize, document.words))
+    spans = itertools.pairwise(document.offsets.tolist())
+    distinct = dict.fromkeys(tuple(words[first:stop]) for first, stop in spans)
+    sentences: list[Words] = [x for x in distinct if _is_prose(x) and _letters(x) not in barred]
+    random.Random(0).shuffle(sentences)
+    if text.words is None:
+        return sentences
+    totals = itertools.accumulate(map(len, sentences))
+    return sentences[: sum(total <= text.words for total in totals)]
 
 
 def label(
-    source: texts.Source,
-    tokenizer: Tokenizer,
-    teacher: Callable[[Sequence[Sequence[str]]], list[list[str]]],
-    work: Path,
+    name: str,
+    sentences: list[Words],
+    teacher: Callable[[Sequence[Words]], list[Sentence]],
+    folder: Folder,
 ) -> None:
-    """Label the shards of a source that are not there yet."""
-    folder = folder_of(source, work)
-    if not (folder / "sentences.gz").exists():
-        _write(folder / "sentences.gz", _sentences(source, tokenizer))
-    sentences = _read(folder / "sentences.gz")
-    for number, first in enumerate(range(0, len(sentences), SHARD)):
-        if not (path := folder / f"{number:04}.json.gz").exists():
-            shard = sentences[first : first + SHARD]
-            _write(path, list(zip(shard, teacher(shard), strict=True)))
-            print(f"{source.name}: {first + len(shard):,} of {len(sentences):,}", flush=True)
-    (folder / "complete").touch()
+    """Label the shards that an earlier run did not, and put them all in the folder as one text."""
+    shards, labelled = Folder(folder.path / f"{name}.shards"), []
+    for first in progress(range(0, len(sentences), SHARD), name, " shards"):
+        shard = f"{first}-of-{len(sentences)}"
+        if not shards.has(shard):
+            shards.write(shard, teacher(sentences[first : first + SHARD]))
+        labelled += shards.read(shard)
+    folder.write(name, labelled)
+    shutil.rmtree(shards.path, ignore_errors=True)
 
 
-def labelled(source: texts.Source, work: Path) -> Iterator[Labelled]:
-    """The sentences of a source that have been labelled."""
-    for path in sorted(folder_of(source, work).glob("*.json.gz")):
-        yield from _read(path)
+def barred_sentences() -> set[str]:
+    """Those of corpora that the model must not learn from. WordNet quotes Brown, for one."""
+    corpora.fetch_all(["brown", "treebank", "en_ewt", "en_gum"])
+    splits = [("en_ewt", "dev"), ("en_ewt", "test"), ("en_gum", "dev")]
+    sources = [tagger.open_corpus("brown"), tagger.open_corpus("treebank")]
+    sources += [tagger.open_corpus(corpora.locate(name), split=split) for name, split in splits]
+    return {
+        _letters(word for word, _ in sentence)
+        for source in sources
+        for sentence in source
+        if len(sentence) >= SHORTEST_QUOTATION
+    }
 
 
-def _sentences(source: texts.Source, tokenizer: Tokenizer) -> list[tuple[str, ...]]:
-    batch = tokenizer.split("\n\n".join(texts.passages(source)))
-    words = [normalize(word) for word in batch.words]
-    sentences = [
-        sentence
-        for first, stop in itertools.pairwise(batch.offsets.tolist())
-        if len(sentence := tuple(words[first:stop])) <= LONGEST
-        and len(text := "".join(sentence).encode()) <= LONGEST_CHARACTERS
-        and "\ufffd".encode() not in text
-        and all(word.strip() for word in sentence)
-    ]
-    distinct = list(dict.fromkeys(sentences))
-    random.Random(0).shuffle(distinct)
-    return distinct
+def _is_prose(words: Words) -> bool:
+    joined = "".join(words)
+    is_short = len(words) <= LONGEST and len(joined.encode()) <= LONGEST_BYTES
+    return is_short and not re.search(r"[\s\ufffd]", joined)
 
 
-def _write(path: Path, value: object) -> None:
-    with write_atomically(path) as stream:
-        stream.write(gzip.compress(json.dumps(value).encode(), 3))
-
-
-def _read(path: Path) -> list[Any]:
-    return list(json.loads(gzip.decompress(path.read_bytes())))
+def _letters(words: Iterable[str]) -> str:
+    return re.sub(r"\W", "", "".join(words).lower())

@@ -1,101 +1,147 @@
-"""The student: a CRF trained on EWT and on the teacher's labels, in several styles of typing."""
+"""The student: a model trained on EWT and on the teacher's labels, in several styles of typing."""
 
+import functools
 import random
-import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
 
-import corpora
 import tagger
-from experiments.bundled import augmenting, labelling, texts
-from tagger.sentences import Corpus, Sentence
-from tagger.text import normalize
+from experiments.bundled import augmenting, packages
+from experiments.bundled.clusters import clusters_of
+from experiments.bundled.headlines import headlines
+from experiments.bundled.sentences import Sentence, as_documents, sentences_of
+from experiments.bundled.texts import TEXTS
+from tagger.crf import training
+from tagger.crf.parameters import Pruning
+from tagger.crf.scorer import CRFScorer, Options
+from tagger.document import Document
+from tagger.features.reading import Lesson
+from tagger.features.vocabulary import Rules, Vocabulary
+from tagger.features.words import NAMES
+from tagger.morphology import FeaturePredictor, Lemmatizer
+from tagger.text import Tokenizer, respell
 
-# Chosen on the dev splits of EWT and GUM.
-EPOCHS = 3
-GOLD_COPIES = 6
-RARE_COPIES = 6
-
-SHORTEST_QUOTATION = 6  # words; shorter sentences recur by chance
-
-# EWT tags semicolons and dashes as commas. The Penn Treebank, and so NLTK and spaCy, use ":".
-AS_PENN = {(";", "PUNCT ,"): "PUNCT :", ("--", "PUNCT ,"): "PUNCT :"}
+# All chosen on the dev splits of EWT and GUM.
+OPTIONS = Options(epochs=5)
+GOLD_COPIES = 8
+RARE_COPIES = 8
+FEATS_WORDS = 1_200_000  # of the model-labelled text
+FEATS_BYTES = 1_500_000
+SETTINGS = training.Settings(rate=0.25, damping=0.5, dropout=0.2, margin=4.0, batch=1000)
+DESIGN = training.Design(
+    templates=(
+        *("word@-1", "word@+1", "group@-1", "group@+1"),
+        *("group@-1 word@0", "word@0 group@+1"),
+        *("word@-2", "group@-2", "suffix3@+1"),
+        *("word@-1 word@0", "word@0 word@+1"),
+        *("word@-1 group@0", "word@-1 cluster@0", "cluster@0 cluster@+1"),
+        "group@-1 group@0 group@+1",
+        "group@0 group@+1 group@+2",
+        *("tag@-3 tag@-2 tag@-1", "tag@+1 tag@+2 tag@+3"),
+        "word@verb-before group@0",
+        "word@0 group@verb-after",
+        "word@-1 group@0 group@verb-after",
+        "word@auxiliary-before group@0",
+        "word@before-adverbs group@0",
+        "word@before-nominals tag@-1 group@0",
+        "shape@-1 shape@0 shape@+1",
+        "kinds@-1 word@0 kinds@+1",
+        "kinds@sentence shape@-1 shape@0",
+        "kinds@sentence caseless@0",
+    ),
+    # An en dash is normalized to a hyphen, but is tagged like the longer dash.
+    rules=Rules(features=len(NAMES), spellings={"–": "--"}),
+    pruning=Pruning(margin=352, listed_margin=640, first_templates=9, lead=288),
+    most_slots=14_800_000,
+    lent_share=0.02,
+)
 
 NOTES = (
     "The licence of this model is CC BY-SA 4.0. Its gold data is the train split of the Universal "
     "Dependencies English Web Treebank, labelled by that treebank's annotators and contributors. "
     "All other text is model-labelled, by FacebookAI/roberta-base tuned on the same split. "
-    "One convention was changed: semicolons and dashes are tagged ':', as in the Penn Treebank."
+    "One convention was changed: semicolons and dashes are tagged ':', as in the Penn Treebank. "
+    "The model-labelled text is from {sources}. "
+    "Lemmas are learnt from the treebank, and from the lemma lists and irregular forms of "
+    "WordNet, which has this notice: {wordnet}"
 )
 
 
-class Restyled:
-    """A corpus in which some sentences are typed carelessly. Their tags stay the same."""
+def train(treebank: Sequence[Document], texts: Mapping[str, list[Sentence]]) -> tagger.Tagger:
+    """`texts` has the teacher's sentences for some of `TEXTS`."""
+    # The model must meet an entity or a ligature as what it stands for, not as a rare word.
+    plain = functools.cache(lambda word: word.spelt(respell(word.text)))
+    gold = list(sentences_of(treebank))
+    silver = [list(map(plain, words)) for words in chain.from_iterable(texts.values())]
+    generator = random.Random(OPTIONS.seed)
+    lemmatizer = Lemmatizer.train(treebank, packages.wordnet_lexicon())
+    assert lemmatizer
+    made = [*augmenting.commands(silver, generator), *augmenting.greetings(silver, generator)]
+    made += headlines(silver, lemmatizer, generator)
+    repeats = gold * (GOLD_COPIES - 1) + augmenting.with_rare_readings(silver) * RARE_COPIES
 
-    def __init__(self, sentences: Iterable[labelling.Labelled], name: str, licence: str) -> None:
-        self.sentences, self.name, self.licence = sentences, name, licence
-
-    def __iter__(self) -> Iterator[Sentence]:
-        generator = random.Random(self.name)
-        for labelled in self.sentences:
-            words, labels = augmenting.retyped(labelled, generator)
-            labels = [AS_PENN.get(pair, pair[1]) for pair in zip(words, labels, strict=True)]
-            upos, xpos = zip(*map(str.split, labels), strict=True)
-            sentence = Sentence(zip(words, xpos, strict=True))
-            sentence.tagsets = {"xpos": xpos, "upos": upos}
-            yield sentence
-
-
-def as_labelled(corpus: Corpus) -> list[labelling.Labelled]:
-    """A treebank in the teacher's form."""
-    return [
-        (
-            [normalize(word) for word, _ in sentence],
-            [
-                " ".join(tags)
-                for tags in zip(sentence.tagsets["upos"], sentence.tagsets["xpos"], strict=True)
-            ],
-        )
-        for sentence in corpus
-    ]
-
-
-def train(gold: Corpus, dev: Corpus, work: Path) -> tagger.Tagger:
-    name = f"UD English EWT, train split ({GOLD_COPIES} copies)"
-    parts = [Restyled(as_labelled(gold) * GOLD_COPIES, name, "CC BY-SA 4.0")]
-    barred = _barred()
-    everything: list[labelling.Labelled] = []
-    for source in texts.SOURCES:
-        sentences = [x for x in labelling.labelled(source, work) if _letters(x[0]) not in barred]
-        parts.append(Restyled(sentences, f"{source.name} (model-labelled)", source.licence))
-        everything += sentences
-    generator = random.Random(0)
-    extra = augmenting.with_rare_readings(everything) * RARE_COPIES
-    extra += augmenting.commands(everything, generator)
-    extra += augmenting.greetings(everything, generator)
-    parts.append(Restyled(extra, "Repeats and cuts of those (model-labelled)", "as above"))
-    model = tagger.train(*parts, method="crf", epochs=EPOCHS, dev=dev, report=_report)
-    model.info["notes"] = NOTES
-    return model
+    corpora = [_described("UD English EWT, train split", "CC BY-SA 4.0", gold)]
+    for name, sentences in texts.items():
+        [first, *others] = TEXTS[name].sources
+        title = f"{first.title} and {len(others)} other sources" if others else first.title
+        licence = "see below" if others else first.licence
+        corpora.append(_described(f"{title} (model-labelled)", licence, sentences))
+    corpora.append(
+        _described("Commands and headlines cut from those (model-labelled)", "as above", made)
+    )
+    credits = ", ".join(source.credit() for name in texts for source in TEXTS[name].sources)
+    notes = NOTES.format(sources=credits, wordnet=packages.wordnet_licence())
+    return tagger.Tagger(
+        {"method": "crf", "options": OPTIONS._asdict(), "corpora": corpora, "notes": notes},
+        Tokenizer.train(Counter(word.text for words in gold + silver for word in words)),
+        _scorer(gold + silver + made, repeats, generator),
+        _feature_predictor(treebank, gold, silver, generator),
+        lemmatizer,
+    )
 
 
-def _barred() -> set[str]:
-    """Sentences of corpora that the model must not learn from. WordNet quotes Brown, for one."""
-    corpora.fetch_all(["brown", "treebank", "en_ewt", "en_gum"])
-    splits = [("en_ewt", "dev"), ("en_ewt", "test"), ("en_gum", "dev")]
-    sources = [tagger.open_corpus("brown"), tagger.open_corpus("treebank")]
-    sources += [tagger.open_corpus(corpora.locate(name), split=split) for name, split in splits]
-    return {
-        _letters(word for word, _ in sentence)
-        for source in sources
-        for sentence in source
-        if len(sentence) >= SHORTEST_QUOTATION
-    }
+def _scorer(
+    sentences: list[Sentence], repeats: list[Sentence], generator: random.Random
+) -> CRFScorer:
+    sentences = _typed(sentences, generator)
+    lessons = map(Lesson.of, as_documents(sentences + _typed(repeats, generator)))
+    examples, labels = training.Examples.read(lessons, None, DESIGN.rules, None)
+    # Repeats are not counted. A word that is rare in EWT must look rare, as such words will.
+    offsets = examples.offsets[: len(sentences) + 1]
+    counted = examples._replace(
+        types=examples.types[: offsets[-1]], gold=examples.gold[: offsets[-1]], offsets=offsets
+    )
+    design = DESIGN._replace(clusters=clusters_of(counted, labels))
+    learnt = training.untrained(counted.word_counts(), labels, design)
+    for _ in training.fit(learnt, examples, SETTINGS, OPTIONS.epochs, OPTIONS.seed):
+        pass
+    known = learnt.vocabulary  # whose spellings would only add a megabyte to the file
+    vocabulary = Vocabulary.of(known.keys, known.classes, (), known.rules, known.traits)
+    return CRFScorer(labels, vocabulary, learnt.parameters, OPTIONS)
 
 
-def _letters(words: Iterable[str]) -> str:
-    return re.sub(r"\W", "", "".join(words).lower())
+def _feature_predictor(
+    treebank: Sequence[Document],
+    gold: list[Sentence],
+    silver: list[Sentence],
+    generator: random.Random,
+) -> FeaturePredictor | None:
+    share = FEATS_WORDS / max(sum(map(len, silver)), 1)
+    sample = gold + [words for words in silver if generator.random() < share]
+    typed = _typed(sample, generator)
+    # The treebank also comes twice as it is, since its lemmas show the predictor the stems.
+    return FeaturePredictor.train(
+        [*treebank, *treebank, *as_documents(typed)], max_bytes=FEATS_BYTES
+    )
 
 
-def _report(epoch: int, accuracy: float) -> None:
-    print(f"student, epoch {epoch}: {accuracy:.2%} on dev", flush=True)
+def _typed(sentences: list[Sentence], generator: random.Random) -> list[Sentence]:
+    cased = augmenting.with_other_cases(sentences, generator)
+    return [augmenting.retyped(sentence, generator) for sentence in cased]
+
+
+def _described(name: str, licence: str, sentences: list[Sentence]) -> dict[str, Any]:
+    sizes = {"sentences": len(sentences), "tokens": sum(map(len, sentences))}
+    return {"name": name, **sizes, "licence": licence}

@@ -1,4 +1,4 @@
-"""The teacher: RoBERTa tuned on a treebank to predict each word's UPOS and XPOS together."""
+"""The teacher: RoBERTa tuned on a treebank to predict a word's UPOS, XPOS and FEATS together."""
 
 import random
 from collections.abc import Sequence
@@ -13,12 +13,21 @@ from transformers import (
     get_linear_schedule_with_warmup,
 )
 
+from experiments.bundled.sentences import Sentence, Word
+
 BASE = "FacebookAI/roberta-base"
 EPOCHS = 2
 LEARNING_RATE = 8e-5
 TUNING_BATCH = 640  # pieces
 LABELLING_BATCH = 2048
 IGNORED = -100  # the label that the loss skips
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# bfloat16 is several times as fast with instructions for it, and far slower without.
+HAS_BFLOAT16 = (
+    torch.cuda.is_bf16_supported(including_emulation=False)
+    if DEVICE == "cuda"
+    else torch.ops.mkldnn._is_mkldnn_bf16_supported()
+)
 
 Words = Sequence[str]
 Labels = Sequence[str]
@@ -31,6 +40,7 @@ class Teacher:
         names = {"id2label": dict(enumerate(labels))} if labels else {}
         self.pieces = AutoTokenizer.from_pretrained(source, add_prefix_space=True)
         self.network = AutoModelForTokenClassification.from_pretrained(source, **names)
+        self.network.to(DEVICE)
 
     def batches(self, sentences: Sequence[Words], size: int) -> list[list[int]]:
         """Group sentence numbers by length in pieces, so that little of a batch is padding."""
@@ -57,27 +67,28 @@ class Teacher:
             first[row, 1:] = torch.tensor(
                 [now not in (None, before) for before, now in pairwise(owners)]
             )
-        return dict(inputs), first
+        return {name: tensor.to(DEVICE) for name, tensor in inputs.items()}, first
 
-    def label(self, sentences: Sequence[Words]) -> list[list[str]]:
-        """Return a label for every word."""
-        network = self.network.eval().to(torch.bfloat16)
-        result: list[list[str]] = [[] for _ in sentences]
+    def label(self, sentences: Sequence[Words]) -> list[Sentence]:
+        """Give every word a label."""
+        network = self.network.eval().to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
+        labels = {number: label.split() for number, label in network.config.id2label.items()}
+        result: list[Sentence] = [[] for _ in sentences]
         with torch.inference_mode():
             for batch in self.batches(sentences, LABELLING_BATCH):
                 inputs, first = self.encode([sentences[number] for number in batch])
-                best = network(**inputs).logits.argmax(-1)
+                best = network(**inputs).logits.argmax(-1).cpu()
                 for row, number in enumerate(batch):
-                    result[number] = [
-                        network.config.id2label[label] for label in best[row, first[row]].tolist()
-                    ]
+                    pairs = zip(sentences[number], best[row, first[row]].tolist(), strict=True)
+                    result[number] = [Word(text, *labels[label]) for text, label in pairs]
         return result
 
 
-def tune(sentences: Sequence[Words], labels: Sequence[Labels], folder: Path) -> None:
+def tune(gold: Sequence[Sentence], folder: Path) -> None:
     """Tune the base model and save it in `folder`. A stopped run resumes at its last epoch."""
     torch.manual_seed(0)
-    names = sorted({label for row in labels for label in row})
+    sentences = [[word.text for word in words] for words in gold]
+    names = sorted({word.label for words in gold for word in words})
     teacher = Teacher(BASE, names)
     network = teacher.network.train()
     network.roberta.embeddings.requires_grad_(False)  # a third of the weights, and no gain
@@ -90,17 +101,17 @@ def tune(sentences: Sequence[Words], labels: Sequence[Labels], folder: Path) -> 
     parts = {"network": network, "optimizer": optimizer, "schedule": schedule}
     checkpoint = folder.with_suffix(".checkpoint")
     if checkpoint.exists():
-        for name, state in torch.load(checkpoint).items():
+        for name, state in torch.load(checkpoint, map_location=DEVICE).items():
             parts[name].load_state_dict(state)
 
     for epoch in range(schedule.last_epoch // len(groups), EPOCHS):
         order = random.Random(epoch).sample(groups, len(groups))
         for batch in tqdm(order, desc=f"teacher, epoch {epoch + 1}", mininterval=10):
             inputs, first = teacher.encode([sentences[number] for number in batch])
-            targets = torch.full_like(inputs["input_ids"], IGNORED)
-            targets[first] = torch.tensor([names.index(x) for n in batch for x in labels[n]])
-            with torch.autocast("cpu", dtype=torch.bfloat16):
-                loss = network(**inputs, labels=targets).loss
+            targets = torch.full(first.shape, IGNORED)
+            targets[first] = torch.tensor([names.index(x.label) for n in batch for x in gold[n]])
+            with torch.autocast(DEVICE, dtype=torch.bfloat16, enabled=HAS_BFLOAT16):
+                loss = network(**inputs, labels=targets.to(DEVICE)).loss
             loss.backward()
             torch.nn.utils.clip_grad_norm_(weights, 1.0)
             optimizer.step()

@@ -9,16 +9,6 @@ import tagger
 
 LINES = (Path(__file__).parents[1] / "real-text-cases.jsonl").read_text("utf-8").splitlines()
 CASES = [case for case in map(json.loads, LINES) if "model" not in case and case["kind"] != "lemma"]
-KNOWN_FAILURES = {
-    "Add ⅛ teaspoon of salt.",
-    "Storm Forces Airlines to Cancel Flights",
-    "Bank Raises Rates as Prices Climb",
-}
-
-
-def marked(case):
-    fails = pytest.mark.xfail(case["text"] in KNOWN_FAILURES, reason="known failure", strict=True)
-    return pytest.param(case, marks=fails, id=case["group"])
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +16,7 @@ def model():
     return tagger.load()
 
 
-@pytest.mark.parametrize("case", list(map(marked, CASES)))
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["group"])
 def test_the_bundled_model(model, case):
     text, sentences = case["text"], model.tag_text(case["text"])
     tokens = [token for sentence in sentences for token in sentence]

@@ -10,6 +10,7 @@ from tagger.formats.cells import Row
 from tagger.formats.streams import malformed, quoted
 
 DOCUMENT_START = "-DOCSTART-"  # as in the CoNLL-2003 files
+LONGEST_SENTENCE = 1000  # words that a file may begin with, and still have breaks further on
 SENTENCE_TAG = "SENT"
 """TreeTagger writes no blank lines, and gives this tag to the stop that ends a sentence."""
 
@@ -27,7 +28,6 @@ _IDENTIFIER = re.compile(r".*\d")  # 12, s12, 3.12, wsj_0001
 _FEW_ROWS = 5
 _TITLE_ROWS = 5  # that may stand above a heading
 _MANY_ROWS = 20
-_LONGEST_SENTENCE = 1000  # words that a file may begin with, and still have breaks further on
 _OPENS_SENTENCE = re.compile(r"[^\W\d_]|##|</?\w")  # a word, or a row that stands for a break
 _STOPS = {".", "!", "?", "。", "।", "؟"}
 
@@ -240,7 +240,7 @@ def with_breaks(layout: Layout, sample: list[Row], source: str) -> Layout:
         and _OPENS_SENTENCE.match(after[layout.word])
         and (before[layout.word] == "." or not after[layout.word].islower())
     ]
-    is_endless = len(runs) == 1 and len(runs[0]) > _LONGEST_SENTENCE
+    is_endless = len(runs) == 1 and len(runs[0]) > LONGEST_SENTENCE
     allowed = 5 * sentence_ends + len(runs) // 4 + is_closed
     if is_endless or (runs and len(stops) > allowed):
         raise malformed(

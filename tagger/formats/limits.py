@@ -5,6 +5,7 @@ from itertools import chain, islice
 
 from tagger.document import MAX_TAGS, MAX_TOKEN_LENGTH, UNIVERSAL_TAGS
 from tagger.errors import InputError
+from tagger.formats.layout import LONGEST_SENTENCE
 from tagger.formats.streams import quoted
 from tagger.sentences.excerpt import Excerpt
 
@@ -12,6 +13,7 @@ SAMPLE_TOKENS = 5000
 TOO_LONG = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."
 _COMMON_PENN_TAGS = "CC CD DT IN JJ MD NN NNP NNS PRP PRP$ RB TO VB VBD VBG VBN VBP VBZ"
 _FAMILIAR_TAGS = UNIVERSAL_TAGS | set(_COMMON_PENN_TAGS.split())
+_MANY_STOPS = 20
 _FEW_WORDS = 3
 _NEARLY_ALL = 0.9
 _REMEDY = "Put each word first and its tag second."
@@ -27,6 +29,7 @@ def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
     if sample:
         _check_cells(sample, head[0])
         _check_columns(sample, source)
+        _check_first_sentence(head[0])
 
     tags: set[str] = set()
     for excerpt in chain(head, rest):
@@ -62,6 +65,14 @@ def _check_cells(pairs: list[tuple[str, str]], first: Excerpt) -> None:
         if sum(mark in word[1:-1] for word in words) > max(_FEW_WORDS, _NEARLY_ALL * len(words)):
             reason = f"nearly every word holds a {mark}, so {example}. "
             raise _fault(first, 0, reason + "Keep only the word and its tag, or use columns.")
+
+
+def _check_first_sentence(first: Excerpt) -> None:
+    """Refuse a whole text that is written as one sentence."""
+    words = first.words[: first.offsets[1]]
+    if len(words) > LONGEST_SENTENCE and (stops := words.count(".")) > _MANY_STOPS:
+        reason = f"it has {len(words):,} words and {stops:,} full stops, so it is many sentences. "
+        raise _fault(first, 0, reason + "Mark where each ends, in word/TAG text with a line break.")
 
 
 def _check_columns(pairs: list[tuple[str, str]], source: str) -> None:

@@ -24,6 +24,7 @@ _IN_ATTRIBUTES = writing.escape('&<>"', lambda text: text.translate(_ENTITIES | 
 _MAY_BE_MARKUP = re.compile(
     rf"(?m)^[ \ufeff]*(?=<)((?!<!--)<[^\t\n]*>|{markup.SPREAD}|<!--[^\t\n]*>)[ \t\r]*$"
 )
+_QUOTED_WORD = re.compile(r'"(?<![^\n ]")[^\t\n]+"')
 _ONE_TAG = re.compile(r"<[!?].*>|<.*?>(?= *(?:<|$))")
 
 
@@ -50,7 +51,7 @@ def read(piece: Piece, unescapes: bool) -> Document:
     document = split_vertical(piece.text)
     if tags:
         document = markup.marked(_without_lines(document, lines), tags)
-    if '"' in piece.text:
+    if _QUOTED_WORD.search(piece.text):
         document = document._replace(words=list(map(_unquoted, document.words)))
     if unescapes and "&" in piece.text:
         document = document._replace(words=list(map(markup.unescape, document.words)))
@@ -101,7 +102,7 @@ def _markup_lines(text: str) -> Iterator[re.Match[str]]:
 def _tags_in(line: str) -> list[tuple[str, str | None, bool]]:
     """Each tag of a line of markup, its kind if it is known, and whether it is a sentence's."""
     found = []
-    if re.fullmatch(markup.SPREAD, line):
+    if not line.isprintable() and re.fullmatch(markup.SPREAD, line):
         line = markup.on_one_line(line)
     for text in _ONE_TAG.findall(line) if markup.LINE.fullmatch(line) else ():
         names, kind = markup.names_in(text), None

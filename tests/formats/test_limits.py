@@ -57,3 +57,9 @@ def test_a_sentence_that_never_ends_is_refused(read, monkeypatch):
     monkeypatch.setattr(streams, "MAX_SENTENCE_LENGTH", 100)
     with pytest.raises(InputError, match="line 2: this sentence is over the limit"):
         read("a/DT\n" + "b/NN " * 30)
+
+
+def test_a_whole_text_on_one_line_is_refused_but_a_long_sequence_is_not(read):
+    with pytest.raises(InputError, match="line 1: it has 1,200 words and 400 full stops"):
+        read("It/PRP sank/VBD ./. " * 400)
+    assert len(read("a/X c/Y g/X " * 400)[0]) == 1200

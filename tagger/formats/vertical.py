@@ -17,6 +17,9 @@ from tagger.formats.writing import Setting
 
 TEXT_END = "</text>\n"
 
+_Found = tuple[str, str | None, bool]
+"""A tag, its kind if that is known, and whether it is a sentence's."""
+
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _IN_TSV = writing.escape("", str)
 _IN_VRT = writing.escape("&<>", lambda text: text.translate(_ENTITIES))
@@ -43,14 +46,14 @@ def read(piece: Piece, unescapes: bool) -> Document:
     tags: list[Tag] = []
     in_sentence = False
     lines = list(_markup_lines(piece.text))
-    for line in lines:
-        for text, kind, is_sentence in _tags_in(line[1]):
+    for line, found in lines:
+        for text, kind, is_sentence in found:
             if is_sentence:
                 in_sentence = text[1] != "/"
             tags.append(Tag(line.start(), text, kind or (LOOSE if in_sentence else BLOCK), 0))
     document = split_vertical(piece.text)
     if tags:
-        document = markup.marked(_without_lines(document, lines), tags)
+        document = markup.marked(_without(document, [line.span() for line, _ in lines]), tags)
     if _QUOTED_WORD.search(piece.text):
         document = document._replace(words=list(map(_unquoted, document.words)))
     if unescapes and "&" in piece.text:
@@ -93,25 +96,31 @@ def text_start(source: str) -> str:
     return f'<text id="{_IN_ATTRIBUTES.rewrite(source)}">\n'
 
 
-def _markup_lines(text: str) -> Iterator[re.Match[str]]:
+def _markup_lines(text: str) -> Iterator[tuple[re.Match[str], list[_Found]]]:
     lines = _MAY_BE_MARKUP.finditer(text) if "<" in text else ()
-    return (line for line in lines if _tags_in(line[1]))
+    return ((line, found) for line in lines if (found := _tags_in(line[1])))
 
 
 @lru_cache(1024)
-def _tags_in(line: str) -> list[tuple[str, str | None, bool]]:
-    """Each tag of a line of markup, its kind if it is known, and whether it is a sentence's."""
-    found = []
+def _tags_in(line: str) -> list[_Found]:
+    """The tags of a line, if it is markup."""
     if not line.isprintable() and re.fullmatch(markup.SPREAD, line):
         line = markup.on_one_line(line)
-    for text in _ONE_TAG.findall(line) if markup.LINE.fullmatch(line) else ():
-        names, kind = markup.names_in(text), None
-        if names & markup.BLOCKS:
-            kind = SENTENCE if names == {"s"} and text[1] != "/" else BLOCK
-        elif names <= markup.INLINE or text[-2] == "/":
-            kind = LOOSE
-        found.append((text, kind, bool(names & markup.SENTENCES)))
-    return found
+    if not markup.LINE.fullmatch(line):
+        return []
+    texts = [line] if line.count("<") == 1 else _ONE_TAG.findall(line)
+    return [(text, *_meaning(text.partition(" ")[0], text[-2] == "/")) for text in texts]
+
+
+@lru_cache(1024)
+def _meaning(start: str, is_empty: bool) -> tuple[str | None, bool]:
+    """`start` is a tag without its attributes, which seldom repeat."""
+    names, kind = markup.names_in(start), None
+    if names & markup.BLOCKS:
+        kind = SENTENCE if names == {"s"} and start[1] != "/" else BLOCK
+    elif names <= markup.INLINE or is_empty:
+        kind = LOOSE
+    return kind, bool(names & markup.SENTENCES)
 
 
 def _unquoted(word: str) -> str:
@@ -119,9 +128,9 @@ def _unquoted(word: str) -> str:
     return cells.split(word, "\t")[0] if len(word) > 2 and word[0] == '"' else word
 
 
-def _without_lines(document: Document, lines: list[re.Match[str]]) -> Document:
+def _without(document: Document, spans: list[tuple[int, int]]) -> Document:
     assert document.starts is not None and document.ends is not None
-    edges = np.array([line.span() for line in lines]).ravel()
+    edges = np.array(spans).ravel()
     kept = np.flatnonzero(edges.searchsorted(document.starts, "right") % 2 == 0)
     words = writing.chosen(document.words, kept)
     offsets = np.unique(kept.searchsorted(document.offsets))

@@ -175,7 +175,7 @@ class Learner:
         example.gold = self.gold[position]
         self.model.own_slots(word, example.own_slots)
         example.own_count = self.drop(example.own_slots, self.own_features, draws)
-        self.model.add_rows(example.own_slots, example.own_count, self.model.size - 1, row)
+        self.model.add_rows(example.own_slots, example.own_count, self.model.last_tag, row)
         width: cython.int = _including(
             example.gold, chosen, self.model.shortlist(word, row, chosen)
         )

@@ -47,7 +47,7 @@ class ScoreCache(TypeCache):
         row = cython.declare(cython.short[MOST_TAGS])
         chosen: cython.p_int = cython.address(self.chosen[0])
         self.weights.own_slots(word, slots)
-        self.weights.add_rows(slots, present(slots, FEATURES), self.weights.size - 1, row)
+        self.weights.add_rows(slots, present(slots, FEATURES), self.weights.last_tag, row)
         width: cython.int = 0
         if allowed is None:
             width = self.weights.shortlist(word, row, chosen)

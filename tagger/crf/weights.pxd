@@ -18,6 +18,7 @@ cdef struct Type:  # followed in memory by its candidates' states, and then by t
     unsigned int attributes[ATTRIBUTES]
     int roles
     int width
+    int last_tag  # the highest that its candidates have
 
 cdef struct Token:  # whose context features are found, and not yet added
     const Type* type
@@ -48,13 +49,12 @@ cdef class Weights:
     cdef object owner
     cdef const signed char* weights
     cdef Key slots
-    cdef readonly int size, columns, template_count
+    cdef readonly int size, columns, last_tag, template_count
     cdef double step
     cdef Pruning pruning
     cdef Template templates[MOST_SLOTS]
     cdef int attribute_features[ATTRIBUTES]
     cdef const int* tags
-    cdef const int* reaches
     cdef const int* biases
     cdef const int* entries
     cdef const long long* entry_bounds
@@ -64,7 +64,7 @@ cdef class Weights:
 
     cdef int slot(self, Key key) noexcept nogil
     cdef int total(self, const short* row, int state) noexcept nogil
-    cdef void add_rows(self, const int* slots, int count, int last, short* row) noexcept nogil
+    cdef void add_rows(self, const int* slots, int count, int last_tag, short* row) noexcept nogil
     cdef void own_slots(self, const Word* word, int* slots) noexcept nogil
     cdef int shortlist(self, const Word* word, const short* row, int* chosen) noexcept nogil
     cdef void fill(self, Type* type, const Word* word, const short* row, const int* chosen, int width) noexcept nogil

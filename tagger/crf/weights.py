@@ -65,14 +65,13 @@ class Weights:
     def __init__(self, parameters: Any, tags: Any, templates: Any) -> None:
         """`tags` is `Labels.tag_numbers`, and `templates` what `templates.encode` gives."""
         self.size, self.columns = tags.shape
-        reaches = np.maximum.accumulate(tags.max(axis=1))
+        self.last_tag = tags.max()
         all_states = np.arange(self.size, dtype=np.int32)
-        self.owner = parameters, tags, reaches, all_states
+        self.owner = parameters, tags, all_states
         self.weights = cython.cast(cython.p_schar, address(parameters.weights))
         self.slots, self.step = parameters.slots(), parameters.step
         self.pruning = parameters.pruning._asdict()
         self.tags = cython.cast(cython.p_int, address(tags))
-        self.reaches = cython.cast(cython.p_int, address(reaches))
         self.all_states = cython.cast(cython.p_int, address(all_states))
         self.biases = cython.cast(cython.p_int, address(parameters.biases))
         self.entries = cython.cast(cython.p_int, address(parameters.dictionary.entries))
@@ -96,17 +95,21 @@ class Weights:
         return total
 
     def add_rows(
-        self, slots: cython.p_const_int, count: cython.int, last: cython.int, row: cython.p_short
+        self,
+        slots: cython.p_const_int,
+        count: cython.int,
+        last_tag: cython.int,
+        row: cython.p_short,
     ) -> None:
-        """Set `row` to the sum of the rows at `slots`, as far as the states up to `last` need.
+        """Set `row` to the sum of the rows at `slots`, as far as `last_tag`.
 
-        Frequent states come first, so that is seldom far. Each block stays in vector registers.
+        Frequent tags come first, so that is seldom far. Each block stays in vector registers.
         """
         block = cython.declare(cython.short[16])
         first: Index
         feature: Index
         tag: Index
-        for first in range(0, self.reaches[last] + 1, 16):
+        for first in range(0, last_tag + 1, 16):
             for tag in range(16):
                 block[tag] = 0
             for feature in range(count):
@@ -164,11 +167,14 @@ class Weights:
         at: cython.int
         for at in range(ATTRIBUTES):
             type.attributes[at] = word.features[self.attribute_features[at]] >> 32
-        type.roles, type.width = word.roles, width
+        type.roles, type.width, type.last_tag = word.roles, width, 0
+        column: cython.int
         states: cython.p_int = states_of(type)
         for at in range(width):
             states[at] = chosen[at]
             states[width + at] = self.biases[chosen[at]] + self.total(row, chosen[at])
+            for column in range(self.columns):
+                type.last_tag = max(type.last_tag, self.tags[chosen[at] * self.columns + column])
 
     def context_slots(
         self, window: Windows, first: cython.int, stop: cython.int, slots: cython.p_int
@@ -208,13 +214,13 @@ class Weights:
         for at in range(count):
             for index in range(tokens[at].count):
                 slot: Index = tokens[at].slots[index]
-                touched += self.weights[slot] + self.weights[slot + 31]
+                touched += self.weights[slot] + self.weights[slot + tokens[at].type.last_tag]
         self.touched = touched  # never read: it keeps the compiler from dropping that loop
         for at in range(count):
             token: cython.pointer[Token] = tokens + at
             width: cython.int = token.type.width
             states: cython.p_int = states_of(token.type)
-            self.add_rows(token.slots, token.count, states[width - 1], row)
+            self.add_rows(token.slots, token.count, token.type.last_tag, row)
             for index in range(width):
                 token.scores[index] += self.total(row, states[index]) * self.step
 

@@ -78,7 +78,7 @@ class Folder:
             return Word(text, *labels[int(number)].split())
 
         try:
-            with lzma.open(path, "rt", encoding="utf-8") as lines:
+            with lzma.open(path, "rt", encoding="utf-8-sig") as lines:
                 return [list(map(parse, line.split())) for line in lines if line.strip()]
         except (EOFError, lzma.LZMAError, UnicodeDecodeError) as error:
             raise InputError(f"{path} is damaged. Remove it, to label it anew.") from error
@@ -99,4 +99,10 @@ class Folder:
 
     def _labels(self) -> list[str]:
         path = self.path / "labels.txt"
-        return path.read_text(encoding="utf-8").splitlines() if path.is_file() else []
+        lines = path.read_text(encoding="utf-8-sig").rstrip().splitlines() if path.is_file() else []
+        for number, line in enumerate(lines, 1):
+            if len(line.split()) != len(Word._fields[1:]):
+                raise InputError(
+                    f"{path}:{number}: expected UPOS, XPOS and FEATS. Restore the file."
+                )
+        return lines

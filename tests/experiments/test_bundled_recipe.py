@@ -97,9 +97,14 @@ def test_a_folder_keeps_its_texts_as_labels_are_added(tmp_path):
     assert list(sentences_of(as_documents(first + second))) == first + second
 
 
-def test_a_damaged_folder_is_named(tmp_path):
+def test_an_untidy_folder_is_read_and_a_damaged_one_is_named(tmp_path):
     folder = Folder(tmp_path)
     folder.write("text", [labelled("a/DET/DT")])
+    (tmp_path / "labels.txt").write_text("\ufeffDET DT _\r\n\r\n", encoding="utf-8")
+    assert folder.read("text") == [labelled("a/DET/DT")]
+    (tmp_path / "labels.txt").write_text("DET DT\n")
+    with pytest.raises(tagger.InputError, match=r"labels\.txt:1: expected"):
+        folder.read("text")
     (tmp_path / "labels.txt").unlink()
     with pytest.raises(tagger.InputError, match=r"text\.txt\.xz has 'a/0'"):
         folder.read("text")

@@ -5,6 +5,7 @@ dotted ordinals, words with spaces, and sixty tags.
 """
 
 import random
+import re
 
 WORDS = {
     "DT DET": "the the the the the a a this that some every no",
@@ -168,3 +169,37 @@ def conllu(sentences):
         + "\n"
         for sentence in sentences
     )
+
+
+def tokens_of(sentence):
+    """Each token as it is written, with the space after it, and its words."""
+    for row, following in zip(sentence, [*sentence[1:], ("",)], strict=True):
+        space = "" if row[0] == "l'" or following[0] in ("-il", ".") else " "
+        if row[0] == "qu'":
+            yield "quil", space, [("que", "C", "SCONJ"), ("il", "P", "PRON")]
+        else:
+            yield row[0], space, [row]
+
+
+def text_of(sentence):
+    return "".join(form + space for form, space, _ in tokens_of(sentence))
+
+
+def full_conllu(sentences):
+    """The invented language with its text, multiword tokens, lemmas and features."""
+    lines = []
+    for sentence in sentences:
+        lines.append(f"# text = {text_of(sentence).strip()}")
+        number = 0
+        for form, space, words in tokens_of(sentence):
+            note = "_" if space else "SpaceAfter=No"
+            if len(words) > 1:
+                lines.append("\t".join([f"{number + 1}-{number + 2}", form, *"_" * 7, note]))
+                note = "_"
+            for word, xpos, upos in words:
+                number += 1
+                feats = f"Case={xpos[1].upper()}|Number={xpos[2].upper()}" if xpos[1:] else "_"
+                lemma = re.sub("(ů|em|ch)$", "", word.lower()) + "ti" * (upos == "VERB")
+                lines.append("\t".join([str(number), word, lemma, upos, "_", feats, *"___", note]))
+        lines.append("")
+    return "\n".join([*lines, ""])

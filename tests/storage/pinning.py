@@ -36,6 +36,8 @@ MODELS = {
     "crf-sharp": ("english", {"method": "crf", "epochs": 60}),
     "crf-lexicon": ("english", {"method": "crf", "tagset": "xpos"}),
     "crf-foreign": ("foreign", {"method": "crf", "tagset": "xpos"}),
+    "hmm-full": ("foreign", {}),
+    "crf-full": ("foreign", {"method": "crf"}),
 }
 AWKWARD = [
     "Zorb",
@@ -66,7 +68,15 @@ def answers(model, words):
     steps = tagger.explain(model, words).steps
     found["known"] = [step.known for step in steps]
     found["candidates"] = [[one.label() for one in step.candidates] for step in steps]
+    if "lemma" in model.columns:
+        found["analyses"] = [[token.lemma, token.feats] for token in model.annotate([words])[0]]
     return found
+
+
+def cuts(model, text):
+    """The words of each token of each sentence."""
+    sentences = model.tag_text(text)
+    return [[[word.form for word in token.words] for token in tokens] for tokens in sentences]
 
 
 def general_answers(model):
@@ -110,7 +120,8 @@ def pin(folder):
             options = options | {"init": folder / options["init"]}
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch, f"{language}.conllu")
-            path.write_text(invented.conllu(make(0, 2500)), encoding="utf-8")
+            write = invented.full_conllu if name.endswith("full") else invented.conllu
+            path.write_text(write(make(0, 2500)), encoding="utf-8")
             model = tagger.train(tagger.read_corpus(path), **options)
         if name.endswith("lexicon"):
             model = model.with_lexicon(LEXICON).with_temperature(2.5)
@@ -123,6 +134,9 @@ def pin(folder):
             "info": model.info,
             "sentences": [[words, answers(model, words)] for words in sentences],
         }
+        if name.endswith("full"):
+            text = "".join(map(invented.text_of, make(2, 60)))
+            recorded[name]["text"] = [text, cuts(model, text)]
     for name, model in general_models().items():
         model.save(folder / f"{name}.tagger")
         recorded[name] = general_answers(model)

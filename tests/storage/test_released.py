@@ -12,7 +12,7 @@ import tagger
 from tagger.cli import main
 from tagger.models import from_bytes
 from tagger.storage import upgrade
-from tests.storage.pinning import answers, general_answers
+from tests.storage.pinning import answers, cuts, general_answers
 
 RELEASED = Path(__file__).parent / "released"
 TOLERANCE = 1e-5
@@ -45,6 +45,8 @@ def differences(found, expected, place=""):
 def changes(model, path):
     for words, expected in recorded(path.parent)[path.stem]["sentences"]:
         yield from differences(answers(model, words), expected, " ".join(words))
+    if text := recorded(path.parent)[path.stem].get("text"):
+        yield from differences(cuts(model, text[0]), text[1], "text")
 
 
 @pytest.mark.parametrize("path", TAGGERS, ids=label)

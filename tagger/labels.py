@@ -84,7 +84,7 @@ class Labels:
     def matching(self, tags: str | Iterable[str], tagset: str | None, place: str) -> Allowed:
         """The states that have any of `tags`. `place` says where they were given."""
         column = self.column(tagset)
-        wanted = {tags} if isinstance(tags, str) else set(tags)
+        wanted = set(tags) if isinstance(tags, Iterable) and not isinstance(tags, str) else {tags}
         if not wanted or not wanted.issubset(column):
             stray = sorted(map(repr, wanted.difference(column)))
             fault = f"the model has no tag {stray[0]}" if stray else "no tag is allowed"
@@ -111,9 +111,15 @@ class Labels:
         ]
 
 
+def check_tagset(tagset: str | None) -> None:
+    if tagset not in (None, *TAGSETS):
+        raise InputError(f"tagset is {tagset!r}. Choose from {', '.join(TAGSETS)}.")
+
+
 def name_tags(labels: Iterable[Label], tagset: str | None) -> dict[Label, dict[str, str]]:
     """Each label's tags by name, in the tag sets that all labels have and `tagset` allows."""
     labels = list(labels)
+    check_tagset(tagset)
     if not labels:
         raise InputError("there are no tagged words to train on. Check the corpus.")
     plain = {label for label in labels if isinstance(label, str)}

@@ -44,12 +44,19 @@ Examples:
     type=click.Path(readable=False),
     help="Continue from this CRF. `bundled` is the bundled English model.",
 )
+@click.option(
+    "--columns",
+    metavar="LIST",
+    help="What to learn besides tags: some of text,feats,lemma, or none. "
+    "[default: all that the corpus holds and an --init model lacks]",
+)
 @encoding_option
 def train(
     sources: tuple[str, ...],
     output: str,
     dev: str | None,
     init: str | None,
+    columns: str | None,
     encoding: str,
     **options: Any,
 ) -> None:
@@ -69,6 +76,9 @@ def train(
         click.echo(f"Holding out {options['dev'].name}", err=True)
     if init is not None:
         options["init"] = tagger.load(init)
+
+    if columns is not None:
+        options["columns"] = [name.strip() for name in columns.split(",") if name != "none"]
 
     def report(epoch: int, accuracy: float) -> None:
         click.echo(f"Pass {epoch}: {accuracy:.2%} dev accuracy", err=True)

@@ -17,12 +17,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.document import TAGSETS
-from tagger.errors import InputError
 from tagger.features.cache import openings
 from tagger.features.reading import Lesson, Sentences, Sources
 from tagger.features.vocabulary import Indices, Whole, WordCounts
-from tagger.labels import Label
+from tagger.labels import Label, check_tagset
 from tagger.storage.part import Part, require, widths
 
 BOUNDARY = None
@@ -32,8 +30,7 @@ class Counts:
     """The counts of a corpus. Those of its parts add up with `+`."""
 
     def __init__(self, sentences: Sentences = (), tagset: str | None = None) -> None:
-        if tagset not in (None, *TAGSETS):
-            raise InputError(f"tagset is {tagset!r}. Choose from {', '.join(TAGSETS)}.")
+        check_tagset(tagset)
         self.tagset = tagset
         self.transitions: Counter[tuple[Label | None, ...]] = Counter()
         self.emissions: Counter[tuple[str, Label]] = Counter()

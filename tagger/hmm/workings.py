@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tagger.errors import InputError
 from tagger.hmm import smoothing
 from tagger.hmm.scorer import HMMScorer
+from tagger.text.quotes import DIRECTIONS
 
 START, END = "<s>", "</s>"
 
@@ -80,7 +81,8 @@ def emissions(model: Model, name: str, most: int | None = 50) -> Workings:
     """
     hmm = _hmm(model)
     states, tables = _matching(hmm, name), hmm.tables
-    rows = _emitted(hmm, name) if hmm.knows(name) or not states else []
+    words = DIRECTIONS.get(name, [name]) if hmm.knows(name) or not states else []
+    rows = [row for word in words for row in _emitted(hmm, word)]
     if states and not rows and not hmm.vocabulary.words:
         raise InputError(
             "this model was saved without its words, so it cannot list those of a tag. "

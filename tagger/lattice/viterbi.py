@@ -15,7 +15,8 @@ its emission score. A sequence starts and ends in one extra state, the boundary,
 last transitions are like all the others.
 
 `beam.py` trades exactness for speed, `second_order.py` looks two states back, and `nbest.py` reads
-further paths from the same tables. Types are Cython's, and the structs are in the `.pxd` files.
+further paths from the same tables. Types are Cython's. A `Column` has `width`, `states` and
+`scores`, and a `Way` has a `score` and the `source` that it comes from.
 """
 
 import cython
@@ -31,7 +32,8 @@ def viterbi(
     transitions: Transitions, sequence: Sequence, chart: cython.pointer[Chart], path: cython.p_int
 ) -> cython.double:
     """Write the best path's states to `path`, and return its score."""
-    # Each table is flat. `best` and `back` point at the current position's part of it.
+    # Each table is flat, with a row for each position. `best` and `back` point at the current row,
+    # and adding a row's width to them moves on to the next.
     best: cython.p_double = chart.best
     back: cython.p_int = chart.back
     position: Index
@@ -44,17 +46,17 @@ def viterbi(
         column: Column = column_at(transitions, sequence, position)
         earlier: cython.p_double = best
         best, back = best + previous.width, back + previous.width
-        if transitions.is_sparse:  # most moves are impossible, so try only those that are not
-            transitions.follow_lists(previous, earlier, column, best, back, chart.slots)
-        elif column.width == transitions.full_width:  # every state: take several maxima at once
-            rows: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
-            max_of_rows(cython.address(rows), transitions.scores, column.width, column.scores, best)
-        else:  # the recurrence
+        if column.width != transitions.full_width and not transitions.is_sparse:  # the recurrence
             for candidate in range(column.width):
                 way: Way = best_way_in(transitions, previous, earlier, column.states[candidate])
                 emission: cython.double = column.scores[candidate]
                 best[candidate] = way.score + emission
                 back[candidate] = way.source
+        elif transitions.is_sparse:  # the same, over only the moves that are possible
+            transitions.follow_lists(previous, earlier, column, best, back, chart.slots)
+        else:  # the same, for several states at once, since every state is a candidate
+            rows: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
+            max_of_rows(cython.address(rows), transitions.scores, column.width, column.scores, best)
         if column.width > chart.beam:  # never, unless a beam was asked for
             prune(best, column.width, chart.beam, chart.spare)
         previous = column

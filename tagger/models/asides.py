@@ -7,11 +7,15 @@ from typing import TypeVar
 import numpy as np
 
 from tagger.document import Document, Tagging
+from tagger.labels import Allowed
 
 Item = TypeVar("Item")
+Places = dict[int, Allowed]
 
 
-def around_asides(document: Document, tag: Callable[[Document], Document]) -> Document:
+def around_asides(
+    document: Document, allowed: Places, tag: Callable[[Document, Places], Document]
+) -> Document:
     """Tag the sentences without their asides, and each aside as a sentence of its own."""
     asides: list[int] = np.asarray(document.asides).tolist()
     offsets = document.offsets - np.searchsorted(asides, document.offsets)
@@ -20,7 +24,10 @@ def around_asides(document: Document, tag: Callable[[Document], Document]) -> Do
         None if span is None else np.append(np.delete(span, asides), span[asides])
         for span in (document.starts, document.ends)
     )
-    apart = tag(Document(_moved_last(document.words, asides), offsets, starts, ends))
+    if allowed:
+        origins = _moved_last(list(range(len(document.words))), asides)
+        allowed = {at: allowed[origin] for at, origin in enumerate(origins) if origin in allowed}
+    apart = tag(Document(_moved_last(document.words, asides), offsets, starts, ends), allowed)
 
     tagged = document._replace(
         columns={name: _moved_back(column, asides) for name, column in apart.columns.items()},

@@ -4,15 +4,31 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from tagger import lattice
-from tagger.document import EMPTY, Document
+from tagger.document import EMPTY, TAGSETS, Document
 from tagger.errors import InputError
 from tagger.features.reading import Lesson
 from tagger.labels import Allowed, name_tags
-from tagger.models.methods import Scorer
+from tagger.models.methods import METHODS, Scorer
+from tagger.sentences import PLAIN_TAGS
 
 
 def has_gaps(document: Document) -> bool:
-    return any(EMPTY in tags for tags in document.tagsets.values())
+    return any(EMPTY in document.columns.get(name, ()) for name in (PLAIN_TAGS, *TAGSETS))
+
+
+def self_filled(documents: list[Document], tagset: str | None) -> list[Document]:
+    """Published treebanks leave some words without a tag. An HMM of the rest supplies those."""
+    if not any(map(has_gaps, documents)):
+        return documents
+    [scorer] = METHODS["hmm"].scorer().train(map(Lesson.of, documents), tagset)
+    results = []
+    for document in documents:
+        if plain := document.columns.get(PLAIN_TAGS):
+            tags = filled(scorer, document, {scorer.labels.tagsets[0]: plain}).tags
+            results.append(document._replace(columns={PLAIN_TAGS: tags}))
+        else:
+            results.append(filled(scorer, document, document.tagsets))
+    return results
 
 
 def in_terms_of(scorer: Scorer, documents: list[Document], tagset: str | None) -> list[Document]:

@@ -18,6 +18,7 @@ from cython.cimports.tagger.models.lists import PyObject_GC_UnTrack
 from tagger.document import Document
 from tagger.errors import InputError
 from tagger.lattice.inference import beam_width
+from tagger.models.restrictions import by_position
 
 Index = cython.typedef(cython.Py_ssize_t)
 Indices = cython.typedef(cython.const[cython.int][::1])
@@ -46,7 +47,8 @@ def tagged(
     while True:
         words: list[Any] | None = []
         offsets = _take(remaining, enough, words)
-        trellis: Trellis = model.trellis(words, offsets, allowed, tagset)
+        places = None if allowed is None else by_position(allowed, offsets, model.labels, tagset)
+        trellis: Trellis = model.trellis(words, offsets, places)
         path = allocate(len(words) * cython.sizeof(cython.int))
         states: cython.p_int = cython.cast(cython.p_int, address(path))
         best_paths(model.scorer.transitions, trellis, width, states, cython.NULL)

@@ -27,7 +27,6 @@ from tagger.text.quotes import directed
 
 if TYPE_CHECKING:
     from tagger.hmm.counts import Tables
-    from tagger.morphology import FeaturePredictor, Lemmatizer
 
 PIECE = 5 * lists.BATCH  # characters
 
@@ -43,8 +42,8 @@ class Tagger:
     """The method, its options, and the corpora with their sizes and licences."""
     tokenizer: Tokenizer
     scorer: Scorer
-    features: "FeaturePredictor | None" = None
-    lemmatizer: "Lemmatizer | None" = None
+    features: saving.Analyser | None = None
+    lemmatizer: saving.Analyser | None = None
     temperature: float = 1.0
     """Scores are divided by this before they become probabilities."""
     lexicon: Mapping[str, Allowed] = field(default_factory=dict)
@@ -207,25 +206,31 @@ class Tagger:
         """
         if not isinstance(batch, Document):
             raise InputError("expected a Document. Make one with tagger.models.flatten(sentences).")
-        decode = partial(self._decode, tagset, beam, allowed, probabilities, nbest)
-        has_asides = len(batch.asides) and allowed is None
-        tagged = around_asides(batch, decode) if has_asides else decode(batch)
+        offsets = batch.offsets.tolist()
+        if offsets[:1] != [0] or offsets[-1] != len(batch.words) or offsets != sorted(offsets):
+            raise InputError(
+                f"the document's offsets must rise from 0 to its {len(batch.words)} words. "
+                "After changing words, make a new one with tagger.models.flatten(sentences)."
+            )
+        places = restrictions.by_position(allowed, offsets, self.labels, tagset)
+        decode = partial(self._decode, tagset, beam, probabilities, nbest)
+        tagged = (
+            around_asides(batch, places, decode) if len(batch.asides) else decode(batch, places)
+        )
         return self._analysed(tagged, columns) if columns else tagged
 
     def trellis(
         self,
         words: list[str],
         offsets: list[int],
-        allowed: EachAllowed = None,
-        tagset: str | None = None,
+        allowed: dict[int, Allowed] | None = None,
         spans: tuple[Any, Any] | None = None,
     ) -> Trellis:
         """Each word's candidates and their scores: with the transitions, the decoder's input."""
         words = directed(words, offsets, spans, self.scorer.knows)
-        places = restrictions.listed(words, self.lexicon) if self.lexicon else {}
-        if allowed is not None:
-            places |= restrictions.by_position(allowed, offsets, self.labels, tagset)
-        return self.scorer.trellis(words, offsets, places or None)
+        if self.lexicon:
+            allowed = restrictions.listed(words, self.lexicon) | (allowed or {})
+        return self.scorer.trellis(words, offsets, allowed or None)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
         """Return this model with the words of `lexicon` restricted to the tags given there."""
@@ -270,14 +275,14 @@ class Tagger:
         self,
         tagset: str | None,
         beam: int | None,
-        allowed: EachAllowed,
         probabilities: bool,
         nbest: int | None,
         document: Document,
+        allowed: dict[int, Allowed],
     ) -> Document:
         tags, transitions = self.labels.column(tagset), self.scorer.transitions
         spans = None if document.starts is None else (document.starts, document.ends)
-        trellis = self.trellis(document.words, document.offsets.tolist(), allowed, tagset, spans)
+        trellis = self.trellis(document.words, document.offsets.tolist(), allowed, spans)
         path = lattice.viterbi(transitions, trellis, beam).states
         columns = {name: lists.names(path, column) for name, column in self.labels.columns.items()}
         chances = others = ranked = None
@@ -292,6 +297,7 @@ class Tagger:
 
     def _analysed(self, document: Document, wanted: Collection[str]) -> Document:
         """Add the columns that follow from the tags. Lemmas need the features."""
+        wanted = [wanted] if isinstance(wanted, str) else wanted
         if lacking := sorted(set(wanted).difference(self.columns)):
             raise InputError(
                 f"this model gives no {lacking[0]!r}, only {', '.join(self.columns)}. "

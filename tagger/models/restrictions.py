@@ -1,12 +1,13 @@
 """The tags that a user allows for some words, checked and turned into states."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, compress, count, filterfalse
 from typing import Any
 
 from tagger.errors import InputError
 from tagger.labels import Allowed, Labels
 from tagger.storage.part import require
-from tagger.text import normalize
+from tagger.text import normalize, respell
 from tagger.text.quotes import DIRECTIONS
 
 Tags = str | Iterable[str]
@@ -40,14 +41,23 @@ def saved_lexicon(entries: Mapping[str, Any], labels: Labels) -> dict[str, Allow
 
 def listed(words: list[str], lexicon: Mapping[str, Allowed]) -> dict[int, Allowed]:
     """The states of each position whose word is in a lexicon."""
-    found = {word: states for word in set(words) if (states := lexicon.get(normalize(word)))}
-    return {at: found[word] for at, word in enumerate(words) if word in found}
+    distinct = set(words)
+    found = {word: lexicon[word] for word in filter(lexicon.__contains__, distinct)}
+    for word in chain(filterfalse(str.isalnum, distinct), filterfalse(str.isascii, distinct)):
+        if states := lexicon.get(normalize(word)) or lexicon.get(respell(word)):
+            found[word] = states
+    return {at: found[words[at]] for at in compress(count(), map(found.__contains__, words))}
 
 
 def by_position(
-    allowed: Iterable[Restrictions | None], offsets: list[int], labels: Labels, tagset: str | None
+    allowed: Iterable[Restrictions | None] | None,
+    offsets: list[int],
+    labels: Labels,
+    tagset: str | None,
 ) -> dict[int, Allowed]:
     """The states of each restricted position in some sentences."""
+    if allowed is None:
+        return {}
     sentences = list(allowed)
     if len(sentences) != len(offsets) - 1:
         raise InputError(

@@ -1,18 +1,49 @@
 """A `Tagger`'s fields as the parts of a model file, and back."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, Protocol
 
+from tagger.document import Document
 from tagger.labels import Labels
 from tagger.models import restrictions
 from tagger.models.methods import METHODS
-from tagger.storage.container import Contents
+from tagger.storage.container import Contents, checking
 from tagger.storage.part import Part, TooNew, require
 from tagger.text import Tokenizer
 
 KIND = "tagger"
 _MORPHOLOGY = {"features": "FeaturePredictor", "lemmatizer": "Lemmatizer"}
+
+
+class Analyser(Protocol):
+    """A part that fills a column from the words and their tags."""
+
+    def predict(self, document: Document) -> list[str]: ...
+
+    def saved(self) -> Part: ...
+
+
+class Deferred:
+    """An `Analyser` that is checked and built on first use, so that tags alone start quickly."""
+
+    def __init__(self, name: str, part: Part, source: str) -> None:
+        self._name, self._part, self._source = name, part, source
+
+    @cached_property
+    def _built(self) -> Analyser:
+        with checking(self._source):
+            built: Analyser = getattr(import_module("tagger.morphology"), self._name).load(
+                self._part
+            )
+        return built
+
+    def predict(self, document: Document) -> list[str]:
+        return self._built.predict(document)
+
+    def saved(self) -> Part:
+        return self._part
 
 
 def contents(model: Mapping[str, Any]) -> Contents:
@@ -45,7 +76,7 @@ def fields(saved: Contents) -> dict[str, Any]:
     for name, part in parts.items():
         if name not in _MORPHOLOGY:
             raise TooNew(f"a part named {name!r}")
-        model[name] = getattr(import_module("tagger.morphology"), _MORPHOLOGY[name]).load(part)
+        model[name] = Deferred(_MORPHOLOGY[name], part, saved.source)
     return model
 
 

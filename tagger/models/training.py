@@ -41,10 +41,10 @@ def train(
     `method` is "hmm", unless there is an `init` model to continue from. The HMM's `options` are
     `order`, `smoothing`, `alpha` and `unknown`, and the CRF's `epochs` and `seed`. None always
     means the default. `columns` names what to learn besides tags, of "text" (a tokenizer), "feats"
-    and "lemma"; by default it is all that the corpus holds. `dev` sentences calibrate the
+    and "lemma"; by default it is all that the corpus holds and `init` lacks. `dev` sentences calibrate the
     probabilities, and `report` is called with each pass's number and its accuracy on them.
     """
-    extras = EXTRAS if columns is None else tuple(columns)
+    extras = EXTRAS if columns is None else [columns] if isinstance(columns, str) else columns
     if strays := sorted(set(extras).difference(EXTRAS)):
         raise InputError(f"columns has {strays[0]!r}. Choose from {', '.join(EXTRAS)}.")
     method = method or ("hmm" if init is None else "crf")
@@ -64,7 +64,7 @@ def train(
         material.adapt(start.scorer, tagset)
         options["init"], tagset = start.scorer, None
     else:
-        material.fill_gaps(tagset)
+        material.kept = gaps.self_filled(material.kept, tagset)
 
     model = None
     scorers = METHODS[method].scorer().train(material.lessons(), tagset, **options)
@@ -73,7 +73,9 @@ def train(
         if held_out and report:
             report(number, held_out.accuracy(model))
     assert model is not None
-    model = _with_extras(model, material, extras, is_new=start is None)
+    if start and columns is None:  # a small corpus would make worse parts than it has
+        extras = [name for name in ("feats", "lemma") if name not in start.columns]
+    model = _with_extras(model, material, extras)
     return held_out.calibrated(model) if held_out else model
 
 
@@ -95,12 +97,19 @@ class _Material:
                 continue
             documents = self.sources.read(corpus)
             if (first := next(documents, None)) and PLAIN_TAGS in first.columns:
-                self._streams.append(chain([first], documents))
+                self._streams.append(self._streamed(chain([first], documents)))
             elif first:
                 self.kept += [first, *documents]
 
+    def _streamed(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for piece in documents:
+            [document] = gaps.self_filled([piece], None)
+            if PLAIN_TAGS not in document.columns:
+                self.kept.append(document)
+            yield document
+
     def lessons(self) -> Iterator[Lesson]:
-        for lesson in map(Lesson.of, chain(self.kept, *self._streams)):
+        for lesson in map(Lesson.of, chain(self.kept.copy(), *self._streams)):
             self.words.update(lesson.words)
             yield lesson
 
@@ -111,14 +120,8 @@ class _Material:
             counts[normalize(word)] += count
         return counts
 
-    def fill_gaps(self, tagset: str | None) -> None:
-        """Published treebanks leave some words without a tag. An HMM of the rest supplies those."""
-        if any(map(gaps.has_gaps, self.kept)):
-            [scorer] = METHODS["hmm"].scorer().train(map(Lesson.of, self.kept), tagset)
-            self.kept = [gaps.filled(scorer, document, document.tagsets) for document in self.kept]
-
     def adapt(self, scorer: Scorer, tagset: str | None) -> None:
-        self.kept = gaps.in_terms_of(scorer, list(chain(self.kept, *self._streams)), tagset)
+        self.kept = gaps.in_terms_of(scorer, [*self.kept, *chain(*self._streams)], tagset)
 
 
 def _check_options(method: str, given: list[str]) -> None:
@@ -152,19 +155,17 @@ def _model(method: str, scorer: Scorer, material: _Material, start: Tagger | Non
     return Tagger(info, start.tokenizer, scorer, *parts, temperature=start.temperature)
 
 
-def _with_extras(
-    model: Tagger, material: _Material, extras: Collection[str], is_new: bool
-) -> Tagger:
-    """Train the parts that the model lacks. They see only columns that it will predict."""
-    names = (*model.tagsets, *extras)
+def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) -> Tagger:
+    """Train these parts, where the corpus allows. They see only the columns that are predicted."""
+    names = (*model.columns, *extras)
     documents = [
         document._replace(columns={n: document.columns[n] for n in names if n in document.columns})
         for document in material.kept
     ]
-    if is_new and "text" in extras and any(document.text for document in documents):
+    if "text" in extras and any(document.text for document in documents):
         model = replace(model, tokenizer=Tokenizer.train(material.word_counts(), documents))
-    if "feats" in extras and model.features is None:
-        model = replace(model, features=FeaturePredictor.train(documents))
-    if "lemma" in extras and model.lemmatizer is None:
-        model = replace(model, lemmatizer=Lemmatizer.train(documents))
+    if "feats" in extras:
+        model = replace(model, features=FeaturePredictor.train(documents) or model.features)
+    if "lemma" in extras:
+        model = replace(model, lemmatizer=Lemmatizer.train(documents) or model.lemmatizer)
     return model

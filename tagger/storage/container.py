@@ -39,6 +39,8 @@ class Contents(NamedTuple):
     parts: Mapping[str, Part]
     format: int = FORMAT
     """That of the file which these were read from. The parts are always of today's."""
+    source: str = ""
+    """What messages call that file."""
 
 
 def save(path: PathLike, contents: Contents) -> None:
@@ -93,7 +95,7 @@ def read(stream: BinaryIO, path: PathLike, kind: str, build: Callable[[Contents]
                 f"{path}: holds a model of kind {contents.kind!r}, not {kind}. "
                 "Open taggers with tagger.load and general HMMs with tagger.HMM.load."
             )
-        return build(contents)
+        return build(contents._replace(source=str(path)))
 
 
 @contextmanager

@@ -63,6 +63,7 @@ def test_empty_input_gives_empty_output(model):
         (lambda model: model.with_lexicon("words.tsv"), "read_lexicon"),
         (lambda model: model.tag_batch([["a"], ["b"]]), "flatten"),
         (lambda model: model.with_temperature(0), "temperature is 0"),
+        (lambda model: model.tag(["a"], allowed=[3]), "no tag 3"),
         (lambda model: model.nbest(["a"], 0), "nbest is 0"),
     ],
 )
@@ -201,3 +202,21 @@ def test_an_unknown_spelling_is_looked_up_as_its_plainer_one():
 def test_an_entity_for_a_quotation_mark_gets_its_direction(model):
     typed, plain = ([mark, "Go", mark] for mark in ("&quot;", '"'))
     assert model.probabilities(typed) == model.probabilities(plain)
+
+
+def test_a_document_whose_words_were_changed_is_refused(models):
+    document = models["hmm"].tokenizer.split("Go now. Go on.")
+    document.words.pop()
+    with pytest.raises(tagger.InputError, match="rise from 0 to its 5 words"):
+        models["hmm"].tag_batch(document)
+
+
+def test_restrictions_reach_words_among_asides(model):
+    document = model.tokenizer.split("They **can** fish")
+    tags = model.tag_batch(document, allowed=[[None, "CC", None, None, "DT"]]).tags
+    assert (tags[1], tags[4]) == ("CC", "DT")
+    assert model.tag_batch(document, allowed=[None]).tags == model.tag_batch(document).tags
+
+
+def test_a_lexicon_matches_a_words_plainer_spelling(models):
+    assert models["hmm"].with_lexicon({"fish": "CC"}).tag(["ﬁsh"]) == [("ﬁsh", "CC")]

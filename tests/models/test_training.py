@@ -40,6 +40,13 @@ def test_both_tag_sets_are_learnt_and_only_seen_pairs_are_given(model, sample_co
         assert set(zip(xpos, upos, strict=True)) <= seen
 
 
+def test_a_plain_tag_that_is_empty_is_a_gap():
+    corpus = [[("a", "DT"), ("cat", "NN"), ("runs", "VBZ")]] * 3 + [[("a", "DT"), ("dog", "_")]]
+    model = tagger.train(corpus)
+    assert model.tags() == ("DT", "NN", "VBZ")
+    assert model.tag(["dog"]) == [("dog", "NN")]
+
+
 def test_a_tag_set_can_be_picked(sample_corpus):
     model = tagger.train(sample_corpus, tagset="upos")
     assert model.tagsets == ("upos",)
@@ -76,6 +83,8 @@ def test_corpora_that_share_one_tag_set_train_on_it(sample_corpus):
         ([[("X", f"w{n}")] for n in range(MAX_TAGS + 1)], {}, "comes before its tag"),
         ([[("a", "DT")]], {"tagset": "upos"}, "not every sentence has upos"),
         ([[("a", "X")]], {"method": "svm"}, "'hmm' or 'crf'"),
+        ([[("a", "X")]], {"tagset": "UPOS"}, "Choose from xpos, upos"),
+        ([[("a", "X")]], {"columns": "lemmas"}, "columns has 'lemmas'"),
         ([[("a", "X")]], {"order": 3}, "order is 3"),
         ([[("a", "X")]], {"alpha": float("nan")}, "alpha is nan"),
         ([[("a", "X")]], {"epochs": 3}, "epochs is an option of the method crf"),

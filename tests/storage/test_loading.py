@@ -222,3 +222,12 @@ def test_files_with_a_right_checksum_and_wrong_contents_never_reach_a_kernel(mod
             assert set(tagged.tags) <= set(model.tags())
             assert all(0 <= chance <= 1 for chance in tagged.probabilities)
     assert refused > 250
+
+
+def test_a_damaged_lemmatizer_is_refused_when_it_is_first_used(models, tmp_path):
+    contents = contents_of(models["hmm"])
+    parts = contents.parts | {"lemmatizer": Part({})}
+    (tmp_path / "model").write_bytes(packed(contents._replace(parts=parts)))
+    [[token]] = tagger.load(tmp_path / "model").tag_text("Go")
+    with pytest.raises(tagger.ModelError, match="model: this model is damaged"):
+        assert token.lemma

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
+# mypy: disable-error-code="untyped-decorator"
 """Kernel: strings as 64-bit keys, and the one table that finds keys."""
 
 from typing import Any

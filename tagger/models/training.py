@@ -41,8 +41,8 @@ def train(
     `method` is "hmm", unless there is an `init` model to continue from. The HMM's `options` are
     `order`, `smoothing`, `alpha` and `unknown`, and the CRF's `epochs` and `seed`. None always
     means the default. `columns` names what to learn besides tags, of "text" (a tokenizer), "feats"
-    and "lemma"; by default it is all that the corpus holds and `init` lacks. `dev` sentences calibrate the
-    probabilities, and `report` is called with each pass's number and its accuracy on them.
+    and "lemma"; by default it is all that the corpus holds and `init` lacks. `dev` sentences
+    calibrate the probabilities, and `report` is called with each pass's number and its accuracy.
     """
     extras = EXTRAS if columns is None else [columns] if isinstance(columns, str) else columns
     if strays := sorted(set(extras).difference(EXTRAS)):

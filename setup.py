@@ -13,7 +13,7 @@ WIDE = ["tagger.lattice.vectors"]
 # These spend their time on Python's objects, where -O3 gains little and takes twice as long.
 LIGHT = (
     "tagger._cython",
-    "tagger.formats.",
+    "tagger.formats._scan",
     "tagger.lattice.nbest",
     "tagger.lattice.trellis",
     "tagger.morphology._lemmas",

@@ -130,8 +130,10 @@ class _Column:
 
 
 def _chain(fields: Any, rows: Any, sentences: Any) -> Any:
-    column = None
+    column: _Column = None  # type: ignore[assignment]
     for field in reversed(fields or [""]):
+        if isinstance(field, str) and column is not None and column.kind == LITERAL:
+            field, column = field + column.literal, column.following  # one copy serves both
         column = _Column(field, rows, sentences, column)
     return column
 

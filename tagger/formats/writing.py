@@ -156,12 +156,16 @@ def by_token(tagged: Document, names: Sequence[str]) -> Document:
 
 def number_sentences(written: bytes, first: int, prefix: str = "") -> tuple[bytes, int]:
     """Fill in the numbers that workers left open. Also return the next number."""
-    head, *parts = written.split(NEXT_NUMBER.encode())
-    blank, label = NUMBER.encode(), prefix.encode()
-    numbered = [
-        part.replace(blank, b"%b%d" % (label, number)) for number, part in enumerate(parts, first)
-    ]
-    return b"".join([head, *numbered]), first + len(parts)
+    parts, number, start = [], first - 1, 0
+    # Looking for one byte is far quicker than `split`, and each mark begins with this one.
+    while (found := written.find(NUMBER.encode(), start)) >= 0:
+        parts.append(written[start:found])
+        if written.startswith(NEXT_NUMBER.encode(), found):
+            number, start = number + 1, found + len(NEXT_NUMBER)
+        else:
+            parts.append(f"{prefix}{number}".encode())
+            start = found + len(NUMBER)
+    return b"".join([*parts, written[start:]]), number + 1
 
 
 def _nbest_by_token(

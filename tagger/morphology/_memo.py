@@ -49,8 +49,7 @@ class Memo:
             for at in range(len(found)):
                 keys[at] = keys[at] * cython.cast(Key, 0xD6E8FEB86659FD93) + hash(column[at])
         hits: cython.p_int = cython.cast(cython.p_int, keys + len(found))
-        for at in range(len(found)):
-            hits[at] = numbers.find(keys[at])
+        numbers.find_many(keys, len(found), hits)
         for at in range(len(found)):
             # A word that was new when the call began may have been met since.
             number: cython.int = hits[at] if hits[at] >= 0 else numbers.find(keys[at])

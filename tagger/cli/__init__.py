@@ -1,5 +1,7 @@
 """The command line: each command parses, calls the library and prints."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -54,6 +56,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # No command multiplies large matrices, and idle BLAS threads spin for a while at start-up.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Imports make many objects and no garbage. Searching them, then and at exit, is a tenth
+        # of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         _prepare_streams()
         try:
             with _stopping_tidily():

@@ -94,7 +94,7 @@ class _Column:
     """One field, checked and unpacked, with a link to the next of its row."""
 
     kind: cython.int
-    literal: object
+    literal: Any
     encoded: cython.p_const_char  # owned by `literal`
     length: cython.Py_ssize_t
     items: list  # type: ignore[type-arg]

@@ -1,4 +1,5 @@
 # mypy: disable-error-code="attr-defined, import-not-found, index, untyped-decorator, valid-type"
+# mypy: disable-error-code="no-any-return, operator"
 """The loop that every writer shares: columns in, UTF-8 out."""
 
 from collections.abc import Callable, Sequence
@@ -10,11 +11,19 @@ from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.math import fabs, fmin
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memchr, memcpy
 from numpy.typing import NDArray
 
 Integers = cython.typedef(cython.const[cython.longlong][::1])
 Reals = cython.typedef(cython.const[cython.double][::1])
+Index = cython.typedef(cython.Py_ssize_t)
+Key = cython.typedef(cython.ulonglong)
+# Where a column last wrote a string. Addresses stand for the two, which outlive the output.
+Copy = cython.struct(column=cython.p_void, text=cython.p_void, start=Index, length=Index)
+
+# Workers cannot know a sentence's number, so they leave these for it. No input holds a NUL.
+NUMBER = "\0"
+NEXT_NUMBER = "\0\0"
 
 LITERAL = cython.declare(cython.int, 0)
 STRINGS = cython.declare(cython.int, 1)
@@ -68,35 +77,50 @@ def render(
 ) -> bytes:
     """Write each sentence: `before`, a `row` for each word with `between` them, and `after`."""
     bounds: Integers = offsets
-    sentences: cython.Py_ssize_t = len(offsets) - 1
+    sentences: Index = len(offsets) - 1
     if offsets[0] != 0 or (np.diff(offsets) < 0).any():
         raise ValueError("offsets must rise from 0")
-    words: cython.Py_ssize_t = bounds[sentences]
+    words: Index = bounds[sentences]
     first: _Column = _chain(row, words, sentences)
     later: _Column = _chain([between, *row], words, sentences) if between else first
     opening: _Column = _chain(before, sentences, sentences)
     closing: _Column = _chain(after, sentences, sentences)
     output: _Output = _Output()
-    sentence: cython.Py_ssize_t
-    word: cython.Py_ssize_t
+    sentence: Index
+    word: Index
     for sentence in range(sentences):
         output.row(opening, sentence, sentence)
         for word in range(bounds[sentence], bounds[sentence + 1]):
             output.row(first if word == bounds[sentence] else later, word, sentence)
         output.row(closing, sentence, sentence)
-    result: bytes = PyBytes_FromStringAndSize(output.data, output.size)
-    return result
+    return output.finished()
+
+
+def number_sentences(written: bytes, first: int, prefix: str = "") -> tuple[bytes, int]:
+    """Fill in the numbers that workers left open. Also return the next number."""
+    output: _Output = _Output()
+    number: Index = first - 1
+    start: cython.p_const_char = written
+    end: cython.p_const_char = start + len(written)
+    while mark := cython.cast(cython.p_const_char, memchr(start, 0, end - start)):
+        output.copy(start, mark - start)
+        if mark + 1 < end and mark[1] == 0:
+            number, start = number + 1, mark + 2
+        else:
+            output.string(prefix)
+            output.digits(number, 1)
+            start = mark + 1
+    output.copy(start, end - start)
+    return output.finished(), number + 1
 
 
 @cython.final
 @cython.cclass
 class _Column:
-    """One field, checked and unpacked, with a link to the next of its row."""
+    """One field, checked and unpacked, with the literal before it and a link to the next."""
 
     kind: cython.int
-    literal: Any
-    encoded: cython.p_const_char  # owned by `literal`
-    length: cython.Py_ssize_t
+    literal: str
     items: list  # type: ignore[type-arg]
     rewrite: Any
     marks: Any
@@ -106,8 +130,7 @@ class _Column:
     following: "_Column"
 
     def __init__(self, field: Any, rows: Any, sentences: Any, following: Any) -> None:
-        self.following = following
-        self.kind = STRINGS
+        self.kind, self.literal, self.following = STRINGS, "", following
         if isinstance(field, Repeated):
             self.kind, field, rows = REPEATED, field.items, sentences
         if isinstance(field, Pairs):
@@ -118,7 +141,6 @@ class _Column:
                 self.special[code] = 1
         if isinstance(field, str):
             self.kind, self.literal = LITERAL, field
-            self.encoded = PyUnicode_AsUTF8AndSize(field, cython.address(self.length))
         elif len(field) != rows:
             raise ValueError(f"a column has {len(field)} items for {rows} rows")
         elif isinstance(field, list):
@@ -132,9 +154,10 @@ class _Column:
 def _chain(fields: Any, rows: Any, sentences: Any) -> Any:
     column: _Column = None  # type: ignore[assignment]
     for field in reversed(fields or [""]):
-        if isinstance(field, str) and column is not None and column.kind == LITERAL:
-            field, column = field + column.literal, column.following  # one copy serves both
-        column = _Column(field, rows, sentences, column)
+        if isinstance(field, str) and column is not None:
+            column.literal = field + column.literal
+        else:
+            column = _Column(field, rows, sentences, column)
     return column
 
 
@@ -144,32 +167,69 @@ class _Output:
     """A growing buffer. Its methods return an int, which makes checking for errors free."""
 
     data: cython.p_char
-    size: cython.Py_ssize_t
-    capacity: cython.Py_ssize_t
+    size: Index
+    capacity: Index
+    copies: Copy[2048]
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.data)
 
     @cython.cfunc
+    def finished(self) -> bytes:
+        result: bytes = PyBytes_FromStringAndSize(self.data, self.size)
+        return result
+
+    @cython.cfunc
     @cython.exceptval(-1)
-    def row(
-        self, column: _Column, index: cython.Py_ssize_t, sentence: cython.Py_ssize_t
-    ) -> cython.int:
+    def row(self, column: _Column, index: Index, sentence: Index) -> cython.int:
         while column is not None:
-            if column.kind == LITERAL:
-                self.copy(column.encoded, column.length)
-            elif column.kind == STRINGS:
-                self.escaped(column.items[index], column)
-            elif column.kind == INTEGERS:
-                self.digits(column.integers[index], 1)
+            if column.kind == STRINGS:
+                self.cell(column.items[index], column)
             elif column.kind == REPEATED:
-                self.string(column.items[sentence])
-            elif column.kind == REALS:
-                self.real(column.reals[index])
+                self.cell(column.items[sentence], column)
             else:
-                self.pairs(column.items[index], column)
+                self.cell("", column)
+                if column.kind == INTEGERS:
+                    self.digits(column.integers[index], 1)
+                elif column.kind == REALS:
+                    self.real(column.reals[index])
+                elif column.kind == PAIRS:
+                    self.pairs(column.items[index], column)
             column = column.following
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def cell(self, text: Any, column: _Column) -> cython.int:
+        """Write a column's literal and a string. Most strings recur, and are then only copied."""
+        owner: cython.p_void = cython.cast(cython.p_void, column)
+        key: cython.p_void = cython.cast(cython.p_void, text)
+        mixed: Key = cython.cast(Key, key) + 3 * cython.cast(Key, owner)
+        mixed *= cython.cast(Key, 0x9E3779B97F4A7C15)
+        last: cython.pointer[Copy] = self.copies + (mixed >> 53)
+        if last.text == key and last.column == owner:
+            return self.repeat(last.start, last.length)
+        start: Index = self.size
+        self.string(column.literal)
+        self.escaped(text, column)
+        last[0] = Copy(owner, key, start, self.size - start)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1)
+    def repeat(self, start: Index, length: Index) -> cython.int:
+        """Copy earlier output in whole blocks, since the processor cannot guess a word's length."""
+        target: cython.p_char = self.extend(length)
+        block = cython.declare(cython.char[32])
+        done: Index = 0
+        while True:
+            memcpy(block, self.data + start + done, 32)
+            memcpy(target + done, block, 32)
+            done += 32
+            if done >= length:
+                return 0
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -188,11 +248,11 @@ class _Output:
     @cython.inline
     @cython.exceptval(-1)
     def escaped(self, text: Any, column: _Column) -> cython.int:
-        start: cython.Py_ssize_t = self.size
+        start: Index = self.size
         self.string(text)
         if column.rewrite is not None:
             found: cython.uchar = 0
-            position: cython.Py_ssize_t
+            position: Index
             for position in range(start, self.size):
                 found |= column.special[cython.cast(cython.uchar, self.data[position])]
             if found:
@@ -230,14 +290,14 @@ class _Output:
     @cython.inline
     @cython.exceptval(-1)
     def string(self, text: Any) -> cython.int:
-        length: cython.Py_ssize_t = 0
+        length: Index = 0
         source: cython.p_const_char = PyUnicode_AsUTF8AndSize(text, cython.address(length))
         return self.copy(source, length)
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(-1)
-    def copy(self, source: cython.p_const_char, length: cython.Py_ssize_t) -> cython.int:
+    def copy(self, source: cython.p_const_char, length: Index) -> cython.int:
         target: cython.p_char = self.extend(length)
         if length == 1:  # most separators, which are not worth a call
             target[0] = source[0]
@@ -247,10 +307,10 @@ class _Output:
 
     @cython.cfunc
     @cython.inline
-    def extend(self, length: cython.Py_ssize_t) -> cython.p_char:
-        """Make room for `length` more bytes, and return where they go."""
-        if self.size + length >= self.capacity:
-            capacity: cython.Py_ssize_t = 2 * (self.size + length) + 4096
+    def extend(self, length: Index) -> cython.p_char:
+        """Make room for `length` more bytes and a spare block, and return where they go."""
+        if self.size + length + 32 >= self.capacity:
+            capacity: Index = 2 * (self.size + length) + 4096
             grown: cython.p_void = PyMem_Realloc(self.data, capacity)
             if grown == cython.NULL:
                 raise MemoryError

@@ -9,6 +9,7 @@ import numpy as np
 from tagger.document import TAGSETS, Document
 from tagger.errors import InputError, OptionError
 from tagger.formats import cells, conllu_writer, jsonl, slash, table, vertical, writing
+from tagger.formats._rows import number_sentences
 from tagger.formats.inputs import RECORDS, Cut, Passage, Source, with_paragraphs
 from tagger.formats.streams import name_of
 from tagger.formats.writing import Setting
@@ -130,7 +131,7 @@ class Stream:
             yield vertical.TEXT_END.encode()
 
     def _numbered(self, body: bytes) -> bytes:
-        body, self._number = writing.number_sentences(body, self._number, self._prefix)
+        body, self._number = number_sentences(body, self._number, self._prefix)
         return body if self._ids is None else conllu_writer.with_unique_ids(body, self._ids)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from tagger.document import Document
 from tagger.formats import cells, writing
-from tagger.formats._rows import Escape, Field, Pairs, Repeated, render
+from tagger.formats._rows import NEXT_NUMBER, NUMBER, Escape, Field, Pairs, Repeated, render
 from tagger.formats.records import distinct
-from tagger.formats.writing import NEXT_NUMBER, NUMBER, Setting
+from tagger.formats.writing import Setting
 
 _SPECIAL = ',"\t\n\r=+-@'
 _HAS_SPECIAL = re.compile(f"[{re.escape(_SPECIAL)}]").search

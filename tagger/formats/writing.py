@@ -17,9 +17,6 @@ from tagger.formats.records import Records
 Value = TypeVar("Value")
 
 JOINER = "+"  # between the values of the words of one token
-# Workers cannot know a sentence's number, so they leave these for it. No input holds a NUL.
-NUMBER = "\0"
-NEXT_NUMBER = "\0\0"
 
 _LINE_BREAK = r"\s*[\n\r]\s*"
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
@@ -152,20 +149,6 @@ def by_token(tagged: Document, names: Sequence[str]) -> Document:
         alternatives=tagged.alternatives and joined(tagged.alternatives, lambda _: ()),
         nbest=tagged.nbest and _nbest_by_token(tagged.nbest, tagged.offsets, kept),
     )
-
-
-def number_sentences(written: bytes, first: int, prefix: str = "") -> tuple[bytes, int]:
-    """Fill in the numbers that workers left open. Also return the next number."""
-    parts, number, start = [], first - 1, 0
-    # Looking for one byte is far quicker than `split`, and each mark begins with this one.
-    while (found := written.find(NUMBER.encode(), start)) >= 0:
-        parts.append(written[start:found])
-        if written.startswith(NEXT_NUMBER.encode(), found):
-            number, start = number + 1, found + len(NEXT_NUMBER)
-        else:
-            parts.append(f"{prefix}{number}".encode())
-            start = found + len(NUMBER)
-    return b"".join([*parts, written[start:]]), number + 1
 
 
 def _nbest_by_token(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tagger.document import Document, Mark, Tagging
 from tagger.formats import conllu_writer, jsonl, slash, table, vertical, writing
-from tagger.formats._rows import render
+from tagger.formats._rows import number_sentences, render
 from tagger.formats._scan import split_tokens, split_vertical
 from tagger.formats.writing import Setting
 
@@ -64,7 +64,7 @@ def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
         ]
         tagged = tagged._replace(nbest=best)
     written = WRITERS[suffix](tagged, SETTING)
-    assert read(writing.number_sentences(written, 1)[0], f"out.{suffix}") == corpus
+    assert read(number_sentences(written, 1)[0], f"out.{suffix}") == corpus
 
 
 def test_slash():
@@ -103,7 +103,7 @@ def test_jsonl():
 def test_conllu_has_text_spacing_and_ranges(faults_of_conllu):
     marks = [Mark(0, "document", "my file"), Mark(0, "paragraph")]
     written = conllu_writer.write(FRENCH._replace(marks=marks), Setting(columns=["lemma", "upos"]))
-    written, following = writing.number_sentences(written, 7)
+    written, following = number_sentences(written, 7)
     assert written.decode().replace("\t_", "").replace("\t", " ").splitlines() == [
         *("# newdoc id = my_file", "# newpar", "# sent_id = 7", "# text = du pays"),
         *("1-2 du", "1 de de ADP", "2 le le DET", "3 pays pays NOUN SpaceAfter=No", ""),

@@ -26,12 +26,12 @@ Earlier      that path's score as far as the previous word
 Transition   the score of its step to this tag
 {own:12} {meaning}
 Best         the sum of those three, which is Viterbi's value
-Probability  of this tag given the whole sentence, by forward-backward
+Probability  of this tag given the whole sentence, by forward-backward{flattened}
 
 Scores are natural logs. With the step to the end, {last:.2f}, the winner's is {score:.2f}."""
 OWN_SCORES = {"hmm": ("Emission", "log P(word | tag)")}
 OWN_SCORE = "Score", "the word's own score with this tag; a lone candidate gets 0"
-MOST_TERMS = 5
+MOST_TERMS = 8
 
 
 @click.command(
@@ -78,7 +78,7 @@ def explain(
     if not explanation.steps:
         raise tagger.InputError("the sentence is empty. Give some words to explain.")
     if output is None:
-        _echo(explanation, model.method, tagset, top)
+        _echo(explanation, model.method, model.temperature, tagset, top)
         return
     from tagger.evaluation.pictures import draw_trellis
 
@@ -86,7 +86,9 @@ def explain(
     click.echo(f"Wrote {output}", err=True)
 
 
-def _echo(explanation: "Explanation", method: str, tagset: str | None, top: int) -> None:
+def _echo(
+    explanation: "Explanation", method: str, temperature: float, tagset: str | None, top: int
+) -> None:
     own, meaning = OWN_SCORES.get(method, OWN_SCORE)
     rows: list[list[object]] = []
     for before, step in zip([None, *explanation.steps], explanation.steps, strict=False):
@@ -106,13 +108,16 @@ def _echo(explanation: "Explanation", method: str, tagset: str | None, top: int)
     headings = ["Word", "  Tag", "From", "Earlier", "Transition", own, "Best", "Probability"]
     echo_table(headings, rows, labels=3)
 
-    click.echo(f"What each winner's {own.lower()} is made of:")
+    click.echo(f"What each winner's {own.lower()} is made of (docs/models.md names the features):")
     for step in explanation.steps:
         if step.chosen.terms:
             heading = f"{step.word} as {step.chosen.label(tagset)}, {step.chosen.score:.2f}"
             click.echo(visible(f"  {heading}: {_largest(step.chosen.terms)}"))
     last, score = explanation.last_transition, explanation.score
-    click.echo("\n" + LEGEND.format(own=own, meaning=meaning, last=last, score=score))
+    flattened = f" on the scores divided by {temperature:g}" * (temperature != 1)
+    click.echo(
+        "\n" + LEGEND.format(own=own, meaning=meaning, last=last, score=score, flattened=flattened)
+    )
 
 
 def _largest(terms: list["Term"]) -> str:

@@ -1,6 +1,7 @@
 """`tagger info`: describe a model, or show an HMM's counts."""
 
 import json
+import re
 import textwrap
 from typing import TYPE_CHECKING
 
@@ -57,7 +58,9 @@ def info(
     tables = {}
     if transitions is not None:
         is_one = any(transitions in model.tags(name) for name in model.tagsets)
-        history = [transitions] if is_one else transitions.split(maxsplit=1) or [""]
+        history = (
+            [transitions] if is_one else re.split(r"(?<=\S),? +", transitions.strip(), maxsplit=1)
+        )
         tables["transitions"] = tagger.transitions(model, *history)
     if emissions is not None:
         tables["emissions"] = tagger.emissions(model, emissions)

@@ -94,6 +94,8 @@ def emissions(model: Model, name: str, most: int | None = 50) -> Workings:
         for place in (np.searchsorted(tables.word_bounds, cells, side="right") - 1).tolist():
             rows += _emitted(hmm, hmm.vocabulary.words[place], state)
     formula = "(count + the spelling's pseudo-count + any from its other case) / count(tag)"
+    if hmm.backoff.largest_loan and name.istitle():
+        formula += ". This is inside a sentence: at its start, the word in lower case adds counts."
     if hmm.options.smoothing == "laplace":
         formula = "(count + alpha) / (count(tag) + alpha × known words)"
     return Workings(list(dict.fromkeys(rows)), f"P(word | tag) = {formula}")

@@ -1,7 +1,10 @@
 """Models by language: each is trained from a pinned treebank on first use, and cached."""
 
+import re
+from pathlib import Path
+
 from tagger import models
-from tagger.errors import OptionError
+from tagger.errors import ModelError, OptionError
 from tagger.files import PathLike
 
 
@@ -12,6 +15,11 @@ def load(path: PathLike | None = None, *, language: str | None = None) -> models
     the treebank and trains on it, and says so through the logger `tagger.languages`.
     """
     if language is None:
+        if isinstance(path, str) and re.fullmatch("[a-z]{2,3}", path) and not Path(path).exists():
+            raise ModelError(
+                f"{path}: there is no such model file. If this is a language's code, "
+                f'give it as --language {path}, or in Python as language="{path}".'
+            )
         return models.load(path)
     if path is not None:
         raise OptionError(f"both a model ({path}) and a language ({language}) are named. Give one.")

@@ -15,7 +15,7 @@ from pathlib import Path
 from tagger import models
 from tagger.errors import CorpusNotFoundError, InputError, ModelError
 from tagger.files import PathLike, write_atomically
-from tagger.languages.catalogue import Treebank, look_up
+from tagger.languages.catalogue import Treebank, look_up, treebanks
 from tagger.languages.downloads import download, treebank_url
 from tagger.storage.container import FORMAT
 from tagger.version import __version__
@@ -127,9 +127,14 @@ def _fetched(treebank: Treebank, file: str) -> bytes:
 
 def _copied(treebank: Treebank, path: Path) -> bytes:
     if not path.is_file():
+        names = {other.name for other in path.parent.glob("*.conllu")}
+        codes = [other.code for other in treebanks().values() if names.intersection(other.files)]
+        remedy = "`tagger languages` lists the codes of other treebanks"
+        if codes and codes != [treebank.code]:
+            remedy = f"for the treebank in this folder, give the code {codes[0]}"
         raise CorpusNotFoundError(
             f"{path}: there is no such file. The code {treebank.code} needs a copy of "
-            f"{treebank.repository}; `tagger languages` lists the codes of other treebanks."
+            f"{treebank.repository}; {remedy}."
         )
     # On Windows, git and editors change a file in these two ways.
     data = path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")

@@ -56,6 +56,7 @@ def test_the_command_prints_and_draws_them(sample_model_file, sample_model, tmp_
         return result.stdout
 
     assert tagger.transitions(sample_model, "DT", "NN")[0].sum in info("--transitions", "DT NN")
+    assert info("--transitions", "DT, NN") == info("--transitions", "DT NN")
     rows = json.loads(info("--emissions", "the", "--json"))["emissions"]
     assert rows == [row._asdict() for row in tagger.emissions(sample_model, "the")]
     info("-o", str(tmp_path / "matrix.svg"))

@@ -193,6 +193,15 @@ def test_another_treebank_or_release_is_not_taken_for_the_pinned_one(toy, copy, 
     assert not kept(toy)
 
 
+def test_a_copy_of_another_listed_treebank_names_its_code(toy, copy):
+    assert "give the code xx" in run("languages", "get", "fr", "--from", copy).stderr
+
+
+def test_a_code_in_the_place_of_a_model_names_the_option():
+    with pytest.raises(tagger.ModelError, match="--language fr"):
+        tagger.load("fr")
+
+
 def test_a_cache_that_cannot_be_written_names_the_setting(copy, monkeypatch):
     monkeypatch.setenv("TAGGER_CACHE", str(copy / FILES[0]))
     with pytest.raises(tagger.InputError, match="Set TAGGER_CACHE"):

@@ -19,6 +19,7 @@ LIGHT = (
     "tagger.morphology._lemmas",
     "tagger.morphology._memo",
     "tagger.morphology._spelling",
+    "tagger.text.capitals",
     "tagger.text.layout",
     "tagger.text.quotes",
     "tagger.text.sentences",

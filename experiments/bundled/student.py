@@ -21,7 +21,7 @@ from tagger.features.reading import Lesson
 from tagger.features.vocabulary import Rules, Vocabulary
 from tagger.features.words import NAMES
 from tagger.morphology import FeaturePredictor, Lemmatizer
-from tagger.text import Tokenizer, respell
+from tagger.text import Conventions, Tokenizer, respell
 
 # All chosen on the dev splits of EWT and GUM.
 OPTIONS = Options(epochs=5)
@@ -93,9 +93,10 @@ def train(treebank: Sequence[Document], texts: Mapping[str, list[Sentence]]) -> 
     )
     credits = ", ".join(source.credit() for name in texts for source in TEXTS[name].sources)
     notes = NOTES.format(sources=credits, wordnet=packages.wordnet_licence())
+    conventions = Conventions.learn(Counter(word.text for words in gold + silver for word in words))
     return tagger.Tagger(
         {"method": "crf", "options": OPTIONS._asdict(), "corpora": corpora, "notes": notes},
-        Tokenizer.train(Counter(word.text for words in gold + silver for word in words)),
+        Tokenizer(conventions._replace(recases=False)),  # it learns from text in capitals
         _scorer(gold + silver + made, repeats, generator),
         _feature_predictor(treebank, gold, silver, generator),
         lemmatizer,

@@ -81,6 +81,6 @@ class CRFScorer:
     @classmethod
     def load(cls, part: Part, labels: Labels) -> Self:
         part.expect("CRF", 1)
-        vocabulary = Vocabulary.load(part)
+        vocabulary = Vocabulary.load(part, len(labels))
         parameters = Parameters.load(part, len(vocabulary.keys), len(labels))
         return cls(labels, vocabulary, parameters, Options(**part.fields["options"]))

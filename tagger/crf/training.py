@@ -160,7 +160,8 @@ def untrained(words: WordCounts, labels: Labels, design: Design) -> Learnt:
     traits = NO_TRAITS
     if design.rules.features > TRAITS:
         traits = traits_of(words, labels, CLASS_COUNT, design.clusters)
-    vocabulary = Vocabulary.of(words.keys, classes, words.words, design.rules, traits)
+    rules = design.rules._replace(mark_states=words.mark_states())
+    vocabulary = Vocabulary.of(words.keys, classes, words.words, rules, traits)
     return Learnt(labels, vocabulary, parameters)
 
 

@@ -102,7 +102,9 @@ class TypeCache:
     def add(self, key: Key, text: str, opens: cython.bint, allowed: Any, store: Store) -> int:
         """Keep a new word type, and return its number."""
         word = cython.declare(Word)
-        self.describer.describe(self.describer.spelling(text), opens, cython.address(word))
+        spelling: str = self.describer.spelling(text)
+        self.describer.describe(spelling, opens, cython.address(word))
+        allowed = allowed or self.describer.only_states(spelling, cython.address(word))
         return store.keep(key, self.record(cython.address(word), allowed, store))
 
 

@@ -60,6 +60,12 @@ class WordCounts(NamedTuple):
         """(words,): how often each word occurs."""
         return np.add.reduceat(self.counts, self.bounds[:-1])
 
+    def mark_states(self) -> tuple[int, ...]:
+        """The states that are mostly given to marks."""
+        is_mark = np.fromiter(map(word_features.is_mark, self.words), bool)[self.owners()]
+        of_marks = np.bincount(self.states, self.counts * is_mark)
+        return tuple(np.flatnonzero(2 * of_marks > np.bincount(self.states, self.counts)).tolist())
+
     def classes(self, labels: Labels, shares: tuple[float, ...], frequent: int) -> Indices:
         """Class each word by its usual tag, and by the runners-up that reach `shares`."""
         _, tags = np.unique(labels.column(None), return_inverse=True)
@@ -94,6 +100,8 @@ class Rules(NamedTuple):
     """Longer words all have the same length feature."""
     spellings: Mapping[str, str] = {}
     """What a mark is looked up as, in place of its normalized spelling."""
+    mark_states: Sequence[int] = ()
+    """A new mark gets one of these, if there are any. Rare words teach little about marks."""
 
 
 class Vocabulary:
@@ -137,14 +145,14 @@ class Vocabulary:
 
     def knows(self, word: str) -> bool:
         """Whether the word was in the training data."""
-        find = self.describer.find
-        if find(self.rules.spellings.get(word) or normalize(word)) >= 0:
+        has = self.describer.has
+        if has(self.rules.spellings.get(word) or normalize(word)):
             return True
-        spelling = respell(word)
+        spelling = respell(word, has)
         if word.startswith("&") and spelling in ('"', "'"):  # it has yet to get its direction
             return False
         marks = DIRECTIONS.get('"' if spelling == "'" else spelling, ())
-        return any(find(known) >= 0 for known in (spelling, *marks))
+        return any(map(has, (spelling, *marks)))
 
     def saved(self) -> Part:
         """What to add to a scorer's part."""
@@ -157,12 +165,14 @@ class Vocabulary:
         return Part({"words": self.rules._asdict()}, arrays)
 
     @classmethod
-    def load(cls, part: Part) -> Self:
+    def load(cls, part: Part, size: int) -> Self:
         rules = Rules(**part.fields["words"])
         require(0 < rules.features <= len(word_features.NAMES), "unknown features")
         require(0 <= rules.longest_ending <= 6 and rules.shortest_stem >= 0, "bad stem limits")
         others = *rules.stand_ins.values(), *rules.spellings.values()
         require(all(type(word) is str for word in others), "bad stand-ins")
+        marks = list(rules.mark_states)
+        require(marks == [state for state in range(size) if state in marks], "bad mark states")
         keys = part.array("word_keys", np.uint64, None)
         require(len(keys) and (keys[1:] > keys[:-1]).all(), "word_keys is out of order")
         spellings = part.array("word_spellings", np.uint8, None)

@@ -29,9 +29,11 @@ cdef class Describer:
     cdef const int[::1] classes
     cdef const unsigned short[:, ::1] traits
     cdef dict stand_ins, spellings
+    cdef object mark_states
     cdef int count, longest_ending, shortest_stem, longest_length
     cpdef int find(self, str spelling)
     cpdef str spelling(self, str word)
     cdef void describe(self, str spelling, bint opens, Word* word) noexcept
+    cdef object only_states(self, str spelling, Word* word)
     cdef Key class_at(self, int place) noexcept
     cdef Traits traits_at(self, int place) noexcept

@@ -108,13 +108,16 @@ class Describer:
     def __init__(self, keys: Any, classes: Any, traits: Any, rules: Any) -> None:
         self.known, self.classes, self.traits = KeyTable(keys), classes, traits
         self.count, self.stand_ins = rules.features, dict(rules.stand_ins)
-        self.spellings = dict(rules.spellings)
+        self.spellings, self.mark_states = dict(rules.spellings), tuple(rules.mark_states) or None
         self.longest_ending, self.shortest_stem = rules.longest_ending, rules.shortest_stem
         self.longest_length = rules.longest_length
 
     def find(self, spelling: str) -> int:
         """The place of a spelling among the known words, or -1."""
         return self.known.find(lasting_key(spelling))
+
+    def has(self, spelling: str) -> bool:
+        return self.find(spelling) >= 0
 
     def spelling(self, word: str) -> str:
         """What a word is looked up as: normalized, and if that is unknown, plainer still."""
@@ -123,11 +126,15 @@ class Describer:
         spelling: str = self.spellings.get(word) or normalize(word)
         if self.find(spelling) >= 0:
             return spelling
-        spelling = respell(word)
+        spelling = respell(word, self.has)
         stand_in = self.stand_ins.get(spelling)
         if stand_in is not None and self.find(spelling) < 0 <= self.find(stand_in):
             return stand_in
         return spelling
+
+    def only_states(self, spelling: str, word: cython.pointer[Word]) -> Any:
+        """The states that a new mark is limited to, or None for any other word."""
+        return self.mark_states if word.place < 0 and is_mark(spelling) else None
 
     def describe_all(self, spellings: list[str], opens: list[bool]) -> Any:
         """Return a `Word` in each row of an array, whose first columns are thus the features."""
@@ -206,6 +213,16 @@ class Describer:
         features[CLUSTER] = caseless.cluster or mix(_SEED, features[GROUP])
         for at in range(FORM + 1, FEATURES):
             features[at] = mix(_SALTS[at], features[at]) if features[at] and at < self.count else 0
+
+
+@cython.ccall
+def is_mark(word: str) -> cython.bint:
+    """Whether a word has no letter and no digit."""
+    character: cython.Py_UCS4
+    for character in word:
+        if character.isalnum():
+            return False
+    return len(word) > 0
 
 
 @cython.cfunc

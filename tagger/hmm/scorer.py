@@ -10,7 +10,7 @@ from tagger.errors import InputError
 from tagger.features.cache import openings
 from tagger.features.reading import Lesson
 from tagger.features.terms import Term, feature_name
-from tagger.features.vocabulary import Vocabulary
+from tagger.features.vocabulary import Rules, Vocabulary
 from tagger.features.words import NAMES, SPELLING
 from tagger.hmm import smoothing
 from tagger.hmm.counts import Counts, Tables, word_counts
@@ -117,7 +117,9 @@ class HMMScorer:
         labels, states = Labels.learn(counts.tags(), tagset or counts.tagset)
         words = word_counts(counts.emissions, states)
         tables = Tables.of(counts, words, states)
-        vocabulary = Vocabulary.of(words.keys, words.classes(labels, (), frequent=1), words.words)
+        rules = Rules(mark_states=words.mark_states() if options.unknown == "model" else ())
+        classes = words.classes(labels, (), frequent=1)
+        vocabulary = Vocabulary.of(words.keys, classes, words.words, rules)
         if options.unknown == "model":
             first_words = word_counts(counts.openings, states)
             rare = RareWords.of(words, first_words, vocabulary, len(labels))
@@ -178,7 +180,7 @@ class HMMScorer:
     @classmethod
     def load(cls, part: Part, labels: Labels) -> Self:
         part.expect("HMM", 1)
-        vocabulary, backoff = Vocabulary.load(part), Backoff(**part.fields["backoff"])
+        vocabulary, backoff = Vocabulary.load(part, len(labels)), Backoff(**part.fields["backoff"])
         shares = backoff.least_share, backoff.least_seen_share, backoff.narrowing
         require(all(1e-9 < share < 0.99 for share in shares), "a share is out of range")
         require(all(0 <= value < 1e9 for value in backoff), "a constant is out of range")

@@ -81,6 +81,7 @@ def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
         spans = document.starts[places], document.ends[places]
     scored = directed(words, offsets, spans, model.knows)
     transitions, trellis = model.scorer.transitions, model.trellis(scored, offsets)
+    scored = model.recased(scored, offsets)
     paths = lattice.viterbi(transitions, trellis)
     chances = lattice.posteriors(transitions, trellis, temperature=model.temperature).cells
     *_, states, scores = trellis.arrays()

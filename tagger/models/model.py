@@ -23,6 +23,7 @@ from tagger.models.restrictions import Restrictions, Tags
 from tagger.models.tokens import Token, tokens
 from tagger.storage import container
 from tagger.text import Tokenizer
+from tagger.text.capitals import recased
 from tagger.text.quotes import directed
 
 if TYPE_CHECKING:
@@ -230,7 +231,14 @@ class Tagger:
         words = directed(words, offsets, spans, self.scorer.knows)
         if self.lexicon:
             allowed = restrictions.listed(words, self.lexicon) | (allowed or {})
-        return self.scorer.trellis(words, offsets, allowed or None)
+        return self.scorer.trellis(self.recased(words, offsets), offsets, allowed or None)
+
+    def recased(self, words: list[str], offsets: list[int]) -> list[str]:
+        """The words, with any sentence in capitals in the case that it is looked up in."""
+        conventions = self.tokenizer.conventions
+        if not conventions.recases:
+            return words
+        return recased(words, offsets, self.scorer.knows, conventions.dotless_i)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
         """Return this model with the words of `lexicon` restricted to the tags given there."""
@@ -304,12 +312,13 @@ class Tagger:
                 "Train one on a CoNLL-U corpus that fills that column."
             )
         columns = dict(document.columns)
-        document = document._replace(columns=columns)
+        words = self.recased(document.words, document.offsets.tolist())
+        seen = document._replace(words=words, columns=columns)
         if self.features and "feats" not in columns and ("feats" in wanted or "lemma" in wanted):
-            columns["feats"] = self.features.predict(document)
+            columns["feats"] = self.features.predict(seen)
         if self.lemmatizer and "lemma" in wanted:
-            columns["lemma"] = self.lemmatizer.predict(document)
-        return document
+            columns["lemma"] = self.lemmatizer.predict(seen)
+        return document._replace(columns=columns)
 
     def _tokens(
         self, document: Document, first_sentences: list[int], shifts: list[int]

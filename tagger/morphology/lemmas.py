@@ -18,12 +18,12 @@ from tagger.morphology.words import (
     TAG_COLUMNS,
     checked_columns,
     is_wordlike,
-    plain,
     spelling,
     tag_columns,
 )
 from tagger.storage.part import Part, require
-from tagger.text import normalize
+from tagger.text import normalize, respell
+from tagger.text.capitals import has_dotless_i
 
 VERSION = 1
 RECORD_BYTES = 110
@@ -121,12 +121,18 @@ class Lemmatizer:
         """Its tables are built only if lemmas are asked for."""
         return Ranker(self._weights, self._dictionary, self._edits)
 
+    @cached_property
+    def _has_dotless_i(self) -> bool:
+        return has_dotless_i(dict.fromkeys(self._dictionary.lemmas, 1))
+
     def _record(self, word: str, tag: str, fine: str, feats: str) -> str | Homograph:
         spelt = word
         if not (word.isascii() and word.isalnum()):
-            spelt, plainer = spelling(word), plain(word)
+            spelt, plainer = spelling(word), respell(word, self._ranker.knows)
             if plainer != spelt and not self._ranker.knows(spelt):
                 is_new_word = plainer != normalize(word) and is_wordlike(plainer)
                 spelt = plainer if is_new_word or self._ranker.knows(plainer) else spelt
+        if spelt[:1] == "I" and spelt[1:].islower() and tag != "PROPN" and self._has_dotless_i:
+            spelt = "ı" + spelt[1:]
         homograph = self._homographs.get((spelt, tag, fine, feats))
         return homograph or self._ranker.lemma(spelt, tag, fine, feats).strip() or EMPTY

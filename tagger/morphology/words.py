@@ -15,7 +15,7 @@ _JOINERS = re.compile("([\u200c\u200d])")
 
 def plain(word: str) -> str:
     """A word's plainest spelling."""
-    return word if word.isascii() and word.isalnum() else respell(normalize(word))
+    return word if word.isascii() and word.isalnum() else respell(word)
 
 
 def spelling(word: str) -> str:

@@ -43,6 +43,8 @@ _VARIANTS = {
     "\u200d": "\u200d",
 }
 STAND_INS = {variant: kind for kind, variants in _VARIANTS.items() for variant in variants}
+HEBREW_MARKS = {"\u05f3": "'", "\u05f4": '"'}
+"""Geresh and gershayim. They are not `STAND_INS`, on which saved models' spellings depend."""
 
 _UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA")
 _CATEGORIES = {
@@ -63,6 +65,8 @@ def stand_in(character: str) -> str:
         return character
     if character in STAND_INS:
         return STAND_INS[character]
+    if character in HEBREW_MARKS:
+        return HEBREW_MARKS[character]
     name = unicodedata.name(character, "")
     if name.startswith(("EMOJI MODIFIER", "TAG ", "CANCEL TAG")):
         return "\u0301"

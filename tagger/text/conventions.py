@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
+from tagger.text.capitals import has_dotless_i, is_mostly_small
 from tagger.text.spelling import respell
 
 Words = frozenset[str]
@@ -21,7 +22,7 @@ MAX_SHORT_WORDS = 8000  # a rarer word of up to `SHORT` letters may be an abbrev
 SHORT = 5
 NAME_SHARE = 0.2  # of a word's uses in small letters, for it to count with a capital too
 
-ADDED_LATER = frozenset(["linking", "lettered", "own", "words"])
+ADDED_LATER = frozenset(["linking", "lettered", "own", "words", "recases", "dotless_i"])
 """The fields that a model of format 1 lacks."""
 
 
@@ -75,6 +76,9 @@ class Conventions(NamedTuple):
     """A user's own abbreviations, which end a sentence only if one of the `openers` follows."""
     words: str = ""
     """Common English words and names, between spaces: one string loads faster than a list."""
+    recases: bool = False
+    """Whether a sentence in capitals is looked up in its usual case."""
+    dotless_i: bool = False
 
     @property
     def is_english(self) -> bool:
@@ -125,6 +129,8 @@ class Conventions(NamedTuple):
             dotted_ordinals=not is_english and ordinals > ORDINAL_SHARE * counts.total(),
             lowercase_openers=is_english,
             words=_learn_words(word_counts) if is_english else "",
+            recases=is_mostly_small(word_counts),
+            dotless_i=has_dotless_i(word_counts),
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
-from tagger.text.characters import STAND_INS, stand_in
+from tagger.text.characters import HEBREW_MARKS, STAND_INS, stand_in
 
 _PENN_BRACKETS = {
     "-LRB-": "(",
@@ -24,6 +25,7 @@ ENTITY = r"&(?:amp;){0,2}(?:[A-Za-z][A-Za-z\d]{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,
 
 # NFKC would take these apart: the Thai and Lao vowel am, and signs that are not read as letters.
 _KEPT = "\u0e33\u0eb3™℠"
+_LOOK_ALIKES = str.maketrans({"⁄": "/", **HEBREW_MARKS})
 
 
 def normalize(word: str) -> str:
@@ -37,8 +39,20 @@ def normalize(word: str) -> str:
     return unicodedata.normalize("NFC", plain or word)
 
 
-def respell(word: str) -> str:
-    """A plainer spelling, for a word whose normal one is not known. Most words have no other."""
+def respell(word: str, knows: Callable[[str], bool] | None = None) -> str:
+    """A plainer spelling, for a word whose normal one is not known. Most words have no other.
+
+    A hyphen at a line's end is dropped, unless only the word with that hyphen is known.
+    """
+    plainest = _plainest(word)
+    if knows and "\n" in word and not knows(plainest):
+        compound = _plainest(re.sub(r"(?<=[-‐])\s+", "", word))
+        if knows(compound) or knows(compound.lower()):
+            return compound
+    return plainest
+
+
+def _plainest(word: str) -> str:
     if word.isalnum() and unicodedata.is_normalized("NFKC", word) and _APOSTROPHE not in word:
         return word
     plain = re.sub(ENTITY, lambda match: unescape(match[0]), word) if "&" in word else word
@@ -81,7 +95,7 @@ def _unwrapped(word: str) -> str:
 def _compatible(character: str) -> str:
     if character in _KEPT:
         return character
-    return unicodedata.normalize("NFKC", character).replace("⁄", "/")
+    return unicodedata.normalize("NFKC", character).translate(_LOOK_ALIKES)
 
 
 @lru_cache(maxsize=4096)

@@ -91,7 +91,7 @@ def test_json_round_trip(english):
 def test_an_older_english_record_gets_the_newer_lists(english):
     record = english.conventions.to_json()
     older = {name: value for name, value in record.items() if name not in ADDED_LATER}
-    assert Conventions.from_json(older) == english.conventions._replace(words="")
+    assert Conventions.from_json(older) == english.conventions._replace(words="", recases=False)
     assert not Conventions.from_json(older | {"lowercase_openers": False}).linking
 
 

@@ -5,6 +5,7 @@
     a speech tag     “快走！”他喊道。    short, unspaced, after a sentence that is all quotation
 
 Each is dropped if the treebank speaks against it. They correct the rules before the judges do.
+No sentence ends after the few titles that most languages have borrowed.
 """
 
 from collections.abc import Sequence
@@ -31,6 +32,7 @@ LONGEST_SPEECH_TAG = 12  # letters
 HUNCHES = ("clipped", "ordinal", "speech_tag")
 (_STOP,) = Numbers.of_keys(".").numbers
 _ORDINALS = Numbers.of_keys("0", "00", "000", "0.0", "0.00", "00.0", "00.00")
+_TITLES = Numbers.of_keys("Dr", "Mr", "Mrs", "Prof")
 _CLOSING_QUOTES = Numbers.of_keys(*'"」』')
 _VOWELS = Numbers.of_keys(*"aeiouyıæøаеиоуыэюяіαεηιουω")
 _LETTERS, _CASED, _CAPITALS, _NOT_CAPITALS, _OPENING = map(
@@ -55,6 +57,9 @@ class Hunches(NamedTuple):
         for name, places in self._find(text).items():
             if name in self.allowed and len(places):
                 text.continue_at(places, self.allowed[name])
+        if len(titled := _after_titles(text)):
+            text.continue_at(titled[text.sentences[titled]], self.allowed.get("clipped", True))
+            text.free_sentences[titled] = False
 
     def _find(self, text: Text) -> dict[str, Positions]:
         """For each hunch, the atoms at which it says that no sentence begins."""
@@ -166,6 +171,12 @@ def _after_stops(text: Text) -> Positions:
     is_spaced = (text.rows["space"][stops] == 0) & (text.rows["space"][stops + 1] == 1)
     places: Positions = 1 + stops[is_spaced & (text.flags[stops] & (BEGINS | APART) == 0)]
     return places
+
+
+def _after_titles(text: Text) -> Positions:
+    places = _after_stops(text)
+    words = text.rows_at(places - 2)
+    return places.compress(_TITLES.has(words["key"]) & (words["shape"] == ord("A")))
 
 
 def _whole_endings(texts: Sequence[Text]) -> Numbers:

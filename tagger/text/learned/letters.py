@@ -19,6 +19,7 @@ from cython.cimports.tagger.hashing import Key, lasting_key
 from cython.cimports.tagger.text.learned.letters import Letter, Spelling
 from numpy.typing import NDArray
 
+from tagger.text.characters import HEBREW_MARKS
 from tagger.text.spelling import normalize
 from tagger.text.tokens import sketch
 
@@ -91,5 +92,6 @@ def _plain(character: str) -> str:
         return " "
     if unicodedata.category(character) == "Cf":
         return ""
-    # The small letter of İ is an i with a second dot.
-    return unicodedata.normalize("NFKD", normalize(character).casefold()).replace("i\u0307", "i")
+    plain = normalize(HEBREW_MARKS.get(character, character)).casefold()
+    # A dot above is ignored, since İ has one that its small letter lacks.
+    return unicodedata.normalize("NFKD", plain).replace("\u0307", "")

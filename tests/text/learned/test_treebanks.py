@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import tagger
+from tagger.text import respell
 
 LINES = (Path(__file__).parents[2] / "real-text-cases.jsonl").read_text(encoding="utf-8")
 CASES = [case for case in map(json.loads, LINES.splitlines()) if "model" in case]
@@ -31,6 +32,8 @@ def test_faults_reported_against_other_tools(treebank, sentences_of, case):
         ("de_gsd", "Vom 1.1. bis zum 31.12. ist es zu."),
         ("de_gsd", "Er wurde 102. |Dann starb er."),
         ("de_gsd", "Es kostet neun Euro inkl. Steuern."),
+        ("de_gsd", "Wir trafen Prof. Meier. |Er war nett."),
+        ("tr_imst", "Prof. Dr. Ayşe Kaya geldi."),
         ("zh_gsdsimp", "「真的吗？」他笑着说，然后走了。"),
         ("zh_gsdsimp", "他说：“走吧！”|我们就走了。"),
         ("zh_gsdsimp", "“你好。”|“再见。”"),
@@ -63,3 +66,15 @@ def test_floors(need_data, name, splits, words, sentences):
     raw = tagger.evaluate(model, test, tagset="upos", raw=True).raw
     assert raw.words.f1 > words
     assert raw.sentences.f1 > sentences
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "plain"),
+    [
+        ("he_htb", "ד״ר כהן גר בארה״ב.", 'ד"ר כהן גר בארה"ב.'),
+        ("tr_imst", "I\u0307yiyim.", "İyiyim."),
+    ],
+)
+def test_how_a_mark_is_typed_does_not_change_the_cuts(treebank, name, typed, plain):
+    words = treebank(name).split(typed).words
+    assert list(map(respell, words)) == treebank(name).split(plain).words

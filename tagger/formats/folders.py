@@ -20,6 +20,8 @@ _SPLIT = re.compile(rf"(?<![a-z]){_SPLIT_WORD.pattern}(?:set|data)?(?![a-z])")
 _JOINED_SPLITS = re.compile(r"train(ing)?([-_+& ]|and)+(dev|val|test)")
 _JOINED = "train and more"
 _FOLD = re.compile(r"(?<![a-z])(?:fold|cv)[-_ ]?(\d+)")
+_SMALL_NUMBER = re.compile(r"(?<!\d)\d\d?(?!\d)")  # no year, nor train-00000-of-00002
+_SHARD = re.compile(r"part|shard|chunk|\d[-_]?of[-_]?\d")
 _CHANCE_SHARE = 0.25  # fewer names than this, such as "test drive" among stories, are no splits
 _LITTER = re.compile(
     r"(\.|~\$|__macosx).*|not-to-release|thumbs\.db|desktop\.ini|#.*#"
@@ -87,9 +89,10 @@ def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
 
     # An extra file does not undo real splits, but it may be the other half of a lone one.
     others = splits.pop(None, [])
-    if others and not ("train" in splits and len(splits) > 1):
+    is_paired = "train" in splits and len(splits) > 1
+    if others and not (is_paired and (twins or len(others) <= len(files) / 2 or _bare(relative))):
         is_chance = len(files) - len(others) < _CHANCE_SHARE * len(files)
-        if is_chance or not (split or "train" in splits):
+        if not is_paired and (is_chance or not (split or "train" in splits)):
             return files, False
         kind, (named, *_) = splits.popitem()
         raise InputError(
@@ -107,10 +110,13 @@ def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
     folds = {
         fold for path in chosen for fold in _FOLD.findall(str(path.relative_to(folder)).lower())
     }
-    if len(folds) > 1 and "train" in splits:
+    numbered = set() if folds else _numbered_folds(folder, splits)
+    if len(folds or numbered) > 1 and "train" in splits:
         raise InputError(
-            f"{folder}: it holds {len(folds)} folds, and the test data of one is training data "
-            f"in another. Name one fold's folder or file, as in {chosen[0]}."
+            f"{folder}: it holds {len(folds or numbered)} folds, and the test data of one is "
+            f"training data in another. Name one fold's folder or file, as in {chosen[0]}."
+            + " If they are not folds, move them into folders named train and test."
+            * bool(numbered)
         )
     return chosen, True
 
@@ -195,6 +201,30 @@ def _twins(paths: list[Path]) -> dict[Path, str | None]:
             alike.setdefault((name[: word.start()], name[word.end() :]), {})[path] = word.lastgroup
     groups = [group for group in alike.values() if {"train"} < set(group.values())]
     return {path: split for group in groups for path, split in group.items()}
+
+
+def _bare(paths: list[Path]) -> bool:
+    """Whether a file or a folder is named for a split and nothing else, which is no chance."""
+    names = (part.lower().partition(".")[0] for path in paths for part in path.parts)
+    return any(map(_SPLIT.fullmatch, names))
+
+
+def _numbered_folds(folder: Path, splits: dict[str | None, list[Path]]) -> set[tuple[str, ...]]:
+    """The numbers that training and held-out files both have, as train_0 and test_0 do."""
+    numbers = {
+        split: {_numbers_in(path.relative_to(folder)) for path in paths} - {()}
+        for split, paths in splits.items()
+    }
+    train = numbers.pop("train", set())
+    return train if train in numbers.values() else set()
+
+
+def _numbers_in(path: Path) -> tuple[str, ...]:
+    """Those that may count folds. Inside a split's folder, as in train/1.txt, they count texts."""
+    name = path.as_posix().lower()
+    if word := _SPLIT_WORD.search(name):
+        name = name[: word.end()] + name[word.end() :].partition("/")[0]
+    return () if _SHARD.search(name) else tuple(_SMALL_NUMBER.findall(name))
 
 
 def _is_universal(path: Path) -> bool:

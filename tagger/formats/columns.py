@@ -2,18 +2,17 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile
 
 from tagger.document import EMPTY
-from tagger.formats import cells, markup
+from tagger.formats import breaks, cells, markup
 from tagger.formats.cells import Row
-from tagger.formats.layout import DOCUMENT_START, SENTENCE_TAG, Layout, is_comment, markup_of
+from tagger.formats.layout import DOCUMENT_START, NO_TAG, Layout, is_comment, markup_of
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
 from tagger.sentences.excerpt import Heading
 from tagger.sentences.gathering import PLAIN_TAGS, Entry
 
-_CLOSERS = {"''", "”", "’", ")", "]", "-RRB-"}
 _REMARK = re.compile(r"# (\S+ = |.*\b[a-z]{3})")  # and not the word # with its tags
 # A lone quote at either end would be a word, a tag or a lemma.
 _QUOTED_TAB = re.compile(r'"(?<![^\t\n]")[^"\t\n]+\t[^"\n]*"(?<!\t")(?=\t)')
@@ -39,17 +38,21 @@ def rows(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Row]:
 
 def read(table: Iterable[Row], source: str, layout: Layout, separator: str) -> Iterator[Entry]:
     """Yield the sentences."""
-    word, tag, names = layout.word, layout.tag, layout.heading
+    word, tag, names, width = layout.word, layout.tag, layout.heading, layout.width
     # Only tabs are never in a word. With other separators, more cells mean that one was cut.
-    fewest = layout.width if separator == " " else max(word, tag) + 1
-    most = sys.maxsize if separator == "\t" else layout.width
-    starts_sentence = _breaks(layout)
+    fewest = width if separator == " " else max(word, tag) + 1
+    most = sys.maxsize if separator == "\t" else width
+    if layout.position is not None:
+        table = _without_ranges(table, tag, layout.position)
+    starts_sentence = breaks.sentence_starts(layout)
     held: list[list[str]] = []
     lines: list[int] = []
     heading = Heading(source)
     for number, row in dropwhile(lambda numbered: numbered[0] < layout.first_line, table):
-        is_token = fewest <= len(row) <= most and row[word] and row[tag] and row != names
-        if is_token and row[0] != DOCUMENT_START:
+        fits = fewest <= len(row) <= most
+        if fits and row[word] and row[tag] and row != names and row[0] != DOCUMENT_START:
+            if starts_sentence and len(row) < width:
+                row.extend([""] * (width - len(row)))
             if starts_sentence and starts_sentence(held, row) and held:
                 yield _entry(held, lines, heading, layout)
                 held, lines, heading = [], [], Heading(source, document=heading.document)
@@ -62,7 +65,7 @@ def read(table: Iterable[Row], source: str, layout: Layout, separator: str) -> I
         if element and not markup.names_in(element) & markup.BLOCKS:
             continue
         if not (is_blank or element or _is_passed_over(row, layout, is_inside=bool(held))):
-            raise malformed(source, number, _misfit(row, layout, separator))
+            raise malformed(source, number, _misfit(row, layout, separator, fits))
         if held:
             yield _entry(held, lines, heading, layout)
             held, lines, heading = [], [], Heading(source, document=heading.document)
@@ -70,6 +73,14 @@ def read(table: Iterable[Row], source: str, layout: Layout, separator: str) -> I
             heading = _after(row[0], number, heading)
     if held:
         yield _entry(held, lines, heading, layout)
+
+
+def _without_ranges(table: Iterable[Row], tag: int, position: int) -> Iterator[Row]:
+    """Pass over the untagged rows of multiword tokens, whose words follow them."""
+    for row in table:
+        is_tagged = len(row[1]) > tag and row[1][tag] not in NO_TAG
+        if is_tagged or not breaks.NO_WORD.fullmatch(_cell(row[1], position)):
+            yield row
 
 
 def _tidied(piece: Piece) -> Piece:
@@ -85,7 +96,7 @@ def _tidied(piece: Piece) -> Piece:
 
 def _is_passed_over(row: list[str], layout: Layout, is_inside: bool) -> bool:
     """Whether a row that is no token, and not blank or markup, is still no fault."""
-    is_empty_record = layout.has_guards and not _cell(row, layout.word)
+    is_empty_record = layout.has_guards and not (_cell(row, layout.word) or _cell(row, layout.tag))
     is_remark = not is_inside and is_comment(row)
     return (
         row == layout.heading or row[0].startswith(DOCUMENT_START) or is_empty_record or is_remark
@@ -99,40 +110,6 @@ def _after(mark: str, line: int, heading: Heading) -> Heading:
         name = _IDENTIFIER.search(mark)
         heading = heading._replace(document=name[1] if name else f"{heading.file}:{line}")
     return heading._replace(starts_paragraph=True) if names - markup.SENTENCES else heading
-
-
-def _breaks(layout: Layout) -> Callable[[list[list[str]], list[str]], bool] | None:
-    """What tells, from the rows before it, that a row starts a sentence with no blank line."""
-    if layout.sentence is None and layout.number is None and not layout.ends_at_tag:
-        return None
-    key: list[str] = []
-
-    def starts_sentence(held: list[list[str]], row: list[str]) -> bool:
-        nonlocal key
-        if held and _cell(row, layout.document) not in ("", _cell(held[0], layout.document)):
-            key = []
-        if layout.sentence and any(row[layout.sentence][-1:]) and row[layout.sentence] != key:
-            key = row[layout.sentence]
-            return True
-        return bool(held) and _follows_end(held, row, layout)
-
-    return starts_sentence
-
-
-def _follows_end(held: list[list[str]], row: list[str], layout: Layout) -> bool:
-    """Whether a row starts a sentence, in a file without blank lines."""
-    if layout.number is not None:
-        before, after = held[-1][layout.number], row[layout.number]
-        return before.isdecimal() and after.isdecimal() and int(after) <= int(before)
-    if not layout.ends_at_tag or row[layout.tag] == SENTENCE_TAG:
-        return False
-    # Closing quotes and brackets belong to the sentence that their stop ends.
-    closers = _CLOSERS | {'"'}
-    last = next((one for one in reversed(held) if one[layout.word] not in closers), held[-1])
-    if last[layout.tag] != SENTENCE_TAG or row[layout.word] in _CLOSERS or row[layout.tag] == "''":
-        return False
-    is_quoting = sum(one[layout.word] == '"' for one in held) % 2
-    return not (row[layout.word] == '"' and is_quoting)
 
 
 def _cell(row: list[str], index: int | None) -> str:
@@ -153,7 +130,14 @@ def _entry(held: list[list[str]], lines: list[int], heading: Heading, layout: La
     return Entry(words, columns, heading, lines=lines)
 
 
-def _misfit(row: list[str], layout: Layout, separator: str) -> str:
+def _misfit(row: list[str], layout: Layout, separator: str, fits: bool) -> str:
+    if fits:
+        fault = (
+            "tag. Fill it in, or write _"
+            if row[layout.word]
+            else "word. Fill it in, or remove the row"
+        )
+        return f"{quoted(separator.join(row))} has no {fault}."
     wanted = f"{layout.width} columns, like the rest, with a word and a tag"
     if separator == "\t":
         wanted = "a word, a tab and a tag"

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tagger.errors import InputError
 from tagger.formats import brackets, cells, columns, conllu, jsonl, markup, penn_pos, slash
-from tagger.formats.layout import Layout, find_columns, token_rows, usual_width, with_breaks
+from tagger.formats.breaks import with_breaks
+from tagger.formats.layout import Layout, find_columns, token_rows, usual_width
 from tagger.formats.streams import (
     Piece,
     name_of,
@@ -66,8 +67,9 @@ def _entries(
     is_nbest = lines[0].count("\t") == 2 and slash.RANK.search(lines[0])
     is_tabbed = not is_nbest and sum("\t" in line.strip() for line in lines) >= len(lines) / 2
     items = [item for line in lines for item in slash.items(slash.RANK.sub("", line))]
-    mark = max(_TAGGED, key=lambda mark: _share(_TAGGED[mark], items))
-    is_marked = _share(_TAGGED[mark], items) > 0.5
+    shares = {mark: _share(_TAGGED[mark], items) if mark in sample.text else 0 for mark in _TAGGED}
+    mark = max(shares, key=shares.__getitem__)
+    is_marked = shares[mark] > 0.5
     if is_tabbed:
         separators = ["\t"]
     elif is_marked and not is_nbest and _has_a_token_on_each_line(sample, lines, items):
@@ -80,7 +82,7 @@ def _entries(
                 layout = layout._replace(has_markup=True)
             return columns.read(columns.rows(pieces, source, separator), source, layout, separator)
     if is_marked:
-        return slash.read(unquoted, source, mark)
+        return slash.read(unquoted, cells.unquoted(sample), mark)
     raise sample.fault(
         max(0, sample.text.find(lines[0])),
         f"{quoted(lines[0])} has no tags that can be read. A corpus is CoNLL-U, word/TAG, "
@@ -131,7 +133,7 @@ def _has_a_token_on_each_line(sample: Piece, lines: list[str], items: list[str])
 
 
 def _share(pattern: re.Pattern[str], texts: list[str]) -> float:
-    return sum(1 for text in texts if pattern.fullmatch(text)) / max(1, len(texts))
+    return sum(map(bool, map(pattern.fullmatch, texts))) / max(1, len(texts))
 
 
 def _is_token(line: str) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+from tagger.document import EMPTY
 from tagger.formats import markup
 from tagger.formats.cells import Row
 from tagger.formats.streams import malformed, quoted
@@ -13,6 +14,10 @@ DOCUMENT_START = "-DOCSTART-"  # as in the CoNLL-2003 files
 LONGEST_SENTENCE = 1000  # words that a file may begin with, and still have breaks further on
 SENTENCE_TAG = "SENT"
 """TreeTagger writes no blank lines, and gives this tag to the stop that ends a sentence."""
+STOPS = {".", "!", "?", "。", "।", "؟"}
+MISSING = {"NA", "<NA>", "NaN", "nan", "#N/A"}
+"""What R, pandas and Excel write for a missing value."""
+NO_TAG = {"", EMPTY, *MISSING}
 
 # For each kind of column, its headings from the best to the worst.
 _HEADINGS = {
@@ -28,8 +33,8 @@ _IDENTIFIER = re.compile(r".*\d")  # 12, s12, 3.12, wsj_0001
 _FEW_ROWS = 5
 _TITLE_ROWS = 5  # that may stand above a heading
 _MANY_ROWS = 20
-_OPENS_SENTENCE = re.compile(r"[^\W\d_]|##|</?\w")  # a word, or a row that stands for a break
-_STOPS = {".", "!", "?", "。", "।", "؟"}
+_LEMMA_ROWS = 500
+_OUR_COLUMNS = {"form", "tag", "lemma", "upos", "xpos", "feats"}
 
 
 class Layout(NamedTuple):
@@ -40,12 +45,18 @@ class Layout(NamedTuple):
     tag: int = 1
     lemma: int | None = None
     document: int | None = None
-    sentence: slice | None = None
-    """A sentence begins where these cells change, unless the last of them is empty."""
+    sentence: int | None = None
+    """A sentence begins where this cell changes, unless it is empty."""
+    texts: tuple[int, ...] = ()
+    """Or where one of these does, because the sentences of each text are numbered anew."""
     number: int | None = None
     """A sentence begins where this number does not rise."""
+    position: int | None = None
+    """The word's number, which is a range such as 1-2 in the row of a multiword token."""
     ends_at_tag: bool = False
     heading: list[str] | None = None
+    names: tuple[str, ...] = ()
+    """Each column's heading, in small letters and without punctuation."""
     first_line: int = 1
     """The lines before this one are a title."""
     has_markup: bool = False
@@ -67,7 +78,7 @@ def find_columns(sample: list[Row], source: str, tagset: str | None) -> Layout:
     if not rows:
         return Layout(2)
     width = usual_width(rows)
-    layout = _headed(rows, width, source, tagset) or _unheaded(rows, width)
+    layout = _headed(rows, width, source, tagset) or _unheaded(rows, width, source)
     return layout._replace(has_markup=any(markup_of(cells) for _, cells in sample if cells))
 
 
@@ -89,28 +100,30 @@ def is_comment(cells: list[str]) -> bool:
 
 
 def _headed(rows: list[Row], width: int, source: str, tagset: str | None) -> Layout | None:
-    at = next((at for at, row in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, row[1])) > 1), 0)
+    wide = [at for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, cells)) > 1]
+    named = [at for at in wide if {"word", "tag"} <= _named_columns(_names(rows[at][1]), []).keys()]
+    at = (named or wide or [0])[0]
     line, heading = rows[at]
     below = [cells for _, cells in rows[at + 1 :] if len(cells) == width and cells != heading]
     numbered = _numbered_columns(below)
     # R writes no heading above its row numbers.
     cells = [""] * (len(heading) == width - 1 and 0 in numbered) + heading
-    names = [" ".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
+    names = _names(cells)
     is_unique = bool(below) and all(row[-1] != cells[-1] for row in below)
     if is_unique and len(cells) == width and _are_default_names(names):
-        return _unheaded(rows[at + 1 :], width)._replace(heading=heading, first_line=line)
-    found = {}
-    for kind, choices in _HEADINGS.items():
-        ranked = [tagset] * (kind == "tag") + choices.split("|")
-        known = [names.index(name) for name in ranked if name in names]
-        if kind == "tag" and len(known) > 1:  # a `pos` of numbers is a position
-            known = [at for at in known if at not in numbered] or known
-        if known:
-            found[kind] = known[0]
+        return _unheaded(rows[at + 1 :], width, source)._replace(heading=heading, first_line=line)
+    ours = _start_of_ours(names)
+    found = _named_columns(names, below, tagset, ours)
+    unnamed = [at for at, name in enumerate(names) if name and at not in numbered]
+    unnamed = [at for at in unnamed if at not in found.values()]
+    if ours is None and "word" in found and _is_of_labels(below, found["word"]):
+        # As in `text sentence w pos`. With no other choice, the words really are numbers.
+        before = [at for at in unnamed if at < found.get("tag", 0)]
+        if others := [at for at in before if not _is_of_labels(below, at)]:
+            unnamed = others
+            del found["word"]
 
     if "word" not in found or "tag" not in found:
-        unnamed = [at for at, name in enumerate(names) if name and at not in numbered]
-        unnamed = [at for at in unnamed if at not in found.values()]
         missing = [kind for kind in ("word", "tag") if kind not in found]
         guessed = found | dict(zip(missing, unnamed, strict=False))
         if len(cells) != width or "tag" not in guessed or not below:
@@ -126,19 +139,69 @@ def _headed(rows: list[Row], width: int, source: str, tagset: str | None) -> Lay
             raise malformed(source, line, reason)
         found = guessed
 
-    at = found.pop("sentence", -1)
-    is_ours = names[max(at, 0) :][:2] == ["sentence", "form"]  # numbered anew in each record
     return Layout(
         width=len(cells),
         word=found["word"],
         tag=found["tag"],
         lemma=found.get("lemma"),
         document=found.get("document"),
-        sentence=None if at < 0 else slice(0 if is_ours else at, at + 1),
+        sentence=found.get("sentence"),
         heading=heading,
+        names=tuple(names),
         first_line=line,
-        has_guards=is_ours,
+        has_guards=ours is not None,
     )
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [" ".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
+
+
+def _start_of_ours(names: list[str]) -> int | None:
+    """If this is our own CSV, where its columns follow the fields of a record."""
+    starts = [
+        at
+        for at, (name, after) in enumerate(pairwise(names))
+        if name == "sentence" and after in _OUR_COLUMNS and "form" in names[at:]
+    ]
+    return max(starts, default=None)
+
+
+def _named_columns(
+    names: list[str], below: list[list[str]], tagset: str | None = None, ours: int | None = None
+) -> dict[str, int]:
+    """The column of each kind: the one with the best heading, unless its cells belie that."""
+    found = {}
+    for kind, choices in _HEADINGS.items():
+        ranked = [tagset] * (kind == "tag") + choices.split("|")
+        known = [at for wanted in ranked for at, name in enumerate(names) if name == wanted]
+        if ours is not None and kind != "document":
+            known = [at for at in known if at >= ours] or known * (kind == "tag")
+        if kind == "word" and len(known) > 1:
+            known.sort(key=lambda at: _is_of_labels(below, at))
+        if kind == "tag" and len(known) > 1:
+            numbered = _numbered_columns(below)  # a `pos` of numbers is a position
+            empty = [at for at in known if set(_column(below, at)) <= NO_TAG]
+            known.sort(key=lambda at: at in numbered or (at in empty and names[at] != tagset))
+        if known:
+            found[kind] = known[0]
+    return found
+
+
+def _column(table: list[list[str]], at: int) -> list[str]:
+    return [cells[at] for cells in table if at < len(cells)]
+
+
+def _is_of_labels(table: list[list[str]], at: int) -> bool:
+    """Whether a column numbers the rows, or names the text that they are in."""
+    cells = _column(table, at)
+    identifiers = sum(1 for cell in cells if _IDENTIFIER.fullmatch(cell))
+    return identifiers > 0.9 * len(cells) or is_steady(cells)
+
+
+def is_steady(cells: list[str]) -> bool:
+    """Whether most cells of a column are the same as the one above."""
+    return sum(above == cell for above, cell in pairwise(cells)) > max(len(cells) - 1, 0) / 2
 
 
 def _are_default_names(names: list[str]) -> bool:
@@ -170,7 +233,7 @@ def _style(cell: str) -> str | None:
     return "capital" if cell[0].isupper() else "small"
 
 
-def _unheaded(rows: list[Row], width: int) -> Layout:
+def _unheaded(rows: list[Row], width: int, source: str) -> Layout:
     table = [cells for _, cells in rows if len(cells) == width]
     numbered = _numbered_columns(table)
     word = next(at for at in range(width + 1) if not (at in numbered or _is_of_ids(table, at)))
@@ -180,7 +243,24 @@ def _unheaded(rows: list[Row], width: int) -> Layout:
         for cells in table
     ):
         word = 0
+    if width > word + 2 and _has_lemmas_before_tags(
+        [cells[word:] for cells in table[:_LEMMA_ROWS]]
+    ):
+        reason = (
+            "the column after the words repeats the words, as lemmas do. Add a first line that "
+            "names each column, such as word, lemma and tag."
+        )
+        raise malformed(source, rows[0][0], reason)
     return Layout(width, word, word + 1)
+
+
+def _has_lemmas_before_tags(table: list[list[str]]) -> bool:
+    """Whether the second column often repeats the first, and a later one is in capitals."""
+    lettered = [cells for cells in table if cells[0] != cells[0].upper()]
+    repeats = [cells[1] for cells in lettered if cells[1] in (cells[0], cells[0].lower())]
+    later = list(zip(*lettered, strict=True))[2:]
+    is_often = len(set(repeats)) > 1 and len(repeats) > len(lettered) / 4
+    return is_often and any(all(map(str.isupper, column)) for column in later)
 
 
 def _is_of_ids(table: list[list[str]], at: int) -> bool:
@@ -195,58 +275,3 @@ def _numbered_columns(table: list[list[str]]) -> list[int]:
     """A few odd cells are allowed, so that their lines get an error of their own."""
     columns = enumerate(zip(*table, strict=True))
     return [at for at, cells in columns if sum(map(str.isdecimal, cells)) > 0.9 * len(cells)]
-
-
-def with_breaks(layout: Layout, sample: list[Row], source: str) -> Layout:
-    """Find what ends a sentence if blank lines do not, and refuse a file in which nothing does."""
-    if layout.sentence:
-        return layout
-    runs: list[list[Row]] = [[]]
-    sentence_ends = 0  # and not those of paragraphs, which may hold several sentences
-    for line, cells in sample:
-        elements = markup.names_in(markup_of(cells)) if cells else set()
-        if not any(cells) or elements & markup.BLOCKS:
-            sentence_ends += bool(runs[-1] and (not elements or elements & markup.UTTERANCES))
-            runs.append([])
-        elif elements:
-            continue
-        elif len(cells) > max(layout.word, layout.tag) and cells != layout.heading:
-            runs[-1].append((line, cells))
-    is_closed = not runs[-1]
-    runs = [run for run in runs if run]
-    sentence_ends = min(sentence_ends, len(runs) - 1)
-    neighbours = [pair for run in runs for pair in pairwise(run)]
-
-    for at in range(min(layout.word, layout.tag)):
-        steps = [
-            int(after[at]) - int(before[at])
-            for (_, before), (_, after) in neighbours
-            if before[at].isdecimal() and after[at].isdecimal()
-        ]
-        if steps and min(steps) < 0:
-            return layout._replace(number=at)
-        repeats = sum(before[at] == after[at] for (_, before), (_, after) in neighbours)
-        if len(neighbours) / 2 < repeats < len(neighbours):
-            layout = layout._replace(sentence=slice(at, at + 1))
-    if layout.sentence:
-        return layout
-    if sum(cells[layout.tag] == SENTENCE_TAG for (_, cells), _ in neighbours) > 2 * sentence_ends:
-        return layout._replace(ends_at_tag=True)
-
-    stops = [
-        line
-        for (line, before), (_, after) in neighbours
-        if before[layout.word] in _STOPS
-        and _OPENS_SENTENCE.match(after[layout.word])
-        and (before[layout.word] == "." or not after[layout.word].islower())
-    ]
-    is_endless = len(runs) == 1 and len(runs[0]) > LONGEST_SENTENCE
-    allowed = 5 * sentence_ends + len(runs) // 4 + is_closed
-    if is_endless or (runs and len(stops) > allowed):
-        raise malformed(
-            source,
-            stops[0] if stops else runs[0][-1][0],
-            "nothing in this file marks where sentences end. Put a blank line after each, or add "
-            "a column with the heading sentence_id.",
-        )
-    return layout

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tagger.document import Document
-from tagger.formats import writing
+from tagger.formats import wrapping, writing
 from tagger.formats._rows import Escaped, Field, render
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
 from tagger.formats.writing import Setting
@@ -29,8 +29,25 @@ def items(line: str) -> list[str]:
     return line.split() if line.isascii() else _ITEM.findall(line)
 
 
-def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Entry]:
-    """Yield a sentence for each line. The tag is what follows an item's last separator."""
+def read(pieces: Iterable[Piece], sample: Piece, separator: str) -> Iterator[Entry]:
+    """Yield a sentence for each line, or for each block of lines if `sample` shows them wrapped.
+
+    The tag is what follows an item's last separator.
+    """
+    source = sample.source
+    start = [
+        wrapping.Line(number, line, [item.rpartition(separator)[0] for item in items(line)])
+        for number, line in _lines([sample])
+    ]
+    entries = (
+        plain_entry(*parted(items(line), separator, source, number), Heading(source, number))
+        for number, line in _lines(pieces)
+    )
+    return wrapping.joined(entries) if wrapping.is_wrapped(start, source) else entries
+
+
+def _lines(pieces: Iterable[Piece]) -> Iterator[tuple[int, str]]:
+    """Without comments, probabilities, and taggings other than the best."""
     for number, line in numbered_lines(pieces):
         if line.startswith("# ") or line == "#":
             continue
@@ -38,7 +55,7 @@ def read(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[Entry
             if rank := RANK.search(line):
                 line = line[: rank.start()] if rank[1] == "1" else ""
             line = _PROBABILITY.sub("", line)
-        yield plain_entry(*parted(items(line), separator, source, number), Heading(source, number))
+        yield number, line
 
 
 def parted(items: list[str], separator: str, source: str, line: int) -> tuple[list[str], list[str]]:

@@ -94,7 +94,7 @@ def test_conll_2003_documents(read):
         ("a/DT b/NN\nc/DT dog e/VB\n", 2, "'dog' is not word/TAG"),
         ("a/DT b/NN\nc/\n", 2, "is not word/TAG"),
         ("a\tDT\nb\tNN\nNew York\nc\tVB\n", 3, "a word, a tab and a tag"),
-        ("a\tDT\tO\nb\t\tO\n", 2, "a word, a tab and a tag"),
+        ("a\tDT\tO\nb\t\tO\n", 2, "has no tag"),
         ("a DT\nb NN\nNew York NNP\nc VB\n", 3, "2 columns"),
         ("(S (DT a))\n(S (NN b)\n(S (NN c))\n", 2, "never closed"),
         ("(S (DT a))\n(S (NN b)))\n", 2, "')' is out of place"),

@@ -61,5 +61,5 @@ def test_a_sentence_that_never_ends_is_refused(read, monkeypatch):
 
 def test_a_whole_text_on_one_line_is_refused_but_a_long_sequence_is_not(read):
     with pytest.raises(InputError, match="line 1: it has 1,200 words and 400 full stops"):
-        read("It/PRP sank/VBD ./. " * 400)
+        read("it/PRP sank/VBD ./. " * 400)
     assert len(read("a/X c/Y g/X " * 400)[0]) == 1200

@@ -36,12 +36,14 @@ def open_corpus(
         licence = nltk_corpora.licence_of(name)
         return CorpusStream(name, licence, lambda: gathered(nltk_corpora.read(name, reader, parts)))
 
-    files = [path]
+    files, is_split = [path], False
     if path.is_dir():
         files, is_split = folders.corpus_files(path, split)
         if is_split:
             name = ", ".join(map(str, files))
-    return CorpusStream(name, folders.licence_of(path), lambda: _read(files, tagset, encoding))
+    return CorpusStream(
+        name, folders.licence_of(path), lambda: _read(files, tagset, encoding, is_split)
+    )
 
 
 def read_corpus(
@@ -67,12 +69,18 @@ def read_corpus(
             gc.enable()
 
 
-def _read(files: list[Path], tagset: str | None, encoding: str) -> Iterator[Excerpt]:
+def _read(
+    files: list[Path], tagset: str | None, encoding: str, is_split: bool
+) -> Iterator[Excerpt]:
+    openings = limits.Openings(len(files), is_split)
     for path in files:
         name = name_of(path)
-        for excerpt in limits.checked(detect.read_file(path, tagset, encoding), name):
-            if len(files) > 1:
-                named = [one._replace(document=one.document or name) for one in excerpt.headings]
-                yield excerpt._replace(headings=named)
-            else:
-                yield excerpt
+        excerpts = limits.checked(detect.read_file(path, tagset, encoding), name)
+        if len(files) == 1:
+            yield from excerpts
+            return
+        for at, excerpt in enumerate(excerpts):
+            if at == 0:
+                openings.add(path, excerpt)
+            named = [one._replace(document=one.document or name) for one in excerpt.headings]
+            yield excerpt._replace(headings=named)

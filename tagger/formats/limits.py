@@ -1,11 +1,12 @@
 """Refusing a corpus that parses but cannot be what its owner meant."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
+from pathlib import Path
 
 from tagger.document import MAX_TAGS, MAX_TOKEN_LENGTH, UNIVERSAL_TAGS
 from tagger.errors import InputError
-from tagger.formats.layout import LONGEST_SENTENCE
+from tagger.formats.layout import LONGEST_SENTENCE, MISSING, STOPS
 from tagger.formats.streams import quoted
 from tagger.sentences.excerpt import Excerpt
 
@@ -17,6 +18,32 @@ _MANY_STOPS = 20
 _FEW_WORDS = 3
 _NEARLY_ALL = 0.9
 _REMEDY = "Put each word first and its tag second."
+_MANY_FAMILIAR_TAGS = 10
+_OPENING = 1000  # characters
+_REPEATED_SHARE = 0.1  # among many files, a few texts may well occur twice
+
+
+class Openings:
+    """Refuses files that begin alike, as a file and its copy or its predictions do."""
+
+    def __init__(self, files: int, is_split: bool) -> None:
+        self._first: dict[int, Path] = {}
+        self._allowed = _REPEATED_SHARE * files if is_split else files
+
+    def add(self, path: Path, excerpt: Excerpt) -> None:
+        """Take the start of the next file. How its text is cut into words does not count."""
+        opening = hash("".join(excerpt.words[:_OPENING])[:_OPENING])
+        if (first := self._first.setdefault(opening, path)) == path:
+            return
+        self._allowed -= 1
+        short, long = sorted((str(one.with_suffix("")) for one in (first, path)), key=len)
+        is_namesake = long.startswith(short) and not long[len(short) :][:1].isalnum()
+        if is_namesake or self._allowed < 0:
+            reason = (
+                f"it begins with the same words as {first}, so one may be a copy or a tagger's "
+                "output. Move that one out of the folder, or name the file to read."
+            )
+            raise _fault(excerpt, 0, reason)
 
 
 def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
@@ -40,6 +67,8 @@ def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
                     reason = f"more than the limit of {MAX_TAGS:,} different tags. "
                     raise _fault(excerpt, position, f"{reason}Are the columns swapped? {_REMEDY}")
         tags.update(excerpt.tags)
+        for mark in sorted(tags & MISSING):
+            _check_missing(excerpt, mark, len(tags & _FAMILIAR_TAGS) >= _MANY_FAMILIAR_TAGS)
         if len(longest := max(excerpt.words, key=len)) > MAX_TOKEN_LENGTH:
             raise _fault(excerpt, excerpt.words.index(longest), TOO_LONG)
         yield excerpt
@@ -48,6 +77,20 @@ def checked(excerpts: Iterable[Excerpt], source: str) -> Iterator[Excerpt]:
 def _fault(excerpt: Excerpt, word: int, reason: str) -> InputError:
     heading = excerpt.headings[int(excerpt.offsets.searchsorted(word, "right")) - 1]
     return InputError(f"{heading.file}, the sentence at line {heading.line}: {reason}")
+
+
+def _check_missing(excerpt: Excerpt, mark: str, is_foreign: bool) -> None:
+    """Refuse NA where it is no tag: among Penn or universal tags, or on a whole sentence."""
+    for first, stop in pairwise(excerpt.offsets.tolist()):
+        count = excerpt.tags[first:stop].count(mark)
+        is_whole = count == stop - first > 1 and excerpt.words[stop - 1] in STOPS
+        if is_whole or (count and is_foreign):
+            word = excerpt.words[excerpt.tags.index(mark, first)]
+            reason = (
+                f"{quoted(word)} has the tag {mark}, which here looks like a missing value. Write "
+                f"_ for a tag that is missing, or give {mark} another name if it is a real tag."
+            )
+            raise _fault(excerpt, first, reason)
 
 
 def _check_cells(pairs: list[tuple[str, str]], first: Excerpt) -> None:
@@ -77,7 +120,7 @@ def _check_first_sentence(first: Excerpt) -> None:
 
 def _check_columns(pairs: list[tuple[str, str]], source: str) -> None:
     words, tags = {word for word, _ in pairs}, {tag for _, tag in pairs}
-    if tags <= {"_", "-"}:
+    if tags <= {"_", "-", *MISSING}:
         raise InputError(
             f"{source}: the tag column is empty, so there is nothing to learn or score."
         )

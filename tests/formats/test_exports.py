@@ -1,0 +1,97 @@
+"""Tables with columns of IDs and missing values, as data frames and `tagger tag` export them."""
+
+import pytest
+
+import tagger
+from tagger import InputError
+
+SENTENCES = [
+    [("The", "DT"), ("ferry", "NN"), ("left", "VBD")],
+    [("Anna", "NNP"), ("sold", "VBD"), ("fish", "NN")],
+    [("We", "PRP"), ("swam", "VBD"), ("home", "RB")],
+    [("Gulls", "NNS"), ("cried", "VBD"), ("twice", "RB")],
+]
+PLACES = [("a", 1), ("b", 1), ("b", 2), ("c", 1)]  # each sentence's text, and its number there
+
+
+def table(heading, row):
+    lines = [heading] if heading else []
+    for (text, number), sentence in zip(PLACES, SENTENCES, strict=True):
+        for position, (word, tag) in enumerate(sentence, 1):
+            at = len(lines)
+            lines.append(row.format(t=text, s=number, p=position, w=word, g=tag, i=at, l=at // 4))
+    return "\n".join(lines).replace(" ", "\t") + "\n"
+
+
+@pytest.mark.parametrize(
+    ("heading", "row"),
+    [
+        ("sentence token text pos", "{t}{s} {p} {w} {g}"),
+        ("word token pos", "{p} {w} {g}"),
+        ("text sentence w pos", "{t}01 {s} {w} {g}"),
+        ("text sentence w pos", "{t} {s} {w} {g}"),
+        ("text_id sentence_id word pos", "{t} {s} {w} {g}"),
+        ("text_id sentence_id word pos", "{t} {s}.0 {w} {g}"),
+        ("Place  Token \ntext_id sentence_id word pos", "{t} {s} {w} {g}"),
+        ("sentence_id word pos tweet_id", "{s} {w} {g} {t}"),
+        ("sentence token_id word pos", "{s} {p} {w} {g}"),
+        ("row essay sentence word pos", "{i} {t} {s} {w} {g}"),
+        ("line sentence word pos", "{l} {t}{s}7 {w} {g}"),
+        ("", "{t}1 {s} {w} {g}"),
+        ("", "{t}1 {s} {p} {w} {g}"),
+        ("id pos word sentence_id sentence form tag", "{t} top win 7 {s} {w} {g}"),
+        ("id xpos sentence tag form", "{t} top {s} {g} {w}"),
+        (" id sentence form xpos", "{i} {t} {s} {w} {g}"),
+        ("doc_id sentence_id token upos xpos", "{t} {s} {w} {g} NA"),
+    ],
+)
+def test_columns_of_ids(read, heading, row):
+    assert read(table(heading, row)) == SENTENCES
+
+
+def test_words_may_be_numbers(read):
+    assert read("word,tag,note\n6,L,odd\n2,F,even\n") == [[("6", "L"), ("2", "F")]]
+
+
+def test_words_that_are_numbered_in_each_line_of_verse(read):
+    text = "sentence,no,word,pos\n7,1,Sail,VB\n7,2,on,RP\n7,1,and,CC\n7,2,on,RP\n"
+    assert list(map(len, read(text))) == [4]
+
+
+@pytest.mark.parametrize("missing", ["NA", "_", ""])
+def test_a_range_is_no_word(read, missing):
+    text = (
+        f"sentence_id,token_id,token,upos\n1,1-2,Au,{missing}\n1,1,À,ADP\n1,2,le,DET\n1,3,bac,X\n"
+    )
+    assert read(text) == [[("À", "ADP"), ("le", "DET"), ("bac", "X")]]
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ("ka/S ro/V\n", "mi/NA ./NA\n"),
+        ("a/DT b/NN c/VB d/JJ e/IN f/RB g/CC h/CD i/MD j/TO\n", "mi/NA go/VB\n"),
+    ],
+)
+def test_a_missing_value_is_no_tag(read, start, end):
+    with pytest.raises(InputError, match=r"line 5001: 'mi' has the tag NA, .* Write _"):
+        read(start * 5000 + end)
+    assert "_" not in tagger.train(read(start + end.replace("NA", "_")), method="hmm").tags()
+
+
+def test_na_may_be_a_tag(read):
+    assert read("ka/NA ro/V ./P\nmi/NA su/NA\n")[1] == [("mi", "NA"), ("su", "NA")]
+
+
+@pytest.mark.parametrize("heading", ["Sentence #,Word,POS", "sentence,form,pos"])
+@pytest.mark.parametrize(("row", "fault"), [(",,NN", "no word"), (",ferry,", "no tag")])
+def test_an_empty_cell_is_named(read, heading, row, fault):
+    with pytest.raises(InputError, match=f"line 3: '{row}' has {fault}. Fill it in"):
+        read(f"{heading}\n1,The,DT\n{row}\n")
+
+
+def test_lemmas_before_the_tags_need_a_heading(read):
+    text = "The\tthe\tDT\ngeese\tgoose\tNNS\nflew\tfly\tVBD\nhome\thome\tRB\n"
+    with pytest.raises(InputError, match=r"line 1: .* as lemmas do. Add a first line"):
+        read(text)
+    assert [tag for _, tag in read(f"word\tlemma\ttag\n{text}")[0]] == ["DT", "NNS", "VBD", "RB"]

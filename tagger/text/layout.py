@@ -127,6 +127,8 @@ class _Page(Tokens):
         while self.sketch[line.start - line.indent - 1] == ord(" "):
             line.indent += 1
         if "a" <= self.initial(token) <= "z" and self.is_spaced(token):  # as most wrapped lines do
+            if self.initial(token) == "o" and self.length(token) == 1 and token + 1 < line.end:
+                self.read_ring(line)
             return line
         while token < line.end and self.initial(token) == ">" == self.final(token):
             if self.initial(token + 1).isdigit() and line.first > self.floor:  # p > 0.05
@@ -140,6 +142,14 @@ class _Page(Tokens):
         elif line.body < line.end:
             self.read_marker(line, line.body)
         return line
+
+    @cython.cfunc
+    def read_ring(self, line: _Line) -> cython.void:
+        """Word's second bullet is the letter o, which in some languages is a word."""
+        if self.text[line.start + 1] == "\t":
+            line.kind, line.body = BULLET, line.first + 1
+        elif self.conventions.is_english:
+            line.kind, line.body, line.style = DASH, line.first + 1, "o"
 
     @cython.cfunc
     def read_marker(self, line: _Line, token: Index) -> cython.void:
@@ -268,8 +278,8 @@ class _Page(Tokens):
     @cython.cfunc
     @cython.exceptval(-1)
     def is_divided(self, head: _Line, above: _Line, line: _Line, width: Index) -> cython.bint:
-        if line.kind == RULER:  # it underlines what is above
-            return False
+        if line.kind == RULER:  # a heading's underline is no part of it
+            return above is head and abs(line.width - above.width) <= SHORT_LINE
         if line.is_item or above.kind >= WHOLE or line.quotes != above.quotes:
             return True
         in_item: cython.bint = head.is_item and line.start - head.start <= FARTHEST_SIBLING

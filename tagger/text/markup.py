@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from tagger.text.flags import ASIDE, BEGINS, CONTINUES, SEALED
+from tagger.text.flags import ASIDE, ATTACHED, BEGINS, CONTINUES, SEALED
 
 OPENING = ASIDE | SEALED
 CLOSING = ASIDE | SEALED | CONTINUES
@@ -17,6 +17,7 @@ _BLOCKS = frozenset(
 )
 _EMPTY = frozenset(["br", "hr", "img", "input", "link", "meta", "wbr"])
 _INLINE = frozenset("a b code em font i s small span strong sub sup u".split())  # noqa: SIM905
+_MENTION = r"(?<=[a-z,] )<[^>]+>(?: [a-z]|[.,;])"  # Use the <p> tag.
 _LINK_TARGET = r"\]\((?=[^\s()]{0,200}[./#])(?:[^\s()]|\([^\s()]{0,64}\)){1,500}+\)"
 
 
@@ -59,7 +60,7 @@ class Markup:
             self._paragraph, self._opened = paragraph, {}
         mark = self._text[start:end]
         if mark[0] == "<":
-            self._see_tag(token, mark, end)
+            self._see_tag(token, mark, start, end)
         elif mark == "[":
             self._opened[mark] = token, end
         elif mark != "~":
@@ -67,11 +68,15 @@ class Markup:
 
     def link_end(self, start: int, paragraph: int) -> int:
         """Where the `](target)` of a link ends, if one starts here, or 0."""
+        _, label = self._opened.get("[", (0, 0))
         opener = self._close("[", start) if paragraph == self._paragraph else None
         match = re.compile(_LINK_TARGET).match(self._text, start)
         if opener is None or not match:
             return 0
         self._flags[opener] |= OPENING
+        if re.fullmatch(r"[\s(\[>|]?!\[", self._text[max(label - 3, 0) : label]):  # an image
+            self._flags[opener - 1] |= OPENING
+            self._flags[opener] |= ATTACHED
         return match.end()
 
     def _close(self, mark: str, position: int) -> int | None:
@@ -89,22 +94,27 @@ class Markup:
         elif not after.isspace() and not before.isalnum():
             self._opened[mark] = token, end
 
-    def _see_tag(self, token: int, tag: str, end: int) -> None:
+    def _see_tag(self, token: int, tag: str, start: int, end: int) -> None:
         flags = self._flags
         name = re.split("[ />]", tag.lstrip("</"), maxsplit=1)[0].lower()
+        opener = self._close(name, end)
+        is_block = name in _BLOCKS
+        is_loose = is_block and opener is None and self._text[start - 1] == " "
+        if is_loose and re.compile(_MENTION).match(self._text, start):
+            flags[token] |= SEALED
+            return
         follows_opener = token > self._paragraph and flags[token - 1] & CLOSING == OPENING
         is_empty = name in _EMPTY or tag.endswith("/>") or tag[1] == "!"
         if tag[1] != "/" and (not is_empty or follows_opener or token == self._paragraph):
-            flags[token] |= OPENING | (BEGINS if name in _BLOCKS and not follows_opener else 0)
+            flags[token] |= OPENING | (BEGINS if is_block and not follows_opener else 0)
             self._opened[name] = token, end
             return
-        ends_block = name in _BLOCKS or name == "hr" or (name == "br" and self._starts_afresh(end))
+        ends_block = is_block or name == "hr" or (name == "br" and self._starts_afresh(end))
         if token > self._paragraph and flags[token] & BEGINS:  # the tag before ended a block
             flags[token] &= ~BEGINS
             ends_block = True
         flags[token] |= CLOSING
         flags[token + 1] |= BEGINS if ends_block else 0
-        opener = self._close(name, end)
         if name == "sup" and opener is not None and token - opener <= LONGEST_NOTE:
             for inside in range(opener, token):
                 flags[inside] |= CLOSING

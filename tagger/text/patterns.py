@@ -43,6 +43,9 @@ _SYMBOL = r"""
     | </?3 | \^_*+\^ | (?<!_)-_{1,3}- )
   (?![\w/\\])
 
+# A name such as .NET. After a word in capitals, the stop only has its space on the wrong side.
+| (?<![^ \n¶(]) (?<![A-Z][ \n]) \.[A-Z]{2,}+\b
+
 # An arrow or comparison
 | <?(?:-{1,2}|={1,2})> | <-{1,2} | [<>]= | \+/-
 

@@ -126,7 +126,7 @@ class _Splitter(Tokens):
     def is_stop(self, token: Index, character: Character) -> cython.bint:
         """Whether a token can end a sentence. After some, writers leave out the full stop."""
         if character in ".!?…。":
-            return self.final(token) in ".!?…。"
+            return self.final(token) in ".!?…。" and not self.flags[token] & ASIDE
         if character in "-=*_~" and self.length(token) >= RULER:
             return True
         if character in "hH" and self.flags[token] & (SEALED | ASIDE) == SEALED:
@@ -341,7 +341,8 @@ class _Splitter(Tokens):
         if is_lower:
             # A lone mark after a capitalized word is part of a name or a cry: Yahoo! Alas!
             is_cry: cython.bint = self.initial(token - 1).isupper() and self.spelling(token) == "!"
-            return self.lowercase_openers and not is_cry
+            is_speech: cython.bint = self.initial(self.floor) in "–—"  # — Why? he asked.
+            return self.lowercase_openers and not (is_cry or is_speech)
         return True
 
     @cython.cfunc

@@ -316,7 +316,11 @@ class _Scanner(Tokens):
         if character in "<[]" and (marked := self.bracket(start)):
             return marked
         is_dash: cython.bint = character == "-" and after not in "_>" and self.at(start + 2) != ">"
-        if character in ":;=<>#@^&+-" and not is_dash and (special := self.pattern_end(start)):
+        is_name: cython.bint = (
+            character == "." and after.isupper() and self.at(start + 2).isupper()
+        )  # .NET
+        is_special: cython.bint = is_name or (character in ":;=<>#@^&+-" and not is_dash)
+        if is_special and (special := self.pattern_end(start)):
             return self.emit_as(start, special, flags.SEALED)
         if character == "'" and _is_alphanumeric(after):
             return self.apostrophe(start)

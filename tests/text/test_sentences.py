@@ -23,7 +23,7 @@ CASES = [
     "It closed in 1805.[6]¦ Nobody minded. [7] [8]¦ It reopened.",
     "Great! 😀¦ I ❤️ New York. :)¦ See you :-)¦ Bye",
     "It is at https://example.org/a¦ The rest is not.",
-    "Notes\n----------¦\nThe space went missing.¦They never noticed Node.js.",
+    "Notes¦\n----------¦\nThe space went missing.¦They never noticed Node.js.",
     "Done :) -------- --------¦ Next",
     "A heading¦\n\nand a line\nthat goes on¦\r\n \t\r\nand\r\non¦\r\rand on¦\u2029again",
     "他来了。¦她说：“好！”¦“走吧。”¦完了",

@@ -102,3 +102,16 @@ def test_lines_that_are_sentences_share_no_word(informed):
 def test_markup_is_set_aside(english, text, asides):
     document = english.split(text)
     assert [document.words[word] for word in document.asides] == asides.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We use .NET here", "We use .NET here"),
+        ("WE LEFT .THE END", "WE LEFT . | THE END"),
+        ("![map](m.png)", "![ map ] ( m.png )"),
+        ("Look![map](m.png)", "Look ! [ map ] ( m.png )"),
+    ],
+)
+def test_a_stop_that_begins_a_name_or_an_image(english, cut, text, expected):
+    assert cut(english.split(text)) == expected

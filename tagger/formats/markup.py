@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.document import Document, Mark
+from tagger.document import Document, Mark, Positions
 from tagger.formats.streams import MAX_SENTENCE_LENGTH, Piece
 
 SENTENCES = frozenset({"s", "sent", "sentence"})
@@ -30,7 +31,7 @@ PROSE = frozenset(
 )
 """The blocks that hold words, and not only other blocks."""
 SPACED = frozenset(
-    "br c cb corr expan gap img l lb milestone orig pb pc reg sic space w".split()  # noqa: SIM905
+    "br c cb corr expan fw gap img l lb milestone orig pb pc reg sic space w".split()  # noqa: SIM905
 )
 """The inline elements that no word runs into or out of."""
 INLINE = SPACED.union(
@@ -38,6 +39,17 @@ INLINE = SPACED.union(
     "link mark name ne num orgname persname phr placename ptr q quote ref rs said seg small span "
     "strong sub sup supplied term time tt unclear var".split()
 )
+IN_WORD = frozenset(
+    # Appearance
+    "b bdi bdo big em emph emphasis font g hi i m mark s seg small span strike strong sub sup tt u "  # noqa: SIM905
+    "wbr "
+    # Editing
+    "add addspan am anchor damage del delspan ex handshift ins mod restore retrace subst supplied "
+    "surplus unclear".split()
+)
+"""The inline elements that may begin or end between two letters of a word."""
+GLUE = frozenset({"<g/>", "<g />"})
+"""In a vertical file, no space is between the words on either side."""
 
 # The kinds of Mark that hold markup.
 BLOCK = "block"
@@ -67,6 +79,7 @@ _SPREAD_LINES = re.compile(rf"(?m)^ *(?!<[^\t\n]*>[ \t\r]*$){SPREAD}(?=[ \t\r]*$
 _OPEN_COMMENT = re.compile(rf"(?m)^ *{_COMMENT_START}\Z")
 _NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")
 _LINE_BREAK = re.compile(r"[ \t]*[\t\n\r]\s*")
+_IDENTIFIER = re.compile(r"""\s(?:xml:)?id\s*=\s*(["'])(.+?)\1""")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -84,6 +97,7 @@ class Tag(NamedTuple):
 def marked(document: Document, tags: Sequence[Tag], offset: int = 0) -> Document:
     """Give each tag its place among the words, and make each `<s>` one sentence.
 
+    In running text, a `<w>` with no tag inside it is one word.
     A word with tags inside stays whole: its first start tags go before it, and the others after.
     `offset` is where the Document's text begins, by the tags' count.
     """
@@ -100,7 +114,7 @@ def marked(document: Document, tags: Sequence[Tag], offset: int = 0) -> Document
     sentence_of = is_break.cumsum().tolist()
     kinds, last_block = list(given_kinds), -1
     opened: defaultdict[str, list[int]] = defaultdict(list)  # by name: vertical files may overlap
-    whole = []
+    whole, tokens = [], []
     for index, text in enumerate(texts):
         if kinds[index] != LOOSE:
             last_block = index
@@ -112,6 +126,9 @@ def marked(document: Document, tags: Sequence[Tag], offset: int = 0) -> Document
         elif starts := opened[text[2:-1].rstrip()]:
             start = starts.pop()
             first, stop = places[start], places[index]
+            if stop > first + 1 and start == index - 1 and text == "</w>":
+                tokens.append(slice(first + 1, stop))
+                stop = first + 1
             if kinds[start] == SENTENCE and first == stop:
                 kinds[start] = BLOCK
             elif kinds[start] == SENTENCE:
@@ -124,13 +141,23 @@ def marked(document: Document, tags: Sequence[Tag], offset: int = 0) -> Document
     is_break[[at for at, kind in zip(places, given_kinds, strict=True) if kind != LOOSE]] = True
     for inside in whole:
         is_break[inside] = False
-    marks = list(map(Mark, places, kinds, texts))
+    if tokens and document.text:
+        document, kept = _joined(document, tokens)
+        is_break, places = is_break[kept], kept.searchsorted(places).tolist()
+    # This is twice as quick as map(Mark, ...).
+    marks = list(map(tuple.__new__, repeat(Mark), zip(places, kinds, texts, strict=True)))
     return document._replace(offsets=np.flatnonzero(is_break), marks=marks)
 
 
 def names_in(markup: str) -> set[str]:
     """The names of the elements in a line of markup, in lower case and without a prefix."""
     return set() if markup.startswith(("<!", "<?")) else set(_NAME.findall(markup.lower()))
+
+
+def document_id(tag: str) -> str:
+    """The ID in a tag that begins a document, or nothing."""
+    found = "id" in tag and _IDENTIFIER.search(tag)
+    return unescape(found[2]) if found and names_in(tag) <= DOCUMENTS else ""
 
 
 def unescape(word: str) -> str:
@@ -167,3 +194,24 @@ def with_whole_comments(pieces: Iterable[Piece]) -> Iterator[Piece]:
             held = None
     if held:
         yield held
+
+
+def _joined(document: Document, tails: list[slice]) -> tuple[Document, Positions]:
+    """Join these words to the one before them. Also return the others' old places, and the end."""
+    assert document.starts is not None and document.ends is not None and document.text
+    words, starts, ends = list(document.words), document.starts, document.ends.copy()
+    is_kept = np.ones(len(words) + 1, bool)
+    for tail in tails:
+        first, end = tail.start - 1, ends[tail.stop - 1]
+        if end > ends[first]:  # de and le have the one span of du, and stay two words
+            is_kept[tail], ends[first] = False, end
+            words[first] = " ".join(document.text[starts[first] : end].split())
+    kept = np.flatnonzero(is_kept)
+    ranges = kept.searchsorted(document.ranges)
+    return document._replace(
+        words=list(compress(words, is_kept.tolist())),
+        starts=starts[kept[:-1]],
+        ends=ends[kept[:-1]],
+        ranges=ranges[ranges[:, 1] - ranges[:, 0] > 1],
+        asides=kept.searchsorted([at for at in document.asides if is_kept[at]]).tolist(),
+    ), kept

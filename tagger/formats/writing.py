@@ -19,8 +19,9 @@ Value = TypeVar("Value")
 JOINER = "+"  # between the values of the words of one token
 
 _LINE_BREAK = r"\s*[\n\r]\s*"
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
-_SILENT_BREAK = rf"(?<=[-\u00ad\u2010{_UNSPACED}]){_LINE_BREAK}"  # slow to compile
+HYPHENS = "-\u00ad\u2010"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
+_SILENT_BREAK = rf"(?<=[{HYPHENS}{UNSPACED}]){_LINE_BREAK}"  # slow to compile
 
 
 class Setting(NamedTuple):
@@ -47,6 +48,20 @@ def on_one_line(word: str) -> str:
     if "\n" in word or "\r" in word:
         word = re.sub(_LINE_BREAK, " ", re.sub(_SILENT_BREAK, "", word))
     return word.replace("\t", " ")
+
+
+def unbroken(tagged: Document) -> Document:
+    """Take the white space out of each word that a hyphen breaks, as `com- mittee`."""
+    assert tagged.starts is not None
+    text = tagged.text or ""
+    places = [found.start() for mark in HYPHENS for found in re.finditer(mark + r"\s", text)]
+    if not places:
+        return tagged
+    words = list(tagged.words)
+    for at in tagged.starts.searchsorted(places, "right").tolist():
+        if at and len(words[at - 1]) > 1:
+            words[at - 1] = re.sub(rf"([{HYPHENS}])\s+", r"\1", words[at - 1])
+    return tagged._replace(words=words)
 
 
 def column(tagged: Document, name: str) -> list[str]:

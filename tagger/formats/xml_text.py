@@ -1,8 +1,10 @@
 """The running text of an XML file, and its tags with their places in that text."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from html.entities import html5
 from itertools import chain
 from operator import attrgetter
@@ -11,6 +13,7 @@ from xml.parsers import expat
 from tagger.errors import InputError
 from tagger.formats import markup
 from tagger.formats.markup import BLOCK, LOOSE, SENTENCE, Tag
+from tagger.formats.writing import HYPHENS, UNSPACED
 
 # Entities may add this many characters to a file, and this many more for each of its bytes.
 MAX_EXPANSION = 1_000_000
@@ -18,9 +21,25 @@ MAX_EXPANSION_RATE = 10
 
 _ROOT = "tagger-root"  # put round a file that has no prolog, since corpus files may have no root
 _JOINS_WORD = re.compile(r"""^<\w[^>]*\sbreak\s*=\s*["']no["']""")
+_LINE_END = re.compile(r"<(?:\w+:)?(?:br|[clp]b)\b")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _HAS_NO_PROLOG = re.compile(r"(?s)(\s*<!--.*?-->)*+\s*<[A-Za-z_]")
 _ENCODING = re.compile(r"""\s+encoding\s*=\s*["'][^"']*["']""")
+
+# What the tags since the last text part it from, from least to most.
+_NOTHING, _DIGIT, _DIGIT_OR_CAPITAL, _ANY_LETTER = range(4)
+_REPLACING = frozenset({"add", "del", "ins"})
+_PLAIN = markup.IN_WORD - _REPLACING
+_RAISED = re.compile(r"""["'\s#]sup(?:er|erscript)?["'\s;]""")
+_LETTER = rf"[^\W_{UNSPACED}]"
+# The two sides of a | that the tokenizer would make one word of. After end.|3 it would not.
+_FUSING = rf"{_LETTER}(?:\|{_LETTER}|\.\|[^\W\d]|(?<=\d)[.,]\|\d)"
+
+
+@lru_cache(1024)
+def _name_in(start: str) -> str:
+    """An element's name, in lower case and without a prefix, from a tag up to any attributes."""
+    return start.strip("</>").rpartition(":")[2].lower()
 
 
 class XmlText:
@@ -32,10 +51,14 @@ class XmlText:
         self._source = source
         self._blocks = markup.BLOCKS.union(blocks).difference(inline)
         self._inline = markup.INLINE.union(inline).difference(blocks)
+        self._spaced = markup.SPACED.union(markup.BLOCKS, blocks)
         self._parts: list[str] = []
         self._length, self._allowance = 0, MAX_EXPANSION
         self._space = ""
         self._joins_word = False  # whether break="no" has come since the last words
+        self._tail = "  "  # ends with the last two characters of the text
+        self._parting = _NOTHING
+        self._replaced_at = -1  # where in the text the last <del> or <add> ended
         self._held = ""  # markup that has come only in part
         self._open: list[tuple[str, str]] = []  # each element's name, and its kind of tag
         self._in_text = False  # whether words have come since the last block began or ended
@@ -114,9 +137,28 @@ class XmlText:
         self._space = text[len(words) :]
         if len(self._space) > 2:
             self._space = "\n" * min(2, self._space.count("\n")) or " "
-        if words:
-            self._in_text, self._joins_word = True, False
-            self._add_text(self._unwrapped(words) if "\n" in words else words)
+        if not words:
+            return
+        if "\n" in words:
+            words = self._unwrapped(words)
+        if self._joins_word:
+            # The tokenizer tells com-mittee from well-known by the line break.
+            words = "\n" * self._ends_in_hyphen() + words
+        elif self._parting and words[0].isalnum() and self._is_parted_from(words[0]):
+            words = " " + words
+        self._in_text, self._joins_word, self._parting = True, False, _NOTHING
+        self._add_text(words)
+
+    def _ends_in_hyphen(self) -> bool:
+        return self._tail[-2].isalpha() and self._tail[-1] in HYPHENS
+
+    def _is_parted_from(self, first: str) -> bool:
+        """Whether the tags before this character must keep it out of the word before them."""
+        least = _DIGIT if first.isdigit() else _DIGIT_OR_CAPITAL if first.isupper() else _ANY_LETTER
+        if self._parting < least or self._tail[-1] in " \n":
+            return False
+        is_accent = unicodedata.category(self._tail[-1])[0] == "M"  # it counts as its letter
+        return bool(re.search(_FUSING, f"{'a' if is_accent else self._tail[-2:]}|{first}"))
 
     def _unwrapped(self, text: str) -> str:
         """Line ends mean nothing, but outside `<p>` and its like a blank line parts paragraphs."""
@@ -127,7 +169,10 @@ class XmlText:
 
     def _markup(self, text: str) -> None:
         # The white space on both sides of a break inside a word is only layout.
-        self._joins_word |= "break" in text and bool(_JOINS_WORD.search(text))
+        if "break" in text and _JOINS_WORD.search(text):
+            self._joins_word = True
+        elif self._tail[-1] in HYPHENS and _LINE_END.match(text):
+            self._joins_word |= self._ends_in_hyphen()
         if self._space:
             if self._in_text and not self._joins_word:
                 self._add_text(self._unwrapped(self._space))
@@ -146,7 +191,7 @@ class XmlText:
             kind = LOOSE if kind == LOOSE else BLOCK
             self._sentence_depth -= self._sentence_depth > 0
         else:
-            name = text[1:-1].split(None, 1)[0].rstrip("/").rpartition(":")[2].lower()
+            name = _name_in(text.split(None, 1)[0])
             if name == _ROOT:
                 return
             kind = self._kind_of(name)
@@ -165,8 +210,25 @@ class XmlText:
             self._add_text("\n\n")
         if kind != LOOSE:
             self._in_text = False
-        elif (name in markup.SPACED or name in self._blocks) and not self._joins_word:
-            self._add_text(" ")
+        elif name in self._spaced:
+            if name == "pc":  # it may be the hyphen of a broken word
+                self._space = " " * (text[1] == "/")
+            elif not self._joins_word or name in ("fw", "note"):  # their words are not the text's
+                self._add_text(" ")
+        elif self._tail[-1] != " " and (name not in _PLAIN or "sup" in text):
+            self._parting = max(self._parting, self._parting_at(name, text))
+
+    def _parting_at(self, name: str, tag: str) -> int:
+        """Only appearance and editing stand inside a word, but an ending may follow a name."""
+        is_end = tag[1] == "/"
+        if name not in markup.IN_WORD:
+            return _DIGIT_OR_CAPITAL if is_end and name in markup.INLINE else _ANY_LETTER
+        if name in _REPLACING:
+            if is_end:
+                self._replaced_at = self._length
+            elif self._replaced_at == self._length:
+                return _ANY_LETTER
+        return _DIGIT if "sup" in tag and (name == "sup" or _RAISED.search(tag)) else _NOTHING
 
     def _kind_of(self, name: str) -> str:
         """An element that no list has is inline if it stands among words."""
@@ -181,6 +243,7 @@ class XmlText:
 
     def _add_text(self, text: str) -> None:
         self._parts.append(text)
+        self._tail = text if len(text) > 1 else self._tail[-1] + text
         self._length += len(text)
 
     def _add_tag(self, text: str, kind: str) -> None:
@@ -188,8 +251,8 @@ class XmlText:
         if self._allowance < 0:
             raise self._too_much_expansion()
         self._held = ""
-        text = markup.on_one_line(text)
-        self._tags.append(Tag(self._length, text, kind, self._parser.CurrentLineNumber))
+        fields = self._length, markup.on_one_line(text), kind, self._parser.CurrentLineNumber
+        self._tags.append(tuple.__new__(Tag, fields))  # twice as quick as Tag(...)
 
     def _undeclared_entity(self, name: str, is_parameter: bool) -> None:
         if is_parameter:

@@ -1,6 +1,6 @@
 """From input files to tagged output, a passage at a time."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import groupby
 from operator import attrgetter
@@ -38,7 +38,8 @@ class Pipeline(NamedTuple):
     """Everything that a worker needs to turn a passage of input into output."""
 
     model: "Tagger"
-    output: Output
+    outputs: Mapping[str, Output]
+    """For each layout of input."""
     tagset: str | None = None
     beam: int | None = None
     probabilities: bool = False
@@ -92,14 +93,16 @@ class Pipeline(NamedTuple):
         try:
             found, tagged = self._tag(passage)
             opening = " ".join(tagged.words[:_OPENING_WORDS]) if passage.gap is None else ""
-            return Result(number, self.output.write(passage, found, tagged), opening)
+            output = self.outputs[passage.source.layout]
+            return Result(number, output.write(passage, found, tagged), opening)
         except InputError as error:
             return Result(number, error)
 
     def _tag(self, passage: Passage) -> tuple[Cut, Document]:
+        output = self.outputs[passage.source.layout]
         # TSV escapes nothing, so there a vertical file's words must stay as they are written.
-        found = inputs.cut(passage, self.model.tokenizer, self.output.format == "tsv")
-        columns = self.output.columns_for(passage.source)
+        found = inputs.cut(passage, self.model.tokenizer, output.format == "tsv")
+        columns = output.columns_for(passage.source)
         tagged = self.model.tag_batch(
             found.document,
             tagset=self.tagset,

@@ -84,7 +84,8 @@ Examples:
     "--format",
     "output_format",
     type=click.Choice(["slash", "tsv", "conllu", "jsonl", "vrt", "csv"]),
-    help="[default: slash for plain text, tsv for vertical, vrt for xml, or that of the input]",
+    help="[default: by the extension of -o; or slash for plain text, tsv for vertical, vrt for "
+    "xml, and otherwise that of the input]",
 )
 @click.option(
     "--columns", metavar="NAMES", callback=_names, help=f"What to write, of {','.join(COLUMNS)}."
@@ -126,7 +127,7 @@ def tag(
     **options: Any,
 ) -> None:
     """Tag text files, .gz files, folders or standard input (no FILE, or -)."""
-    from tagger.formats import folders, inputs, outputs  # NumPy would slow --help
+    from tagger.formats import folders, outputs  # NumPy would slow --help
 
     files = files or ("-",)
     if (output != "-") + (output_dir is not None) + (review is not None) > 1:
@@ -134,15 +135,14 @@ def tag(
     if output_dir is not None and "-" in files:
         raise click.UsageError("--output-dir needs files or folders. For standard input, use -o.")
     paths = [path for file in files for path in folders.input_files(file, layout == "conllu")]
-    reading = {name: options[name] for name in ("encoding", "field", "blocks", "inline")}
-    sources = [
-        inputs.Source(path, layout or inputs.layout_of(path, bool(options["field"])), **reading)
-        for path in paths
-    ]
+    sources = _sources(paths, layout, options, are_apart=output_dir is not None)
     named = [options[name] for name in ("model_path", "lexicon", "abbreviations")]
     _protect(output, [*map(str, paths), *filter(None, named)])
-    name = outputs.choose_format(options["output_format"], sources, bool(options["nbest"]))
-    pipeline = _pipeline(name, options)
+    layouts, shared = [source.layout for source in sources], output if output_dir is None else None
+    formats = outputs.choose_formats(
+        options["output_format"], layouts, shared, bool(options["nbest"])
+    )
+    pipeline = _pipeline(formats, options)
     if review:
         _review(pipeline, sources, review, as_json=options["output_format"] == "jsonl")
         return
@@ -151,16 +151,39 @@ def tag(
     is_long = sum(map(os.path.getsize, filter(os.path.isfile, paths))) > _LONG_WORK
     if output_dir is None:
         with closing(pipeline.run(sources, jobs, notice)) as results:
-            _write(results, outputs.Stream(pipeline.output, sources), output, is_long)
+            _write(results, outputs.Stream(pipeline.outputs[layouts[0]], sources), output, is_long)
         return
-    targets = folders.mirrored(files, paths, Path(output_dir), pipeline.output.extension)
+    targets: dict[Path, Path] = {}
+    for kind, written in pipeline.outputs.items():
+        found = folders.mirrored(files, paths, Path(output_dir), written.extension)
+        targets |= {
+            one.path: found[one.path] for one in sources if one.layout == kind and one.path in found
+        }
     sources = [source for source in sources if source.path in targets]
     with closing(pipeline.run(sources, jobs, notice)) as results:
         watched = progress(results, "Tagging", "file") if is_long else results
-        _write_each(watched, pipeline.output, targets, Path(output_dir))
+        _write_each(watched, pipeline.outputs, targets, Path(output_dir))
 
 
-def _pipeline(output_format: str, options: Mapping[str, Any]) -> "Pipeline":
+def _sources(
+    paths: list[Path], layout: str | None, options: Mapping[str, Any], are_apart: bool
+) -> list["Source"]:
+    """Where each input has its own output, `--field` is only for those that are records."""
+    from tagger.formats.inputs import RECORDS, Source, layout_of
+
+    reading = {name: options[name] for name in ("encoding", "field", "blocks", "inline")}
+    sources = [
+        Source(
+            path, layout or layout_of(path, bool(options["field"]), options["encoding"]), **reading
+        )
+        for path in paths
+    ]
+    if are_apart and any(source.layout in RECORDS for source in sources):
+        return [one if one.layout in RECORDS else one._replace(field=None) for one in sources]
+    return sources
+
+
+def _pipeline(formats: Mapping[str, str], options: Mapping[str, Any]) -> "Pipeline":
     from tagger.cli.pipeline import Pipeline
     from tagger.formats.lexicon import read_abbreviations
     from tagger.formats.outputs import Output
@@ -170,9 +193,12 @@ def _pipeline(output_format: str, options: Mapping[str, Any]) -> "Pipeline":
     model = restricted(model, options["lexicon"], tagset, encoding)
     if options["abbreviations"]:
         model = model.with_abbreviations(read_abbreviations(options["abbreviations"], encoding))
-    output = Output.choose(output_format, options["columns"], model.columns, tagset)
+    outputs = {
+        layout: Output.choose(name, options["columns"], model.columns, tagset)
+        for layout, name in formats.items()
+    }
     decoding = {name: options[name] for name in ("beam", "probabilities", "nbest")}
-    return Pipeline(model, output, tagset, **decoding)
+    return Pipeline(model, outputs, tagset, **decoding)
 
 
 def _language_notice(model_path: str | None, language: str | None) -> Callable[[str], None]:
@@ -208,21 +234,24 @@ def _write(results: "Outputs", stream: "Stream", name: str, is_long: bool = Fals
 
 
 def _write_each(
-    results: "Outputs", output: "Output", targets: dict[Path, Path], folder: Path
+    results: "Outputs", outputs: Mapping[str, "Output"], targets: dict[Path, Path], folder: Path
 ) -> None:
     """Report each input that fails, and finish the others."""
-    from tagger.formats.outputs import Stream
+    from tagger.formats.outputs import Stream, stream_names
 
+    relative = [target.relative_to(folder) for target in targets.values()]
+    names = dict(zip(targets, stream_names(relative), strict=True))
     failures = 0
     for source, written in results:
         target = targets[source.path]
-        stream = Stream(output, [source], str(target.relative_to(folder).with_suffix("")))
+        stream = Stream(outputs[source.layout], [source], names[source.path])
         try:
             _protect(str(target))
             _write([(source, written)], stream, str(target))
         except (InputError, OSError) as error:
             reason = f"{target}: {error.strerror}." if isinstance(error, OSError) else error
-            click.echo(f"Error: {reason}", err=True)
+            old = f" The earlier {target} is unchanged." if _status(str(target), None) else ""
+            click.echo(f"Error: {reason}{old}", err=True)
             failures += 1
     if failures:
         raise InputError(f"{failures:,} of {len(targets):,} files were not tagged.")

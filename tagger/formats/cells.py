@@ -29,7 +29,7 @@ def batches(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[li
     """Yield the rows of a CSV file, in which a quoted cell may span lines, a piece at a time."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_SENTENCE_LENGTH))
     held: list[str] = []  # the lines of a row that goes on in the next piece
-    line = 1
+    line, is_unquoted = 1, False
     for piece in chain(pieces, [None]):
         if piece:
             # Joining files leaves a byte order mark at the start of a line.
@@ -44,7 +44,8 @@ def batches(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[li
             try:
                 for cells in reader:
                     end = start + reader.line_num
-                    if end > used + 1 and separator == "\t" and "\t" in "".join(cells):
+                    spans_tab = end > used + 1 and separator == "\t" and "\t" in "".join(cells)
+                    if spans_tab and (is_unquoted or _are_rows(held[used:end])):
                         raise csv.Error  # two stray quotes, with other rows between them
                     found.append((line + used, cells))
                     used = end
@@ -56,9 +57,15 @@ def batches(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[li
                     raise malformed(source, line + used, _NOT_CSV.format(error)) from None
                 # Between tabs, many programs quote nothing.
                 found.append((line + used, held[used].rstrip("\r\n").split("\t")))
-                used += 1
+                used, is_unquoted = used + 1, True
         held, line = held[used:], line + used
         yield found
+
+
+def _are_rows(lines: list[str]) -> bool:
+    """Whether most of these lines have the first one's tabs, and a number first if it has."""
+    shapes = [(line.count("\t"), line.split("\t")[0].isdigit()) for line in lines if line.strip()]
+    return 3 * shapes.count(shapes[0]) > 2 * len(shapes)
 
 
 def unquoted(piece: Piece) -> Piece:

@@ -11,6 +11,7 @@ from tagger.formats import writing
 from tagger.formats._rows import NEXT_NUMBER, NUMBER, Escaped, Field, Pairs, render
 from tagger.formats._scan import Conllu, scan_conllu, slices
 from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, column_of
+from tagger.formats.markup import GLUE
 from tagger.formats.streams import Piece
 from tagger.formats.writing import Setting
 
@@ -42,6 +43,7 @@ def write(tagged: Document, setting: Setting) -> bytes:
     touches = np.append(tagged.ends[:-1] >= tagged.starts[1:], setting.touches_next)
     if tagged.text is None:  # tokens were given, and their spacing is not known
         touches[:] = False
+        touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.text in GLUE]] = True
     touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "paragraph"]] = 0
 
     # A multiword token has a line of its own, which takes over its words' text and spacing.
@@ -137,8 +139,11 @@ def _beginnings(tagged: Document, setting: Setting) -> list[str]:
     for word, kind, _ in tagged.marks:
         if kind == "paragraph" and word in sentence_at:
             comments[sentence_at[word]] = "# newpar\n"
-    for word, kind, name in tagged.marks:
-        if kind == "document" and word in sentence_at:
+    # Of the documents that begin at one word, the innermost gives the name.
+    for word, name in {
+        word: name for word, kind, name in tagged.marks if kind == "document"
+    }.items():
+        if word in sentence_at:
             comments[sentence_at[word]] = _newdoc(name) + "\n" + comments[sentence_at[word]]
     if setting.records is None or setting.units is None:
         return comments

@@ -1,5 +1,6 @@
 """The inputs of `tagger tag`: from a file to passages, and from a passage to its words."""
 
+import codecs
 import re
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -32,7 +33,11 @@ from tagger.formats.streams import (
 from tagger.text import Tokenizer
 
 RECORDS = ("csv", "jsonl")
+_OFFICE = "office"  # the layout of a file that only its own program can read
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 _BY_SUFFIX = {
+    **dict.fromkeys((".pdf", ".rtf", ".doc", ".docx", ".odt", ".pages", ".epub"), _OFFICE),
+    **dict.fromkeys((".ppt", ".pptx", ".odp", ".xls", ".numbers", *_WORKBOOKS), _OFFICE),
     **{".conllu": "conllu", ".vrt": "vertical", ".vert": "vertical"},
     **{".xml": "xml", ".xhtml": "xml", ".tei": "xml"},
     **{".csv": "csv", ".jsonl": "jsonl", ".ndjson": "jsonl"},
@@ -47,7 +52,7 @@ class Source(NamedTuple):
 
     path: Path
     layout: str
-    """One of the values of `--input`."""
+    """One of the values of `--input`, or another from `layout_of`."""
     encoding: str = "utf-8"
     field: str | None = None
     blocks: Collection[str] = ()
@@ -83,21 +88,30 @@ class Cut(NamedTuple):
     conllu: Conllu | None = None
 
 
-def layout_of(path: Path, has_field: bool) -> str:
+def layout_of(path: Path, has_field: bool, encoding: str) -> str:
     """The layout that a file's extension stands for."""
-    return (_BY_SUFFIX | _WITH_FIELD if has_field else _BY_SUFFIX).get(suffix_of(path), "text")
+    suffix = suffix_of(path)
+    if has_field and suffix == ".txt" and codecs.lookup(encoding).name.startswith("utf-16"):
+        return "csv"  # Excel's "Unicode text"
+    return (_BY_SUFFIX | _WITH_FIELD if has_field else _BY_SUFFIX).get(suffix, "text")
 
 
 def passages(source: Source, tokenizer: Tokenizer, shrink: int = 1) -> Iterator[Passage]:
     """Yield each passage as soon as it has arrived, and at least one."""
     name = name_of(source.path)
     chunks = read_chunks(source.path, source.encoding, shrink)
+    suffix = suffix_of(source.path)
+    if source.layout == _OFFICE or (source.layout in RECORDS and suffix in _WORKBOOKS):
+        raise InputError(
+            f"{name}: {suffix} files cannot be read. Save it as plain text, or a table as CSV. "
+            "If it is plain text already, add --input text."
+        )
     if source.field is not None and source.layout not in RECORDS:
         raise InputError(f"{name}: --field needs records. Add --input csv or --input jsonl.")
     found: Iterator[Passage]
     if source.layout in RECORDS:
         read = records.read_table if source.layout == "csv" else records.read_objects
-        batches = read(whole_lines(chunks, name), name, source.field)
+        batches = read(chunks, name, source.field)
         found = (Passage(source, Piece("", name), records=batch) for batch in batches)
     elif source.layout == "xml":
         is_default = source.encoding == "utf-8"
@@ -139,9 +153,10 @@ def cut(passage: Passage, tokenizer: Tokenizer, keeps_entities: bool = False) ->
 
 
 def with_paragraphs(passage: Passage, document: Document) -> Document:
-    """The Document with marks where its file and its paragraphs begin."""
+    """The Document with marks where its documents and its paragraphs begin, and its glue."""
     assert document.starts is not None
-    marks = [Mark(mark.word, "paragraph") for mark in document.marks if _is_paragraph(mark)]
+    blocks = list(filter(_is_paragraph, document.marks))
+    marks = [Mark(mark.word, "paragraph") for mark in blocks]
     if passage.gap is None:
         marks.append(Mark(0, "paragraph"))
     if passage.source.layout not in ("vertical", "xml"):
@@ -151,6 +166,11 @@ def with_paragraphs(passage: Passage, document: Document) -> Document:
         marks += [Mark(word, "paragraph") for word in document.starts.searchsorted(ends).tolist()]
     if passage.gap is None and not passage.records:
         marks.append(Mark(0, "document", passage.source.document_name))
+    for word, _, tag in blocks:
+        if name := markup.document_id(tag):
+            marks.append(Mark(word, "document", name))
+    if passage.source.layout == "vertical":
+        marks += [mark for mark in document.marks if mark.text in markup.GLUE]
     return document._replace(marks=marks)
 
 
@@ -224,7 +244,11 @@ def _xml(
 
 def _vertical(source: Source, pieces: Iterable[Piece]) -> Iterator[Passage]:
     has_markup = suffix_of(source.path) == ".vrt"
+    is_checked = False
     for piece in markup.with_whole_comments(pieces):
+        if not is_checked and "\t" in piece.text:
+            vertical.refuse_row_numbers(piece)
+            is_checked = True
         has_markup = has_markup or vertical.has_markup(piece.text)
         yield Passage(source, piece, has_markup=has_markup)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ from tagger.errors import InputError, OptionError
 from tagger.formats import cells, conllu_writer, jsonl, slash, table, vertical, writing
 from tagger.formats._rows import number_sentences
 from tagger.formats.inputs import RECORDS, Cut, Passage, Source, with_paragraphs
-from tagger.formats.streams import name_of
+from tagger.formats.records import distinct
+from tagger.formats.streams import name_of, suffix_of
 from tagger.formats.writing import Setting
 
 MORPHOLOGY = ("feats", "lemma")
@@ -72,6 +74,8 @@ class Output(NamedTuple):
         """Write the words of a passage, now that they are tagged."""
         piece, units = passage.piece, found.units
         columns = self.columns_for(passage.source)
+        if passage.source.layout == "xml":
+            tagged = writing.unbroken(tagged)
         setting = Setting(piece.source, columns, None, passage.touches_next, units, passage.records)
         if self.format == "conllu" and found.conllu:
             return Written(conllu_writer.rewrite(piece, found.conllu, tagged, setting))
@@ -99,10 +103,10 @@ class Stream:
     """One output file, which numbers the sentences of its inputs and frames their text."""
 
     def __init__(self, output: Output, sources: Sequence[Source], name: str = "") -> None:
-        """Sentence IDs begin with `name`, if the stream is one of several."""
+        """Sentence IDs begin with `name`, from `stream_names`, if the stream is one of several."""
         self._format = output.format
         self._number = 1
-        self._prefix = re.sub(r"[\s/\\]", "_", name and f"{name}-") * (self._format == "conllu")
+        self._prefix = (name and f"{name}-") * (self._format == "conllu")
         self._heading = b""
         self._names_sources = self._format == "csv" and len(sources) > 1
         joins_conllu = len(sources) > 1 and any(source.layout == "conllu" for source in sources)
@@ -135,10 +139,24 @@ class Stream:
         return body if self._ids is None else conllu_writer.with_unique_ids(body, self._ids)
 
 
-def choose_format(asked: str | None, sources: Iterable[Source], has_nbest: bool) -> str:
-    """The format that was asked for, or else the one that suits all the inputs."""
-    suited = {_FOR_LAYOUT.get(source.layout, "slash") for source in sources}
-    name = asked or (suited.pop() if len(suited) == 1 else "slash")
-    if has_nbest and name in ("csv", "vrt"):
-        raise OptionError(f"{name} has no room for --nbest. Use --format tsv or --format jsonl.")
-    return name
+def stream_names(paths: Iterable[Path]) -> list[str]:
+    """For each output file, a name that no other has and that a sentence ID can hold."""
+    return distinct(re.sub(r"[\s/\\]", "_", str(path.with_suffix(""))) for path in paths)
+
+
+def choose_formats(
+    asked: str | None, layouts: Iterable[str], output: str | None, has_nbest: bool
+) -> dict[str, str]:
+    """The format for each layout. `output` is the file that all share, if they share one."""
+    formats = {layout: asked or _FOR_LAYOUT.get(layout, "slash") for layout in layouts}
+    if output is not None and not asked:
+        if (named := suffix_of(Path(output))[1:]) in _WRITERS:
+            formats = dict.fromkeys(formats, named)
+        elif len(set(formats.values())) > 1:
+            formats = dict.fromkeys(formats, "slash")
+    for name in formats.values():
+        if has_nbest and name in ("csv", "vrt"):
+            raise OptionError(
+                f"{name} has no room for --nbest. Use --format tsv or --format jsonl."
+            )
+    return formats

@@ -10,12 +10,18 @@ from typing import Any, NamedTuple
 from tagger.errors import InputError
 from tagger.formats import cells
 from tagger.formats.cells import Row
-from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
+from tagger.formats.streams import Piece, malformed, numbered_lines, quoted, whole_lines
 
 _TITLE_ROWS = 10  # that may stand above a table's heading
 _SEPARATORS = ",;\t|"
 # What JSON can hold, and text cannot: NUL, and half of a surrogate pair.
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
+_WHOLE_JSON = re.compile(r"\s*(?:\[|\{\s*\n)")
+_TOP_LEVEL = "Only top-level keys work, so move a nested one up first."
+# pandas writes NaN for a missing value.
+_from_json = json.JSONDecoder(
+    parse_constant=lambda name: None if name == "NaN" else float(name)
+).decode
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -46,9 +52,9 @@ class Records(NamedTuple):
         return [[row[index] for row in self.rows] for index in others]
 
 
-def read_table(pieces: Iterable[Piece], source: str, field: str | None) -> Iterator[Records]:
+def read_table(chunks: Iterable[str], source: str, field: str | None) -> Iterator[Records]:
     """Read CSV or TSV. The heading is the first row that has `field`, and shows the separator."""
-    rest, head = iter(pieces), []
+    rest, head = whole_lines(chunks, source), []
     for piece in rest:
         head.append(piece)
         text = "".join(piece.text for piece in head)
@@ -60,6 +66,7 @@ def read_table(pieces: Iterable[Piece], source: str, field: str | None) -> Itera
     at = _index(field, names, source)
     if names.count(names[at]) > 1:
         raise malformed(source, line, f"two columns are named {quoted(names[at])}. Rename one.")
+    above = names
     for batch in cells.batches(chain(head, rest), source, separator):
         # Only in a table of one column is a blank line a record.
         below = [row for row in batch if row[0] > line]
@@ -67,15 +74,26 @@ def read_table(pieces: Iterable[Piece], source: str, field: str | None) -> Itera
             row for row in below if len(row[1]) > 1 or len(names) == 1 or "".join(row[1]).strip()
         ]
         rows = [
-            row[1] if len(row[1]) == len(names) else _fitted(row, names, source) for row in kept
+            row[1]
+            if len(row[1]) == len(names)
+            else _fitted(row, kept[index - 1][1] if index else above, len(names), source)
+            for index, row in enumerate(kept)
         ]
+        above = kept[-1][1] if kept else above
         yield Records(names, at, [row[at] for row in rows], [row[0] for row in kept], rows)
 
 
-def read_objects(pieces: Iterable[Piece], source: str, field: str | None) -> Iterator[Records]:
-    """Read JSON Lines. A record in which the field is missing or null has no text."""
+def read_objects(chunks: Iterable[str], source: str, field: str | None) -> Iterator[Records]:
+    """Read JSON Lines. A record in which the field is missing, null or NaN has no text."""
+    rest = iter(chunks)
+    if _WHOLE_JSON.match(start := next(rest, "")):
+        reason = (
+            "this is one JSON value, and JSON Lines is needed: an object on each line. Convert an "
+            "array with jq -c '.[]', or in pandas with to_json(orient='records', lines=True)."
+        )
+        raise malformed(source, 1, reason)
     seen: dict[str, None] = {}
-    for piece in pieces:
+    for piece in whole_lines(chain([start], rest), source):
         filled = [numbered for numbered in numbered_lines([piece]) if numbered[1]]
         if not filled:
             continue
@@ -83,20 +101,21 @@ def read_objects(pieces: Iterable[Piece], source: str, field: str | None) -> Ite
         rows = _parsed(objects, lines, source)
         seen |= dict.fromkeys(chain.from_iterable(rows))
         names = list(seen)
-        at = _index(field, names, source)
+        at = _index(field, names, source, rows)
         values = [row.get(names[at]) for row in rows]
         if not {dict, list}.isdisjoint(map(type, values)):
             line = next(
                 n for n, one in zip(lines, values, strict=True) if type(one) in (dict, list)
             )
-            raise malformed(source, line, f"{quoted(names[at])} is not text. Name another --field.")
+            reason = f"{quoted(names[at])} is not text. Name another --field. {_TOP_LEVEL}"
+            raise malformed(source, line, reason)
         yield Records(names, at, _as_text(values), lines, rows, objects)
 
 
 def parse_line(line: str, source: str, number: int) -> Any:
     """The value on a line of JSON Lines, or None if it is too deep or too long a number."""
     try:
-        return json.loads(line)
+        return _from_json(line)
     except json.JSONDecodeError as error:
         reason = f"this is not JSON ({error.msg}, at column {error.colno})."
         raise malformed(source, number, reason) from None
@@ -116,7 +135,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 def _parsed(objects: list[str], lines: list[int], source: str) -> list[dict[str, Any]]:
     with suppress(RecursionError, ValueError):
-        rows: list[Any] = json.loads(f"[{','.join(objects)}]")  # one call is several times quicker
+        rows: list[Any] = _from_json(f"[{','.join(objects)}]")  # one call is several times quicker
         if len(rows) == len(objects) and set(map(type, rows)) == {dict}:
             return rows
     rows = [parse_line(line, source, number) for line, number in zip(objects, lines, strict=True)]
@@ -161,23 +180,42 @@ def _find(field: str | None, names: list[str]) -> int | None:
     return plain.index(field.casefold()) if field and field.casefold() in plain else None
 
 
-def _index(field: str | None, names: list[str], source: str) -> int:
+def _index(
+    field: str | None, names: list[str], source: str, objects: Iterable[dict[str, Any]] = ()
+) -> int:
     if (at := _find(field, names)) is not None:
         return at
     fault = "this is a file of records" if field is None else f"there is no field {quoted(field)}"
+    is_nested = any(type(value) in (dict, list) for row in objects for value in row.values())
     raise InputError(
         f"{source}: {fault}. Its fields are {', '.join(map(quoted, names[:50]))}. Name the one "
         "with the text, as in --field NAME, or tag the whole file as prose with --input text."
+        + f" {_TOP_LEVEL}"
+        * is_nested
     )
 
 
-def _fitted(row: Row, names: list[str], source: str) -> list[str]:
+def _fitted(row: Row, above: list[str], width: int, source: str) -> list[str]:
+    """A row may lack empty cells at its end, or have more of them."""
     line, values = row
-    if any(value.strip() for value in values[len(names) :]):
-        raise malformed(
-            source,
-            line,
-            f"this row has {len(values)} cells, and the heading {len(names)}. "
-            "Put quotes round a cell that holds the separator.",
+    if len(values) > width and "".join(values[width:]).strip():
+        remedy = "Put quotes round a cell that holds the separator."
+    elif 0 < len(values) < width and _is_fragment(values, above, width):
+        remedy = (
+            "Put quotes round a cell that holds a line break, or add the separators of the empty "
+            "cells."
         )
-    return (values + [""] * len(names))[: len(names)]
+    else:
+        return (values + [""] * width)[:width]
+    count = f"{len(values)} cell{'s' * (len(values) > 1)}"
+    raise malformed(source, line, f"this row has {count}, and the heading {width}. {remedy}")
+
+
+def _is_fragment(values: list[str], above: list[str], width: int) -> bool:
+    """Whether a short row looks like part of one that a line break has cut."""
+    first, first_above = values[0].strip(), above[0].strip()
+    if len(values) == 1:
+        return width > 2 or not first.isdigit()
+    if first_above.isdigit():
+        return bool(first) and not first.isdigit()
+    return len(above) + len(values) - 1 == width and " " in first and " " not in first_above

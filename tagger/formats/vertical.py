@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,6 +21,7 @@ TEXT_END = "</text>\n"
 _Found = tuple[str, str | None, bool]
 """A tag, its kind if that is known, and whether it is a sentence's."""
 
+_SAMPLE = 4000  # characters
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _IN_TSV = writing.escape("", str)
 _IN_VRT = writing.escape("&<>", lambda text: text.translate(_ENTITIES))
@@ -39,6 +41,23 @@ def is_last_line(line: str) -> bool:
 def has_markup(text: str) -> bool:
     """Whether any line is markup, so that `&amp;` in a word is `&`."""
     return any(_markup_lines(text))
+
+
+def refuse_row_numbers(piece: Piece) -> None:
+    """Raise if the first column plainly counts the rows, perhaps below a heading."""
+    lines = piece.text[:_SAMPLE].split("\n")
+    rows = [line.split("\t") for line in lines if "\t" in line and line[0] not in "<#"]
+    if rows and not rows[0][0].isdecimal():
+        del rows[0]
+    if len({row[1] for row in rows}) < 2 or not all(row[0][:1].isdecimal() for row in rows):
+        return
+    numbers = [row[0] for row in rows]
+    if any(pair in pairwise(numbers) for pair in [("0", "1"), ("1", "2")]):
+        raise piece.fault(
+            piece.text.index("\t".join(rows[0])),
+            "the first column is row numbers, and the words must come first. Remove it, as "
+            "cut -f2- does, or if this is CoNLL-U, use --input conllu.",
+        )
 
 
 def read(piece: Piece, unescapes: bool) -> Document:

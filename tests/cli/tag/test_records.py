@@ -147,3 +147,68 @@ def test_columns_of_one_name_are_kept_apart(run):
     table = "a,a,text\n1,2,\n"
     assert run(*options, "text", stdin=table) == '{"a":"1","a_":"2","text":"","sentences":[]}\n'
     assert "line 1: two columns are named 'a'" in run(*options, "a", stdin=table, status=1)
+
+
+def texts_of(run, text, layout="csv"):
+    written = run("--input", layout, "--field", "text", "--format", "jsonl", stdin=text)
+    return [json.loads(line)["text"] for line in written.splitlines()]
+
+
+@pytest.mark.parametrize("chunk", [5, 1000])
+@pytest.mark.parametrize("cell", ["Likes:\nfast\tcalm", "Go.\tNow.\nYes", "a\nb\tc\nd\te"])
+def test_a_quoted_cell_between_tabs_may_hold_tabs_and_lines(run, monkeypatch, chunk, cell):
+    monkeypatch.setattr(streams, "CHUNK_BYTES", chunk)
+    rows = [["id", "text"], ["1", cell], ["2", "Go."]]
+    assert texts_of(run, saved(rows, delimiter="\t", lineterminator="\n")) == [cell, "Go."]
+
+
+def test_stray_quotes_between_tabs_join_no_rows(run):
+    assert texts_of(run, 'by\ttext\nAnn\t"Go.\nLi\tNow."\n') == ['"Go.', 'Now."']
+
+
+@pytest.mark.parametrize("chunk", [5, 1000])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,text,stars\n1,Calm.\nNo waves.,5\n",
+        "id,text,stars\nann,Calm.\nNo waves.,5\n",
+        "id,stars,text\n1,5,Calm.\nWell, mostly.\n",
+        "id,text\nann,Calm.\nMostly.\n",
+        "id,text,stars\n1,Built in\n1990\n",
+    ],
+)
+def test_a_row_that_a_line_break_cut_is_refused(run, monkeypatch, chunk, text):
+    monkeypatch.setattr(streams, "CHUNK_BYTES", chunk)
+    error = run("--input", "csv", "--field", "text", stdin=text, status=1)
+    assert "line 3: this row has" in error and "holds a line break" in error
+
+
+def test_a_row_may_lack_its_empty_last_cells(run):
+    assert texts_of(run, "id,text,n\n1,Go\n2,On\n,,\n3,Up,1\n") == ["Go", "On", "", "Up"]
+    assert texts_of(run, "by,text,n\nAnn,Go\nLi,On\n") == ["Go", "On"]
+    assert texts_of(run, "id,text\n1\n2,On\n") == ["", "On"]
+
+
+def test_nan_is_empty(run):
+    options = ["--input", "jsonl", "--field", "text", "--format", "csv", "--columns", "form"]
+    assert run(*options, stdin='{"n": NaN, "text": NaN}') == "n,sentence,form\n,,\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "message"),
+    [
+        ('[{"text": "Go"}]', "text", "JSON Lines is needed"),
+        ('{\r\n  "text": "Go"\r\n}', "text", "JSON Lines is needed"),
+        ('{"post": {"text": "Go"}}', "post.text", "Only top-level keys"),
+        ('{"post": {"text": "Go"}}', "post", "Only top-level keys"),
+    ],
+)
+def test_other_json_gets_its_remedy(run, tmp_path, text, field, message):
+    (tmp_path / "a.json").write_bytes(text.encode())
+    assert message in run("a.json", "--field", field, status=1)
+
+
+def test_excels_unicode_text_is_a_table(run, tmp_path):
+    (tmp_path / "a.txt").write_bytes(FILES["tabs.TSV"].encode("utf-16"))
+    written = run("a.txt", "--field", "text", "--encoding", "UTF16", "--columns", "form")
+    assert parsed(written) == WORDS

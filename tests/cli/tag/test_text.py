@@ -223,3 +223,50 @@ def test_an_output_never_replaces_another_input(run, tmp_path):
         (tmp_path / name).write_text("Go.")
     assert "notes.txt is both an input and the output" in run(".", "--output-dir", ".", status=1)
     assert (tmp_path / "notes.txt").read_text() == "Go."
+
+
+def test_each_file_of_a_folder_gets_its_own_format(run, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name, text in {"a.txt": "ferry", "b.xml": "<p>ferry</p>", "c.csv": "n,t\n1,ferry"}.items():
+        (tmp_path / "in" / name).write_text(text)
+    run("in", "--output-dir", "out", "--field", "t", "--columns", "form")
+    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {
+        "a.txt.txt": "ferry\n",
+        "b.xml.vrt": "<p>\n<s>\nferry\n</s>\n</p>\n",
+        "c.csv.csv": "n,sentence,form\n1,1,ferry\n",
+    }
+    assert run("in/a.txt", "in/b.xml") == "ferry/NN\n" * 2
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_name_of_the_output_gives_its_format(run, tmp_path, name):
+    run("-o", f"out.{name.upper()}.gz", stdin="ferry")
+    written = gzip.decompress((tmp_path / f"out.{name.upper()}.gz").read_bytes()).decode()
+    assert written == run("--format", name, stdin="ferry")
+    run("-o", f"out.{name}", "--format", "slash", stdin="ferry")
+    assert (tmp_path / f"out.{name}").read_text() == "ferry/NN\n"
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.RTF", "a.docx", "a.xlsx"])
+def test_office_files_are_refused_with_the_remedy(run, tmp_path, name):
+    (tmp_path / name).write_text("ferry")
+    for options in ([], ["--field", "text"]):
+        assert "Save it as plain text, or a table as CSV" in run(name, *options, status=1)
+    assert run(name, "--input", "text") == "ferry/NN\n"
+
+
+def test_sentence_ids_are_unique_over_a_folder(run, tmp_path):
+    (tmp_path / "in/a").mkdir(parents=True)
+    for name in ("a b", "a_b", "a/b"):
+        (tmp_path / "in" / name).write_text("ferry")
+    run("in", "--output-dir", "out", "--format", "conllu")
+    lines = [line for path in tmp_path.rglob("*.conllu") for line in path.read_text().split("\n")]
+    assert len({line for line in lines if "sent_id" in line}) == 3
+
+
+def test_a_file_that_goes_bad_is_said_to_keep_its_output(run, tmp_path):
+    (tmp_path / "a").write_text("ferry")
+    run("a", "--output-dir", "out")
+    (tmp_path / "a").write_bytes(b"caf\xe9")
+    assert "a.txt is unchanged" in run("a", "--output-dir", "out", status=1)
+    assert (tmp_path / "out/a.txt").read_text() == "ferry/NN\n"

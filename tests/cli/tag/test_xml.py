@@ -1,12 +1,15 @@
 """`tagger tag --input xml`."""
 
 import html
+import json
 import re
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tagger.cli import main
 from tagger.formats import streams
 
 texts = st.lists(
@@ -149,3 +152,85 @@ def test_vertical_markup_may_span_lines_and_pieces(run):
     comment, *lines = run("--input", "vertical", "--columns", "form", stdin=text).splitlines()
     assert comment == "<!-- a " + "b " * 50_000 + "-->"
     assert lines == ['<text id="a" n="1" m="2">', "1,000", '"', ""]
+
+
+@pytest.fixture
+def words(run):
+    """The words of a paragraph, with | between them and a line for each sentence."""
+
+    def words(text, *options):
+        options = ("--input", "xml", "--format", "jsonl", *options)
+        lines = run(*options, stdin=f"<p>{text}</p>").splitlines()
+        return "\n".join("|".join(t["text"] for t in json.loads(line)["tokens"]) for line in lines)
+
+    return words
+
+
+@pytest.mark.parametrize("chunk", [3, 1000])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("<subst><del>sank</del><add>sailed</add></subst>", "sank|sailed"),
+        ("<ins>sailed</ins><del>sank</del>", "sailed|sank"),
+        ("<name><forename>Ann</forename><surname>Li</surname></name>", "Ann|Li"),
+        ("<app><lem>old</lem><rdg>cold</rdg></app>", "old|cold"),
+        ("we<fw>Leaf 3</fw>sailed", "we|Leaf|3|sailed"),
+        ('fer<pb break="no"/><fw>3</fw>ry', "fer|3|ry"),
+        ("<a>cafe\u0301</a><a>maps</a>", "cafe\u0301|maps"),
+        ("<a>News</a><a>maps</a>", "News|maps"),
+        ('tide<sup>2</sup> sea<hi rend="sup">3</hi> bay<ref>4</ref>', "tide|2|sea|3|bay|4"),
+        ("in 1850,<sup>2</sup> too", "in|1850|,|2|too"),
+        ("<hi>un</hi>sinkable <b>s</b><i>ea</i>", "unsinkable|sea"),
+        ("H<sub>2</sub>O 1<sup>st</sup> <a>boat</a>s", "H2O|1st|boats"),
+        ("s<supplied>ai</supplied>l<add>e</add>d", "sailed"),
+        ('fer-<lb break="no"/>ry', "fer-ry"),
+        ('fer<pc>-</pc>\n<lb break="no"/>ry', "fer-ry"),
+        ("fer-\n<pb/>\n<lb/>\nry", "fer-ry"),
+        ("sea-<lb/>and air", "sea|-|and|air"),
+        ("<w>San Remo</w><w>cannot</w><w>St. Ives.</w><pc>!</pc>", "San Remo|cannot|St. Ives.|!"),
+        ("<w><sic>teh</sic><corr>the</corr></w>", "teh|the"),
+        ("Put a &lt;div&gt; round it", "Put|a|<div>|round|it"),
+    ],
+)
+def test_where_words_end(words, monkeypatch, chunk, text, expected):
+    monkeypatch.setattr(streams, "CHUNK_BYTES", chunk)
+    assert words(text) == expected
+
+
+def test_a_block_made_inline_still_parts_words(words):
+    assert words("Li<note>see below</note>wrote", "--inline", "note") == "Li|see|below|wrote"
+
+
+def test_only_letters_are_parted(run):
+    text = (
+        '<p>"<name>Li</name>" <w>cannot</w> sail, I don\'t <name>北京</name><name>大学</name></p>'
+    )
+    written = run("--input", "xml", "--format", "conllu", stdin=text)
+    assert '# text = "Li" cannot sail, I don\'t 北京大学\n' in written
+    assert re.findall(r"(?m)^\d+-\d+\t\S+", written) == ["8-9\tdon't"]
+
+
+def test_a_word_that_a_line_end_broke_has_no_space():
+    command = ["tag", "--input", "xml", "--format", "slash"]
+    written = CliRunner().invoke(main, command, "<p>the gov-\nernment</p>").stdout
+    assert written == "the/DT gov-ernment/NN\n"
+
+
+def test_vertical_documents_and_glue_reach_conllu(run):
+    text = (
+        '<text id="a&amp;b">\n<s>\nGo\n<g/>\n!\n</s>\n</text>\n<doc n="1" id="c">\nStop\n</doc>\n'
+    )
+    written = run("--input", "vertical", "--format", "conllu", stdin=text)
+    assert re.findall("# newdoc.*", written) == ["# newdoc id = a&b", "# newdoc id = c"]
+    assert "# text = Go!\n" in written and written.count("SpaceAfter=No") == 1
+
+
+@pytest.mark.parametrize("heading", ["", "n\tword\n", "# a comment\n"])
+def test_vertical_row_numbers_are_refused(run, heading):
+    error = run("--input", "vertical", stdin=heading + "1\tWe\n2\tsail\n", status=1)
+    assert f"line {1 + bool(heading)}: the first column is row numbers" in error
+
+
+@pytest.mark.parametrize("text", ["1\n2\n", "1\tCD\n2\tCD\n", "1\tLS\n2\tCD\nboats\tNNS\n"])
+def test_vertical_words_may_be_numbers(run, text):
+    assert run("--input", "vertical", "--columns", "form", stdin=text).startswith("1\n2\n")

@@ -150,7 +150,8 @@ def choose_formats(
     """The format for each layout. `output` is the file that all share, if they share one."""
     formats = {layout: asked or _FOR_LAYOUT.get(layout, "slash") for layout in layouts}
     if output is not None and not asked:
-        if (named := suffix_of(Path(output))[1:]) in _WRITERS:
+        named = suffix_of(Path(output))[1:]
+        if named in _WRITERS and (named != "tsv" or formats.keys().isdisjoint(RECORDS)):
             formats = dict.fromkeys(formats, named)
         elif len(set(formats.values())) > 1:
             formats = dict.fromkeys(formats, "slash")

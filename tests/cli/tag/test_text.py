@@ -270,3 +270,9 @@ def test_a_file_that_goes_bad_is_said_to_keep_its_output(run, tmp_path):
     (tmp_path / "a").write_bytes(b"caf\xe9")
     assert "a.txt is unchanged" in run("a", "--output-dir", "out", status=1)
     assert (tmp_path / "out/a.txt").read_text() == "ferry/NN\n"
+
+
+def test_records_keep_their_fields_whatever_the_output_is_called(run, tmp_path):
+    (tmp_path / "in.tsv").write_text("id\ttext\nx7\tferry\n")
+    run("in.tsv", "--field", "text", "-o", "out.tsv")
+    assert "x7" in (tmp_path / "out.tsv").read_text()

@@ -42,9 +42,9 @@ DIRECTIVES = {
 
 
 def flags(module: str) -> list[str]:
-    """The options for GCC and Clang. Microsoft's compiler keeps its defaults."""
+    """The options for GCC and Clang. Microsoft's compiler keeps its defaults, less one hint."""
     if os.name == "nt":
-        return []
+        return ["/D__builtin_prefetch=__noop"]
     common = [
         "-ffp-contract=off",  # without fused multiply-add, every processor gives the same results
         '-DCYTHON_SMALL_CODE=__attribute__((optimize("O0")))',  # code that runs once, at import

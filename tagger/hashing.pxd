@@ -6,6 +6,9 @@ cdef packed struct Slot:
     Key key
     int number
 
+cdef extern from *:  # ask for memory without waiting for it
+    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
+
 cdef Key mix(Key state, Key value) noexcept nogil
 cdef Key lasting_key(str text) noexcept
 cdef Key fingerprint(str text) noexcept

@@ -60,7 +60,6 @@ cdef class Weights:
     cdef const long long* entry_bounds
     cdef const int* entry_states
     cdef const int* all_states
-    cdef int touched
 
     cdef int slot(self, Key key) noexcept nogil
     cdef int total(self, const short* row, int state) noexcept nogil

@@ -46,7 +46,7 @@ from cython.cimports.tagger.features.words import (
     IS_VERB,
     Word,
 )
-from cython.cimports.tagger.hashing import Key, mix
+from cython.cimports.tagger.hashing import Key, mix, prefetch
 from cython.cimports.tagger.lattice.trellis import Column, Trellis, address
 
 from tagger.crf.templates import ATTRIBUTE_FEATURES
@@ -180,8 +180,9 @@ class Weights:
         self, window: Windows, first: cython.int, stop: cython.int, slots: cython.p_int
     ) -> None:
         """Write the slot of each template from `first` up to `stop`."""
-        number: cython.int
-        part: cython.int
+        last_tag: Index = window.around[REACH].last_tag
+        number: Index
+        part: Index
         for number in range(first, stop):
             template: cython.pointer[Template] = self.templates + number
             key: Key = 0
@@ -190,7 +191,10 @@ class Weights:
                     template.attributes[part]
                 ]
                 key += value * template.multipliers[part]
-            slots[number - first] = self.slot(key)
+            slot: Index = self.slot(key)
+            slots[number - first] = slot
+            prefetch(self.weights + slot)  # waiting for memory is the main cost
+            prefetch(self.weights + slot + (last_tag | 15))
 
     def begin(
         self,
@@ -209,13 +213,6 @@ class Weights:
         row = cython.declare(cython.short[MOST_TAGS])
         at: cython.int
         index: cython.int
-        # Waiting for memory is the main cost. Asking for all weights at once overlaps the waits.
-        touched: cython.int = 0
-        for at in range(count):
-            for index in range(tokens[at].count):
-                slot: Index = tokens[at].slots[index]
-                touched += self.weights[slot] + self.weights[slot + tokens[at].type.last_tag]
-        self.touched = touched  # never read: it keeps the compiler from dropping that loop
         for at in range(count):
             token: cython.pointer[Token] = tokens + at
             width: cython.int = token.type.width
@@ -350,8 +347,10 @@ def fill_trellis(weights: Weights, types: Types, trellis: Trellis) -> None:
             if type.width > 1:
                 weights.begin(pending + held, type, scores)
                 windows[held] = window
+                windows[held].around[SENTENCE] = cython.address(windows[held].sentence)
                 held += 1
-            if held == 32 or at == length - 1:  # the windows share what they know of the sentence
+            if held == 32:
                 weights.score(pending, windows, held)
                 held = 0
             scores += type.width
+    weights.score(pending, windows, held)

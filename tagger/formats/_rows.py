@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import cython
 import numpy as np
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.cpython.list import PyList_GET_ITEM
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.math import fabs, fmin
@@ -18,13 +19,14 @@ Integers = cython.typedef(cython.const[cython.longlong][::1])
 Reals = cython.typedef(cython.const[cython.double][::1])
 Index = cython.typedef(cython.Py_ssize_t)
 Key = cython.typedef(cython.ulonglong)
-# Where a column last wrote a string. Addresses stand for the two, which outlive the output.
-Copy = cython.struct(column=cython.p_void, text=cython.p_void, start=Index, length=Index)
+# What a column last wrote for a string. Addresses stand for the two, which outlive the output.
+Copy = cython.struct(column=cython.p_void, text=cython.p_void, length=Index, data=cython.char[104])
 
 # Workers cannot know a sentence's number, so they leave these for it. No input holds a NUL.
 NUMBER = "\0"
 NEXT_NUMBER = "\0\0"
 
+NOTHING = cython.declare(str, "")
 LITERAL = cython.declare(cython.int, 0)
 STRINGS = cython.declare(cython.int, 1)
 INTEGERS = cython.declare(cython.int, 2)
@@ -169,7 +171,7 @@ class _Output:
     data: cython.p_char
     size: Index
     capacity: Index
-    copies: Copy[2048]
+    copies: Copy[1024]
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.data)
@@ -184,11 +186,11 @@ class _Output:
     def row(self, column: _Column, index: Index, sentence: Index) -> cython.int:
         while column is not None:
             if column.kind == STRINGS:
-                self.cell(column.items[index], column)
+                self.cell(PyList_GET_ITEM(column.items, index), column)
             elif column.kind == REPEATED:
-                self.cell(column.items[sentence], column)
+                self.cell(PyList_GET_ITEM(column.items, sentence), column)
             else:
-                self.cell("", column)
+                self.cell(cython.cast(cython.p_void, NOTHING), column)
                 if column.kind == INTEGERS:
                     self.digits(column.integers[index], 1)
                 elif column.kind == REALS:
@@ -201,35 +203,25 @@ class _Output:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(-1)
-    def cell(self, text: Any, column: _Column) -> cython.int:
+    def cell(self, text: cython.p_void, column: _Column) -> cython.int:
         """Write a column's literal and a string. Most strings recur, and are then only copied."""
         owner: cython.p_void = cython.cast(cython.p_void, column)
-        key: cython.p_void = cython.cast(cython.p_void, text)
-        mixed: Key = cython.cast(Key, key) + 3 * cython.cast(Key, owner)
+        mixed: Key = cython.cast(Key, text) + 3 * cython.cast(Key, owner)
         mixed *= cython.cast(Key, 0x9E3779B97F4A7C15)
-        last: cython.pointer[Copy] = self.copies + (mixed >> 53)
-        if last.text == key and last.column == owner:
-            return self.repeat(last.start, last.length)
+        last: cython.pointer[Copy] = self.copies + (mixed >> 54)
+        if last.text == text and last.column == owner:
+            target: cython.p_char = self.extend(last.length)
+            memcpy(target, last.data, 32)  # fixed sizes, since a word's length cannot be guessed
+            if last.length > 32:
+                memcpy(target + 32, last.data + 32, 104 - 32)
+            return 0
         start: Index = self.size
         self.string(column.literal)
-        self.escaped(text, column)
-        last[0] = Copy(owner, key, start, self.size - start)
+        self.escaped(cython.cast(object, text), column)
+        if self.size - start <= 104:
+            last.column, last.text, last.length = owner, text, self.size - start
+            memcpy(last.data, self.data + start, 104)
         return 0
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(-1)
-    def repeat(self, start: Index, length: Index) -> cython.int:
-        """Copy earlier output in whole blocks, since the processor cannot guess a word's length."""
-        target: cython.p_char = self.extend(length)
-        block = cython.declare(cython.char[32])
-        done: Index = 0
-        while True:
-            memcpy(block, self.data + start + done, 32)
-            memcpy(target + done, block, 32)
-            done += 32
-            if done >= length:
-                return 0
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -308,8 +300,8 @@ class _Output:
     @cython.cfunc
     @cython.inline
     def extend(self, length: Index) -> cython.p_char:
-        """Make room for `length` more bytes and a spare block, and return where they go."""
-        if self.size + length + 32 >= self.capacity:
+        """Make room for `length` more bytes and a `Copy` to spare, and return where they go."""
+        if self.size + length + 104 >= self.capacity:
             capacity: Index = 2 * (self.size + length) + 4096
             grown: cython.p_void = PyMem_Realloc(self.data, capacity)
             if grown == cython.NULL:

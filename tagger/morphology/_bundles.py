@@ -196,6 +196,8 @@ class Chooser:
         templates: cython.p_const_int = cython.address(self.word_templates[0, 0, 0])
         self.describe(tokens, at, templates, self.word_templates.shape[0], 1000, features)
         self.weights.drop_some(features)
+        self.weights.expect(features, 0, self.value_count)
+        self.weights.expect(features, self.value_count + token.word.candidates[0].state, 1)
         self.weights.totals(features, 0, self.value_count, cython.address(self.value_scores[0]))
         place: Int
         for place in range(token.word.width):

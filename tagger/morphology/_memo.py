@@ -5,9 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import cython
-from cython.cimports.tagger.hashing import Key, KeyTable
+from cython.cimports.cpython.list import PyList_GET_ITEM
+from cython.cimports.tagger.hashing import Key, KeyTable, prefetch
 
 CACHE_BYTES = 16 << 20
+AHEAD = cython.declare(cython.Py_ssize_t, 16)  # words, for whose records memory is asked
 
 
 @cython.final
@@ -51,6 +53,8 @@ class Memo:
         hits: cython.p_int = cython.cast(cython.p_int, keys + len(found))
         numbers.find_many(keys, len(found), hits)
         for at in range(len(found)):
+            if at + AHEAD < len(found) and hits[at + AHEAD] >= 0:
+                prefetch(PyList_GET_ITEM(records, hits[at + AHEAD]))
             # A word that was new when the call began may have been met since.
             number: cython.int = hits[at] if hits[at] >= 0 else numbers.find(keys[at])
             if number >= 0:

@@ -8,7 +8,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import expf, sqrtf
 from cython.cimports.libc.string import memcpy
-from cython.cimports.tagger.hashing import Key, mix
+from cython.cimports.tagger.hashing import Key, mix, prefetch
 from cython.cimports.tagger.morphology._weights import BLOCK, MOST_FEATURES, MOST_KEPT, Features
 
 Index = cython.typedef(cython.Py_ssize_t)
@@ -55,6 +55,14 @@ class Weights:
             features.keys[kept] = features.keys[number]
             kept += cython.cast(cython.uchar, self.draw >> number % 8 * 8) >= self.dropout
         features.count = kept
+
+    def expect(self, features: cython.pointer[Features], first: Int, count: Int) -> None:
+        """Ask memory for some columns of the features' rows, which will soon be read."""
+        number: Index
+        for number in range(features.count):
+            row: cython.p_schar = self.rounded + self.row(features.keys[number]) + first
+            prefetch(row)
+            prefetch(row + count - 1)
 
     def total(self, features: cython.pointer[Features], column: Int) -> float:
         """The sum of the features' weights in one column."""

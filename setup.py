@@ -21,7 +21,6 @@ LIGHT = (
     "tagger.morphology._spelling",
     "tagger.text.capitals",
     "tagger.text.layout",
-    "tagger.text.quotes",
     "tagger.text.sentences",
     "tagger.text.tokens",
     "tagger.text.words",

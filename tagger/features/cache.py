@@ -13,12 +13,14 @@ from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringA
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.tagger.features.words import Describer, Word
 from cython.cimports.tagger.hashing import Key, KeyTable, fingerprint, mix
+from cython.cimports.tagger.lattice.trellis import address, allocate
 
 Index = cython.typedef(cython.Py_ssize_t)
 
 CACHE_BYTES = 13 << 20
 BLOCK_BYTES = cython.declare(Index, 1 << 16)
 TABLE_BYTES = cython.declare(Index, 48)  # about what it takes to find one record
+OPENS = cython.declare(Key, 1)  # the bit of a key that says that its word opens a sentence
 
 
 class Store:
@@ -72,29 +74,30 @@ class TypeCache:
         store: Store = self.store
         found: Found = Found.__new__(Found)
         found.records, found.store = _resized(cython.NULL, len(words)), store
-        keys = cython.declare(Key[64])  # so many words are looked for at once
-        numbers = cython.declare(cython.int[64])
-        sentence: Index
-        first: Index
+        # Each step is a short loop over all the words, so that their waits for memory overlap.
+        room = allocate(len(words) * (cython.sizeof(Key) + cython.sizeof(cython.int)))
+        keys: cython.pointer[Key] = cython.cast(cython.pointer[Key], address(room))
+        numbers: cython.p_int = cython.cast(cython.p_int, keys + len(words))
         at: Index
-        for sentence in range(len(offsets) - 1):
+        for at in range(len(words)):
+            keys[at] = fingerprint(words[at]) & ~OPENS
+        sentence: Index
+        for sentence in range(len(offsets) - 1 if self.by_opening else 0):
             start: Index = offsets[sentence]
-            stop: Index = offsets[sentence + 1]
-            inside: Index = _after_opening(words, start, stop) if self.by_opening else 0
-            for first in range(start, stop, 64):
-                count: Index = min(stop - first, 64)
-                for at in range(count):
-                    keys[at] = fingerprint(words[first + at]) ^ (first + at < inside)
-                    if allowed is not None and first + at in allowed:
-                        keys[at] = mix(keys[at], cython.cast(Index, hash(allowed[first + at])))
-                store.numbers.find_many(keys, count, numbers)
-                for at in range(count):
-                    if numbers[at] < 0:
-                        states = None if allowed is None else allowed.get(first + at)
-                        numbers[at] = self.add(
-                            keys[at], words[first + at], first + at < inside, states, store
-                        )
-                    found.records[first + at] = store.records[numbers[at]]
+            for at in range(start, _after_opening(words, start, offsets[sentence + 1])):
+                keys[at] |= OPENS
+        for at, states in (allowed or {}).items():
+            if 0 <= at < len(words):
+                keys[at] ^= mix(keys[at], cython.cast(Index, hash(states))) & ~OPENS
+        store.numbers.find_many(keys, len(words), numbers)
+        for at in range(len(words)):
+            if numbers[at] < 0:
+                numbers[at] = store.numbers.find(keys[at])  # it may have been met since
+            if numbers[at] < 0:
+                states = None if allowed is None else allowed.get(at)
+                numbers[at] = self.add(keys[at], words[at], keys[at] & OPENS, states, store)
+        for at in range(len(words)):
+            found.records[at] = store.records[numbers[at]]
         if store.used > CACHE_BYTES:
             self.store = Store()
         return found

@@ -137,6 +137,7 @@ class Chooser:
         word.attributes[FINE] = mix(word.attributes[TAG], lasting_key(fine))
         self.speller.describe(text, is_blind, word.attributes, features)
         self.weights.drop_some(features)
+        self.weights.locate(features)
         first: Int = self.value_count + self.tag_bounds[number]
         count: Int = self.tag_bounds[number + 1] - self.tag_bounds[number]
         self.weights.totals(features, 0, self.value_count, cython.address(self.value_scores[0]))
@@ -196,8 +197,7 @@ class Chooser:
         templates: cython.p_const_int = cython.address(self.word_templates[0, 0, 0])
         self.describe(tokens, at, templates, self.word_templates.shape[0], 1000, features)
         self.weights.drop_some(features)
-        self.weights.expect(features, 0, self.value_count)
-        self.weights.expect(features, self.value_count + token.word.candidates[0].state, 1)
+        self.weights.locate(features)
         self.weights.totals(features, 0, self.value_count, cython.address(self.value_scores[0]))
         place: Int
         for place in range(token.word.width):
@@ -212,6 +212,7 @@ class Chooser:
         templates: cython.p_const_int = cython.address(self.bundle_templates[0, 0, 0])
         self.describe(tokens, at, templates, self.bundle_templates.shape[0], 2000, features)
         self.weights.drop_some(features)
+        self.weights.locate(features)
         self.weights.totals(features, 0, self.value_count, cython.address(self.value_scores[0]))
         link = cython.declare(Features)
         worth: cython.p_float = cython.address(self.feature_scores[0])
@@ -250,6 +251,7 @@ class Chooser:
             return cython.NULL
         count: Int = self.link_bounds[number + 1] - first
         self.describe(tokens, at, templates, count, 3000 + first, features)
+        self.weights.locate(features)
         return tokens + other
 
     def find_places(self, tokens: cython.pointer[Token], count: Int, at: Int) -> None:
@@ -277,8 +279,8 @@ class Chooser:
     ) -> None:
         """Make a feature of each of `count` templates."""
         features.count = count
-        number: Int
-        index: Int
+        number: Index
+        index: Index
         for number in range(count):
             key: Key = seed + number
             for index in range(MOST_PARTS):
@@ -314,7 +316,7 @@ class Chooser:
 
     def value_total(self, state: Int) -> float:
         total: cython.float = 0
-        cell: Int
+        cell: Index
         for cell in range(self.value_bounds[state], self.value_bounds[state + 1]):
             total += self.value_scores[self.values[cell]]
         return total

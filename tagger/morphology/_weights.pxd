@@ -20,9 +20,8 @@ cdef class Weights:
     cdef float unit
     cdef float[:, ::1] exact
     cdef int dropout
-    cdef Py_ssize_t row(self, Key key) noexcept
+    cdef void locate(self, Features* features) noexcept
     cdef void drop_some(self, Features* features) noexcept
-    cdef void expect(self, Features* features, int first, int count) noexcept
     cdef float total(self, Features* features, int column) noexcept
     cdef void totals(self, Features* features, int first, int count, float* out) noexcept
     cdef void descend(self, Features* features, int first, int count, float* slopes) noexcept

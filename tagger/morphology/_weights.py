@@ -40,8 +40,13 @@ class Weights:
         self.dropout = round(256 * dropout)
         self.unit = STEP / (1 - dropout)  # so that scores are as large as they will be in use
 
-    def row(self, key: Key) -> Index:
-        return (key * cython.cast(Key, 0x9E3779B97F4A7C15) >> 32) * self.rows >> 32
+    def locate(self, features: cython.pointer[Features]) -> None:
+        """Replace each key by the place of its row. The methods below read only such places."""
+        number: Index
+        for number in range(features.count):
+            mixed: Key = features.keys[number] * cython.cast(Key, 0x9E3779B97F4A7C15)
+            features.keys[number] = (mixed >> 32) * self.rows >> 32
+            prefetch(self.rounded + features.keys[number])
 
     def drop_some(self, features: cython.pointer[Features]) -> None:
         """While learning, leave features out at random, so that none is leant on alone."""
@@ -56,39 +61,29 @@ class Weights:
             kept += cython.cast(cython.uchar, self.draw >> number % 8 * 8) >= self.dropout
         features.count = kept
 
-    def expect(self, features: cython.pointer[Features], first: Int, count: Int) -> None:
-        """Ask memory for some columns of the features' rows, which will soon be read."""
-        number: Index
-        for number in range(features.count):
-            row: cython.p_schar = self.rounded + self.row(features.keys[number]) + first
-            prefetch(row)
-            prefetch(row + count - 1)
-
     def total(self, features: cython.pointer[Features], column: Int) -> float:
         """The sum of the features' weights in one column."""
         total: Int = 0
-        number: Int
+        number: Index
         for number in range(features.count):
-            total += self.rounded[self.row(features.keys[number]) + column]
+            total += self.rounded[features.keys[number] + column]
         return total * self.unit
 
     def totals(
         self, features: cython.pointer[Features], first: Int, count: Int, out: cython.p_float
     ) -> None:
         """The same for `count` columns from `first`."""
-        rows = cython.declare(cython.p_schar[MOST_FEATURES])
         block = cython.declare(cython.schar[BLOCK])
         sums = cython.declare(cython.short[BLOCK])
         number: Index
         column: Index
-        for number in range(features.count):
-            rows[number] = self.rounded + self.row(features.keys[number]) + first
         start: Index = 0
         while start < count:
             for column in range(BLOCK):
                 sums[column] = 0
             for number in range(features.count):
-                memcpy(block, rows[number] + start, BLOCK)  # only a copy is summed as vectors
+                row: cython.p_schar = self.rounded + features.keys[number] + first
+                memcpy(block, row + start, BLOCK)  # only a copy is summed as vectors
                 for column in range(BLOCK):
                     sums[column] += block[column]
             for column in range(min(count - start, cython.cast(Index, BLOCK))):
@@ -104,7 +99,7 @@ class Weights:
         for column in range(count):
             slope: cython.float = slopes[column]
             for number in range(features.count if abs(slope) > NEGLIGIBLE else 0):
-                place: Index = self.row(features.keys[number]) + first + column
+                place: Index = features.keys[number] + first + column
                 self.exact[place, 1] += slope * slope
                 weight: cython.float = self.exact[place, 0]
                 weight -= self.rate * slope / sqrtf(self.exact[place, 1])
@@ -123,6 +118,7 @@ class Ranking:
     def offer(self, candidate: str, features: cython.pointer[Features]) -> int:
         """Score a candidate, and empty its features for the next."""
         self.weights.drop_some(features)
+        self.weights.locate(features)
         if self.candidates is None:
             score: cython.float = self.weights.total(features, 0)
             if self.best is None or score > self.best_score:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH
+from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
 
 from tagger.errors import InputError
 from tagger.text.spelling import respell
@@ -29,6 +29,9 @@ DIRECTIONS = {
 SINGLE = cython.declare(cython.int, 1)
 DOUBLE = cython.declare(cython.int, 2)
 LOOK_AHEAD = cython.declare(Index, 200)  # words; it keeps a huge sentence linear
+_MAY_BEGIN = cython.declare(cython.uchar[256])  # a mark, by the low byte of its first character
+for _mark in "\"“”„‟'‘’‚‛`&":
+    _MAY_BEGIN[ord(_mark) % 256] = True
 
 
 def directed(
@@ -56,7 +59,8 @@ def directed(
             if type(word) is not str:
                 result = words.copy() if result is words else result
                 word = result[at] = _plain_string(word, words[first : at + 1])
-            kind: cython.int = _kind(word)
+            initial: cython.uint = PyUnicode_READ_CHAR(word, 0) if PyUnicode_GET_LENGTH(word) else 0
+            kind: cython.int = _kind(word) if _MAY_BEGIN[initial % 256] else 0
             if not kind or (len(word) > 2 and knows is not None and knows(word)):
                 continue
             result = words.copy() if result is words else result
@@ -89,7 +93,7 @@ def _kind(word: Any) -> cython.int:
     """SINGLE or DOUBLE for a quotation mark of any style, and otherwise 0."""
     text: str = cython.cast(str, word)
     length: Index = PyUnicode_GET_LENGTH(word)
-    if not length or ("a" <= text[0] <= "z"):
+    if not length:
         return 0
     if length == 1:
         return DOUBLE if text[0] in '"“”„‟' else SINGLE if text[0] in "'‘’‚‛`" else 0

@@ -25,8 +25,13 @@ def max_of_rows(
     into: cython.p_double,
 ) -> cython.void:
     """into[s] = the maximum over the sources of (value + row[s]), plus emissions[s]"""
-    _by_fours(sources, table, width, into, True)
-    at: Index
+    at: Index = 0
+    # Compilers make vectors of a maximum only in wide strips, which pay if they nearly fit.
+    if 24 <= width <= WIDEST_IN_STRIPS and (width - 1) % 24 >= 15:
+        while at < width:
+            at = _strip(sources, table, width, into, at, 24, True)
+    else:
+        _by_fours(sources, table, width, into, True)
     for at in range(width):
         into[at] += emissions[at]
 
@@ -44,38 +49,42 @@ def sum_of_rows(
     done: Index = 0
     while done < width:  # a strip of a constant width stays in registers
         if width - done > 16 and width >= 24:
-            done = _sum_strip(sources, table, width, into, done, 24)
+            done = _strip(sources, table, width, into, done, 24, False)
         elif width - done > 8 and width >= 16:
-            done = _sum_strip(sources, table, width, into, done, 16)
+            done = _strip(sources, table, width, into, done, 16, False)
         elif width - done > 4 and width >= 8:
-            done = _sum_strip(sources, table, width, into, done, 8)
+            done = _strip(sources, table, width, into, done, 8, False)
         else:
-            done = _sum_strip(sources, table, width, into, done, 4)
+            done = _strip(sources, table, width, into, done, 4, False)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _sum_strip(
+def _strip(
     sources: cython.pointer[cython.const[Sources]],
     table: cython.p_const_double,
     width: Index,
     into: cython.p_double,
     done: Index,
     strip: Index,
+    maximum: cython.bint,
 ) -> Index:
     """Fill the next `strip` places, or the last `strip` if fewer are left. Return their end."""
     first: Index = min(done, width - strip)
     sums = cython.declare(cython.double[24])
     at: Index
     for at in range(strip):
-        sums[at] = 0
+        sums[at] = -INFINITY if maximum else 0
     source: Index = sources.first
     while source < sources.stop:
         row: cython.p_const_double = table + sources.rows[source] * (width + 1) + first
         for at in range(strip):
-            sums[at] += sources.values[source] * row[at]
+            if maximum:
+                sums[at] = max(sums[at], sources.values[source] + row[at])
+            else:
+                sums[at] += sources.values[source] * row[at]
         source += sources.stride
     for at in range(strip):
         into[first + at] = sums[at]

@@ -46,17 +46,14 @@ def viterbi(
         column: Column = column_at(transitions, sequence, position)
         earlier: cython.p_double = best
         best, back = best + previous.width, back + previous.width
-        if column.width != transitions.full_width and not transitions.is_sparse:  # the recurrence
+        if has_shortcut(transitions, column):
+            take_shortcut(transitions, previous, earlier, column, best, back, chart)
+        else:  # the recurrence
             for candidate in range(column.width):
                 way: Way = best_way_in(transitions, previous, earlier, column.states[candidate])
                 emission: cython.double = column.scores[candidate]
                 best[candidate] = way.score + emission
                 back[candidate] = way.source
-        elif transitions.is_sparse:  # the same, over only the moves that are possible
-            transitions.follow_lists(previous, earlier, column, best, back, chart.slots)
-        else:  # the same, for several states at once, since every state is a candidate
-            rows: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
-            max_of_rows(cython.address(rows), transitions.scores, column.width, column.scores, best)
         if column.width > chart.beam:  # never, unless a beam was asked for
             prune(best, column.width, chart.beam, chart.spare)
         previous = column
@@ -67,7 +64,7 @@ def viterbi(
     for position in reversed(range(sequence.length)):
         previous = column_at(transitions, sequence, position)
         earlier = best - previous.width
-        if column.width == transitions.full_width:  # only now is its one back-pointer worth finding
+        if column.width == transitions.full_width:  # the shortcut left its back-pointer until now
             candidate = best_way_in(transitions, previous, earlier, column.states[candidate]).source
         else:
             candidate = back[candidate]
@@ -105,3 +102,34 @@ def column_at(transitions: Transitions, sequence: Sequence, position: Index) -> 
     if position == sequence.length:
         return transitions.boundary
     return sequence.columns[sequence.picks[position]]
+
+
+# The shortcuts find the same maxima as the recurrence, faster. A first reading can stop here.
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def has_shortcut(transitions: Transitions, column: Column) -> cython.bint:
+    return column.width == transitions.full_width or transitions.is_sparse
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_shortcut(
+    transitions: Transitions,
+    previous: Column,
+    earlier: cython.p_double,
+    column: Column,
+    best: cython.p_double,
+    back: cython.p_int,
+    chart: cython.pointer[Chart],
+) -> cython.void:
+    if transitions.is_sparse:  # few moves are possible, so try only those
+        transitions.follow_lists(previous, earlier, column, best, back, chart.slots)
+    else:  # every state is a candidate, so take several at once, without back-pointers
+        rows: Sources = Sources(earlier, previous.states, 0, previous.width, 1)
+        max_of_rows(cython.address(rows), transitions.scores, column.width, column.scores, best)

@@ -185,6 +185,14 @@ def text_of(sentence):
     return "".join(form + space for form, space, _ in tokens_of(sentence))
 
 
+def lemma_of(word, upos):
+    """Irregular enough that a new word's candidates are close, so that every weight shows."""
+    chance = random.Random(word)
+    root = re.sub("(ů|em|ch)$", "", word) + "ti" * (upos == "VERB")
+    lemma = chance.choice([root, root, word, root + "o", root[1:] or root])
+    return chance.choice([lemma, lemma.capitalize()])
+
+
 def full_conllu(sentences):
     """The invented language with its text, multiword tokens, lemmas and features."""
     lines = []
@@ -199,7 +207,7 @@ def full_conllu(sentences):
             for word, xpos, upos in words:
                 number += 1
                 feats = f"Case={xpos[1].upper()}|Number={xpos[2].upper()}" if xpos[1:] else "_"
-                lemma = re.sub("(ů|em|ch)$", "", word.lower()) + "ti" * (upos == "VERB")
+                lemma = lemma_of(word.lower(), upos)
                 lines.append("\t".join([str(number), word, lemma, upos, "_", feats, *"___", note]))
         lines.append("")
     return "\n".join([*lines, ""])

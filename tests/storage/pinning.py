@@ -129,6 +129,9 @@ def pin(folder):
             model = sharpened(model)
         model.save(folder / f"{name}.tagger")
         sentences = [[word for word, *_ in rows] for rows in make(1, 25)]
+        sentences += [[word.upper() for word in words] for words in sentences[:3]]
+        if name.endswith("full"):  # new words, whose lemmas have to be ranked
+            sentences += [[word[0] + word for word in words] for words in sentences[:25]]
         sentences += [line.split() for line in AWKWARD]
         recorded[name] = {
             "info": model.info,

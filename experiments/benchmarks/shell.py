@@ -116,7 +116,9 @@ def _growth(options: str, make: Maker, text: str) -> Growth:
 def _start_and_memory(text: str) -> Iterator[Row]:
     def spacy_start() -> float:
         spacy_sm()
-        program = f"import en_core_web_sm as m; m.load(exclude={NOT_FOR_TAGGING})({SENTENCE!r})"
+        # spaCy imports torch wherever it finds it, which would flatter us.
+        program = "import sys; sys.modules['torch'] = None; import en_core_web_sm as m; "
+        program += f"m.load(exclude={NOT_FOR_TAGGING})({SENTENCE!r})"
         return commands.python("-c", program).seconds
 
     start, spacy = _tag(as_text(SENTENCE), ""), {"spaCy sm": peers.unless_missing(spacy_start)}

@@ -11,6 +11,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.tagger.hashing import Key, fingerprint, mix
 from cython.cimports.tagger.lattice.decoding import best_paths
 from cython.cimports.tagger.lattice.trellis import Column, Trellis, address, allocate
 from cython.cimports.tagger.models.lists import PyObject_GC_UnTrack
@@ -26,6 +27,8 @@ Indices = cython.typedef(cython.const[cython.int][::1])
 BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
 LEAST_ALTERNATIVE = cython.declare(cython.double, 0.01)
 _CHANCE = itemgetter(1)
+LONGEST_SHARED = cython.declare(Index, 24)  # letters, in a word of one of the recent pairs
+_recent_pairs = cython.declare(list, [("", "")] * (1 << 13))
 
 
 def flatten(sentences: Any) -> Document:
@@ -81,13 +84,23 @@ def _add_sentences(
         stop: Index = offsets[sentence + 1]
         items: list[Any] = PyList_New(stop - first)
         for at in range(first, stop):
-            item: Any = tags[path[at]]
-            if words is not None:
-                item = words[at], item
-                if type(words[at]) is str:  # two strings form no cycle, so spare the collector
-                    PyObject_GC_UnTrack(cython.cast(cython.p_void, item))
-            put(items, at - first, item)
+            tag: Any = tags[path[at]]
+            put(items, at - first, tag if words is None else _pair(words[at], tag, path[at]))
         result.append(items)
+
+
+@cython.cfunc
+@cython.inline
+def _pair(word: Any, tag: Any, state: Key) -> Any:
+    """(word, tag). Most pairs recur, and sharing them spares memory and the garbage collector."""
+    if type(word) is not str or len(word) > LONGEST_SHARED:
+        return word, tag
+    place: Index = mix(fingerprint(word), state) >> 51
+    pair: tuple[str, Any] = _recent_pairs[place]
+    if pair[1] is not tag or pair[0] != word:
+        _recent_pairs[place] = pair = word, tag
+        PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # two strings form no cycle
+    return pair
 
 
 def names(states: Indices, tags: list[str]) -> list[str]:

@@ -220,3 +220,13 @@ def test_restrictions_reach_words_among_asides(model):
 
 def test_a_lexicon_matches_a_words_plainer_spelling(models):
     assert models["hmm"].with_lexicon({"fish": "CC"}).tag(["ﬁsh"]) == [("ﬁsh", "CC")]
+
+
+def test_each_pair_has_its_own_word_and_tag_however_many_there_are(models):
+    words = [f"w{number % 20_000}" for number in range(40_000)] + ["x" * 100, "", "the"]
+    sentences = [words[start : start + 7] for start in range(0, len(words), 7)]
+    for model in (models["hmm"], models["crf"]):
+        for tagset in model.tagsets:
+            tags = model.predict(sentences, tagset)
+            expected = [list(zip(*each, strict=True)) for each in zip(sentences, tags, strict=True)]
+            assert model.tag_sents(sentences, tagset=tagset) == expected

@@ -5,6 +5,7 @@ A treebank has few such sentences, so a model takes their words for names and ac
 """
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import cython
 
@@ -34,19 +35,21 @@ def small(text: str, dotless_i: bool) -> str:
 
 
 def recased(
-    words: list[str], offsets: list[int], knows: Callable[[str], bool], dotless_i: bool
+    words: list[Any], offsets: list[int], knows: Callable[[str], bool], dotless_i: bool
 ) -> list[str]:
     """Return the words, or a copy if any is respelt.
 
     A sentence with no word that is known in small letters may be all acronyms, and stays.
     """
-    result: list[str] = words
+    result: list[Any] = words
     sentence: Index
     for sentence in range(len(offsets) - 1):
         first: Index = offsets[sentence]
         stop: Index = offsets[sentence + 1]
         if _has_only_capitals(words, first, stop):
-            usual = [_usual(words[at], at == first, knows, dotless_i) for at in range(first, stop)]
+            usual = [
+                _usual(str(words[at]), at == first, knows, dotless_i) for at in range(first, stop)
+            ]
             if any(map(knows, [word for word in usual if len(word) > 1 and word.islower()])):
                 result = words.copy() if result is words else result
                 result[first:stop] = usual
@@ -54,12 +57,12 @@ def recased(
 
 
 @cython.cfunc
-def _has_only_capitals(words: list[str], first: Index, stop: Index) -> cython.bint:
+def _has_only_capitals(words: list[Any], first: Index, stop: Index) -> cython.bint:
     has_capital: cython.bint = False
     character: cython.Py_UCS4
     at: Index
     for at in range(first, stop):
-        word: str = words[at]
+        word: str = str(words[at])  # it may be NumPy's
         for character in word:
             if character.islower():
                 return False

@@ -1,9 +1,10 @@
 """What real text has and a treebank hardly does: capitals, new marks, wrapped compounds."""
 
+import numpy as np
 import pytest
 
 import tagger
-from tagger.models import from_bytes
+from tagger.models import flatten, from_bytes
 from tagger.text.capitals import recased
 
 SENTENCES = [
@@ -36,6 +37,12 @@ def test_a_sentence_in_capitals_gets_the_usual_answer(turkish):
     assert analysed(turkish, capitals) == analysed(turkish, "Bir kız İzmir için geldi.")
     assert [token.words[0].form for token in turkish.tag_text(capitals)[0]][:2] == ["BİR", "KIZ"]
     assert turkish.tag(["KIZ", "GELDİ"]) == [("KIZ", "NOUN"), ("GELDİ", "VERB")]
+
+
+@pytest.mark.parametrize("words", [["Bir", "kız"], ["BİR", "KIZ"]])
+def test_numpy_strings_get_lemmas_too(turkish, words):
+    tagged = turkish.tag_batch(flatten([np.array(words)]), columns=["lemma"])
+    assert tagged.columns["lemma"] == ["bir", "kız"]
 
 
 def test_its_explanation_adds_up(turkish):

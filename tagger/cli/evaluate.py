@@ -85,8 +85,8 @@ def evaluate(
     corpus = tagger.open_corpus(source, tagset=tagset, encoding=encoding, split="test")
     models = [tagger.load(model_path, language=language)]
     models += [] if against is None else [tagger.load(against)]
-    standard = f"model for the language {language}" if language else "bundled English model"
-    note(f"Evaluating on {corpus.name}" + f", with the {standard}" * (not (model_path or language)))
+    which = "" if model_path or language else ", with the bundled English model"
+    note(f"Evaluating on {corpus.name}{which}")
     tagset, gold = read_gold(models, corpus, tagset, raw)
     if lexicon:
         models[0] = restricted(models[0], lexicon, tagset, encoding)
@@ -117,6 +117,7 @@ def evaluate(
             )
     if report is not None:
         facts = corpus_facts(corpus)
+        standard = f"model for the language {language}" if language else "bundled English model"
         names = model_path or standard, against or ""
         facts |= zip(roles, map(_describe, models, names), strict=True)
         facts |= {"Tokens": "from raw text" if raw else "gold"}

@@ -153,12 +153,8 @@ def tag(
         with closing(pipeline.run(sources, jobs, notice)) as results:
             _write(results, outputs.Stream(pipeline.outputs[layouts[0]], sources), output, is_long)
         return
-    targets: dict[Path, Path] = {}
-    for kind, written in pipeline.outputs.items():
-        found = folders.mirrored(files, paths, Path(output_dir), written.extension)
-        targets |= {
-            one.path: found[one.path] for one in sources if one.layout == kind and one.path in found
-        }
+    extensions = {source.path: pipeline.outputs[source.layout].extension for source in sources}
+    targets = folders.mirrored(files, extensions, Path(output_dir))
     sources = [source for source in sources if source.path in targets]
     with closing(pipeline.run(sources, jobs, notice)) as results:
         watched = progress(results, "Tagging", "file") if is_long else results

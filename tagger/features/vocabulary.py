@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from tagger.features import words as word_features
 from tagger.hashing import lasting_keys
 from tagger.labels import Labels
-from tagger.storage.part import Part, packed, require
+from tagger.storage.part import Part, are_states, packed, require
 from tagger.text import normalize, respell
 from tagger.text.quotes import CLOSING, DIRECTIONS, OPENING
 
@@ -171,8 +171,7 @@ class Vocabulary:
         require(0 <= rules.longest_ending <= 6 and rules.shortest_stem >= 0, "bad stem limits")
         others = *rules.stand_ins.values(), *rules.spellings.values()
         require(all(type(word) is str for word in others), "bad stand-ins")
-        marks = list(rules.mark_states)
-        require(marks == [state for state in range(size) if state in marks], "bad mark states")
+        require(are_states(list(rules.mark_states), size), "bad mark states")
         keys = part.array("word_keys", np.uint64, None)
         require(len(keys) and (keys[1:] > keys[:-1]).all(), "word_keys is out of order")
         spellings = part.array("word_spellings", np.uint8, None)

@@ -140,9 +140,8 @@ def _beginnings(tagged: Document, setting: Setting) -> list[str]:
         if kind == "paragraph" and word in sentence_at:
             comments[sentence_at[word]] = "# newpar\n"
     # Of the documents that begin at one word, the innermost gives the name.
-    for word, name in {
-        word: name for word, kind, name in tagged.marks if kind == "document"
-    }.items():
+    names = {word: name for word, kind, name in tagged.marks if kind == "document"}
+    for word, name in names.items():
         if word in sentence_at:
             comments[sentence_at[word]] = _newdoc(name) + "\n" + comments[sentence_at[word]]
     if setting.records is None or setting.units is None:

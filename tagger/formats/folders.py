@@ -50,21 +50,20 @@ def input_files(name: str, only_conllu: bool) -> list[Path]:
     return _of_treebank(files)
 
 
-def mirrored(
-    names: Sequence[str], files: list[Path], folder: Path, extension: str
-) -> dict[Path, Path]:
+def mirrored(names: Sequence[str], extensions: dict[Path, str], folder: Path) -> dict[Path, Path]:
     """Where in `folder` each file's output goes: its path below all that `names` have in common.
 
-    If `folder` is inside an input, what it holds is left out, as the output of an earlier run.
+    `extensions` has the one to add for each file. If `folder` is inside an input, what it holds is
+    left out, as the output of an earlier run.
     """
     given = [Path(os.path.abspath(name)) for name in names]  # noqa: PTH100 (links keep their names)
     root = os.path.commonpath([path if path.is_dir() else path.parent for path in given])
-    real_folder = folder.resolve()
+    files, real_folder = list(extensions), folder.resolve()
     if any(path.resolve() in real_folder.parents for path in given):
         files = [
             file for file in files if not Path(os.path.realpath(file)).is_relative_to(real_folder)
         ]
-    targets = {file: folder / (os.path.relpath(file, root) + extension) for file in files}
+    targets = {file: folder / (os.path.relpath(file, root) + extensions[file]) for file in files}
     outputs = {os.path.realpath(target): file for file, target in targets.items()}
     for file in files:
         if other := outputs.get(os.path.realpath(file)):

@@ -6,7 +6,7 @@ from typing import Any
 
 from tagger.errors import InputError
 from tagger.labels import Allowed, Labels
-from tagger.storage.part import require
+from tagger.storage.part import are_states, require
 from tagger.text import normalize, respell
 from tagger.text.quotes import DIRECTIONS
 
@@ -32,10 +32,8 @@ def by_word(lexicon: Mapping[str, Tags], labels: Labels, tagset: str | None) -> 
 
 def saved_lexicon(entries: Mapping[str, Any], labels: Labels) -> dict[str, Allowed]:
     """Check the lexicon in a model file."""
-    every = set(range(len(labels)))
     for states in entries.values():
-        whole = all(type(state) is int for state in states)
-        require(states and whole and states == sorted(every.intersection(states)), "bad lexicon")
+        require(states and are_states(states, len(labels)), "bad lexicon")
     return {word: tuple(states) for word, states in entries.items()}
 
 

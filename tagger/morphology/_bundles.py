@@ -136,8 +136,7 @@ class Chooser:
         word.attributes[TAG] = lasting_key(tag)
         word.attributes[FINE] = mix(word.attributes[TAG], lasting_key(fine))
         self.speller.describe(text, is_blind, word.attributes, features)
-        self.weights.drop_some(features)
-        self.weights.locate(features)
+        self.weights.prepare(features)
         first: Int = self.value_count + self.tag_bounds[number]
         count: Int = self.tag_bounds[number + 1] - self.tag_bounds[number]
         self.weights.totals(features, 0, self.value_count, cython.address(self.value_scores[0]))
@@ -196,8 +195,7 @@ class Chooser:
         self.find_places(tokens, count, at)
         templates: cython.p_const_int = cython.address(self.word_templates[0, 0, 0])
         self.describe(tokens, at, templates, self.word_templates.shape[0], 1000, features)
-        self.weights.drop_some(features)
-        self.weights.locate(features)
+        self.weights.prepare(features)
         self.weights.totals(features, 0, self.value_count, cython.address(self.value_scores[0]))
         place: Int
         for place in range(token.word.width):
@@ -211,8 +209,7 @@ class Chooser:
         """Step 3. A link has a weight for each feature, which is the worth of agreeing in it."""
         templates: cython.p_const_int = cython.address(self.bundle_templates[0, 0, 0])
         self.describe(tokens, at, templates, self.bundle_templates.shape[0], 2000, features)
-        self.weights.drop_some(features)
-        self.weights.locate(features)
+        self.weights.prepare(features)
         self.weights.totals(features, 0, self.value_count, cython.address(self.value_scores[0]))
         link = cython.declare(Features)
         worth: cython.p_float = cython.address(self.feature_scores[0])

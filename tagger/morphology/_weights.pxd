@@ -20,6 +20,7 @@ cdef class Weights:
     cdef float unit
     cdef float[:, ::1] exact
     cdef int dropout
+    cdef void prepare(self, Features* features) noexcept
     cdef void locate(self, Features* features) noexcept
     cdef void drop_some(self, Features* features) noexcept
     cdef float total(self, Features* features, int column) noexcept

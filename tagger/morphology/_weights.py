@@ -40,6 +40,10 @@ class Weights:
         self.dropout = round(256 * dropout)
         self.unit = STEP / (1 - dropout)  # so that scores are as large as they will be in use
 
+    def prepare(self, features: cython.pointer[Features]) -> None:
+        self.drop_some(features)
+        self.locate(features)
+
     def locate(self, features: cython.pointer[Features]) -> None:
         """Replace each key by the place of its row. The methods below read only such places."""
         number: Index
@@ -117,8 +121,7 @@ class Ranking:
 
     def offer(self, candidate: str, features: cython.pointer[Features]) -> int:
         """Score a candidate, and empty its features for the next."""
-        self.weights.drop_some(features)
-        self.weights.locate(features)
+        self.weights.prepare(features)
         if self.candidates is None:
             score: cython.float = self.weights.total(features, 0)
             if self.best is None or score > self.best_score:

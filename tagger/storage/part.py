@@ -76,6 +76,12 @@ def require(condition: object, fault: str) -> None:
         raise ValueError(fault)
 
 
+def are_states(values: list[Any], size: int) -> bool:
+    """Whether these are whole numbers below `size`, in rising order."""
+    is_whole = all(type(value) is int and 0 <= value < size for value in values)
+    return is_whole and values == sorted(set(values))
+
+
 def joined(first: Part, *others: Part) -> Part:
     """One part that holds the fields and arrays of several, with the version of the first."""
     parts = first, *others

@@ -29,8 +29,10 @@ DIRECTIONS = {
 SINGLE = cython.declare(cython.int, 1)
 DOUBLE = cython.declare(cython.int, 2)
 LOOK_AHEAD = cython.declare(Index, 200)  # words; it keeps a huge sentence linear
+_DOUBLES = cython.declare(str, '"“”„‟')
+_SINGLES = cython.declare(str, "'‘’‚‛`")
 _MAY_BEGIN = cython.declare(cython.uchar[256])  # a mark, by the low byte of its first character
-for _mark in "\"“”„‟'‘’‚‛`&":
+for _mark in _DOUBLES + _SINGLES + "&":
     _MAY_BEGIN[ord(_mark) % 256] = True
 
 
@@ -96,7 +98,7 @@ def _kind(word: Any) -> cython.int:
     if not length:
         return 0
     if length == 1:
-        return DOUBLE if text[0] in '"“”„‟' else SINGLE if text[0] in "'‘’‚‛`" else 0
+        return DOUBLE if text in _DOUBLES else SINGLE if text in _SINGLES else 0
     if length == 2:
         return DOUBLE if text[0] in "`'" and text[1] == text[0] else 0
     return _entity_kind(text) if text[0] == "&" and text[length - 1] == ";" else 0

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.hashing import KeyTable
-from tagger.storage.part import Part
+from tagger.storage.part import Part, joined
 from tagger.text.learned.atoms import TOKEN, TRAITS, Atoms
 from tagger.text.learned.gold import Gold
 from tagger.text.learned.hunches import Hunches
@@ -122,7 +122,7 @@ class Boundaries(NamedTuple):
     def saved(self) -> Part:
         sets = {name: getattr(self, name).numbers for name in self._fields[:3]}
         own = Part({}, sets | {"boundary_leans": np.array(self.leans)})
-        return merged(
+        return joined(
             own, self.hunches.saved(), self.sentence_judge.saved(), self.word_judge.saved()
         )
 
@@ -132,14 +132,6 @@ class Boundaries(NamedTuple):
         judges = [Judge.load(form, part) for form in (SENTENCES, WORDS)]
         leans = Leans(*loaded_leans(part, "boundary_leans", len(Leans._fields)))
         return cls._make([*sets, Hunches.load(part), *judges, leans])
-
-
-def merged(*parts: Part) -> Part:
-    """One part with the fields and arrays of several."""
-    return Part(
-        {name: value for part in parts for name, value in part.fields.items()},
-        {name: array for part in parts for name, array in part.arrays.items()},
-    )
 
 
 def find_unspaced(gold: Gold) -> tuple[Numbers, Flags]:

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 from tagger.document import Document
-from tagger.storage.part import Part
+from tagger.storage.part import Part, joined
 from tagger.text.conventions import Conventions, Words
 from tagger.text.flags import CONTRACTED, SEALED
-from tagger.text.learned.boundaries import Boundaries, Sample, find_unspaced, merged
+from tagger.text.learned.boundaries import Boundaries, Sample, find_unspaced
 from tagger.text.learned.gold import Gold
 from tagger.text.learned.lexicon import Census, Lexicon
 from tagger.text.learned.multiwords import MultiwordLearner, Multiwords
@@ -66,7 +66,7 @@ class Corrections(NamedTuple):
         return document
 
     def saved(self) -> Part:
-        return merged(*(piece.saved() for piece in self if piece))
+        return joined(*(piece.saved() for piece in self if piece))
 
     @classmethod
     def load(cls, part: Part) -> Self:

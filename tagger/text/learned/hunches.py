@@ -54,17 +54,17 @@ class Hunches(NamedTuple):
 
     def apply(self, text: Text) -> None:
         """Let the sentence go on wherever a hunch says so."""
-        for name, places in self._find(text).items():
+        stops = _after_stops(text)
+        for name, places in self._find(text, stops).items():
             if name in self.allowed and len(places):
                 text.continue_at(places, self.allowed[name])
-        if len(titled := _after_titles(text)):
+        if len(titled := _after_titles(text, stops)):
             text.continue_at(titled[text.sentences[titled]], self.allowed.get("clipped", True))
             text.free_sentences[titled] = False
 
-    def _find(self, text: Text) -> dict[str, Positions]:
+    def _find(self, text: Text, stops: Positions) -> dict[str, Positions]:
         """For each hunch, the atoms at which it says that no sentence begins."""
-        places = _after_stops(text)
-        places = places[text.free_sentences[places] & text.tokens[places - 1]]
+        places = stops[text.free_sentences[stops] & text.tokens[stops - 1]]
         if not len(places):
             return {"clipped": places, "ordinal": places, "speech_tag": _speech_tags(text)}
         earlier, word, following = (text.rows_at(places - back) for back in (3, 2, 0))
@@ -125,7 +125,7 @@ class Hunches(NamedTuple):
         if len(hunches.ordinal_tags):
             allowed["ordinal"] = is_attached(ordinals)
         sentences = sum(truth.sentences.sum() for truth in truths)
-        found = [hunches._find(text) for text in texts]
+        found = [hunches._find(text, _after_stops(text)) for text in texts]
         for name in list(allowed):
             breaks = [
                 truth.sentences[places[name]] for truth, places in zip(truths, found, strict=True)
@@ -173,10 +173,9 @@ def _after_stops(text: Text) -> Positions:
     return places
 
 
-def _after_titles(text: Text) -> Positions:
-    places = _after_stops(text)
-    words = text.rows_at(places - 2)
-    return places.compress(_TITLES.has(words["key"]) & (words["shape"] == ord("A")))
+def _after_titles(text: Text, stops: Positions) -> Positions:
+    words = text.rows_at(stops - 2)
+    return stops.compress(_TITLES.has(words["key"]) & (words["shape"] == ord("A")))
 
 
 def _whole_endings(texts: Sequence[Text]) -> Numbers:

@@ -12,7 +12,8 @@ from experiments.benchmarks.tagging import MODELS
 from experiments.benchmarks.timing import AtLeast, AtMost, Growth, Row, seconds
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import documents_of
-from tagger.text import Tokenizer, normalize
+from tagger.text import Tokenizer
+from tagger.words.spelling import normalize
 
 
 def rows() -> Iterator[Row | Growth]:

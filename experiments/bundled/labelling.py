@@ -11,7 +11,8 @@ import tagger
 from experiments.bundled.sentences import Folder, Sentence
 from experiments.bundled.texts import Text
 from tagger.progress import progress
-from tagger.text import Tokenizer, normalize
+from tagger.text import Tokenizer
+from tagger.words.spelling import normalize
 
 SHARD = 4000  # sentences
 LONGEST = 60  # words; longer "sentences" are mostly lists and tables

@@ -16,7 +16,7 @@ import numpy as np
 from tagger import InputError
 from tagger.document import EMPTY, Document
 from tagger.files import write_atomically
-from tagger.text import normalize
+from tagger.words.spelling import normalize
 
 PIECE = 1000  # sentences in a Document
 

@@ -17,11 +17,12 @@ from tagger.crf import training
 from tagger.crf.parameters import Pruning
 from tagger.crf.scorer import CRFScorer, Options
 from tagger.document import Document
-from tagger.features.reading import Lesson
-from tagger.features.vocabulary import Rules, Vocabulary
-from tagger.features.words import NAMES
 from tagger.morphology import FeaturePredictor, Lemmatizer
-from tagger.text import Conventions, Tokenizer, respell
+from tagger.text import Conventions, Tokenizer
+from tagger.words.features import NAMES
+from tagger.words.reading import Lesson
+from tagger.words.spelling import respell
+from tagger.words.vocabulary import Rules, Vocabulary
 
 # All chosen on the dev splits of EWT and GUM.
 OPTIONS = Options(epochs=5)

@@ -16,8 +16,8 @@ from tagger.cli.options import (
 from tagger.cli.tables import echo_table, visible
 
 if TYPE_CHECKING:
-    from tagger.features.terms import Term
     from tagger.models.explanation import Explanation
+    from tagger.words.terms import Term
 
 LEGEND = """\
 *            the winning path

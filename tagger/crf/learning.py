@@ -23,10 +23,10 @@ from cython.cimports.tagger.crf.weights import (
     states_of,
     type_size,
 )
-from cython.cimports.tagger.features.words import Word
 from cython.cimports.tagger.lattice.forward_backward import sum_paths
 from cython.cimports.tagger.lattice.transitions import Transitions
 from cython.cimports.tagger.lattice.trellis import Column, Trellis, address, new_trellis
+from cython.cimports.tagger.words.features import Word
 
 Index = cython.typedef(cython.Py_ssize_t)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[Type]]])

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from tagger.crf import templates
 from tagger.crf.weights import Weights
 from tagger.document import MAX_TAGS
-from tagger.features.vocabulary import Indices, Whole
 from tagger.labels import Allowed, Labels
 from tagger.storage.part import Part, require, widths
+from tagger.words.vocabulary import Indices, Whole
 
 PADDING = 2 * MAX_TAGS + 16  # room for the widest row of weights at the last slot
 

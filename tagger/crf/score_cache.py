@@ -19,9 +19,9 @@ from cython.cimports.tagger.crf.weights import (
     present,
     type_size,
 )
-from cython.cimports.tagger.features.cache import Found, Store, TypeCache
-from cython.cimports.tagger.features.words import FEATURES, Word
 from cython.cimports.tagger.lattice.trellis import Trellis, address, new_trellis
+from cython.cimports.tagger.words.cache import Found, Store, TypeCache
+from cython.cimports.tagger.words.features import FEATURES, Word
 
 Index = cython.typedef(cython.Py_ssize_t)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[Type]]])

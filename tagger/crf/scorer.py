@@ -7,13 +7,13 @@ from typing import Any, ClassVar, NamedTuple, Self
 from tagger.crf.parameters import Parameters
 from tagger.crf.score_cache import ScoreCache
 from tagger.errors import InputError
-from tagger.features.reading import Lesson
-from tagger.features.terms import Term, feature_name
-from tagger.features.vocabulary import Vocabulary
-from tagger.features.words import NAMES
 from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined
+from tagger.words.features import NAMES
+from tagger.words.reading import Lesson
+from tagger.words.terms import Term, feature_name
+from tagger.words.vocabulary import Vocabulary
 
 # Chosen on dev splits.
 TEMPERATURE = 1.75  # at 2,000 words for each state; the more there are, the larger the scores grow

@@ -6,8 +6,8 @@ A model file lists its own templates, so this list can change without harm to sa
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tagger.features.words import NAMES
 from tagger.storage.part import require
+from tagger.words.features import NAMES
 
 ATTRIBUTES = {
     **{name: name for name in ("word", "group", "shape", "suffix3", "kinds", "cluster")},

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from tagger.crf import templates
 from tagger.crf.learning import Learner
 from tagger.crf.parameters import PADDING, Dictionary, Parameters, Pruning
-from tagger.features.reading import Lesson
-from tagger.features.traits import traits_of
-from tagger.features.vocabulary import NO_TRAITS, Indices, Rules, Vocabulary, Whole, WordCounts
-from tagger.features.words import TRAITS
 from tagger.labels import Allowed, Label, Labels
 from tagger.progress import progress
-from tagger.text import normalize
+from tagger.words.features import TRAITS
+from tagger.words.reading import Lesson
+from tagger.words.spelling import normalize
+from tagger.words.traits import traits_of
+from tagger.words.vocabulary import NO_TRAITS, Indices, Rules, Vocabulary, Whole, WordCounts
 
 # Chosen on dev splits.
 CLASS_SHARES = (0.1,)

@@ -1,6 +1,6 @@
 cimport cython
 
-from tagger.features.words cimport Word
+from tagger.words.features cimport Word
 from tagger.hashing cimport Key
 from tagger.lattice.trellis cimport Trellis
 

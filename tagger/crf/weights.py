@@ -34,7 +34,9 @@ from cython.cimports.tagger.crf.weights import (
     Type,
     Window,
 )
-from cython.cimports.tagger.features.words import (
+from cython.cimports.tagger.hashing import Key, mix, prefetch
+from cython.cimports.tagger.lattice.trellis import Column, Trellis, address
+from cython.cimports.tagger.words.features import (
     FEATURES,
     IS_ADVERB,
     IS_AUXILIARY,
@@ -46,8 +48,6 @@ from cython.cimports.tagger.features.words import (
     IS_VERB,
     Word,
 )
-from cython.cimports.tagger.hashing import Key, mix, prefetch
-from cython.cimports.tagger.lattice.trellis import Column, Trellis, address
 
 from tagger.crf.templates import ATTRIBUTE_FEATURES
 

@@ -72,7 +72,7 @@ def _choosing(documents: Iterable[Document], tagset: str) -> Iterator[Document]:
         if "" in document.columns[column]:
             word = document.words[document.columns[column].index("")]
             raise InputError(f"the word {word!r:.40} has no tag. Give it one, or {EMPTY!r}.")
-        yield document._replace(tagset=column)
+        yield document.replace(tagset=column)
 
 
 def _shared_tagset(models: Sequence[Tagger], gold: Document) -> str:

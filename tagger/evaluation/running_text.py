@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tagger.document import Document
-from tagger.text import normalize
+from tagger.words.spelling import normalize
 
 _QUOTES = {"``": '"', "''": '"', "`": "'"}
 _OPENS = re.compile(r"``?|[(\[{$£€#¿¡]")
@@ -33,7 +33,7 @@ def with_text(document: Document) -> Document:
     lengths = np.array(list(map(len, written)), np.int64)
     ends = np.cumsum(lengths + np.fromiter(map(len, gaps), np.int64))
     text = "".join(map(str.__add__, gaps, written)) + " "
-    return document._replace(text=text, starts=ends - lengths, ends=ends)
+    return document.replace(text=text, starts=ends - lengths, ends=ends)
 
 
 def _spaced(words: Sequence[str]) -> Iterator[tuple[str, str]]:

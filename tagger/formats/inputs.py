@@ -171,7 +171,7 @@ def with_paragraphs(passage: Passage, document: Document) -> Document:
             marks.append(Mark(word, "document", name))
     if passage.source.layout == "vertical":
         marks += [mark for mark in document.marks if mark.text in markup.GLUE]
-    return document._replace(marks=marks)
+    return document.replace(marks=marks)
 
 
 def lines_of(passage: Passage, found: Cut) -> Positions:
@@ -269,7 +269,7 @@ def _by_line(document: Document, text: str) -> Cut:
     ends = _line_ends(text if text[-1:] in "\n" else text + "\n")
     bounds = np.append(0, document.starts.searchsorted(ends))
     offsets = np.unique(bounds)
-    return Cut(document._replace(offsets=offsets), offsets.searchsorted(bounds))
+    return Cut(document.replace(offsets=offsets), offsets.searchsorted(bounds))
 
 
 def _line_ends(text: str) -> Positions:

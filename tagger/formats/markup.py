@@ -146,7 +146,7 @@ def marked(document: Document, tags: Sequence[Tag], offset: int = 0) -> Document
         is_break, places = is_break[kept], kept.searchsorted(places).tolist()
     # This is twice as quick as map(Mark, ...).
     marks = list(map(tuple.__new__, repeat(Mark), zip(places, kinds, texts, strict=True)))
-    return document._replace(offsets=np.flatnonzero(is_break), marks=marks)
+    return document.replace(offsets=np.flatnonzero(is_break), marks=marks)
 
 
 def names_in(markup: str) -> set[str]:
@@ -208,7 +208,7 @@ def _joined(document: Document, tails: list[slice]) -> tuple[Document, Positions
             words[first] = " ".join(document.text[starts[first] : end].split())
     kept = np.flatnonzero(is_kept)
     ranges = kept.searchsorted(document.ranges)
-    return document._replace(
+    return document.replace(
         words=list(compress(words, is_kept.tolist())),
         starts=starts[kept[:-1]],
         ends=ends[kept[:-1]],

@@ -74,9 +74,9 @@ def read(piece: Piece, unescapes: bool) -> Document:
     if tags:
         document = markup.marked(_without(document, [line.span() for line, _ in lines]), tags)
     if _QUOTED_WORD.search(piece.text):
-        document = document._replace(words=list(map(_unquoted, document.words)))
+        document = document.replace(words=list(map(_unquoted, document.words)))
     if unescapes and "&" in piece.text:
-        document = document._replace(words=list(map(markup.unescape, document.words)))
+        document = document.replace(words=list(map(markup.unescape, document.words)))
     return document
 
 

@@ -10,13 +10,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.document import Document, Positions, Tagging
+from tagger.document import JOINER, Document, Positions, Tagging
 from tagger.formats._rows import Escape, Escaped, Field, render
 from tagger.formats.records import Records
 
 Value = TypeVar("Value")
 
-JOINER = "+"  # between the values of the words of one token
 
 _LINE_BREAK = r"\s*[\n\r]\s*"
 HYPHENS = "-\u00ad\u2010"
@@ -61,7 +60,7 @@ def unbroken(tagged: Document) -> Document:
     for at in tagged.starts.searchsorted(places, "right").tolist():
         if at and len(words[at - 1]) > 1:
             words[at - 1] = re.sub(rf"([{HYPHENS}])\s+", r"\1", words[at - 1])
-    return tagged._replace(words=words)
+    return tagged.replace(words=words)
 
 
 def column(tagged: Document, name: str) -> list[str]:
@@ -122,7 +121,7 @@ def with_empty_sentences(tagged: Document, units: Positions) -> tuple[Document, 
         for gap in gaps[::-1].tolist():
             nbest.insert(gap, [])
     offsets = np.insert(tagged.offsets, gaps, tagged.offsets[gaps])
-    return tagged._replace(offsets=offsets, nbest=nbest), np.append(0, counts.clip(1).cumsum())
+    return tagged.replace(offsets=offsets, nbest=nbest), np.append(0, counts.clip(1).cumsum())
 
 
 def by_token(tagged: Document, names: Sequence[str]) -> Document:

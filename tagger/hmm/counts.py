@@ -17,11 +17,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.features.cache import openings
-from tagger.features.reading import Lesson, Sentences, Sources
-from tagger.features.vocabulary import Indices, Whole, WordCounts
 from tagger.labels import Label, check_tagset
 from tagger.storage.part import Part, require, widths
+from tagger.words.cache import openings
+from tagger.words.reading import Lesson, Sentences, Sources
+from tagger.words.vocabulary import Indices, Whole, WordCounts
 
 BOUNDARY = None
 

@@ -16,10 +16,10 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.libc.math import exp, log
-from cython.cimports.tagger.features.cache import Found, Store, TypeCache
-from cython.cimports.tagger.features.words import FEATURES, SHAPE, Word
 from cython.cimports.tagger.hashing import KeyTable
 from cython.cimports.tagger.lattice.trellis import Column, Trellis, new_trellis
+from cython.cimports.tagger.words.cache import Found, Store, TypeCache
+from cython.cimports.tagger.words.features import FEATURES, SHAPE, Word
 
 Index = cython.typedef(cython.Py_ssize_t)
 Limits = cython.struct(  # `scorer.Backoff` says what these are

@@ -7,11 +7,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from tagger.errors import InputError
-from tagger.features.cache import openings
-from tagger.features.reading import Lesson
-from tagger.features.terms import Term, feature_name
-from tagger.features.vocabulary import Rules, Vocabulary
-from tagger.features.words import NAMES, SPELLING
 from tagger.hmm import smoothing
 from tagger.hmm.counts import Counts, Tables, word_counts
 from tagger.hmm.emissions import EmissionCache
@@ -19,6 +14,11 @@ from tagger.hmm.unknown import RareWords, UnknownWordModel
 from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined, require
+from tagger.words.cache import openings
+from tagger.words.features import NAMES, SPELLING
+from tagger.words.reading import Lesson
+from tagger.words.terms import Term, feature_name
+from tagger.words.vocabulary import Rules, Vocabulary
 
 # Chosen on dev splits.
 TEMPERATURE = 1.3

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.features.vocabulary import Indices, Keys, Vocabulary, Whole, WordCounts
-from tagger.features.words import SPELLING
 from tagger.storage.part import Part, require
+from tagger.words.features import SPELLING
+from tagger.words.vocabulary import Indices, Keys, Vocabulary, Whole, WordCounts
 
 # All chosen on dev splits.
 RARE = 5  # occurrences

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tagger.errors import InputError
 from tagger.hmm import smoothing
 from tagger.hmm.scorer import HMMScorer
-from tagger.text.quotes import DIRECTIONS
+from tagger.words.quotes import DIRECTIONS
 
 START, END = "<s>", "</s>"
 

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.document import EMPTY, Document, Positions
+from tagger.document import EMPTY, JOINER, Document, Positions
 from tagger.models import Tagger
-from tagger.models.annotation import JOINER
 
 
 class GivenTokens(NamedTuple):

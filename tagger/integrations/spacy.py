@@ -16,11 +16,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from tagger.document import EMPTY
+from tagger.document import EMPTY, JOINER
 from tagger.errors import ModelError
 from tagger.integrations.given_tokens import GivenTokens, annotate
 from tagger.models import Tagger, from_bytes, load
-from tagger.models.annotation import JOINER
 from tagger.tagsets import PENN_TO_UPOS, is_penn
 
 Value = TypeVar("Value")

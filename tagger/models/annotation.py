@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
 
-JOINER = "+"  # between the values of the words of one token
-
 
 class Word(NamedTuple):
     """A syntactic word, with its columns as CoNLL-U has them. One that the model lacks is None."""

@@ -29,7 +29,7 @@ def around_asides(
         allowed = {at: allowed[origin] for at, origin in enumerate(origins) if origin in allowed}
     apart = tag(Document(_moved_last(document.words, asides), offsets, starts, ends), allowed)
 
-    tagged = document._replace(
+    tagged = document.replace(
         columns={name: _moved_back(column, asides) for name, column in apart.columns.items()},
         tagset=apart.tagset,
         probabilities=apart.probabilities and _moved_back(apart.probabilities, asides),
@@ -44,7 +44,7 @@ def around_asides(
         nbest[sentence] = [
             Tagging([*tags[:at], own, *tags[at:]], log_prob) for tags, log_prob in nbest[sentence]
         ]
-    return tagged._replace(nbest=nbest)
+    return tagged.replace(nbest=nbest)
 
 
 def _moved_last(items: list[Item], places: list[int]) -> list[Item]:

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from tagger.document import EMPTY, Document
 from tagger.errors import InputError
-from tagger.features.reading import Lesson, Sentences
 from tagger.labels import name_tags
 from tagger.models.model import Tagger
 from tagger.sentences import documents_of
+from tagger.words.reading import Lesson, Sentences
 
 TEMPERATURES = np.geomspace(0.6, 4, 20).round(2).tolist()
 BANDS = 10

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tagger import lattice
-from tagger.features.terms import Term
 from tagger.models.lists import flatten
 from tagger.models.model import Tagger
-from tagger.text.quotes import directed
+from tagger.words.quotes import directed
+from tagger.words.terms import Term
 
 
 class Candidate(NamedTuple):

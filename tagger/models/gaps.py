@@ -6,10 +6,10 @@ from functools import cache
 from tagger import lattice
 from tagger.document import EMPTY, TAGSETS, Document
 from tagger.errors import InputError
-from tagger.features.reading import Lesson
 from tagger.labels import Allowed, name_tags
 from tagger.models.methods import METHODS, Scorer
 from tagger.sentences import PLAIN_TAGS
+from tagger.words.reading import Lesson
 
 
 def has_gaps(document: Document) -> bool:
@@ -25,7 +25,7 @@ def self_filled(documents: list[Document], tagset: str | None) -> list[Document]
     for document in documents:
         if plain := document.columns.get(PLAIN_TAGS):
             tags = filled(scorer, document, {scorer.labels.tagsets[0]: plain}).tags
-            results.append(document._replace(columns={PLAIN_TAGS: tags}))
+            results.append(document.replace(columns={PLAIN_TAGS: tags}))
         else:
             results.append(filled(scorer, document, document.tagsets))
     return results
@@ -78,4 +78,4 @@ def filled(scorer: Scorer, document: Document, given: Mapping[str, Sequence[str]
     for name, guesses in labels.columns.items():
         pairs = zip(given.get(name, blank), path.tolist(), strict=True)
         columns[name] = [guesses[state] if tag == EMPTY else tag for tag, state in pairs]
-    return document._replace(columns=columns)
+    return document.replace(columns=columns)

@@ -5,11 +5,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, Self, cast
 
 if TYPE_CHECKING:
-    from tagger.features.reading import Lesson
-    from tagger.features.terms import Term
     from tagger.labels import Allowed, Labels
     from tagger.lattice import Transitions, Trellis
     from tagger.storage.part import Part
+    from tagger.words.reading import Lesson
+    from tagger.words.terms import Term
 
 
 class Method(NamedTuple):

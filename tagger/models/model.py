@@ -23,8 +23,8 @@ from tagger.models.restrictions import Restrictions, Tags
 from tagger.models.tokens import Token, tokens
 from tagger.storage import container
 from tagger.text import Tokenizer
-from tagger.text.capitals import recased
-from tagger.text.quotes import directed
+from tagger.words.capitals import recased
+from tagger.words.quotes import directed
 
 if TYPE_CHECKING:
     from tagger.hmm.counts import Tables
@@ -160,7 +160,7 @@ class Tagger:
         )
         words, offsets = [str(word) for word in document.words], document.offsets
         starts = np.cumsum([0, *(len(word) + 1 for word in words)], dtype=np.int64)
-        document = document._replace(words=words, starts=starts[:-1], ends=starts[1:] - 1)
+        document = document.replace(words=words, starts=starts[:-1], ends=starts[1:] - 1)
         found = self._tokens(document, list(range(len(offsets))), starts[offsets[:-1]].tolist())
         return [sentence for (sentence,) in found]
 
@@ -299,7 +299,7 @@ class Tagger:
             chances, others = lists.chances(trellis, cells, path, tags)
         if nbest is not None:
             ranked = best_taggings(transitions, trellis, tags, nbest, beam, self.temperature)
-        return document._replace(
+        return document.replace(
             columns=columns, tagset=tagset, probabilities=chances, alternatives=others, nbest=ranked
         )
 
@@ -311,14 +311,13 @@ class Tagger:
                 f"this model gives no {lacking[0]!r}, only {', '.join(self.columns)}. "
                 "Train one on a CoNLL-U corpus that fills that column."
             )
-        columns = dict(document.columns)
         words = self.recased(document.words, document.offsets.tolist())
-        seen = document._replace(words=words, columns=columns)
-        if self.features and "feats" not in columns and ("feats" in wanted or "lemma" in wanted):
-            columns["feats"] = self.features.predict(seen)
+        seen = document.replace(words=words)
+        if self.features and "feats" not in seen.coded and ("feats" in wanted or "lemma" in wanted):
+            seen = seen.with_columns({"feats": self.features.predict(seen)})
         if self.lemmatizer and "lemma" in wanted:
-            columns["lemma"] = self.lemmatizer.predict(seen)
-        return document._replace(columns=columns)
+            seen = seen.with_columns({"lemma": self.lemmatizer.predict(seen)})
+        return document.replace(columns=seen.coded)
 
     def _tokens(
         self, document: Document, first_sentences: list[int], shifts: list[int]

@@ -7,8 +7,8 @@ from typing import Any
 from tagger.errors import InputError
 from tagger.labels import Allowed, Labels
 from tagger.storage.part import are_states, require
-from tagger.text import normalize, respell
-from tagger.text.quotes import DIRECTIONS
+from tagger.words.quotes import DIRECTIONS
+from tagger.words.spelling import normalize, respell
 
 Tags = str | Iterable[str]
 """One tag, or several."""

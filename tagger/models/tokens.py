@@ -9,7 +9,8 @@ import cython
 from cython.cimports.cpython.list import PyList_New
 from cython.cimports.tagger.models.lists import pause_collector, put, resume_collector
 
-from tagger.models.annotation import JOINER, Annotation, Word
+from tagger.document import JOINER
+from tagger.models.annotation import Annotation, Word
 
 Index = cython.typedef(cython.Py_ssize_t)
 Positions = cython.typedef(cython.const[cython.longlong][::1])

@@ -8,7 +8,6 @@ from typing import Any
 
 from tagger.document import Document
 from tagger.errors import InputError, OptionError
-from tagger.features.reading import Lesson, Sentences, Sources
 from tagger.files import PathLike
 from tagger.hmm.counts import Counts
 from tagger.models import gaps
@@ -18,7 +17,9 @@ from tagger.models.methods import METHODS, Scorer
 from tagger.models.model import Tagger
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import PLAIN_TAGS
-from tagger.text import Tokenizer, normalize
+from tagger.text import Tokenizer
+from tagger.words.reading import Lesson, Sentences, Sources
+from tagger.words.spelling import normalize
 
 EXTRAS = ("text", "feats", "lemma")
 """What a model learns besides tags, where the corpus has it."""
@@ -159,7 +160,7 @@ def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) ->
     """Train these parts, where the corpus allows. They see only the columns that are predicted."""
     names = (*model.columns, *extras)
     documents = [
-        document._replace(columns={n: document.columns[n] for n in names if n in document.columns})
+        document.replace(columns={n: document.columns[n] for n in names if n in document.columns})
         for document in material.kept
     ]
     if "text" in extras and any(document.text for document in documents):

@@ -22,8 +22,8 @@ from tagger.morphology.words import (
     tag_columns,
 )
 from tagger.storage.part import Part, require
-from tagger.text import normalize, respell
-from tagger.text.capitals import has_dotless_i
+from tagger.words.capitals import has_dotless_i
+from tagger.words.spelling import normalize, respell
 
 VERSION = 1
 RECORD_BYTES = 110

@@ -6,7 +6,7 @@ from collections.abc import Container
 from tagger.document import EMPTY, Document
 from tagger.errors import InputError
 from tagger.storage.part import require
-from tagger.text import normalize, respell
+from tagger.words.spelling import normalize, respell
 
 TAG_COLUMNS = ("upos", "xpos")
 """Of those that a corpus has, the first is a word's tag, and the second its fine tag."""

@@ -89,7 +89,7 @@ class Excerpt(NamedTuple):
         starts, ends = positions[counts[:-1]], positions[counts[1:] - 1] + 1
         for first, stop, _ in fused:
             starts[first:stop], ends[first:stop] = starts[first], ends[first]
-        return document._replace(text=text, starts=starts, ends=ends)
+        return document.replace(text=text, starts=starts, ends=ends)
 
 
 def _sentence_text(written: list[str], spaces: Sequence[bool], recorded: str | None) -> str:

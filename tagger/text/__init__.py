@@ -2,7 +2,6 @@
 
 from tagger.text.conventions import Conventions
 from tagger.text.rules import MAX_SENTENCE_LENGTH
-from tagger.text.spelling import normalize, respell
 from tagger.text.tokenizer import Tokenizer
 
-__all__ = ["MAX_SENTENCE_LENGTH", "Conventions", "Tokenizer", "normalize", "respell"]
+__all__ = ["MAX_SENTENCE_LENGTH", "Conventions", "Tokenizer"]

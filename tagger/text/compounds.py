@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from tagger.text.rules import Cut
-from tagger.text.spelling import normalize
+from tagger.words.spelling import normalize
 
 
 class Compounds:

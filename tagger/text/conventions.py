@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
-from tagger.text.capitals import has_dotless_i, is_mostly_small
-from tagger.text.spelling import respell
+from tagger.words.capitals import has_dotless_i, is_mostly_small
+from tagger.words.spelling import respell
 
 Words = frozenset[str]
 

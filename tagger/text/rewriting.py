@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.document import Positions
-from tagger.text.characters import WRITTEN_SPACE
 from tagger.text.known import KnownWords
-from tagger.text.spelling import ENTITY, HYPHENS, SOFT_HYPHENS, respell, unescape
 from tagger.text.tokens import marks_before_space
+from tagger.words.characters import WRITTEN_SPACE
+from tagger.words.spelling import ENTITY, HYPHENS, SOFT_HYPHENS, respell, unescape
 
 LONGEST_PART = 30  # letters on one side of a hyphen
 

@@ -15,7 +15,7 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_KIND,
     PyUnicode_Substring,
 )
-from cython.cimports.libc.string import memcmp, memcpy, memset
+from cython.cimports.libc.string import memcpy
 from cython.cimports.tagger.hashing import Key, KeyTable
 from cython.cimports.tagger.lattice.trellis import address
 from cython.cimports.tagger.text.tokens import (
@@ -35,14 +35,15 @@ from cython.cimports.tagger.text.tokens import (
 )
 from numpy.typing import NDArray
 
+from tagger.columns import column_of_spans
 from tagger.document import MAX_TOKEN_LENGTH, NO_RANGES, Document, Positions
 from tagger.errors import InputError
 from tagger.text import flags as bits
 from tagger.text.abbreviations import TWO_FACED
-from tagger.text.characters import stand_in
 from tagger.text.conventions import Conventions
 from tagger.text.known import KnownWords
-from tagger.text.spelling import respell
+from tagger.words.characters import stand_in
+from tagger.words.spelling import respell
 
 ASIDE = cython.declare(cython.int, bits.ASIDE)
 CONTRACTED = cython.declare(cython.int, bits.CONTRACTED)
@@ -53,7 +54,6 @@ PADDING = cython.declare(Index, 4)  # so that a rule may look a little past eith
 LONGEST = cython.declare(Index, MAX_TOKEN_LENGTH)
 MOST_ASIDES = cython.declare(Index, 16)  # in a row that a rule looks across
 LONGEST_ENTRY = cython.declare(Index, 36)  # characters in a word of a list
-RECENT = cython.declare(Index, 1 << 12)  # words in the table of those met lately
 
 _respell_short = lru_cache(maxsize=4096)(respell)
 
@@ -338,9 +338,6 @@ def document_of(text: str, spans: Any, offsets: Positions, flags: Any) -> Docume
     start_array, end_array = np.empty(count, np.int64), np.empty(count, np.int64)
     starts: cython.p_longlong = _numbers(start_array)
     ends: cython.p_longlong = _numbers(end_array)
-    words: list[str] = []
-    recent = cython.declare(cython.int[1 << 12])
-    memset(recent, 0, cython.sizeof(recent))
     bounds: list[int] = []
     asides: list[int] = []
     token: Index
@@ -348,11 +345,6 @@ def document_of(text: str, spans: Any, offsets: Positions, flags: Any) -> Docume
         starts[token], ends[token] = given[token].start, given[token].end
         if not 0 <= starts[token] < ends[token] <= len(text):
             raise ValueError(f"the span of token {token} is empty or outside the text")
-        twin: Index = _twin(text, given, token, recent)
-        if twin < token:
-            words.append(words[twin])
-        else:
-            words.append(PyUnicode_Substring(text, starts[token], ends[token]))
         if marked[token] & ASIDE:
             asides.append(token)
         if token and marked[token] & CONTRACTED:
@@ -361,26 +353,8 @@ def document_of(text: str, spans: Any, offsets: Positions, flags: Any) -> Docume
             if token + 1 == count or not marked[token + 1] & CONTRACTED:
                 bounds.append(token + 1)
     ranges = np.array(bounds, np.int64).reshape(-1, 2) if bounds else NO_RANGES
-    return Document(words, offsets, start_array, end_array, text, ranges, asides)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _twin(text: str, spans: cython.pointer[Span], token: Index, recent: cython.p_int) -> Index:
-    """An earlier token with the same text, whose string can serve again, or else this one."""
-    width: Index = PyUnicode_KIND(text)
-    data: cython.p_uchar = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
-    length: Index = spans[token].end - spans[token].start
-    size: Index = length * width
-    here: cython.p_uchar = data + spans[token].start * width
-    mixed: Index = 1543 * here[0] + 97 * here[length // 2 * width] + 389 * here[size - width]
-    slot: Index = (mixed + 31 * length) & (RECENT - 1)
-    earlier: Index = recent[slot]
-    recent[slot] = token
-    if spans[earlier].end - spans[earlier].start != length:
-        return token
-    return token if memcmp(here, data + spans[earlier].start * width, size) else earlier
+    words = column_of_spans(text, start_array, end_array)
+    return Document(words, offsets, start_array, end_array, text, ranges=ranges, asides=asides)
 
 
 @cython.cfunc

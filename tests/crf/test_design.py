@@ -9,8 +9,8 @@ import tagger
 from tagger.crf import training
 from tagger.crf.parameters import Pruning
 from tagger.crf.scorer import CRFScorer
-from tagger.features.vocabulary import Rules
-from tagger.features.words import NAMES
+from tagger.words.features import NAMES
+from tagger.words.vocabulary import Rules
 
 TAGS = {
     "DET": "the", "ADJ": "old", "NOUN": "dog town harbour", "AUX": "has", "ADV": "almost never",

@@ -31,7 +31,9 @@ def placed(tokens):
         spans += [(start, end)] * len(parts)
         words += parts
     starts, ends = np.array(spans).T
-    document = Document(words, np.array([0, len(words)]), starts, ends, TEXT, np.array(ranges))
+    document = Document(
+        words, np.array([0, len(words)]), starts, ends, TEXT, ranges=np.array(ranges)
+    )
     return place(document, 0)[0]
 
 

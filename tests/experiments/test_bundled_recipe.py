@@ -150,9 +150,7 @@ def test_a_headline_is_in_the_present_tense_and_has_no_articles(monkeypatch):
         labelled("It/PRON/PRP blocks/VERB/VBZ light/NOUN/NN"),
     ]
     [verbs] = as_documents([labelled("blocked/VERB/VBD blocks/VERB/VBZ")])
-    lemmatizer = Lemmatizer.train(
-        [verbs._replace(columns=verbs.columns | {"lemma": ["block"] * 2})]
-    )
+    lemmatizer = Lemmatizer.train([verbs.replace(columns=verbs.columns | {"lemma": ["block"] * 2})])
     monkeypatch.setattr("experiments.bundled.headlines.TITLE_CASE", 1)
     monkeypatch.setattr("experiments.bundled.headlines.SMALL_CAPITALS", 0)
     assert spelt(headlines(sentences, lemmatizer, random.Random(0))) == [

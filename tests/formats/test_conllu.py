@@ -31,7 +31,7 @@ def treebank(upos=("ADP", "DET", "NUM", "VERB"), xpos=("p", "d", "n", "v")):
 def rewrite(text, columns, **fields):
     piece = Piece(text, "file")
     found = scan_conllu(piece)
-    tagged = found.batch._replace(columns=columns, **fields)
+    tagged = found.batch.replace(columns=columns, **fields)
     return conllu_writer.rewrite(piece, found, tagged, Setting(columns=list(columns))).decode()
 
 

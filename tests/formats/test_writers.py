@@ -23,8 +23,8 @@ WRITERS = {
 }
 SETTING = Setting("a.txt", offset=100)
 TAGS = ["VB", "''", "IN"]
-PLAIN = split_tokens('Go "\nOn\n')._replace(columns={"xpos": TAGS})
-FULL = PLAIN._replace(
+PLAIN = split_tokens('Go "\nOn\n').replace(columns={"xpos": TAGS})
+FULL = PLAIN.replace(
     probabilities=[0.75, 1.0, 0.99996],
     alternatives=[(("NN", 0.25),), (), ()],
     nbest=[[Tagging(TAGS[:2], -0.25), Tagging(["NN", "''"], -1.5)], [Tagging(["IN"], -1e-9)]],
@@ -54,15 +54,15 @@ def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
     text = "\n\n".join("\n".join(word for word, _ in sentence) for sentence in corpus)
     paths = [[tag for _, tag in sentence] for sentence in corpus]
     flat = [tag for path in paths for tag in path]
-    tagged = split_vertical(text)._replace(columns={"xpos": flat})
+    tagged = split_vertical(text).replace(columns={"xpos": flat})
     if probabilities:
         others = [(("VB", 0.5),) if index % 2 else () for index in range(len(flat))]
-        tagged = tagged._replace(probabilities=[0.5] * len(flat), alternatives=others)
+        tagged = tagged.replace(probabilities=[0.5] * len(flat), alternatives=others)
     if nbest:
         best = [
             [Tagging(path, -0.1), Tagging(["VB"] * len(path), -3)][: len(path)] for path in paths
         ]
-        tagged = tagged._replace(nbest=best)
+        tagged = tagged.replace(nbest=best)
     written = WRITERS[suffix](tagged, SETTING)
     assert read(number_sentences(written, 1)[0], f"out.{suffix}") == corpus
 
@@ -102,7 +102,7 @@ def test_jsonl():
 
 def test_conllu_has_text_spacing_and_ranges(faults_of_conllu):
     marks = [Mark(0, "document", "my file"), Mark(0, "paragraph")]
-    written = conllu_writer.write(FRENCH._replace(marks=marks), Setting(columns=["lemma", "upos"]))
+    written = conllu_writer.write(FRENCH.replace(marks=marks), Setting(columns=["lemma", "upos"]))
     written, following = number_sentences(written, 7)
     assert written.decode().replace("\t_", "").replace("\t", " ").splitlines() == [
         *("# newdoc id = my_file", "# newpar", "# sent_id = 7", "# text = du pays"),
@@ -116,7 +116,7 @@ def test_conllu_has_text_spacing_and_ranges(faults_of_conllu):
 def test_flat_formats_join_the_words_of_a_token():
     tags = FRENCH.columns["upos"]
     nbest = [[Tagging(tags[:3], -1.0)], [Tagging(tags[3:], -2.0)]]
-    full = FRENCH._replace(probabilities=[0.5] * 7, alternatives=[(("X", 0.5),)] * 7, nbest=nbest)
+    full = FRENCH.replace(probabilities=[0.5] * 7, alternatives=[(("X", 0.5),)] * 7, nbest=nbest)
     setting = Setting(columns=["form", "tag", "lemma"])
     assert slash.write(writing.by_token(FRENCH, []), Setting()).decode().splitlines() == [
         "du/ADP+DET pays/NOUN",

@@ -6,11 +6,11 @@ from collections import Counter
 import numpy as np
 
 import tagger
-from tagger.features.terms import Term
 from tagger.labels import Labels
 from tagger.lattice import Transitions, Trellis
 from tagger.models.methods import METHODS, Method
 from tagger.storage.part import Part
+from tagger.words.terms import Term
 
 
 class MostFrequent:

@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 
 import tagger
 from tagger import lattice
-from tagger.features import cache
-from tagger.features import words as words_module
 from tagger.models import flatten, lists
 from tagger.models import model as model_module
+from tagger.words import cache
+from tagger.words import features as words_module
 
 TOLERANCE = 1e-9
 

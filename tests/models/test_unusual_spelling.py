@@ -5,7 +5,7 @@ import pytest
 
 import tagger
 from tagger.models import flatten, from_bytes
-from tagger.text.capitals import recased
+from tagger.words.capitals import recased
 
 SENTENCES = [
     "Kız/NOUN/kız ışığı/NOUN/ışık gördü/VERB/gör ./PUNCT/.",

@@ -41,7 +41,7 @@ def test_sentences_do_not_see_each_other(feats):
 def test_context_skips_markup(predictor, document):
     for preposition, case in ("po", "Dat"), ("ze", "Gen"):
         marked = document([f"{preposition}/ADP {'*/PUNCT ' * 20} hefy/ADJ fego/NOUN"], ["upos"])
-        found = predictor.predict(marked._replace(asides=range(1, 21)))
+        found = predictor.predict(marked.replace(asides=range(1, 21)))
         assert found[1:] == ["_"] * 20 + ["Number=Sing", f"Case={case}|Number=Sing"]
 
 
@@ -71,7 +71,7 @@ def test_a_corpus_without_features_gives_no_predictor(document):
 
 def test_sentences_that_were_never_given_features_teach_nothing(invented, document, predictor):
     bare = document(invented * 3)
-    blank = bare._replace(columns=bare.columns | {"feats": ["_"] * len(bare.words)})
+    blank = bare.replace(columns=bare.columns | {"feats": ["_"] * len(bare.words)})
     mixed = FeaturePredictor.train([document(invented), blank, document(invented, ["upos"])])
     assert mixed.saved().fields == predictor.saved().fields
     assert np.array_equal(mixed.saved().arrays["weights"], predictor.saved().arrays["weights"])

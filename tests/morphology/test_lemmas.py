@@ -113,7 +113,7 @@ def test_a_listed_lemma_settles_which_edit_applies(document):
 
 @given(st.text() | st.text("neorisİß \n", max_size=8), st.sampled_from(["VERB", "NOUN", "?"]))
 def test_a_lemma_is_never_empty(lemmatizer, document, word, tag):
-    asked = document([f"a/{tag}/Polarity=Neg"], COLUMNS)._replace(words=[word])
+    asked = document([f"a/{tag}/Polarity=Neg"], COLUMNS).replace(words=[word])
     [lemma] = lemmatizer.predict(asked)
     assert lemma == lemma.strip() != ""
 

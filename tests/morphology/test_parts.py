@@ -26,7 +26,7 @@ def part(request):
 @pytest.fixture(scope="module")
 def corpus(invented, document):
     known = document(invented[:40])
-    return known._replace(words=[word.replace("a", "e") for word in known.words])
+    return known.replace(words=[word.replace("a", "e") for word in known.words])
 
 
 def through_json(saved):
@@ -63,13 +63,13 @@ def test_a_full_cache_and_threads_change_nothing(part, corpus, monkeypatch):
 
 
 def test_numpy_strings_are_strings(part, corpus):
-    other = corpus._replace(words=list(np.array(corpus.words)))
+    other = corpus.replace(words=list(np.array(corpus.words)))
     assert part.load(part.saved()).predict(other) == part.predict(corpus)
 
 
 def test_a_short_column_is_refused(part, corpus):
     with pytest.raises(ValueError, match="a column has 1 entries"):
-        part.predict(corpus._replace(columns={"upos": ["X"]}))
+        part.predict(corpus.replace(columns={"upos": ["X"]}))
 
 
 def damage_field(data, fields):

@@ -16,8 +16,8 @@ def test_czech(need_data):
     right = {"feats": [], "lemma": []}
     for gold in dev:
         columns = {"upos": gold.columns["upos"]}
-        columns["feats"] = predictor.predict(gold._replace(columns=columns))
-        columns["lemma"] = lemmatizer.predict(gold._replace(columns=columns))
+        columns["feats"] = predictor.predict(gold.replace(columns=columns))
+        columns["lemma"] = lemmatizer.predict(gold.replace(columns=columns))
         for name, flags in right.items():
             flags += map(str.__eq__, columns[name], gold.columns[name])
     assert np.mean(right["feats"]) > 0.884

@@ -19,7 +19,7 @@ TEXT = 'The zorbs were "quietly" working in Lisbon\'s 3 mills. Go!'
 def exercise(model):
     batch = model.tokenizer.split(TEXT)
     tagged = model.tag_batch(batch, probabilities=True, nbest=2)
-    return tagged._replace(offsets=None, starts=None, ends=None, ranges=None)
+    return tagged.columns, tagged.probabilities, tagged.alternatives, tagged.nbest
 
 
 def contents_of(model):

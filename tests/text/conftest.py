@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from tagger.text import Conventions, Tokenizer, normalize
+from tagger.text import Conventions, Tokenizer
+from tagger.words.spelling import normalize
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.text import MAX_SENTENCE_LENGTH, Tokenizer, normalize
+from tagger.text import MAX_SENTENCE_LENGTH, Tokenizer
+from tagger.words.spelling import normalize
 
 LINES = (Path(__file__).parents[1] / "cases.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [case for case in map(json.loads, LINES) if case["kind"] != "tag"]

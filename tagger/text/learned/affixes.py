@@ -15,7 +15,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
 from tagger.storage.part import require
-from tagger.text.spelling import normalize
+from tagger.words.spelling import normalize
 
 
 class Affix(NamedTuple):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from tagger.document import Document
 from tagger.text.conventions import Words
 from tagger.text.learned.gold import coarse_tags
-from tagger.text.spelling import normalize
+from tagger.words.spelling import normalize
 
 FEWEST_CLITICS = 3  # with one tag, to show that its words can be clitics
 MOST_WORDS = 300  # with one tag: a class with more is open, and no clitic is like all of them

@@ -13,7 +13,7 @@ from tagger.text.learned.gold import Gold
 from tagger.text.learned.lexicon import Census, Lexicon
 from tagger.text.learned.multiwords import MultiwordLearner, Multiwords
 from tagger.text.rules import Cut, Rules, document_of
-from tagger.text.spelling import normalize
+from tagger.words.spelling import normalize
 
 
 class Corrections(NamedTuple):

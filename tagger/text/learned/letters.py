@@ -19,9 +19,9 @@ from cython.cimports.tagger.hashing import Key, lasting_key
 from cython.cimports.tagger.text.learned.letters import Letter, Spelling
 from numpy.typing import NDArray
 
-from tagger.text.characters import HEBREW_MARKS
-from tagger.text.spelling import normalize
 from tagger.text.tokens import sketch
+from tagger.words.characters import HEBREW_MARKS
+from tagger.words.spelling import normalize
 
 _LETTER_SCALE = cython.declare(Key, 0xD6E8FEB86659FD93)
 

@@ -127,7 +127,7 @@ def _spliced(document: Document, tokens: Positions, found: Sequence[Words]) -> D
     starts, ends = np.repeat(document.starts, sizes), np.repeat(document.ends, sizes)
     ends[is_part] = starts[is_part] + list(chain.from_iterable(inner_ends))
     starts[is_part] += list(chain.from_iterable(inner_starts))
-    return document._replace(
+    return document.replace(
         words=words,
         offsets=firsts[document.offsets],
         starts=starts,

@@ -7,7 +7,8 @@ import pytest
 
 import tagger
 from tagger.sentences import documents_of
-from tagger.text import Tokenizer, normalize
+from tagger.text import Tokenizer
+from tagger.words.spelling import normalize
 
 
 def as_conllu(sentence):

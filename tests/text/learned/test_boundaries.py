@@ -3,7 +3,8 @@ import unicodedata
 import pytest
 
 import tagger
-from tagger.text import MAX_SENTENCE_LENGTH, normalize
+from tagger.text import MAX_SENTENCE_LENGTH
+from tagger.words.spelling import normalize
 
 
 def test_a_treebank_teaches_where_its_sentences_end(french, cut):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import tagger
-from tagger.text import respell
+from tagger.words.spelling import respell
 
 LINES = (Path(__file__).parents[2] / "real-text-cases.jsonl").read_text(encoding="utf-8")
 CASES = [case for case in map(json.loads, LINES.splitlines()) if "model" in case]

@@ -12,7 +12,7 @@ import cython
 from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
 
 from tagger.errors import InputError
-from tagger.text.spelling import respell
+from tagger.words.spelling import respell
 
 Index = cython.typedef(cython.Py_ssize_t)
 

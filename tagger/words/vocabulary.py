@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tagger.features import words as word_features
 from tagger.hashing import lasting_keys
 from tagger.labels import Labels
 from tagger.storage.part import Part, are_states, packed, require
-from tagger.text import normalize, respell
-from tagger.text.quotes import CLOSING, DIRECTIONS, OPENING
+from tagger.words import features as word_features
+from tagger.words.quotes import CLOSING, DIRECTIONS, OPENING
+from tagger.words.spelling import normalize, respell
 
 Keys = NDArray[np.uint64]
 Indices = NDArray[np.int32]
@@ -92,7 +92,7 @@ class Rules(NamedTuple):
     stand_ins: Mapping[str, str] = STAND_INS
     """What an unknown mark is looked up as, if that one is known."""
     features: int = word_features.TRAITS
-    """How many of `words.NAMES` are in use."""
+    """How many of `features.NAMES` are in use."""
     longest_ending: int = 6
     """This and the next bound the search for a known word that another begins with."""
     shortest_stem: int = 3

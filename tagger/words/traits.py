@@ -12,14 +12,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tagger.features.vocabulary import Traits, WordCounts
-from tagger.features.words import FREQUENT
 from tagger.hashing import lasting_keys
 from tagger.labels import Labels
-from tagger.text import normalize
+from tagger.words.features import FREQUENT
+from tagger.words.spelling import normalize
+from tagger.words.vocabulary import Traits, WordCounts
 
 CASELESS_SHARES = (0.05, 0.05)  # chosen on dev splits
-# Each role's bit, as words.pxd has it, and the universal and Penn tags that play it.
+# Each role's bit, as features.pxd has it, and the universal and Penn tags that play it.
 ROLES = {
     2: "AUX MD",
     4: "ADV RB",

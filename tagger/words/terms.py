@@ -12,7 +12,7 @@ class Term(NamedTuple):
 
 
 def feature_name(name: str, word: str) -> str:
-    """One of `words.NAMES`, with the word's value where that is a piece of its spelling."""
+    """One of `features.NAMES`, with the word's value where that is a piece of its spelling."""
     if affix := re.fullmatch(r"(prefix|suffix)(\d)", name):
         size = int(affix[2])
         return f"{word[:size]}-".lower() if affix[1] == "prefix" else f"-{word[-size:]}".lower()

@@ -1,6 +1,6 @@
 import pytest
 
-from tagger.text.quotes import directed
+from tagger.words.quotes import directed
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 cimport cython
 
-from tagger.features.words cimport Describer, Word
+from tagger.words.features cimport Describer, Word
 from tagger.hashing cimport Key, KeyTable
 
 @cython.final

@@ -11,9 +11,9 @@ from typing import Any
 import cython
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
-from cython.cimports.tagger.features.words import Describer, Word
 from cython.cimports.tagger.hashing import Key, KeyTable, fingerprint, mix
 from cython.cimports.tagger.lattice.trellis import address, allocate
+from cython.cimports.tagger.words.features import Describer, Word
 
 Index = cython.typedef(cython.Py_ssize_t)
 

@@ -9,7 +9,7 @@ from tagger.document import TAGSETS, Document
 from tagger.labels import Label
 from tagger.progress import progress
 from tagger.sentences import PLAIN_TAGS, documents_of
-from tagger.text.quotes import directed
+from tagger.words.quotes import directed
 
 Sentences = Iterable[Sequence[tuple[str, str]]]
 

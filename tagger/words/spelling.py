@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from tagger.text.characters import HEBREW_MARKS, STAND_INS, stand_in
+from tagger.words.characters import HEBREW_MARKS, STAND_INS, stand_in
 
 _PENN_BRACKETS = {
     "-LRB-": "(",

@@ -11,7 +11,8 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER, Py_UNICODE_TOUPPER
-from cython.cimports.tagger.features.words import (
+from cython.cimports.tagger.hashing import Key, KeyTable, lasting_key, mix
+from cython.cimports.tagger.words.features import (
     CASELESS_CLASS,
     CLASS,
     CLUSTER,
@@ -44,10 +45,9 @@ from cython.cimports.tagger.features.words import (
     Traits,
     Word,
 )
-from cython.cimports.tagger.hashing import Key, KeyTable, lasting_key, mix
 
 from tagger import hashing
-from tagger.text import normalize, respell
+from tagger.words.spelling import normalize, respell
 
 NAMES = (
     "form",  # the exact spelling

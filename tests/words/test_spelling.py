@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagger.text import normalize, respell
+from tagger.words.spelling import normalize, respell
 
 
 @pytest.mark.parametrize(

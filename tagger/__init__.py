@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from tagger.evaluation import evaluate as evaluate
     from tagger.evaluation.report import write_report as write_report
     from tagger.evaluation.suspects import suspects as suspects
-    from tagger.formats.corpus import open_corpus as open_corpus
-    from tagger.formats.corpus import read_corpus as read_corpus
-    from tagger.formats.lexicon import read_lexicon as read_lexicon
+    from tagger.formats.corpora.corpus import open_corpus as open_corpus
+    from tagger.formats.corpora.corpus import read_corpus as read_corpus
+    from tagger.formats.corpora.lexicon import read_lexicon as read_lexicon
     from tagger.hmm.counts import Counts as Counts
     from tagger.hmm.workings import emissions as emissions
     from tagger.hmm.workings import transitions as transitions
@@ -39,8 +39,8 @@ _EXPORTS = {
     "tagger.evaluation.report": ("write_report",),
     "tagger.evaluation.suspects": ("suspects",),
     "tagger.integrations.nltk_functions": ("pos_tag", "pos_tag_sents"),
-    "tagger.formats.corpus": ("open_corpus", "read_corpus"),
-    "tagger.formats.lexicon": ("read_lexicon",),
+    "tagger.formats.corpora.corpus": ("open_corpus", "read_corpus"),
+    "tagger.formats.corpora.lexicon": ("read_lexicon",),
     "tagger.languages": ("load",),
     "tagger.models": ("Tagger",),
     "tagger.hmm.counts": ("Counts",),

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tagger.document import Document
 from tagger.errors import InputError
-from tagger.formats import inputs
-from tagger.formats.inputs import Cut, Passage, Source
-from tagger.formats.outputs import MORPHOLOGY, Output, Written
+from tagger.formats.inputs import passages
+from tagger.formats.inputs.passages import Cut, Passage, Source
+from tagger.formats.outputs.output import MORPHOLOGY, Output, Written
 
 if TYPE_CHECKING:
     from tagger.models import Tagger
@@ -74,14 +74,14 @@ class Pipeline(NamedTuple):
     def documents(self, sources: Iterable[Source]) -> Iterator[tuple[Document, str, list[int]]]:
         """Yield each tagged passage, with its file and the line of each word."""
         for source in sources:
-            for passage in inputs.passages(source, self.model.tokenizer):
+            for passage in passages.passages(source, self.model.tokenizer):
                 found, tagged = self._tag(passage)
-                yield tagged, passage.piece.source, inputs.lines_of(passage, found).tolist()
+                yield tagged, passage.piece.source, passages.lines_of(passage, found).tolist()
 
     def _tasks(self, sources: Sequence[Source]) -> Iterator[Task]:
         for number, source in enumerate(sources):
             try:
-                for passage in inputs.passages(source, self.model.tokenizer, self.nbest or 1):
+                for passage in passages.passages(source, self.model.tokenizer, self.nbest or 1):
                     yield Task(number, passage)
             except InputError as error:
                 yield Task(number, error)
@@ -101,7 +101,7 @@ class Pipeline(NamedTuple):
     def _tag(self, passage: Passage) -> tuple[Cut, Document]:
         output = self.outputs[passage.source.layout]
         # TSV escapes nothing, so there a vertical file's words must stay as they are written.
-        found = inputs.cut(passage, self.model.tokenizer, output.format == "tsv")
+        found = passages.cut(passage, self.model.tokenizer, output.format == "tsv")
         columns = output.columns_for(passage.source)
         tagged = self.model.tag_batch(
             found.document,

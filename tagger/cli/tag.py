@@ -28,8 +28,8 @@ from tagger.progress import progress
 
 if TYPE_CHECKING:
     from tagger.cli.pipeline import Pipeline
-    from tagger.formats.inputs import Source
-    from tagger.formats.outputs import Output, Stream, Written
+    from tagger.formats.inputs.passages import Source
+    from tagger.formats.outputs.output import Output, Stream, Written
 
     Outputs = Iterable[tuple[Source, Iterator[Written]]]
 
@@ -127,21 +127,20 @@ def tag(
     **options: Any,
 ) -> None:
     """Tag text files, .gz files, folders or standard input (no FILE, or -)."""
-    from tagger.formats import folders, outputs  # NumPy would slow --help
+    from tagger.formats.inputs.paths import input_files, mirrored  # NumPy would slow --help
+    from tagger.formats.outputs.output import Stream, choose_formats
 
     files = files or ("-",)
     if (output != "-") + (output_dir is not None) + (review is not None) > 1:
         raise click.UsageError("Choose one of -o, --output-dir and --review.")
     if output_dir is not None and "-" in files:
         raise click.UsageError("--output-dir needs files or folders. For standard input, use -o.")
-    paths = [path for file in files for path in folders.input_files(file, layout == "conllu")]
+    paths = [path for file in files for path in input_files(file, layout == "conllu")]
     sources = _sources(paths, layout, options, are_apart=output_dir is not None)
     named = [options[name] for name in ("model_path", "lexicon", "abbreviations")]
     _protect(output, [*map(str, paths), *filter(None, named)])
     layouts, shared = [source.layout for source in sources], output if output_dir is None else None
-    formats = outputs.choose_formats(
-        options["output_format"], layouts, shared, bool(options["nbest"])
-    )
+    formats = choose_formats(options["output_format"], layouts, shared, bool(options["nbest"]))
     pipeline = _pipeline(formats, options)
     if review:
         _review(pipeline, sources, review, as_json=options["output_format"] == "jsonl")
@@ -151,10 +150,10 @@ def tag(
     is_long = sum(map(os.path.getsize, filter(os.path.isfile, paths))) > _LONG_WORK
     if output_dir is None:
         with closing(pipeline.run(sources, jobs, notice)) as results:
-            _write(results, outputs.Stream(pipeline.outputs[layouts[0]], sources), output, is_long)
+            _write(results, Stream(pipeline.outputs[layouts[0]], sources), output, is_long)
         return
     extensions = {source.path: pipeline.outputs[source.layout].extension for source in sources}
-    targets = folders.mirrored(files, extensions, Path(output_dir))
+    targets = mirrored(files, extensions, Path(output_dir))
     sources = [source for source in sources if source.path in targets]
     with closing(pipeline.run(sources, jobs, notice)) as results:
         watched = progress(results, "Tagging", "file") if is_long else results
@@ -165,7 +164,7 @@ def _sources(
     paths: list[Path], layout: str | None, options: Mapping[str, Any], are_apart: bool
 ) -> list["Source"]:
     """Where each input has its own output, `--field` is only for those that are records."""
-    from tagger.formats.inputs import RECORDS, Source, layout_of
+    from tagger.formats.inputs.passages import RECORDS, Source, layout_of
 
     reading = {name: options[name] for name in ("encoding", "field", "blocks", "inline")}
     sources = [
@@ -181,8 +180,8 @@ def _sources(
 
 def _pipeline(formats: Mapping[str, str], options: Mapping[str, Any]) -> "Pipeline":
     from tagger.cli.pipeline import Pipeline
-    from tagger.formats.lexicon import read_abbreviations
-    from tagger.formats.outputs import Output
+    from tagger.formats.corpora.lexicon import read_abbreviations
+    from tagger.formats.outputs.output import Output
 
     tagset, encoding = options["tagset"], options["encoding"]
     model = tagger.load(options["model_path"], language=options["language"])
@@ -233,7 +232,7 @@ def _write_each(
     results: "Outputs", outputs: Mapping[str, "Output"], targets: dict[Path, Path], folder: Path
 ) -> None:
     """Report each input that fails, and finish the others."""
-    from tagger.formats.outputs import Stream, stream_names
+    from tagger.formats.outputs.output import Stream, stream_names
 
     relative = [target.relative_to(folder) for target in targets.values()]
     names = dict(zip(targets, stream_names(relative), strict=True))

@@ -1,1 +1,1 @@
-"""Readers and writers. Corpora come in through corpus.py, and text to tag through inputs.py."""
+"""Readers and writers, in a folder for each job. The files beside the folders serve all three."""

@@ -51,6 +51,9 @@ IN_WORD = frozenset(
 GLUE = frozenset({"<g/>", "<g />"})
 """In a vertical file, no space is between the words on either side."""
 
+HYPHENS = "-\u00ad\u2010"
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
+
 # The kinds of Mark that hold markup.
 BLOCK = "block"
 """It is between sentences, and parts them."""

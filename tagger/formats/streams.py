@@ -12,11 +12,13 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
+from tagger.document import MAX_TOKEN_LENGTH
 from tagger.errors import InputError
 
 STANDARD_INPUT = "-"
 CHUNK_BYTES = 1 << 17
 MAX_SENTENCE_LENGTH = 1 << 23  # characters, in the formats that mark their own sentences
+TOO_LONG = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."
 
 
 class Piece(NamedTuple):

@@ -149,7 +149,7 @@ def _copied(treebank: Treebank, path: Path) -> bytes:
 
 def _train(treebank: Treebank) -> models.Tagger:
     """The CRF of the training files. The dev file only calibrates its probabilities."""
-    from tagger.formats.corpus import open_corpus  # a cached model needs neither
+    from tagger.formats.corpora.corpus import open_corpus  # a cached model needs neither
     from tagger.models.training import train
 
     corpora = {}

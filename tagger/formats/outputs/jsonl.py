@@ -1,38 +1,19 @@
 """JSON Lines: an object for each sentence, with offsets into the source file's text."""
 
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from tagger.document import Document
-from tagger.formats import writing
-from tagger.formats._rows import Escape, Escaped, Field, Pairs, render
-from tagger.formats.records import Records, distinct, parse_line, to_json
-from tagger.formats.streams import Piece, malformed, numbered_lines
-from tagger.formats.writing import Setting
-from tagger.sentences.excerpt import Heading
-from tagger.sentences.gathering import Entry, plain_entry
+from tagger.formats.inputs.records import Records, distinct
+from tagger.formats.json_lines import to_json
+from tagger.formats.outputs import writing
+from tagger.formats.outputs._rows import Escape, Escaped, Field, Pairs, render
+from tagger.formats.outputs.writing import Setting
+from tagger.formats.streams import malformed
 
 _SPECIAL = "".join(map(chr, range(32))) + '"\\'
 _IN_STRINGS = Escape(_SPECIAL, lru_cache(256)(lambda text: to_json(text)[1:-1]))
-
-
-def read(pieces: Iterable[Piece], source: str) -> Iterator[Entry]:
-    """Yield the sentence of each line, or of a record all its sentences."""
-    for number, line in numbered_lines(pieces):
-        if not line:
-            continue
-        record = parse_line(line, source, number)
-        try:
-            sentences = [record] if "tokens" in record else record["sentences"]
-            found = [_words_and_tags(sentence["tokens"]) for sentence in sentences]
-            document = record["source"] if isinstance(record.get("source"), str) else None
-        except (AttributeError, KeyError, TypeError, ValueError):
-            reason = 'each line should be like {"tokens": [{"text": "Go", "tag": "VB"}]}.'
-            raise malformed(source, number, reason) from None
-        for words, tags in found:
-            yield plain_entry(words, tags, Heading(source, number, document))
 
 
 def write(tagged: Document, setting: Setting) -> bytes:
@@ -58,13 +39,6 @@ def write(tagged: Document, setting: Setting) -> bytes:
     first, last = writing.at_ends(setting.units, openings, "]}\n", between=",")
     before = [first, writing.chosen(["", '{"tokens":['], has_words)]
     return render(tagged.offsets, row, before, ",", [ends, last])
-
-
-def _words_and_tags(tokens: list[dict[str, str]]) -> tuple[list[str], list[str]]:
-    words, tags = [token["text"] for token in tokens], [token["tag"] for token in tokens]
-    if not all(value.encode().strip() for value in words + tags):
-        raise ValueError
-    return words, tags
 
 
 def _token(tagged: Document, setting: Setting) -> list[Field]:

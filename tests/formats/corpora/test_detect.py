@@ -63,7 +63,7 @@ def test_every_format_gives_the_same_sentences(read, name, change):
 @pytest.mark.parametrize("name", FILES)
 def test_compression_encoding_and_chunk_size_change_nothing(read, monkeypatch, name):
     monkeypatch.setattr(streams, "CHUNK_BYTES", 3)
-    monkeypatch.setattr("tagger.formats.detect._SAMPLE", 150)
+    monkeypatch.setattr("tagger.formats.corpora.detect._SAMPLE", 150)
     packed = gzip.compress(FILES[name].encode("utf-16"))
     assert read(packed, f"{name}.gz".upper(), encoding="utf-16") == EXPECTED
 

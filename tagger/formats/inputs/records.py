@@ -1,6 +1,5 @@
 """Tables and JSON Lines in which one field of each record is the text to tag."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from tagger.errors import InputError
 from tagger.formats import cells
 from tagger.formats.cells import Row
+from tagger.formats.json_lines import from_json, parse_line, to_json
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted, whole_lines
 
 _TITLE_ROWS = 10  # that may stand above a table's heading
@@ -18,11 +18,6 @@ _SEPARATORS = ",;\t|"
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 _WHOLE_JSON = re.compile(r"\s*(?:\[|\{\s*\n)")
 _TOP_LEVEL = "Only top-level keys work, so move a nested one up first."
-# pandas writes NaN for a missing value.
-_from_json = json.JSONDecoder(
-    parse_constant=lambda name: None if name == "NaN" else float(name)
-).decode
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Records(NamedTuple):
@@ -112,17 +107,6 @@ def read_objects(chunks: Iterable[str], source: str, field: str | None) -> Itera
         yield Records(names, at, _as_text(values), lines, rows, objects)
 
 
-def parse_line(line: str, source: str, number: int) -> Any:
-    """The value on a line of JSON Lines, or None if it is too deep or too long a number."""
-    try:
-        return _from_json(line)
-    except json.JSONDecodeError as error:
-        reason = f"this is not JSON ({error.msg}, at column {error.colno})."
-        raise malformed(source, number, reason) from None
-    except (RecursionError, ValueError):
-        return None
-
-
 def distinct(names: Iterable[str]) -> list[str]:
     """The names, with `_` added to each that has come before."""
     result: dict[str, None] = {}
@@ -135,7 +119,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 def _parsed(objects: list[str], lines: list[int], source: str) -> list[dict[str, Any]]:
     with suppress(RecursionError, ValueError):
-        rows: list[Any] = _from_json(f"[{','.join(objects)}]")  # one call is several times quicker
+        rows: list[Any] = from_json(f"[{','.join(objects)}]")  # one call is several times quicker
         if len(rows) == len(objects) and set(map(type, rows)) == {dict}:
             return rows
     rows = [parse_line(line, source, number) for line, number in zip(objects, lines, strict=True)]

@@ -6,10 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from tagger.document import Document
-from tagger.formats import cells, writing
-from tagger.formats._rows import NEXT_NUMBER, NUMBER, Escape, Field, Pairs, Repeated, render
-from tagger.formats.records import distinct
-from tagger.formats.writing import Setting
+from tagger.formats import cells
+from tagger.formats.inputs.records import distinct
+from tagger.formats.outputs import writing
+from tagger.formats.outputs._rows import NEXT_NUMBER, NUMBER, Escape, Field, Pairs, Repeated, render
+from tagger.formats.outputs.writing import Setting
 
 _SPECIAL = ',"\t\n\r=+-@'
 _HAS_SPECIAL = re.compile(f"[{re.escape(_SPECIAL)}]").search

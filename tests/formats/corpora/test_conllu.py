@@ -3,10 +3,10 @@ import pytest
 
 from tagger import InputError
 from tagger.document import Tagging
-from tagger.formats import conllu_writer
 from tagger.formats._scan import scan_conllu
+from tagger.formats.outputs import conllu as conllu_writer
+from tagger.formats.outputs.writing import Setting
 from tagger.formats.streams import Piece
-from tagger.formats.writing import Setting
 
 
 def row(number, word, upos="X", xpos="x", misc="_"):

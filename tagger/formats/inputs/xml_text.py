@@ -12,8 +12,7 @@ from xml.parsers import expat
 
 from tagger.errors import InputError
 from tagger.formats import markup
-from tagger.formats.markup import BLOCK, LOOSE, SENTENCE, Tag
-from tagger.formats.writing import HYPHENS, UNSPACED
+from tagger.formats.markup import BLOCK, HYPHENS, LOOSE, SENTENCE, UNSPACED, Tag
 
 # Entities may add this many characters to a file, and this many more for each of its bytes.
 MAX_EXPANSION = 1_000_000

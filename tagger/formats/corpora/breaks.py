@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from tagger.formats import markup
 from tagger.formats.cells import Row
-from tagger.formats.layout import (
+from tagger.formats.corpora.layout import (
     LONGEST_SENTENCE,
     SENTENCE_TAG,
     STOPS,

@@ -11,15 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.document import JOINER, Document, Positions, Tagging
-from tagger.formats._rows import Escape, Escaped, Field, render
-from tagger.formats.records import Records
+from tagger.formats.inputs.records import Records
+from tagger.formats.markup import HYPHENS, UNSPACED
+from tagger.formats.outputs._rows import Escape, Escaped, Field, render
 
 Value = TypeVar("Value")
 
 
 _LINE_BREAK = r"\s*[\n\r]\s*"
-HYPHENS = "-\u00ad\u2010"
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
 _SILENT_BREAK = rf"(?<=[{HYPHENS}{UNSPACED}]){_LINE_BREAK}"  # slow to compile
 
 

@@ -7,9 +7,10 @@ from itertools import chain
 from pathlib import Path
 
 from tagger.errors import InputError
-from tagger.formats import brackets, cells, columns, conllu, jsonl, markup, penn_pos, slash
-from tagger.formats.breaks import with_breaks
-from tagger.formats.layout import Layout, find_columns, token_rows, usual_width
+from tagger.formats import cells, markup
+from tagger.formats.corpora import brackets, columns, conllu, jsonl, penn_pos, slash
+from tagger.formats.corpora.breaks import with_breaks
+from tagger.formats.corpora.layout import Layout, find_columns, token_rows, usual_width
 from tagger.formats.streams import (
     Piece,
     name_of,

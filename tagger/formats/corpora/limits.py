@@ -6,12 +6,11 @@ from pathlib import Path
 
 from tagger.document import MAX_TAGS, MAX_TOKEN_LENGTH, UNIVERSAL_TAGS
 from tagger.errors import InputError
-from tagger.formats.layout import LONGEST_SENTENCE, MISSING, STOPS
-from tagger.formats.streams import quoted
+from tagger.formats.corpora.layout import LONGEST_SENTENCE, MISSING, STOPS
+from tagger.formats.streams import TOO_LONG, quoted
 from tagger.sentences.excerpt import Excerpt
 
 SAMPLE_TOKENS = 5000
-TOO_LONG = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."
 _COMMON_PENN_TAGS = "CC CD DT IN JJ MD NN NNP NNS PRP PRP$ RB TO VB VBD VBG VBN VBP VBZ"
 _FAMILIAR_TAGS = UNIVERSAL_TAGS | set(_COMMON_PENN_TAGS.split())
 _MANY_STOPS = 20

@@ -9,7 +9,7 @@ from pathlib import Path
 from tagger.document import TAGSETS
 from tagger.errors import CorpusNotFoundError, InputError
 from tagger.files import PathLike
-from tagger.formats import detect, folders, limits, nltk_corpora
+from tagger.formats.corpora import detect, folders, limits, nltk_corpora
 from tagger.formats.streams import name_of
 from tagger.sentences import Corpus, CorpusStream
 from tagger.sentences.excerpt import Excerpt

@@ -13,13 +13,14 @@ import numpy as np
 
 from tagger.document import MAX_TOKEN_LENGTH, Document, Mark, Positions
 from tagger.errors import InputError
-from tagger.formats import markup, records, vertical
+from tagger.formats import markup
 from tagger.formats._scan import Conllu, scan_conllu, split_tokens
-from tagger.formats.limits import TOO_LONG
+from tagger.formats.inputs import records, vertical
+from tagger.formats.inputs.records import Records
 from tagger.formats.markup import Tag
-from tagger.formats.records import Records
 from tagger.formats.streams import (
     STANDARD_INPUT,
+    TOO_LONG,
     Piece,
     malformed,
     name_of,
@@ -230,7 +231,7 @@ def _prose(chunks: Iterable[str], name: str, tokenizer: Tokenizer) -> Iterator[P
 def _xml(
     source: Source, data: Iterable[bytes] | Iterable[str], tokenizer: Tokenizer
 ) -> Iterator[Passage]:
-    from tagger.formats.xml_text import XmlText  # slow to import
+    from tagger.formats.inputs.xml_text import XmlText  # slow to import
 
     name = name_of(source.path)
     reader, line, end = XmlText(name, source.blocks, source.inline), 1, 0

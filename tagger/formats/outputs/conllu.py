@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from tagger.document import EMPTY, Document
-from tagger.formats import writing
-from tagger.formats._rows import NEXT_NUMBER, NUMBER, Escaped, Field, Pairs, render
 from tagger.formats._scan import Conllu, scan_conllu, slices
 from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, column_of
 from tagger.formats.markup import GLUE
+from tagger.formats.outputs import writing
+from tagger.formats.outputs._rows import NEXT_NUMBER, NUMBER, Escaped, Field, Pairs, render
+from tagger.formats.outputs.writing import Setting
 from tagger.formats.streams import Piece
-from tagger.formats.writing import Setting
 
 _SENTENCE_ID = re.compile(rb"(?m)^# sent_id = \S+")
 _OLD_NBEST = re.compile(r"(?m)^# nbest_\d+ = .*\n")

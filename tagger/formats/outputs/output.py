@@ -9,18 +9,19 @@ import numpy as np
 
 from tagger.document import TAGSETS, Document
 from tagger.errors import InputError, OptionError
-from tagger.formats import cells, conllu_writer, jsonl, slash, table, vertical, writing
-from tagger.formats._rows import number_sentences
-from tagger.formats.inputs import RECORDS, Cut, Passage, Source, with_paragraphs
-from tagger.formats.records import distinct
+from tagger.formats import cells
+from tagger.formats.inputs.passages import RECORDS, Cut, Passage, Source, with_paragraphs
+from tagger.formats.inputs.records import distinct
+from tagger.formats.outputs import conllu, jsonl, slash, table, vertical, writing
+from tagger.formats.outputs._rows import number_sentences
+from tagger.formats.outputs.writing import Setting
 from tagger.formats.streams import name_of, suffix_of
-from tagger.formats.writing import Setting
 
 MORPHOLOGY = ("feats", "lemma")
 _WRITERS: dict[str, Callable[[Document, Setting], bytes]] = {
     "slash": slash.write,
     "tsv": vertical.write_tsv,
-    "conllu": conllu_writer.write,
+    "conllu": conllu.write,
     "jsonl": jsonl.write,
     "vrt": vertical.write_vrt,
     "csv": table.write,
@@ -78,9 +79,9 @@ class Output(NamedTuple):
             tagged = writing.unbroken(tagged)
         setting = Setting(piece.source, columns, None, passage.touches_next, units, passage.records)
         if self.format == "conllu" and found.conllu:
-            return Written(conllu_writer.rewrite(piece, found.conllu, tagged, setting))
+            return Written(conllu.rewrite(piece, found.conllu, tagged, setting))
         if self.format == "conllu":
-            return Written(conllu_writer.write(with_paragraphs(passage, tagged), setting))
+            return Written(conllu.write(with_paragraphs(passage, tagged), setting))
 
         tagged = writing.by_token(tagged, columns)
         if found.text_starts is not None and units is not None:
@@ -136,7 +137,7 @@ class Stream:
 
     def _numbered(self, body: bytes) -> bytes:
         body, self._number = number_sentences(body, self._number, self._prefix)
-        return body if self._ids is None else conllu_writer.with_unique_ids(body, self._ids)
+        return body if self._ids is None else conllu.with_unique_ids(body, self._ids)
 
 
 def stream_names(paths: Iterable[Path]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from tagger.formats.layout import STOPS
+from tagger.formats.corpora.layout import STOPS
 from tagger.formats.streams import malformed
 from tagger.sentences.gathering import PLAIN_TAGS, Entry, plain_entry
 

@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagger.document import Document, Mark, Tagging
-from tagger.formats import conllu_writer, jsonl, slash, table, vertical, writing
-from tagger.formats._rows import number_sentences, render
 from tagger.formats._scan import split_tokens, split_vertical
-from tagger.formats.writing import Setting
+from tagger.formats.outputs import conllu, jsonl, slash, table, vertical, writing
+from tagger.formats.outputs._rows import number_sentences, render
+from tagger.formats.outputs.writing import Setting
 
 WRITERS = {
     "txt": slash.write,
     "tsv": vertical.write_tsv,
-    "conllu": conllu_writer.write,
+    "conllu": conllu.write,
     "jsonl": jsonl.write,
     "vrt": vertical.write_vrt,
     "csv": lambda *given: table.heading(*given) + table.write(*given),
@@ -102,7 +102,7 @@ def test_jsonl():
 
 def test_conllu_has_text_spacing_and_ranges(faults_of_conllu):
     marks = [Mark(0, "document", "my file"), Mark(0, "paragraph")]
-    written = conllu_writer.write(FRENCH.replace(marks=marks), Setting(columns=["lemma", "upos"]))
+    written = conllu.write(FRENCH.replace(marks=marks), Setting(columns=["lemma", "upos"]))
     written, following = number_sentences(written, 7)
     assert written.decode().replace("\t_", "").replace("\t", " ").splitlines() == [
         *("# newdoc id = my_file", "# newpar", "# sent_id = 7", "# text = du pays"),

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile
 
 from tagger.document import EMPTY
-from tagger.formats import breaks, cells, markup
+from tagger.formats import cells, markup
 from tagger.formats.cells import Row
-from tagger.formats.layout import DOCUMENT_START, NO_TAG, Layout, is_comment, markup_of
+from tagger.formats.corpora import breaks
+from tagger.formats.corpora.layout import DOCUMENT_START, NO_TAG, Layout, is_comment, markup_of
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted
 from tagger.sentences.excerpt import Heading
 from tagger.sentences.gathering import PLAIN_TAGS, Entry

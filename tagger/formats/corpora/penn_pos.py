@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tagger.formats import slash
-from tagger.formats.brackets import unescape
+from tagger.formats.corpora import slash
+from tagger.formats.corpora.brackets import unescape
 from tagger.formats.streams import Piece, numbered_lines
 from tagger.sentences.excerpt import Heading
 from tagger.sentences.gathering import Entry, plain_entry

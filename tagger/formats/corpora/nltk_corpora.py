@@ -11,8 +11,8 @@ from typing import Any
 from zipfile import BadZipFile
 
 from tagger.errors import CorpusNotFoundError, InputError
-from tagger.formats import brackets
-from tagger.formats.brackets import TRACE, unescape
+from tagger.formats.corpora import brackets
+from tagger.formats.corpora.brackets import TRACE, unescape
 from tagger.formats.streams import Piece
 from tagger.sentences.excerpt import Heading
 from tagger.sentences.gathering import Entry, plain_entry

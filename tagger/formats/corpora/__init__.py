@@ -1,0 +1,1 @@
+"""Readers of tagged corpora and word lists, for training and evaluation."""

@@ -1,0 +1,1 @@
+"""Readers of the text that `tagger tag` is given."""

@@ -1,0 +1,45 @@
+"""The files that the command line names, and where each one's output goes."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from tagger.errors import InputError
+from tagger.formats.folders import files_under, of_treebank
+from tagger.formats.streams import STANDARD_INPUT, suffix_of
+
+
+def input_files(name: str, only_conllu: bool) -> list[Path]:
+    """The files that a name on the command line stands for."""
+    path = Path(name)
+    if not (name and (path.exists() or name == STANDARD_INPUT)):
+        raise InputError(f"{name}: there is no such file or folder. Check the path.")
+    if name == STANDARD_INPUT or not path.is_dir():
+        return [path]
+    files = [file for file in files_under(path) if not only_conllu or suffix_of(file) == ".conllu"]
+    if not files:
+        raise InputError(f"{name}: this folder has no {'.conllu ' if only_conllu else ''}files.")
+    return of_treebank(files)
+
+
+def mirrored(names: Sequence[str], extensions: dict[Path, str], folder: Path) -> dict[Path, Path]:
+    """Where in `folder` each file's output goes: its path below all that `names` have in common.
+
+    `extensions` has the one to add for each file. If `folder` is inside an input, what it holds is
+    left out, as the output of an earlier run.
+    """
+    given = [Path(os.path.abspath(name)) for name in names]  # noqa: PTH100 (links keep their names)
+    root = os.path.commonpath([path if path.is_dir() else path.parent for path in given])
+    files, real_folder = list(extensions), folder.resolve()
+    if any(path.resolve() in real_folder.parents for path in given):
+        files = [
+            file for file in files if not Path(os.path.realpath(file)).is_relative_to(real_folder)
+        ]
+    targets = {file: folder / (os.path.relpath(file, root) + extensions[file]) for file in files}
+    outputs = {os.path.realpath(target): file for file, target in targets.items()}
+    for file in files:
+        if other := outputs.get(os.path.realpath(file)):
+            raise InputError(
+                f"{file} is both an input and the output for {other}. Use another --output-dir."
+            )
+    return targets

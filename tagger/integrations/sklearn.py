@@ -1,6 +1,6 @@
 """Training and tagging as a scikit-learn estimator."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from tagger.errors import InputError
 from tagger.integrations.columns import pair_up
 
 Sentences = Sequence[Sequence[str]]
+_PAIR = (tuple, list, np.ndarray)
 
 
 class Predictions(list[list[str]]):
@@ -25,8 +26,8 @@ class Predictions(list[list[str]]):
 class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
     """The parameters are the options of `tagger.train`, and the trained model is `model_`.
 
-    A sample is a sentence: `X` holds lists of words and `y` lists of tags. Without `y`, `fit` and
-    `score` take sentences of (word, tag) pairs.
+    A sample is a sentence: `X` holds lists of words and `y` lists of tags. Without `y`, `X` holds
+    sentences of (word, tag) pairs.
     """
 
     def __init__(
@@ -54,9 +55,10 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         self.model_ = train(_tagged(X, y), **self.get_params())
         return self
 
-    def predict(self, X: Sentences) -> list[list[str]]:
+    def predict(self, X: Sequence[Any]) -> list[list[str]]:
+        """Return each sentence's tags. Any tags that the sentences already have are ignored."""
         check_is_fitted(self)
-        return Predictions(self.model_.predict(X))
+        return Predictions(self.model_.predict(map(_words_of, X)))
 
     def score(self, X: Sequence[Any], y: Sentences | None = None) -> float:
         """The share of tokens that get their gold tag."""
@@ -70,3 +72,8 @@ def _tagged(X: Sequence[Any], y: Sentences | None) -> Iterable[Sequence[tuple[st
     if len(X) != len(y):
         raise InputError(f"X has {len(X)} sentences and y has {len(y)}. Give each its tags.")
     return [pair_up(words, tags) for words, tags in zip(X, y, strict=True)]
+
+
+def _words_of(sentence: Sequence[Any]) -> Sequence[str]:
+    is_tagged = isinstance(sentence, Collection) and isinstance(next(iter(sentence), ""), _PAIR)
+    return [pair[0] for pair in sentence] if is_tagged else sentence

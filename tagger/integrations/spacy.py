@@ -14,7 +14,7 @@ from spacy.parts_of_speech import IDS as PARTS_OF_SPEECH
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
+from spacy.util import minibatch, raise_error
 
 from tagger.document import EMPTY, JOINER
 from tagger.errors import ModelError
@@ -24,6 +24,7 @@ from tagger.tagsets import PENN_TO_UPOS, is_penn
 
 Value = TypeVar("Value")
 Result = TypeVar("Result")
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 _MODEL_FILE = "model.tagger"
 _SPACE_TAG = "_SP"  # what spaCy's own taggers give to white space
@@ -36,8 +37,14 @@ _OPTIONAL = {"feats": "morph", "lemma": "lemma"}  # our columns, and spaCy's att
 class TreebankTagger:
     """Sets `tag_`, `pos_`, `morph` and `lemma_` on spaCy's own tokens."""
 
-    def __init__(self, path: str | None = None, columns: Sequence[str] | None = None) -> None:
-        self._path, self._wanted = path, columns
+    def __init__(
+        self,
+        path: str | None = None,
+        columns: Sequence[str] | None = None,
+        name: str = "treebank_tagger",
+    ) -> None:
+        self._path, self._wanted, self.name = path, columns, name
+        self._error_handler: ErrorHandler = raise_error
 
     @cached_property
     def tagger(self) -> Tagger:
@@ -60,8 +67,24 @@ class TreebankTagger:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = _BATCH) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            self._annotate(batch)
-            yield from batch
+            yield from self._tagged(batch)
+
+    def set_error_handler(self, error_handler: ErrorHandler) -> None:
+        self._error_handler = error_handler
+
+    def get_error_handler(self) -> ErrorHandler:
+        return self._error_handler
+
+    def _tagged(self, docs: list[Doc]) -> list[Doc]:
+        """Tag a batch. A Doc that fails goes to the error handler alone, and is left out."""
+        try:
+            self._annotate(docs)
+        except Exception as error:
+            if len(docs) > 1:
+                return [tagged for doc in docs for tagged in self._tagged([doc])]
+            self._error_handler(self.name, self, docs, error)
+            return []
+        return docs
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         """The accuracies that `nlp.evaluate` reports for spaCy's own components."""
@@ -180,4 +203,6 @@ def make_component(
 
     `columns` chooses among "feats" and "lemma". None is those that the model has.
     """
-    return TreebankTagger(model, columns)
+    component = TreebankTagger(model, columns, name)
+    component.set_error_handler(nlp.default_error_handler)
+    return component

@@ -52,3 +52,10 @@ def test_cross_val_predict_when_a_fold_has_sentences_of_one_length():
     words, tags = [["Go"], ["Go"], ["Go", "!"], ["!"]], [["VB"], ["VB"], ["VB", "."], ["."]]
     predicted = cross_val_predict(TaggerEstimator(unknown="uniform"), words, tags, cv=2)
     assert list(predicted) == [["VB"], ["VB"], ["VB", "VB"], ["VB"]]
+
+
+@pytest.mark.parametrize("as_pairs", [lambda sentence: sentence, lambda pairs: [*map(list, pairs)]])
+def test_cross_val_predict_on_tagged_sentences(sample_corpus, sample_words, sample_tags, as_pairs):
+    estimator = TaggerEstimator(unknown="uniform", tagset="xpos")
+    predicted = cross_val_predict(estimator, list(map(as_pairs, sample_corpus)), cv=2)
+    assert list(predicted) == list(cross_val_predict(estimator, sample_words, sample_tags, cv=2))

@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 import tagger
+from tagger.document import MAX_TOKEN_LENGTH
 from tagger.integrations.given_tokens import _merged_features
 
 TEXT = "The ferry leaves the harbour at noon. Book that flight."
@@ -129,3 +130,26 @@ def test_a_component_that_was_in_use_can_load_another_model(pipeline, half_model
     assert nlp("Il parle")[1].lemma_ == ""
     nlp.get_pipe("treebank_tagger").from_bytes(french_model.to_bytes())
     assert nlp("Il parle")[1].lemma_ == "parler"
+
+
+@pytest.mark.parametrize("is_set_first", [True, False])
+def test_the_error_handler_gets_only_the_doc_that_fails(is_set_first):
+    failures, too_long = [], "a" * (MAX_TOKEN_LENGTH + 1)
+
+    def handler(name, component, docs, error):
+        failures.append((name, [doc.text for doc in docs], type(error)))
+
+    nlp = spacy.blank("xx")
+    steps = [lambda: nlp.set_error_handler(handler), lambda: nlp.add_pipe("treebank_tagger", "t")]
+    for step in steps if is_set_first else reversed(steps):
+        step()
+    docs = [Doc(nlp.vocab, [word], [False]) for word in ("She", too_long, "the")]
+    assert [doc[0].tag_ for doc in nlp.pipe(docs)] == ["PRP", "DT"]
+    assert nlp(docs[1])[0].tag_ == ""
+    assert failures == [("t", [too_long], tagger.InputError)] * 2
+
+
+def test_without_an_error_handler_a_failure_is_raised(pipeline, half_model):
+    nlp = pipeline(half_model)
+    with pytest.raises(tagger.InputError):
+        list(nlp.pipe(["Go", Doc(nlp.vocab, ["a" * (MAX_TOKEN_LENGTH + 1)])]))

@@ -11,6 +11,10 @@ cdef extern from *:  # ask for memory without waiting for it
 
 cdef Key mix(Key state, Key value) noexcept nogil
 cdef Key lasting_key(str text) noexcept
+cdef Key characters_key(const Py_UCS4* characters, Py_ssize_t length) noexcept nogil
+cdef Key backward_key(str text, Py_ssize_t start, Py_ssize_t stop) noexcept
+cdef Key folded_key(str text, Py_ssize_t start, Py_ssize_t stop) noexcept
+cdef Key folded(Py_UCS4 character) noexcept
 cdef Key fingerprint(str text) noexcept
 
 @cython.final

@@ -1,13 +1,22 @@
 # mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
 # mypy: disable-error-code="untyped-decorator"
-"""Kernel: strings as 64-bit keys, and the one table that finds keys."""
+"""Kernel: strings as 64-bit keys, and the one table that finds keys.
+
+Use `lasting_key` for anything new that is saved, and `fingerprint` for what is not. The other keys
+are variants that the saved weights of FEATS and lemmas depend on.
+"""
 
 from typing import Any
 
 import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
-from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
+from cython.cimports.cpython.unicode import (
+    Py_UNICODE_TOLOWER,
+    PyUnicode_DATA,
+    PyUnicode_GET_LENGTH,
+    PyUnicode_KIND,
+)
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tagger.hashing import Key, Slot
 
@@ -38,6 +47,40 @@ def lasting_keys(texts: list[str]) -> Any:
     for number in range(len(texts)):
         keys[number] = lasting_key(texts[number])
     return result
+
+
+def characters_key(
+    characters: cython.pointer[cython.const[cython.Py_UCS4]], length: cython.Py_ssize_t
+) -> Key:
+    """The `lasting_key` of the string that some characters would make."""
+    key: Key = _SEED
+    at: cython.Py_ssize_t
+    for at in range(length):
+        key = mix(key, cython.cast(cython.uint, characters[at]))
+    return key
+
+
+def backward_key(text: str, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> Key:
+    """The key of as much of a slice as is inside the text, read from its end."""
+    key: Key = 1
+    at: cython.Py_ssize_t
+    for at in range(min(stop, len(text)) - 1, max(start, 0) - 1, -1):
+        key = mix(key, ord(text[at]))
+    return key
+
+
+def folded_key(text: str, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> Key:
+    """The key of the `folded` characters of as much of a slice as is inside the text."""
+    key: Key = 1
+    at: cython.Py_ssize_t
+    for at in range(max(start, 0), min(stop, len(text))):
+        key = mix(key, folded(text[at]))
+    return key
+
+
+def folded(character: cython.Py_UCS4) -> Key:
+    """A character's code in lower case, with every digit alike."""
+    return ord("0") if character.isdigit() else Py_UNICODE_TOLOWER(character)
 
 
 def fingerprint(text: str) -> Key:
@@ -120,6 +163,16 @@ class KeyTable:
         if len(wanted):
             self.find_many(cython.address(wanted[0]), len(wanted), cython.address(numbers[0]))
         return result.reshape(np.shape(keys))
+
+    def keys(self) -> Any:
+        """All keys, in the order of their numbers."""
+        result = np.empty(self.count, np.uint64)
+        keys: Key[::1] = result
+        place: cython.Py_ssize_t
+        for place in range(cython.cast(cython.Py_ssize_t, 1) << (64 - self.shift)):
+            if self.slots[place].number:
+                keys[self.slots[place].number - 1] = self.slots[place].key
+        return result
 
     def slot(self, key: Key) -> cython.pointer[Slot]:
         place: Key = _home(key, self.shift)

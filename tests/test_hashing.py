@@ -9,6 +9,7 @@ from tagger.hashing import KeyTable, lasting_keys
 def test_keys_are_numbered_as_they_first_appear(keys):
     table, distinct = KeyTable(keys), list(dict.fromkeys(keys))
     assert table.find_all(np.array(distinct, np.uint64)).tolist() == list(range(len(distinct)))
+    assert table.keys().tolist() == distinct
     assert table.find_all(np.array([77], np.uint64)).tolist() == [-1] or 77 in keys
 
 

@@ -13,7 +13,7 @@ from cython.cimports.tagger.hashing import Key, KeyTable, mix
 from cython.cimports.tagger.text.learned.letters import Entry, Letter, Spelling, letter_of, spell
 from numpy.typing import NDArray
 
-from tagger.text.flags import ASIDE, SEALED
+from tagger.text.flags import ASIDE, BEGINS, SEALED
 
 Index = cython.typedef(cython.Py_ssize_t)
 Trait = cython.typedef(cython.uint)
@@ -195,7 +195,8 @@ class Atoms:
             ideographs: Index = letter_of(self.text[start - 1]).is_ideograph
             ideographs += letter_of(self.text[end]).is_ideograph
             traits.space = not ideographs
-            if ideographs == 2 and traits.rule == TOKEN and not traits.flags & APART:
+            is_free: cython.bint = not traits.flags & (APART | BEGINS)
+            if ideographs == 2 and traits.rule == TOKEN and is_free:
                 traits.rule = JOINED
         elif len(gap) > 1 or gap == "\t":  # these part the columns of a table
             traits.flags |= APART

@@ -141,7 +141,7 @@ def find_unspaced(gold: Gold) -> tuple[Numbers, Flags]:
     no_flags = np.zeros(len(gold.spans), np.uint8)
     atoms = Atoms(gold.text, gold.spans, no_flags + TOKEN, no_flags, KeyTable())
     rows = atoms.traits.view(ROW)[:, 0]
-    (firsts,) = np.nonzero(rows["rule"])
+    firsts = np.searchsorted(atoms.spans[:, 0], gold.spans[:, 0])
     scripts = rows["script"][firsts]
     is_letter = np.fromiter(
         (gold.text[start].isalpha() for start in gold.spans[:, 0].tolist()), bool

@@ -166,10 +166,11 @@ class _Stops(NamedTuple):
 
 
 def _after_stops(text: Text) -> Positions:
-    """The atoms that follow a full stop and a space, if the stop touches what is before it."""
+    """The atoms that follow a word, its full stop and a space, all in one paragraph."""
     stops = 1 + np.flatnonzero(text.rows["key"][1:-1] == _STOP)
     is_spaced = (text.rows["space"][stops] == 0) & (text.rows["space"][stops + 1] == 1)
-    places: Positions = 1 + stops[is_spaced & (text.flags[stops] & (BEGINS | APART) == 0)]
+    is_inside = (text.flags[stops] & (BEGINS | APART) == 0) & (text.flags[stops + 1] & BEGINS == 0)
+    places: Positions = 1 + stops[is_spaced & is_inside]
     return places
 
 

@@ -5,7 +5,8 @@ import pickle
 import random
 import re
 import unicodedata
-from itertools import pairwise
+from dataclasses import replace
+from itertools import chain, pairwise
 
 import numpy as np
 import pytest
@@ -59,6 +60,60 @@ def test_tokens_are_slices_and_nothing_visible_is_lost(learned, text):
 def test_no_decision_looks_across_a_blank_line(learned, first, second):
     pieces = [first + "\n\n", second]
     assert sentences(learned, pieces) == sentences(learned, ["".join(pieces)])
+
+
+ENDINGS = [
+    "Dr.",
+    "Prof.",
+    "M.",
+    "av.",
+    "12.",
+    "2",
+    "du",
+    "l'",
+    "学",
+    "ปล",
+    "học",
+    "“好！”",
+    "<b>",
+    "-",
+]
+records = st.builds("{}{}{}".format, texts, st.sampled_from(["", " "]), st.sampled_from(ENDINGS))
+OPENINGS = ["Zoé", "000", "生", "า", "sinh", "他们喜欢。", "eau", "</b>", "."]
+records |= st.builds("{}{}".format, st.sampled_from(OPENINGS), records | texts)
+
+
+@pytest.fixture(scope="module")
+def model(learned, french_corpus):
+    return replace(tagger.train(french_corpus), tokenizer=learned)
+
+
+def described(sentences):
+    return [[(t.text, t.start, t.end, t.tag) for t in sentence] for sentence in sentences]
+
+
+@example(["Merci au Dr.", "Très bon accueil.", "Il pleut."])
+@example(["大学", "生物"])
+@given(st.lists(records, min_size=2, max_size=6))
+def test_many_texts_are_tagged_as_each_is_alone(model, many):
+    together = model.tag_texts(many)
+    assert list(map(described, together)) == [described(model.tag_text(text)) for text in many]
+    for text, found in zip(many, together, strict=True):
+        for token in chain.from_iterable(found):
+            assert token.text == text[token.start : token.end]
+            assert not re.search(r"\n\s*\n", token.text)
+
+
+def test_a_heading_of_ideographs_may_end_a_paragraph(tmp_path):
+    rows = "1\t{}\t_\tNOUN\t_\t_\t_\t_\t_\tSpaceAfter=No\n2\t{}\t_\tNOUN" + "\t_" * 5
+    sentences = [("天气", "预报"), ("今天", "下雨")]
+    path = tmp_path / "train.conllu"
+    path.write_text(
+        "".join(f"# newpar\n{rows.format(*words)}\tSpaceAfter=No\n\n" for words in sentences * 4),
+        encoding="utf-8",
+    )
+    found = tagger.train(tagger.read_corpus(path)).tag_text("天气预报\n\n今天下雨")
+    assert [tuple(token.text for token in sentence) for sentence in found] == sentences
 
 
 @pytest.mark.parametrize(

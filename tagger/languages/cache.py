@@ -5,7 +5,6 @@ run leaves only work that the next one can use.
 """
 
 import codecs
-import hashlib
 import logging
 import os
 from collections.abc import Iterator
@@ -16,7 +15,6 @@ from tagger import models
 from tagger.errors import CorpusNotFoundError, InputError, ModelError
 from tagger.files import PathLike, write_atomically
 from tagger.languages.catalogue import Treebank, look_up, treebanks
-from tagger.languages.downloads import download, treebank_url
 from tagger.storage.container import FORMAT
 from tagger.version import __version__
 
@@ -58,11 +56,6 @@ def model_of(code: str, source: PathLike | None = None) -> models.Tagger:
         return models.load(path)
 
 
-def blob_id(data: bytes) -> str:
-    """The checksum by which git knows a file."""
-    return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
-
-
 def _folder_of(treebank: Treebank) -> Path:
     return cache_folder() / f"{treebank.name}-{treebank.commit[:10]}"
 
@@ -97,7 +90,7 @@ def _gather(treebank: Treebank, source: PathLike | None) -> None:
         file
         for file in treebank.split("train") + treebank.split("dev")
         if not (folder / file).is_file()
-        or blob_id((folder / file).read_bytes()) != treebank.files[file]
+        or not treebank.has_file(file, (folder / file).read_bytes())
     ]
     log.warning(
         "Preparing %s from the treebank %s, under the licence %s%s.",
@@ -113,16 +106,13 @@ def _gather(treebank: Treebank, source: PathLike | None) -> None:
 
 
 def _fetched(treebank: Treebank, file: str) -> bytes:
-    url = treebank_url(treebank.repository, treebank.commit, file)
+    from tagger.languages.downloads import treebank_file  # requests is slow to import
+
     remedy = (
         f"Try again, or copy {treebank.repository} at commit {treebank.commit} to this computer "
         f"and run `tagger languages get {treebank.code} --from FOLDER`."
     )
-    log.warning("Downloading %s", url)
-    data = download(url, remedy)
-    if blob_id(data) != treebank.files[file]:
-        raise CorpusNotFoundError(f"{url} has the wrong checksum, so it was not kept. {remedy}")
-    return data
+    return treebank_file(treebank, file, remedy)
 
 
 def _copied(treebank: Treebank, path: Path) -> bytes:
@@ -138,7 +128,7 @@ def _copied(treebank: Treebank, path: Path) -> bytes:
         )
     # On Windows, git and editors change a file in these two ways.
     data = path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-    if blob_id(data) != treebank.files[path.name]:
+    if not treebank.has_file(path.name, data):
         raise InputError(
             f"{path} has the wrong checksum: it is damaged, or from another release. Check out "
             f"commit {treebank.commit}, or train on this copy with "

@@ -44,6 +44,17 @@ class Treebank(NamedTuple):
         """The files of the split "train", "dev" or "test". There may be none, or several."""
         return sorted(file for file in self.files if f"-ud-{name}" in file)
 
+    def has_file(self, file: str, data: bytes) -> bool:
+        """Whether `data` is what this file holds at the pinned commit."""
+        return blob_id(data) == self.files[file]
+
+
+def blob_id(data: bytes) -> str:
+    """The checksum by which git knows a file."""
+    import hashlib  # a cached model starts sooner without it
+
+    return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
+
 
 @functools.cache
 def treebanks() -> dict[str, Treebank]:

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 import tagger
 from tagger.cli import main
 from tagger.languages import cache
-from tagger.languages.catalogue import Treebank, treebanks
+from tagger.languages.catalogue import Treebank, blob_id, treebanks
 
 FILES = [f"xx_toy-ud-{split}.conllu" for split in ("train-a", "train-b", "dev", "test")]
 WORDS = ["The", "ferry", "leaves", "."]
@@ -34,7 +34,7 @@ def copy(tmp_path, samples):
 
 @pytest.fixture(autouse=True)
 def toy(copy, tmp_path, monkeypatch):
-    files = {name: cache.blob_id((copy / name).read_bytes()) for name in FILES}
+    files = {name: blob_id((copy / name).read_bytes()) for name in FILES}
     toy = Treebank("xx_toy", "UD_Toy-Toy", "abc", "CC BY-NC-SA 4.0", 300, True, files)
     monkeypatch.setitem(treebanks(), toy.name, toy)
     monkeypatch.setenv("TAGGER_CACHE", str(tmp_path / "cache"))
@@ -79,7 +79,7 @@ def run(*arguments, **options):
 
 
 def test_blob_ids_are_gits():
-    assert cache.blob_id(b"") == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+    assert blob_id(b"") == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 
 
 def test_first_use_trains_the_crf_on_every_training_file(server, copy, caplog):
@@ -251,4 +251,4 @@ def test_a_cached_model_needs_no_library_for_downloading(sample_model):
     sample_model.save(cache.model_path(treebanks()["cy_ccg"]))
     program = "import sys, tagger; tagger.load(language='cy'); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"pooch", "requests", "filelock", "tqdm"} & set(imported)
+    assert not {"simplemma", "requests", "filelock", "tqdm"} & set(imported)

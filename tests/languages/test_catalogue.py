@@ -1,13 +1,14 @@
 """The catalogue, and the codes that select from it."""
 
+import gzip
 import re
 
 import pytest
 
 import corpora
 import tagger
-from tagger.languages.cache import blob_id
-from tagger.languages.catalogue import look_up, treebanks
+from corpora.registry import DEV_FILES
+from tagger.languages.catalogue import blob_id, look_up, treebanks
 
 
 def test_each_language_has_one_default_and_each_treebank_its_training_files():
@@ -28,6 +29,14 @@ def test_a_split_may_be_several_files():
 def test_the_checksums_are_those_of_the_real_files(name, need_data):
     found = {path.name: blob_id(path.read_bytes()) for path in need_data(name).glob("*.conllu")}
     assert found and found.items() <= treebanks()[name].files.items()
+
+
+def test_the_checksums_are_those_of_the_real_dev_files(need_data):
+    need_data("ud-dev")
+    for name, path in zip(DEV_FILES.members, DEV_FILES.files, strict=True):
+        treebank, files = DEV_FILES.source(name)
+        if len(files) == 1:
+            assert treebank.has_file(files[0], gzip.decompress(path.read_bytes())), name
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,14 @@ import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tagger import InputError
+from tagger.languages import catalogue
 
 
 def data_folder() -> Path:
-    """The folder that holds ud/, dna/ and perhaps nltk_data/."""
+    """The folder that holds ud/, ud-dev/, dna/ and perhaps nltk_data/."""
     return Path(os.environ.get("TAGGER_DATA") or Path(__file__).parent / "downloads").resolve()
 
 
@@ -47,6 +49,45 @@ class Treebank:
 
 
 @dataclass(frozen=True)
+class DevFiles:
+    """One small file for each language of the catalogue that has no `Treebank` here."""
+
+    name: str
+    licence: str
+    megabytes: int
+    from_catalogue: list[str]
+    """Treebanks whose dev split is taken, at the catalogue's commit."""
+    other_splits: dict[str, list[str]]
+    """Treebanks of the catalogue whose dev split is missing or tiny, and the splits to join."""
+    stand_ins: dict[str, dict[str, Any]]
+    """Smaller treebanks in place of the catalogue's, with the fields that its entries have."""
+
+    @property
+    def members(self) -> list[str]:
+        """The names of the treebanks."""
+        return sorted([*self.from_catalogue, *self.other_splits, *self.stand_ins])
+
+    @property
+    def path(self) -> Path:
+        return data_folder() / self.name
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.path / f"{name}.conllu.gz" for name in self.members]
+
+    def source(self, name: str) -> tuple[catalogue.Treebank, list[str]]:
+        """A member's treebank, and the names of its files that are joined."""
+        if name in self.stand_ins:
+            treebank = catalogue.Treebank(
+                name, train_words=0, default=False, **self.stand_ins[name]
+            )
+            return treebank, list(treebank.files)
+        treebank = catalogue.treebanks()[name]
+        splits = self.other_splits.get(name, ["dev"])
+        return treebank, [file for split in splits for file in treebank.split(split)]
+
+
+@dataclass(frozen=True)
 class Genome:
     """An annotated genome, as a GenBank file."""
 
@@ -65,7 +106,7 @@ class Genome:
         return [self.path]
 
 
-DataSet = NltkPackage | Treebank | Genome
+DataSet = NltkPackage | Treebank | DevFiles | Genome
 
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 DATA_SETS: dict[str, DataSet] = {
@@ -73,6 +114,7 @@ DATA_SETS: dict[str, DataSet] = {
     for table, kind in (("nltk", NltkPackage), ("ud", Treebank), ("dna", Genome))
     for name, fields in _TABLES[table].items()
 }
+DEV_FILES = DATA_SETS["ud-dev"] = DevFiles("ud-dev", **_TABLES["ud-dev"])
 
 
 def look_up(name: str) -> DataSet:

@@ -1,6 +1,7 @@
 """The fetcher, against a local server and stand-ins for NLTK's downloader and conda."""
 
 import functools
+import gzip
 import hashlib
 import sys
 import threading
@@ -15,8 +16,9 @@ from click.testing import CliRunner
 import corpora
 from corpora import nltk_packages, pinned
 from corpora.__main__ import main
-from corpora.registry import Genome, Treebank
+from corpora.registry import DevFiles, Genome, Treebank
 from tagger import CorpusNotFoundError
+from tagger.languages import catalogue
 
 CONDA = """#!{python}
 import pathlib, sys
@@ -73,6 +75,26 @@ def test_a_treebank_is_kept_only_if_its_checksum_is_right(served):
         corpora.locate("toy")
     (served / "UD_Toy/abc/a.conllu").write_text("right")
     assert (corpora.fetch("toy") / "a.conllu").read_text() == "right"
+
+
+def test_dev_files_come_from_the_commits_of_the_catalogue(served, monkeypatch):
+    parts = {"xx_toy-ud-train.conllu": b"one ", "xx_toy-ud-dev.conllu": b"two"}
+    files = {name: catalogue.blob_id(data) for name, data in parts.items()}
+    entry = {"repository": "UD_Toy", "commit": "abc", "licence": "ours", "files": files}
+    listed = catalogue.Treebank("xx_toy", train_words=1, default=True, **entry)
+    for name in ("xx_toy", "yy_toy"):
+        monkeypatch.setitem(catalogue.treebanks(), name, listed)
+    data = DevFiles("ud-dev", "", 1, ["xx_toy"], {"yy_toy": ["train", "dev"]}, {"zz_toy": entry})
+    monkeypatch.setitem(corpora.DATA_SETS, "ud-dev", data)
+    (served / "UD_Toy/abc/xx_toy-ud-dev.conllu").write_text("wrong")
+    with pytest.raises(CorpusNotFoundError, match="checksum"):
+        corpora.fetch("ud-dev")
+    for name, contents in parts.items():
+        (served / "UD_Toy/abc" / name).write_bytes(contents)
+    found = [
+        gzip.decompress(path.read_bytes()) for path in sorted(corpora.fetch("ud-dev").iterdir())
+    ]
+    assert found == [b"two", b"one two", b"one two"]
 
 
 def test_a_genome_is_checked_by_its_bases(served, tmp_path):

@@ -25,7 +25,7 @@ from cython.cimports.tagger.crf.weights import (
 )
 from cython.cimports.tagger.lattice.forward_backward import sum_paths
 from cython.cimports.tagger.lattice.transitions import Transitions
-from cython.cimports.tagger.lattice.trellis import Column, Trellis, address, new_trellis
+from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address, new_trellis
 from cython.cimports.tagger.words.features import Word
 
 Index = cython.typedef(cython.Py_ssize_t)
@@ -150,7 +150,7 @@ class Learner:
                     token.count = self.drop(
                         token.slots, model.template_count, draws + at * stride + self.own_features
                     )
-                trellis.columns[at] = Column(token.type.width, states_of(token.type), scores)
+                trellis.columns[at] = Candidates(token.type.width, states_of(token.type), scores)
                 scores += token.type.width
             model.add_context(self.tokens + first, length)
             first += length
@@ -158,7 +158,7 @@ class Learner:
 
         margin: cython.double = self.settings.margin
         for at in range(count):
-            column: Column = trellis.columns[at]
+            column: Candidates = trellis.columns[at]
             for number in range(column.width):
                 is_wrong: cython.bint = column.states[number] != self.examples[at].gold
                 self.tokens[at].scores[number] += margin * is_wrong

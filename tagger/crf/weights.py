@@ -35,7 +35,7 @@ from cython.cimports.tagger.crf.weights import (
     Window,
 )
 from cython.cimports.tagger.hashing import Key, mix, prefetch
-from cython.cimports.tagger.lattice.trellis import Column, Trellis, address
+from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address
 from cython.cimports.tagger.words.features import (
     FEATURES,
     IS_ADVERB,
@@ -342,7 +342,7 @@ def fill_trellis(weights: Weights, types: Types, trellis: Trellis) -> None:
         for at in range(length):
             move(cython.address(window), types + first, at, length)
             type: cython.pointer[cython.const[Type]] = types[first + at]
-            trellis.columns[first + at] = Column(type.width, states_of(type), scores)
+            trellis.columns[first + at] = Candidates(type.width, states_of(type), scores)
             scores[0] = 0  # for a lone candidate, whose score could not change the path
             if type.width > 1:
                 weights.begin(pending + held, type, scores)

@@ -17,7 +17,7 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import exp, log
 from cython.cimports.tagger.hashing import KeyTable
-from cython.cimports.tagger.lattice.trellis import Column, Trellis, new_trellis
+from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, new_trellis
 from cython.cimports.tagger.words.cache import Found, Store, TypeCache
 from cython.cimports.tagger.words.features import FEATURES, SHAPE, Word
 
@@ -81,7 +81,7 @@ class EmissionCache(TypeCache):
         for at in range(len(offsets)):
             trellis.offsets[at] = offsets[at]
         for at in range(len(words)):
-            trellis.columns[at] = cython.cast(cython.pointer[Column], found.records[at])[0]
+            trellis.columns[at] = cython.cast(cython.pointer[Candidates], found.records[at])[0]
         return trellis
 
     def pseudo_counts(self, text: str, opens: bool, allowed: Any = None) -> tuple[Any, Any]:
@@ -115,7 +115,7 @@ class EmissionCache(TypeCache):
             width = len(allowed)
 
         column = cython.cast(
-            cython.pointer[Column], store.allocate(cython.sizeof(Column) + 12 * width)
+            cython.pointer[Candidates], store.allocate(cython.sizeof(Candidates) + 12 * width)
         )
         scores: cython.p_double = cython.cast(cython.p_double, column + 1)
         states: cython.p_int = cython.cast(cython.p_int, scores + width)

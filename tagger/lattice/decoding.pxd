@@ -1,7 +1,7 @@
 cimport cython
 
 from tagger.lattice.transitions cimport Transitions
-from tagger.lattice.trellis cimport Column, Index, Sizes, Trellis
+from tagger.lattice.trellis cimport Candidates, Index, Sizes, Trellis
 from tagger.lattice.vectors cimport Sources
 from tagger.lattice.viterbi cimport Chart
 
@@ -9,7 +9,7 @@ from tagger.lattice.viterbi cimport Chart
 cdef struct Layer:
     Index first  # the number of its first node
     Index lanes  # how many times it repeats its column: more than once only at order 2
-    Column column
+    Candidates column
 
 @cython.final
 @cython.no_gc

@@ -1,11 +1,11 @@
 from tagger.lattice.transitions cimport Transitions, Weights
-from tagger.lattice.trellis cimport Column, Index
+from tagger.lattice.trellis cimport Candidates, Index
 from tagger.lattice.vectors cimport Sources
 
 # The edges from some nodes of one layer into one lane of the next.
 cdef struct Step:
     Sources sources
-    Column column  # the lane's candidates
+    Candidates column  # the lane's candidates
     bint logs  # whether masses are logarithms
     int* slots  # (states + 1,), sparse transitions only: room for each state's place in the column
 

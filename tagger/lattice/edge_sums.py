@@ -8,7 +8,7 @@ import cython
 from cython.cimports.libc.math import INFINITY, exp, log1p
 from cython.cimports.tagger.lattice.edge_sums import Step
 from cython.cimports.tagger.lattice.transitions import Transitions, Weights
-from cython.cimports.tagger.lattice.trellis import Column, Index
+from cython.cimports.tagger.lattice.trellis import Candidates, Index
 from cython.cimports.tagger.lattice.vectors import Sources, add_to_rows, sum_of_rows
 
 # One edge: its place among the scores (-1 if it backs off), the candidate that it enters (-1 if
@@ -121,7 +121,7 @@ def _plus(a: cython.double, b: cython.double, logs: cython.bint) -> cython.doubl
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _place(transitions: Transitions, column: Column, slots: cython.p_int) -> cython.void:
+def _place(transitions: Transitions, column: Candidates, slots: cython.p_int) -> cython.void:
     """Let sparse edges find their targets among the candidates."""
     candidate: cython.int
     for candidate in range(column.width if transitions.is_sparse else 0):

@@ -20,7 +20,7 @@ from cython.cimports.tagger.lattice.edge_sums import Step, collect, spread
 from cython.cimports.tagger.lattice.transitions import Transitions, Weights
 from cython.cimports.tagger.lattice.trellis import (
     FEWEST_CELLS_UNLOCKED,
-    Column,
+    Candidates,
     Index,
     Sequence,
     Sizes,
@@ -42,7 +42,7 @@ LOFTY = cython.declare(cython.double, 1e6)
 
 # A column's scores as probabilities: exp((score - peak) / temperature).
 Weighted = cython.struct(weights=cython.p_double, peak=cython.double)
-Layer = cython.struct(lanes=Index, column=Column, weighted=Weighted)
+Layer = cython.struct(lanes=Index, column=Candidates, weighted=Weighted)
 
 
 def sum_paths(
@@ -196,7 +196,7 @@ class Passes:
         number: Index
         candidate: Index
         for number in range(self.trellis.distinct):
-            column: Column = self.trellis.columns[number]
+            column: Candidates = self.trellis.columns[number]
             peak: cython.double = -INFINITY
             for candidate in range(column.width):
                 peak = max(peak, column.scores[candidate])
@@ -266,7 +266,7 @@ class Passes:
         candidate: Index
         for position in range(sequence.length + 1):
             layer: Layer = self.layer(sequence, position, order)
-            column: Column = layer.column
+            column: Candidates = layer.column
             sources: Sources = self.sources(before, first, order)
             sources.stride = layer.lanes
             first = first + sources.stop if self.both_ways else self.sizes.widest - first
@@ -378,7 +378,7 @@ class Passes:
     @cython.nogil
     @cython.exceptval(check=False)
     def sum_out(
-        self, alpha: cython.double, row: Index, column: Column, ahead: cython.p_double
+        self, alpha: cython.double, row: Index, column: Candidates, ahead: cython.p_double
     ) -> cython.double:
         """Sum the masses `ahead` over a node's edges, and count the edges' expected uses."""
         total: cython.double = 0

@@ -17,7 +17,7 @@ import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.tagger.lattice.beam import prune
 from cython.cimports.tagger.lattice.transitions import Transitions
-from cython.cimports.tagger.lattice.trellis import Column, Index, Sequence
+from cython.cimports.tagger.lattice.trellis import Candidates, Index, Sequence
 from cython.cimports.tagger.lattice.vectors import Sources, max_of_rows
 from cython.cimports.tagger.lattice.viterbi import Chart, Way
 
@@ -32,11 +32,11 @@ def viterbi_over_pairs(
     layer: Nodes = Nodes(chart.best, chart.back, chart.rows)
     layer.best[0] = 0
     layer.rows[0] = _row(transitions, transitions.size, transitions.size)
-    previous: Column = transitions.boundary
+    previous: Candidates = transitions.boundary
     count: Index = 1  # of the nodes in `layer`
     position: Index
     for position in range(sequence.length):
-        column: Column = sequence.columns[sequence.picks[position]]
+        column: Candidates = sequence.columns[sequence.picks[position]]
         sources: Sources = Sources(layer.best, layer.rows, 0, count, previous.width)
         layer = _moved(layer, count)
         if not transitions.all_dense:
@@ -81,8 +81,8 @@ def best_source(transitions: Transitions, sources: Sources, state: cython.int) -
 def _fill(
     transitions: Transitions,
     sources: Sources,
-    previous: Column,
-    column: Column,
+    previous: Candidates,
+    column: Candidates,
     layer: Nodes,
     all_dense: cython.bint,
 ) -> cython.void:
@@ -128,7 +128,11 @@ def _best_way_in(
 @cython.nogil
 @cython.exceptval(check=False)
 def _fill_with_vectors(
-    transitions: Transitions, sources: Sources, previous: Column, column: Column, layer: Nodes
+    transitions: Transitions,
+    sources: Sources,
+    previous: Candidates,
+    column: Candidates,
+    layer: Nodes,
 ) -> cython.void:
     """As in `viterbi.py`, a full column keeps no back-pointers."""
     lane: Index

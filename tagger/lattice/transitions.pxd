@@ -1,6 +1,6 @@
 cimport cython
 
-from tagger.lattice.trellis cimport Column, Index
+from tagger.lattice.trellis cimport Candidates, Index
 
 # Edge scores as probabilities: exp((score - peak) / temperature).
 @cython.final
@@ -25,7 +25,7 @@ cdef class Transitions:
     cdef Index dense_edges
     cdef bint all_dense
     cdef int full_width  # a column this wide goes to `vectors.py`; 0 if none does
-    cdef Column boundary  # what comes before and after every sequence
+    cdef Candidates boundary  # what comes before and after every sequence
     cdef double nothing  # the boundary's own score
     cdef double* scores  # this and the next five are the arrays of `edges`
     cdef const int* contexts
@@ -36,7 +36,7 @@ cdef class Transitions:
     cdef Weights last_weights
     cdef double look_up(self, Index row, int state) noexcept nogil
     cdef void follow_lists(
-        self, Column previous, const double* earlier, Column column, double* best, int* back, int* slots
+        self, Candidates previous, const double* earlier, Candidates column, double* best, int* back, int* slots
     ) noexcept nogil
     cdef Weights weights(self, double temperature)
     cdef void set_score(self, Index edge, double score) noexcept

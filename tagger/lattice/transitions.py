@@ -6,7 +6,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.tagger.lattice.trellis import Column, Index, address, allocate
+from cython.cimports.tagger.lattice.trellis import Candidates, Index, address, allocate
 from cython.cimports.tagger.lattice.vectors import exponentiate
 
 from tagger.lattice import edges as layouts
@@ -52,7 +52,7 @@ class Transitions:
         self.dense_rows = self.dense_edges // self.side
         self.all_dense, self.is_sparse = len(edges.bounds) == 1, self.dense_rows == 0
         self.full_width = self.size if self.all_dense and self.size >= FEWEST_VECTORISED else 0
-        self.boundary = Column(1, cython.address(self.size), cython.address(self.nothing))
+        self.boundary = Candidates(1, cython.address(self.size), cython.address(self.nothing))
         self.scores = cython.cast(cython.p_double, address(edges.scores))
         self.contexts = cython.cast(cython.p_int, address(edges.contexts))
         self.bounds = cython.cast(cython.p_longlong, address(edges.bounds))
@@ -107,9 +107,9 @@ class Transitions:
 
     def follow_lists(
         self,
-        previous: Column,
+        previous: Candidates,
         earlier: cython.p_const_double,
-        column: Column,
+        column: Candidates,
         best: cython.p_double,
         back: cython.p_int,
         slots: cython.p_int,

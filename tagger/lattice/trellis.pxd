@@ -7,7 +7,7 @@ cdef enum:
     FEWEST_CELLS_UNLOCKED = 2048
 
 # The candidates of one position. Their states rise.
-cdef struct Column:
+cdef struct Candidates:
     int width
     const int* states
     const double* scores
@@ -15,7 +15,7 @@ cdef struct Column:
 # Position t of a sequence has the column `columns[picks[t]]`.
 cdef struct Sequence:
     Index length
-    const Column* columns
+    const Candidates* columns
     const int* picks
 
 # The sizes that working memory depends on. A node is a candidate or, at order 2, a pair of them.
@@ -33,7 +33,7 @@ cdef class Trellis:
     cdef readonly Index positions
     cdef Index* offsets  # (sequences + 1,): where each begins, from 0 to `positions`
     cdef Index distinct  # `positions`, unless they share columns
-    cdef Column* columns  # (distinct,)
+    cdef Candidates* columns  # (distinct,)
     cdef const int* picks  # (positions,): each one's column; from `new_trellis`, 0, 1, 2, ...
     cdef int* states  # room for candidates
     cdef double* scores

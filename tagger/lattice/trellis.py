@@ -9,7 +9,7 @@ import numpy as np
 from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.libc.string import memcpy
-from cython.cimports.tagger.lattice.trellis import Column, Index, Sequence, Sizes
+from cython.cimports.tagger.lattice.trellis import Candidates, Index, Sequence, Sizes
 
 from tagger.lattice import checks
 
@@ -88,7 +88,7 @@ class Trellis:
         scores: cython.p_double = cython.cast(cython.p_double, address(cells.scores))
         position: Index
         for position in range(self.positions):
-            column: Column = self.columns[self.picks[position]]
+            column: Candidates = self.columns[self.picks[position]]
             widths[position] = column.width
             memcpy(states, column.states, column.width * cython.sizeof(cython.int))
             memcpy(scores, column.scores, column.width * cython.sizeof(cython.double))
@@ -129,11 +129,11 @@ def new_trellis(size: cython.int, sequences: Index, positions: Index, cells: Ind
     trellis.positions = trellis.distinct = positions
     trellis.memory = allocate(
         cells * (cython.sizeof(cython.double) + cython.sizeof(cython.int))
-        + positions * (cython.sizeof(Column) + cython.sizeof(cython.int))
+        + positions * (cython.sizeof(Candidates) + cython.sizeof(cython.int))
         + (sequences + 1) * cython.sizeof(Index)
     )
     trellis.scores = cython.cast(cython.p_double, address(trellis.memory))
-    trellis.columns = cython.cast(cython.pointer[Column], trellis.scores + cells)
+    trellis.columns = cython.cast(cython.pointer[Candidates], trellis.scores + cells)
     trellis.offsets = cython.cast(cython.pointer[Index], trellis.columns + positions)
     trellis.states = cython.cast(cython.p_int, trellis.offsets + sequences + 1)
     picks: cython.p_int = trellis.states + cells
@@ -173,7 +173,7 @@ def _of_cells(cells: Any, full: cython.bint) -> Trellis:
     scores: cython.p_double = cython.cast(cython.p_double, address(cells.scores))
     position: Index
     for position in range(trellis.positions):
-        trellis.columns[position] = Column(widths[position], states, scores)
+        trellis.columns[position] = Candidates(widths[position], states, scores)
         states += 0 if full else widths[position]
         scores += widths[position]
     return trellis

@@ -15,7 +15,7 @@ its emission score. A sequence starts and ends in one extra state, the boundary,
 last transitions are like all the others.
 
 `beam.py` trades exactness for speed, `second_order.py` looks two states back, and `nbest.py` reads
-further paths from the same tables. Types are Cython's. A `Column` has `width`, `states` and
+further paths from the same tables. Types are Cython's. A `Candidates` has `width`, `states` and
 `scores`, and a `Way` has a `score` and the `source` that it comes from.
 """
 
@@ -23,7 +23,7 @@ import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.tagger.lattice.beam import prune
 from cython.cimports.tagger.lattice.transitions import Transitions
-from cython.cimports.tagger.lattice.trellis import Column, Index, Sequence
+from cython.cimports.tagger.lattice.trellis import Candidates, Index, Sequence
 from cython.cimports.tagger.lattice.vectors import Sources, max_of_rows
 from cython.cimports.tagger.lattice.viterbi import Chart, Way
 
@@ -40,10 +40,10 @@ def viterbi(
     candidate: Index
 
     # Fill the tables from left to right.
-    previous: Column = transitions.boundary
+    previous: Candidates = transitions.boundary
     best[0] = 0
     for position in range(sequence.length + 1):
-        column: Column = column_at(transitions, sequence, position)
+        column: Candidates = column_at(transitions, sequence, position)
         earlier: cython.p_double = best
         best, back = best + previous.width, back + previous.width
         if has_shortcut(transitions, column):
@@ -78,7 +78,7 @@ def viterbi(
 @cython.nogil
 @cython.exceptval(check=False)
 def best_way_in(
-    transitions: Transitions, previous: Column, earlier: cython.p_double, state: cython.int
+    transitions: Transitions, previous: Candidates, earlier: cython.p_double, state: cython.int
 ) -> Way:
     """The maximum over r of best[t-1][r] + transition[r][state], and the first r to reach it."""
     way: Way = Way(-INFINITY, 0)
@@ -97,7 +97,7 @@ def best_way_in(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def column_at(transitions: Transitions, sequence: Sequence, position: Index) -> Column:
+def column_at(transitions: Transitions, sequence: Sequence, position: Index) -> Candidates:
     """A position's candidates. After the last position comes the boundary."""
     if position == sequence.length:
         return transitions.boundary
@@ -111,7 +111,7 @@ def column_at(transitions: Transitions, sequence: Sequence, position: Index) -> 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def has_shortcut(transitions: Transitions, column: Column) -> cython.bint:
+def has_shortcut(transitions: Transitions, column: Candidates) -> cython.bint:
     return column.width == transitions.full_width or transitions.is_sparse
 
 
@@ -121,9 +121,9 @@ def has_shortcut(transitions: Transitions, column: Column) -> cython.bint:
 @cython.exceptval(check=False)
 def take_shortcut(
     transitions: Transitions,
-    previous: Column,
+    previous: Candidates,
     earlier: cython.p_double,
-    column: Column,
+    column: Candidates,
     best: cython.p_double,
     back: cython.p_int,
     chart: cython.pointer[Chart],

@@ -13,7 +13,7 @@ from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.tagger.hashing import Key, fingerprint, mix
 from cython.cimports.tagger.lattice.decoding import best_paths
-from cython.cimports.tagger.lattice.trellis import Column, Trellis, address, allocate
+from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address, allocate
 from cython.cimports.tagger.models.lists import PyObject_GC_UnTrack
 
 from tagger.document import Document
@@ -129,7 +129,7 @@ def chances(
     cell: Index
     first: Index = 0
     for at in range(path.shape[0]):
-        column: Column = trellis.columns[trellis.picks[at]]
+        column: Candidates = trellis.columns[trellis.picks[at]]
         for cell in range(column.width):
             sums[same[column.states[cell]]] += cells[first + cell]
         first += column.width

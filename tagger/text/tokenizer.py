@@ -1,6 +1,7 @@
 """The tokenizer: text in, sentences of words with their offsets out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from tagger.text.compounds import Compounds
 from tagger.text.conventions import Conventions
 from tagger.text.pieces import pieces
 from tagger.text.rules import Rules, document_of
+from tagger.words.orthography import Orthography
 
 if TYPE_CHECKING:  # a model that cuts by rule starts sooner without these modules
     from tagger.text.learned.corrections import Corrections
@@ -33,8 +35,14 @@ class Texts(NamedTuple):
 class Tokenizer:
     """Cuts text as one treebank does. It is read-only, so threads can share it."""
 
-    def __init__(self, conventions: Conventions, corrections: "Corrections | None" = None) -> None:
+    def __init__(
+        self,
+        conventions: Conventions,
+        corrections: "Corrections | None" = None,
+        orthography: Orthography | None = None,
+    ) -> None:
         self.conventions = conventions
+        self.orthography = orthography or Orthography()
         self._corrections = corrections
         self._rules = Rules(conventions)
         self._compounds = Compounds(conventions.compounds) if conventions.compounds else None
@@ -50,8 +58,10 @@ class Tokenizer:
     @classmethod
     def train(cls, word_counts: Mapping[str, int], documents: Sequence[Document] = ()) -> Self:
         """Learn from how often each normalized word was seen, and from the documents' text."""
-        conventions = Conventions.learn(word_counts)
-        by_rule = cls(conventions)
+        from tagger.words.alphabets import learn_orthography
+
+        conventions, orthography = Conventions.learn(word_counts), learn_orthography(word_counts)
+        by_rule = cls(conventions, None, orthography)
         documents = list(filter(_has_text, documents))
         if not documents or (conventions.is_english and by_rule._fit(documents) >= ENGLISH_FIT):
             return by_rule
@@ -63,12 +73,14 @@ class Tokenizer:
         if not (corrections.judges_words if conventions.compounds else corrections.has_evidence):
             return by_rule
         clitics |= conventions.clitics
-        return cls(conventions._replace(clitics=clitics, compounds=frozenset()), corrections)
+        conventions = conventions._replace(clitics=clitics, compounds=frozenset())
+        return cls(conventions, corrections, orthography)
 
     def saved(self) -> Part:
         """All that decides this tokenizer's answers."""
         learned = self._corrections.saved() if self._corrections else Part({})
         fields = {"conventions": self.conventions.to_json(), "learned": learned.fields}
+        fields["orthography"] = self.orthography.to_json()
         return Part(fields, learned.arrays, VERSION)
 
     @classmethod
@@ -76,23 +88,26 @@ class Tokenizer:
         """The inverse of `saved`."""
         part.expect("tokenizer", VERSION)
         conventions = Conventions.from_json(part.fields["conventions"])
+        orthography = Orthography.from_json(part.fields.get("orthography", {}))
         if not (part.fields.get("learned") or part.arrays):
-            return cls(conventions)
+            return cls(conventions, None, orthography)
         from tagger.text.learned.corrections import Corrections
 
-        return cls(conventions, Corrections.load(Part(part.fields["learned"], part.arrays)))
+        corrections = Corrections.load(Part(part.fields["learned"], part.arrays))
+        return cls(conventions, corrections, orthography)
 
     def with_abbreviations(self, words: Iterable[str]) -> Self:
         """A copy that also knows these abbreviations, written with or without their last stop."""
-        return type(self)(self.conventions.with_abbreviations(words), self._corrections)
+        conventions = self.conventions.with_abbreviations(words)
+        return type(self)(conventions, self._corrections, self.orthography)
 
     def split(self, text: str) -> Document:
         """Cut running prose. A blank line ends a sentence; a single line break does not."""
-        return self._split(text, by_line=False)
+        return self.orthography.cut(text, self._split)
 
     def split_lines(self, text: str) -> Document:
         """Cut text in which each line that is not blank is one sentence."""
-        return self._split(text, by_line=True)
+        return self.orthography.cut(text, partial(self._split, by_line=True))
 
     def split_texts(self, texts: Sequence[str]) -> Texts:
         """Cut many short texts in one pass, each as `split` would cut it alone."""
@@ -111,7 +126,7 @@ class Tokenizer:
         """
         return pieces(chunks, self.split)
 
-    def _split(self, text: str, by_line: bool) -> Document:
+    def _split(self, text: str, by_line: bool = False) -> Document:
         cut = self._rules.cut(text, by_line)
         if self._corrections:
             return self._corrections.apply(text, cut, by_line)

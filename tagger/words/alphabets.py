@@ -1,0 +1,97 @@
+"""Which letters a treebank lacks, and which of its own can stand for them. Only training asks."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tagger.words.orthography import Orthography, script_of
+
+# Even a treebank that lacks a letter has a few strays of it, in quotations and slips.
+RARE = 0.002  # of the uses of the letter that could replace it
+RARE_MARK = 0.0002  # of all characters, for an optional mark, and for capitals
+COMMON = 0.0005  # of all characters or words, for a sign of a language
+SCRIPT_SHARE = 0.002  # of all letters, for a script that the model can read
+FEWEST_WORDS = 1000  # A smaller corpus may lack capitals by chance.
+
+
+def learn_orthography(word_counts: Mapping[str, int]) -> Orthography:
+    """Choose the entries of alphabets.toml that fit a treebank with these words."""
+    counts = _Counts(word_counts)
+    letters: dict[str, str] = {}
+    swaps: list[list[str]] = []
+    others: dict[str, Any] = {}
+    for table in _tables().values():
+        if not all(map(counts.is_common, table["signs"])):
+            continue
+        letters = counts.replacements(table) | letters
+        swaps += table.get("swaps", [])
+        if "script" in table and counts.lacks(table["script"], table["script"].values()):
+            others["second_script"] = table["script"]
+        if "elision" in table and counts.lacks(table["apostrophes"], table["elision"]):
+            others |= {name: table[name] for name in ("apostrophes", "elision")}
+    scripts = sorted({*counts.scripts(), *map(script_of, others.get("second_script", ""))})
+    return Orthography(
+        letters, swaps=swaps, lacks_capitals=counts.lacks_capitals(), scripts=scripts, **others
+    )
+
+
+@cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+class _Counts:
+    """How often a treebank has each word and each character."""
+
+    def __init__(self, word_counts: Mapping[str, int]) -> None:
+        self.words = word_counts
+        codes = np.frombuffer("".join(word_counts).encode("utf-32-le", "surrogatepass"), np.uint32)
+        lengths = np.fromiter(map(len, word_counts), np.int64)
+        uses = np.bincount(codes, np.fromiter(word_counts.values(), np.float64).repeat(lengths))
+        self.characters = Counter({chr(code): int(uses[code]) for code in uses.nonzero()[0]})
+        self.size = sum(word_counts.values())
+
+    def is_common(self, sign: str) -> bool:
+        """Whether a letter or a word is too common to be in quotations alone."""
+        if len(sign) == 1:
+            return self.characters[sign] > COMMON * self.characters.total()
+        return self.words.get(sign, 0) > COMMON * self.size
+
+    def uses(self, spelling: str) -> int:
+        """How often a letter occurs, in either case. Of several letters, the rarest counts."""
+        return min(sum(self.characters[form] for form in {one, one.upper()}) for one in spelling)
+
+    def lacks(self, letters: Iterable[str], others: Iterable[str]) -> bool:
+        """Whether these letters together are rare beside the others."""
+        return sum(map(self.uses, letters)) < RARE * sum(map(self.uses, others))
+
+    def replacements(self, table: Mapping[str, Any]) -> dict[str, str]:
+        """What each of a table's optional marks and variants is read as, if it is lacking."""
+        rare = RARE_MARK * self.characters.total()
+        found = {mark: "" for mark in table.get("optional", "") if self.characters[mark] < rare}
+        for group in table.get("variants", []):
+            usual = max(group, key=self.uses)
+            for letter in group:
+                if len(letter) == 1 and self.lacks([letter], [usual]):
+                    found.setdefault(letter, usual)
+        return found
+
+    def lacks_capitals(self) -> bool:
+        """Whether the treebank is in a script with case, but uses only its small letters."""
+        capitals = sum(count for one, count in self.characters.items() if one.isupper())
+        small = sum(count for one, count in self.characters.items() if one.islower())
+        is_cased = 2 * small > self.characters.total()
+        return self.size >= FEWEST_WORDS and is_cased and capitals < RARE_MARK * small
+
+    def scripts(self) -> list[str]:
+        """The scripts of the letters, but for those that are only quoted."""
+        counts: Counter[str] = Counter()
+        for character, count in self.characters.items():
+            if character.isalpha():
+                counts[script_of(character)] += count
+        return [name for name, count in counts.items() if count >= SCRIPT_SHARE * counts.total()]

@@ -1,16 +1,16 @@
-"""From input files to tagged output, a passage at a time."""
+"""From input files to tagged output, one passage at a time."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tagger.document import Document
 from tagger.errors import InputError
-from tagger.formats.inputs import passages
-from tagger.formats.inputs.passages import Cut, Passage, Source
-from tagger.formats.outputs.output import MORPHOLOGY, Output, Written
+from tagger.formats.inputs import INPUTS
+from tagger.formats.inputs.passages import Passage, Source, Tokenized, read_passages
+from tagger.formats.outputs.output import Output
 
 if TYPE_CHECKING:
     from tagger.models import Tagger
@@ -19,41 +19,39 @@ _OPENING_WORDS = 400
 
 
 class Task(NamedTuple):
-    """A passage of the input with this number, or why it could not be read."""
+    """A passage of the input that has this number, or the reason why it could not be read."""
 
     number: int
     passage: Passage | InputError
 
 
 class Result(NamedTuple):
-    """A failure is passed on as a value, so that the workers go on with the other inputs."""
+    """What the writer made of a task. An error is a value here, so that the other inputs go on."""
 
     number: int
-    written: Written | InputError
+    written: Any
     opening: str = ""
-    """The input's first words."""
+    """The input's first words, if this is its first passage."""
 
 
 class Pipeline(NamedTuple):
     """Everything that a worker needs to turn a passage of input into output."""
 
     model: "Tagger"
-    outputs: Mapping[str, Output]
-    """For each layout of input."""
-    tagset: str | None = None
+    output: Output
     beam: int | None = None
     probabilities: bool = False
     nbest: int | None = None
 
     def run(
         self, sources: Sequence[Source], jobs: int, notice: Callable[[str], object]
-    ) -> Generator[tuple[Source, Iterator[Written]]]:
-        """Yield each input's output, each part as soon as its passage has arrived.
+    ) -> Generator[tuple[Source, Iterator[Any]]]:
+        """Yield each input with the parts of its output, which come as its passages arrive.
 
-        `notice` is shown the first words of each. A bad input raises from its own iterator.
+        `notice` is shown the first words of each input. A bad input raises from its own iterator.
         """
 
-        def parts(results: Iterable[Result]) -> Iterator[Written]:
+        def parts(results: Iterable[Result]) -> Iterator[Any]:
             for _, written, opening in results:
                 if isinstance(written, InputError):
                     raise written
@@ -62,7 +60,7 @@ class Pipeline(NamedTuple):
                 yield written
 
         if jobs > 1:
-            from tagger.cli.workers import map_in_order  # slow to import
+            from tagger.cli.workers import map_in_order  # It is slow to import.
 
             results = map_in_order(self._work, self._tasks(sources), jobs)
         else:
@@ -74,14 +72,15 @@ class Pipeline(NamedTuple):
     def documents(self, sources: Iterable[Source]) -> Iterator[tuple[Document, str, list[int]]]:
         """Yield each tagged passage, with its file and the line of each word."""
         for source in sources:
-            for passage in passages.passages(source, self.model.tokenizer):
-                found, tagged = self._tag(passage)
-                yield tagged, passage.piece.source, passages.lines_of(passage, found).tolist()
+            for passage in read_passages(source, self.model.tokenizer):
+                tokenized, tagged = self._tag(passage)
+                lines = INPUTS[source.format].reader.line_numbers(passage, tokenized)
+                yield tagged, source.name, lines.tolist()
 
     def _tasks(self, sources: Sequence[Source]) -> Iterator[Task]:
         for number, source in enumerate(sources):
             try:
-                for passage in passages.passages(source, self.model.tokenizer, self.nbest or 1):
+                for passage in read_passages(source, self.model.tokenizer):
                     yield Task(number, passage)
             except InputError as error:
                 yield Task(number, error)
@@ -91,24 +90,21 @@ class Pipeline(NamedTuple):
         if isinstance(passage, InputError):
             return Result(number, passage)
         try:
-            found, tagged = self._tag(passage)
-            opening = " ".join(tagged.words[:_OPENING_WORDS]) if passage.gap is None else ""
-            output = self.outputs[passage.source.layout]
-            return Result(number, output.write(passage, found, tagged), opening)
+            tokenized, tagged = self._tag(passage)
+            opening = " ".join(tagged.forms[:_OPENING_WORDS]) if passage.is_first else ""
+            return Result(number, self.output.write(passage, tokenized, tagged), opening)
         except InputError as error:
             return Result(number, error)
 
-    def _tag(self, passage: Passage) -> tuple[Cut, Document]:
-        output = self.outputs[passage.source.layout]
-        # TSV escapes nothing, so there a vertical file's words must stay as they are written.
-        found = passages.cut(passage, self.model.tokenizer, output.format == "tsv")
-        columns = output.columns_for(passage.source)
+    def _tag(self, passage: Passage) -> tuple[Tokenized, Document]:
+        tokenized = passage.tokenize(self.model.tokenizer)
+        columns = self.output.columns(passage.source)
         tagged = self.model.tag_batch(
-            found.document,
-            tagset=self.tagset,
+            tokenized.document,
+            tagset=self.output.tagset,
             beam=self.beam,
             probabilities=self.probabilities,
             nbest=self.nbest,
-            columns=[name for name in MORPHOLOGY if name in columns],
+            columns=[name for name in ("feats", "lemma") if name in columns],
         )
-        return found, tagged
+        return tokenized, tagged

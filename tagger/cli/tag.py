@@ -1,13 +1,10 @@
 """`tagger tag`: tag files or standard input."""
 
-import gzip
 import os
-import stat
-import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TextIO, cast
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -22,19 +19,15 @@ from tagger.cli.options import (
     restricted,
     tagset_option,
 )
-from tagger.errors import InputError
-from tagger.files import write_atomically
+from tagger.formats.inputs import INPUTS
+from tagger.formats.outputs import COLUMNS, OUTPUTS
 from tagger.progress import progress
 
 if TYPE_CHECKING:
     from tagger.cli.pipeline import Pipeline
     from tagger.formats.inputs.passages import Source
-    from tagger.formats.outputs.output import Output, Stream, Written
-
-    Outputs = Iterable[tuple[Source, Iterator[Written]]]
 
 MAX_NBEST = 1000
-COLUMNS = ("form", "tag", "lemma", "upos", "xpos", "feats")
 _LONG_WORK = 1 << 24  # bytes of input; less is done before a progress bar could be imported
 _PATH = click.Path(readable=False)
 
@@ -70,8 +63,8 @@ Examples:
 @click.option("--output-dir", metavar="DIR", type=_PATH, help="Write a file there for each input.")
 @click.option(
     "--input",
-    "layout",
-    type=click.Choice(["text", "lines", "tokens", "vertical", "conllu", "xml", "csv", "jsonl"]),
+    "given_format",
+    type=click.Choice(list(INPUTS)),
     help="Running text, a sentence per line, the same split by spaces, a token per line, or the "
     "format of that name.  [default: by the extension, or text]",
 )
@@ -83,7 +76,7 @@ Examples:
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["slash", "tsv", "conllu", "jsonl", "vrt", "csv"]),
+    type=click.Choice(list(OUTPUTS)),
     help="[default: by the extension of -o; or slash for plain text, tsv for vertical, vrt for "
     "xml, and otherwise that of the input]",
 )
@@ -121,27 +114,25 @@ def tag(
     files: tuple[str, ...],
     output: str,
     output_dir: str | None,
-    layout: str | None,
     jobs: int,
     review: int | None,
     **options: Any,
 ) -> None:
     """Tag text files, .gz files, folders or standard input (no FILE, or -)."""
-    from tagger.formats.inputs.paths import input_files, mirrored  # NumPy would slow --help
-    from tagger.formats.outputs.output import Stream, choose_formats
+    from tagger.cli import destinations  # These import NumPy, which would slow --help.
+    from tagger.formats.inputs.paths import input_files, mirrored
 
     files = files or ("-",)
     if (output != "-") + (output_dir is not None) + (review is not None) > 1:
         raise click.UsageError("Choose one of -o, --output-dir and --review.")
     if output_dir is not None and "-" in files:
         raise click.UsageError("--output-dir needs files or folders. For standard input, use -o.")
-    paths = [path for file in files for path in input_files(file, layout == "conllu")]
-    sources = _sources(paths, layout, options, are_apart=output_dir is not None)
+    only_conllu = options["given_format"] == "conllu"
+    paths = [path for file in files for path in input_files(file, only_conllu)]
     named = [options[name] for name in ("model_path", "lexicon", "abbreviations")]
-    _protect(output, [*map(str, paths), *filter(None, named)])
-    layouts, shared = [source.layout for source in sources], output if output_dir is None else None
-    formats = choose_formats(options["output_format"], layouts, shared, bool(options["nbest"]))
-    pipeline = _pipeline(formats, options)
+    destinations.protect(output, [*map(str, paths), *filter(None, named)])
+    sources = _sources(paths, options, output if output_dir is None else None)
+    pipeline = _pipeline(options)
     if review:
         _review(pipeline, sources, review, as_json=options["output_format"] == "jsonl")
         return
@@ -150,50 +141,46 @@ def tag(
     is_long = sum(map(os.path.getsize, filter(os.path.isfile, paths))) > _LONG_WORK
     if output_dir is None:
         with closing(pipeline.run(sources, jobs, notice)) as results:
-            _write(results, Stream(pipeline.outputs[layouts[0]], sources), output, is_long)
+            destinations.write_together(results, pipeline.output.stream(sources), output, is_long)
         return
-    extensions = {source.path: pipeline.outputs[source.layout].extension for source in sources}
+    extensions = {source.path: OUTPUTS[source.output_format].suffixes[0] for source in sources}
     targets = mirrored(files, extensions, Path(output_dir))
     sources = [source for source in sources if source.path in targets]
     with closing(pipeline.run(sources, jobs, notice)) as results:
         watched = progress(results, "Tagging", "file") if is_long else results
-        _write_each(watched, pipeline.outputs, targets, Path(output_dir))
+        destinations.write_apart(watched, pipeline.output, targets, Path(output_dir))
 
 
-def _sources(
-    paths: list[Path], layout: str | None, options: Mapping[str, Any], are_apart: bool
-) -> list["Source"]:
-    """Where each input has its own output, `--field` is only for those that are records."""
-    from tagger.formats.inputs.passages import RECORDS, Source, layout_of
+def _sources(paths: list[Path], options: Mapping[str, Any], output: str | None) -> list["Source"]:
+    """Describe each input. `output` is the file that they all share, if they share one."""
+    from tagger.formats.inputs.passages import Source
+    from tagger.formats.outputs.output import choose_formats
 
-    reading = {name: options[name] for name in ("encoding", "field", "blocks", "inline")}
-    sources = [
-        Source(
-            path, layout or layout_of(path, bool(options["field"]), options["encoding"]), **reading
-        )
-        for path in paths
-    ]
-    if are_apart and any(source.layout in RECORDS for source in sources):
-        return [one if one.layout in RECORDS else one._replace(field=None) for one in sources]
-    return sources
+    # Each option that is named like a field of Source is handed to the readers.
+    reading = {name: options[name] for name in Source._fields if name in options}
+    sources = [Source(path, shrink=options["nbest"] or 1, **reading) for path in paths]
+    if output is None and any(source.has_records for source in sources):
+        # Where each input has its own output, --field is only for those that have records.
+        sources = [one if one.has_records else one._replace(field=None) for one in sources]
+    inputs = {source.format for source in sources}
+    formats = choose_formats(options["output_format"], inputs, output, bool(options["nbest"]))
+    return [source._replace(output_format=formats[source.format]) for source in sources]
 
 
-def _pipeline(formats: Mapping[str, str], options: Mapping[str, Any]) -> "Pipeline":
+def _pipeline(options: Mapping[str, Any]) -> "Pipeline":
     from tagger.cli.pipeline import Pipeline
-    from tagger.formats.corpora.lexicon import read_abbreviations
     from tagger.formats.outputs.output import Output
 
     tagset, encoding = options["tagset"], options["encoding"]
     model = tagger.load(options["model_path"], language=options["language"])
     model = restricted(model, options["lexicon"], tagset, encoding)
     if options["abbreviations"]:
+        from tagger.formats.corpora.lexicon import read_abbreviations
+
         model = model.with_abbreviations(read_abbreviations(options["abbreviations"], encoding))
-    outputs = {
-        layout: Output.choose(name, options["columns"], model.columns, tagset)
-        for layout, name in formats.items()
-    }
-    decoding = {name: options[name] for name in ("beam", "probabilities", "nbest")}
-    return Pipeline(model, outputs, tagset, **decoding)
+    output = Output(model.columns, options["columns"], tagset)
+    output.check()
+    return Pipeline(model, output, options["beam"], options["probabilities"], options["nbest"])
 
 
 def _language_notice(model_path: str | None, language: str | None) -> Callable[[str], None]:
@@ -218,71 +205,3 @@ def _review(pipeline: "Pipeline", sources: list["Source"], top: int, as_json: bo
 
     documents = pipeline._replace(probabilities=True).documents(sources)
     echo_suspects(least_sure(documents, top), as_json)
-
-
-def _write(results: "Outputs", stream: "Stream", name: str, is_long: bool = False) -> None:
-    parts = (part for source, written in results for part in stream.add(source, written))
-    with _open_output(name) as file:
-        for part in progress(parts, "Tagging", "batch") if is_long and not file.isatty() else parts:
-            file.write(part)
-            file.flush()
-
-
-def _write_each(
-    results: "Outputs", outputs: Mapping[str, "Output"], targets: dict[Path, Path], folder: Path
-) -> None:
-    """Report each input that fails, and finish the others."""
-    from tagger.formats.outputs.output import Stream, stream_names
-
-    relative = [target.relative_to(folder) for target in targets.values()]
-    names = dict(zip(targets, stream_names(relative), strict=True))
-    failures = 0
-    for source, written in results:
-        target = targets[source.path]
-        stream = Stream(outputs[source.layout], [source], names[source.path])
-        try:
-            _protect(str(target))
-            _write([(source, written)], stream, str(target))
-        except (InputError, OSError) as error:
-            reason = f"{target}: {error.strerror}." if isinstance(error, OSError) else error
-            old = f" The earlier {target} is unchanged." if _status(str(target), None) else ""
-            click.echo(f"Error: {reason}{old}", err=True)
-            failures += 1
-    if failures:
-        raise InputError(f"{failures:,} of {len(targets):,} files were not tagged.")
-
-
-def _protect(output: str, inputs: Iterable[str] = ()) -> None:
-    """Refuse to write to a file that is also being read, under whatever name, or to a model."""
-    from tagger.storage.container import is_model
-
-    status = _status(output, sys.stdout)
-    for name in inputs if status else ():
-        if status and (other := _status(name, sys.stdin)) and os.path.samestat(status, other):
-            shown = "standard input" if name == "-" else name
-            raise InputError(f"{shown} is both an input and the output. Write to another file.")
-    if status and output != "-" and is_model(output):
-        raise InputError(f"{output} is a model, so it was left alone. To tag with it, use -m.")
-
-
-def _status(name: str, standard: TextIO | None) -> os.stat_result | None:
-    """That of a regular file."""
-    with suppress(OSError):
-        status = os.fstat(standard.fileno()) if name == "-" and standard else Path(name).stat()
-        if stat.S_ISREG(status.st_mode):
-            return status
-    return None
-
-
-@contextmanager
-def _open_output(name: str) -> Iterator[BinaryIO]:
-    if name == "-":
-        yield sys.stdout.buffer
-        return
-    with write_atomically(name) as stream:
-        if not name.lower().endswith(".gz"):
-            yield stream
-            return
-        # With no name or time in the header, the same output gives the same bytes.
-        with gzip.GzipFile("", "wb", compresslevel=3, fileobj=stream, mtime=0) as packed:
-            yield cast("BinaryIO", packed)

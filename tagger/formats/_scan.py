@@ -9,6 +9,7 @@ import numpy as np
 from cython.cimports.cpython.unicode import PyUnicode_FindChar, PyUnicode_Substring
 from numpy.typing import NDArray
 
+from tagger.columns import column_of_spans
 from tagger.document import Document
 from tagger.formats.streams import Piece, quoted
 
@@ -156,7 +157,7 @@ def scan_conllu(piece: Piece) -> Conllu:
 
 
 def _batch(text: Any, offsets: Any, starts: Any, ends: Any) -> Document:
-    return Document(slices(text, starts, ends), offsets, starts, ends)
+    return Document(column_of_spans(text, starts, ends), offsets, starts, ends)
 
 
 @cython.cfunc

@@ -152,6 +152,16 @@ def marked(document: Document, tags: Sequence[Tag], offset: int = 0) -> Document
     return document.replace(offsets=np.flatnonzero(is_break), marks=marks)
 
 
+def structure(document: Document) -> list[Mark]:
+    """Return marks for the paragraphs and the documents that a Document's blocks begin."""
+    starts = [mark for mark in document.marks if mark.kind == BLOCK and mark.text[1] != "/"]
+    blocks = [mark for mark in starts if not names_in(mark.text) <= SENTENCES]
+    marks = [Mark(mark.word, "paragraph") for mark in blocks]
+    return marks + [
+        Mark(at, "document", name) for at, _, tag in blocks if (name := document_id(tag))
+    ]
+
+
 def names_in(markup: str) -> set[str]:
     """The names of the elements in a line of markup, in lower case and without a prefix."""
     return set() if markup.startswith(("<!", "<?")) else set(_NAME.findall(markup.lower()))

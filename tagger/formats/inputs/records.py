@@ -6,11 +6,17 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from tagger.document import Document, Mark, Positions
 from tagger.errors import InputError
 from tagger.formats import cells
 from tagger.formats.cells import Row
+from tagger.formats.inputs import prose
+from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.json_lines import from_json, parse_line, to_json
-from tagger.formats.streams import Piece, malformed, numbered_lines, quoted, whole_lines
+from tagger.formats.streams import TOO_LONG, Piece, malformed, numbered_lines, quoted, whole_lines
+from tagger.text import Tokenizer
 
 _TITLE_ROWS = 10  # that may stand above a table's heading
 _SEPARATORS = ",;\t|"
@@ -45,6 +51,38 @@ class Records(NamedTuple):
             return [_as_text([row.get(name) for row in self.rows]) for name in self.other_names]
         others = [index for index in range(len(self.names)) if index != self.field]
         return [[row[index] for row in self.rows] for index in others]
+
+
+def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
+    read = read_table if source.format == "csv" else read_objects
+    for batch in read(source.chunks(), source.name, source.field):
+        yield Passage(source, Piece("", source.name), records=batch)
+
+
+def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
+    """No sentence runs from one record into the next."""
+    if not (records := passage.records):
+        return prose.tokenize(passage, tokenizer)
+    try:
+        return Tokenized(*tokenizer.split_texts(records.texts))
+    except InputError:
+        for line, text in zip(records.lines, records.texts, strict=True):
+            if prose.long_word_in(text) is not None:
+                raise malformed(passage.source.name, line, TOO_LONG) from None
+        raise
+
+
+def structure(passage: Passage, document: Document) -> list[Mark]:
+    """A blank line stands between the records' texts, so each begins a paragraph."""
+    return [Mark(0, "paragraph"), *prose.structure(passage, document)]
+
+
+def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
+    """Each word gets the line on which its record begins."""
+    starts, text_starts = tokenized.document.starts, tokenized.text_starts
+    if passage.records is None or starts is None or text_starts is None:
+        return np.empty(0, np.int64)
+    return np.array(passage.records.lines)[text_starts.searchsorted(starts, "right") - 1]
 
 
 def read_table(chunks: Iterable[str], source: str, field: str | None) -> Iterator[Records]:

@@ -7,11 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from tagger.document import Document
+from tagger.document import Document, Mark, Positions
 from tagger.formats import cells, markup
 from tagger.formats._scan import split_vertical
+from tagger.formats.inputs import prose
+from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.markup import BLOCK, LOOSE, SENTENCE, Tag
-from tagger.formats.streams import Piece
+from tagger.formats.streams import Piece, suffix_of, whole_lines
+from tagger.text import Tokenizer
 
 _Found = tuple[str, str | None, bool]
 """A tag, its kind if that is known, and whether it is a sentence's."""
@@ -22,6 +25,32 @@ _MAY_BE_MARKUP = re.compile(
 )
 _QUOTED_WORD = re.compile(r'"(?<![^\n ]")[^\t\n]+"')
 _ONE_TAG = re.compile(r"<[!?].*>|<.*?>(?= *(?:<|$))")
+
+
+def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
+    """A passage's `markup` says whether the file has had any so far."""
+    is_marked_up, is_checked = suffix_of(source.path) == ".vrt", False
+    pieces = whole_lines(source.chunks(), source.name, is_last_line, "a blank line")
+    for piece in markup.with_whole_comments(pieces):
+        if not is_checked and "\t" in piece.text:
+            refuse_row_numbers(piece)
+            is_checked = True
+        is_marked_up = is_marked_up or has_markup(piece.text)
+        yield Passage(source, piece, markup=is_marked_up)
+
+
+def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
+    """TSV escapes nothing, so for that output the words stay as they are written."""
+    return Tokenized(read(passage.piece, passage.markup and passage.source.output_format != "tsv"))
+
+
+def structure(passage: Passage, document: Document) -> list[Mark]:
+    glue = [Mark(mark.word, "glue") for mark in document.marks if mark.text in markup.GLUE]
+    return markup.structure(document) + glue
+
+
+def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
+    return prose.line_numbers(passage, tokenized)
 
 
 def is_last_line(line: str) -> bool:

@@ -1,61 +1,90 @@
-"""CSV, for spreadsheets and data frames: a row for each word."""
+"""The writer of CSV, for spreadsheets and data frames, with a row for each word."""
 
-import re
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from tagger.document import Document
+from tagger.errors import InputError
 from tagger.formats import cells
+from tagger.formats.inputs.passages import Source
 from tagger.formats.inputs.records import distinct
 from tagger.formats.outputs import writing
-from tagger.formats.outputs._rows import NEXT_NUMBER, NUMBER, Escape, Field, Pairs, Repeated, render
-from tagger.formats.outputs.writing import Setting
+from tagger.formats.outputs._rows import (
+    LABEL,
+    NEXT_LABEL,
+    Chosen,
+    Escape,
+    Escaped,
+    Field,
+    Pairs,
+    Repeated,
+    fill_in,
+    render,
+)
+from tagger.formats.outputs.writing import Setting, Stream
 
 _SPECIAL = ',"\t\n\r=+-@'
-_HAS_SPECIAL = re.compile(f"[{re.escape(_SPECIAL)}]").search
-_IN_CELLS = writing.escape(_SPECIAL, cells.written)
-_IN_QUOTES = Escape(_SPECIAL, lru_cache(4096)(lambda tag: cells.as_text(tag).replace('"', '""')))
+_IN_COLUMNS = writing.escape(_SPECIAL, cells.written)
+_IN_FIELDS = Escape(_SPECIAL, cells.written)
+_IN_QUOTES = Escape(_SPECIAL, lambda tag: cells.as_text(tag).replace('"', '""'))
 
 
-def heading(tagged: Document, setting: Setting) -> bytes:
-    """The first row. A record's field gives way to a column of the same name."""
+class Rows(NamedTuple):
+    """The rows of one passage, each of which begins with a LABEL."""
+
+    heading: list[str]
+    body: bytes
+    labels: list[bytes] | None = None
+    """Each record's other fields. Without records, the labels are the sentences' numbers."""
+
+
+class TableStream(Stream):
+    """It writes the heading once. With several files of text, a first column names each."""
+
+    _heading: list[str] | None = None
+
+    def add(self, source: Source, parts: Iterable[Rows]) -> Iterator[bytes]:
+        is_named = len(self.sources) > 1 and not source.has_records
+        prefix = f"{cells.written(source.name)}," if is_named else ""
+        numbers = (f"{prefix}{number},".encode() for number in count(1))
+        for names, body, labels in parts:
+            heading = ["source"] * is_named + names
+            if names and self._heading is None:
+                self._heading = heading
+                yield (",".join(map(cells.written, heading)) + "\n").encode(errors="replace")
+            elif names and heading != self._heading:
+                raise InputError(
+                    f"{source.path}: some records have other fields than those before them, "
+                    "and a table has one heading. Use --format jsonl, or --output-dir."
+                )
+            yield from fill_in(body, numbers if labels is None else iter(labels))
+
+
+def write(tagged: Document, setting: Setting) -> Rows:
+    """A row has its record's other fields, its sentence's number, and then the columns."""
     names = ["sentence", *setting.columns]
+    row = writing.separated(tagged, setting.columns, ",", _IN_COLUMNS)
     if tagged.alternatives is not None:
         names += ["probability", "alternatives"]
-    fields = setting.records.other_names if setting.records else []
-    fields = distinct(f"record_{name}" if name in names else name for name in fields)
-    return (",".join(map(cells.written, fields + names)) + "\n").encode(errors="replace")
-
-
-def write(tagged: Document, setting: Setting) -> bytes:
-    """A record's other fields, the sentence's number in its record or file, then the columns."""
-    row = writing.separated(tagged, setting.columns, ",", _IN_CELLS)
-    if tagged.alternatives is not None:
         others = Pairs(tagged.alternatives, _IN_QUOTES, "", middle=":", between=" ", empty="")
-        row += [",", writing.probabilities(tagged), ',"', others, '"']
-    if setting.records is None or setting.units is None:
-        return render(tagged.offsets, [NUMBER + ",", *row, "\n"], before=[NEXT_NUMBER])
+        row += [",", np.array(tagged.probabilities), ',"', others, '"']
+    records, firsts = setting.records, setting.first_sentences
+    if records is None or firsts is None:
+        body = render(tagged.offsets, [LABEL, *row, "\n"], before=[NEXT_LABEL])
+        return Rows(names if body else [], body)
 
-    # Each sentence's cells are written once, and then copied into each of its rows.
-    is_empty = np.diff(tagged.offsets) == 0
-    units, count = setting.units, len(is_empty)
+    # A record without words keeps its place, as a row that has only its other fields.
+    empty_row = LABEL + "," * (len(names) - 1) + "\n"
+    numbers, is_empty = writing.places_in(firsts), np.diff(tagged.offsets) == 0
+    before = [Chosen(["", NEXT_LABEL], numbers == 1), Chosen(["", empty_row], is_empty)]
+    body = render(tagged.offsets, [LABEL, Repeated(numbers), ",", *row, "\n"], before)
     fields: list[Field] = []
-    for column in setting.records.columns():
-        fields += [writing.per_sentence(_written(column), units), ","]
-    numbers = np.arange(count) - units[:-1].repeat(np.diff(units)) + 1
-    numerals = ["", *map(str, range(1, numbers.max(initial=0) + 1))]
-    fields.append(writing.chosen(numerals, numbers * ~is_empty))
-    leads = writing.strings([*fields, ","], count)
-    # A record without words keeps its place, as a row with only its other fields.
-    blank = "," * (len(setting.columns) - 1 + 2 * (tagged.alternatives is not None)) + "\n"
-    empty_rows = [""] * count
-    for sentence in np.flatnonzero(is_empty).tolist():
-        empty_rows[sentence] = leads[sentence] + blank
-    return render(tagged.offsets, [Repeated(leads), *row, "\n"], before=[empty_rows])
-
-
-def _written(column: list[str]) -> list[str]:
-    if not _HAS_SPECIAL("".join(column)):
-        return column
-    return [cells.written(cell) if _HAS_SPECIAL(cell) else cell for cell in column]
+    for column in records.columns():
+        fields += [Escaped(column, _IN_FIELDS), ","]
+    labels = [label.encode() for label in writing.strings(fields, len(records.texts))]
+    # A field that is named like one of our columns gets another name.
+    renamed = distinct(f"record_{name}" if name in names else name for name in records.other_names)
+    return Rows(renamed + names, body, labels)

@@ -1,17 +1,18 @@
 """TSV and VRT: a token on each line, and markup on lines of its own."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from tagger.document import Document, Tagging
 from tagger.formats import markup
+from tagger.formats.inputs.passages import Source
 from tagger.formats.inputs.records import Records, distinct
 from tagger.formats.markup import CLOSING, OPENING, SENTENCE
 from tagger.formats.outputs import writing
-from tagger.formats.outputs._rows import Escape, Escaped, Field, Pairs, Repeated, render
-from tagger.formats.outputs.writing import Setting
+from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, Pairs, Repeated, render
+from tagger.formats.outputs.writing import Setting, Stream
 
 TEXT_END = "</text>\n"
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -35,31 +36,40 @@ def write_tsv(tagged: Document, setting: Setting) -> bytes:
         ]
         scores = [f"\t{one.log_prob:z.4f}" if any(one.tags) else "" for one in taggings]
         tabs = [score[:1] for score in scores]
-        row += [Repeated(tabs), writing.flat_tags(taggings), Repeated(scores)]
+        row += [Repeated(tabs), [tag for one in taggings for tag in one.tags], Repeated(scores)]
     return _write(tagged, row, "", "\n")
 
 
 def write_vrt(tagged: Document, setting: Setting) -> bytes:
     """The same columns with `&`, `<` and `>` escaped, and `<s>` round each sentence."""
     row = _row(tagged, setting.columns, _IN_VRT)
-    if setting.records is None or setting.units is None:
+    if setting.records is None or setting.first_sentences is None:
         return _write(tagged, row, "<s>\n", "</s>\n")
-    before, after = writing.at_ends(setting.units, _text_tags(setting.records), TEXT_END, "")
+    before, after = writing.at_ends(
+        setting.first_sentences, _text_tags(setting.records), TEXT_END, ""
+    )
     has_words = np.diff(tagged.offsets) > 0
-    opening, closing = (writing.chosen(["", tag], has_words) for tag in ("<s>\n", "</s>\n"))
+    opening, closing = (Chosen(["", tag], has_words) for tag in ("<s>\n", "</s>\n"))
     return render(tagged.offsets, [*row, "\n"], [before, opening], after=[closing, after])
 
 
-def text_start(source: str) -> str:
-    """The tag that opens the text of a file."""
-    return f'<text id="{_IN_ATTRIBUTES.rewrite(source)}">\n'
+class VrtStream(Stream):
+    """It puts each named file that has no markup of its own in a `<text>` element."""
+
+    def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
+        is_framed = source.document_name and source.format in ("text", "lines", "tokens", "conllu")
+        if is_framed:
+            yield f'<text id="{_IN_ATTRIBUTES.rewrite(source.document_name)}">\n'.encode()
+        yield from parts
+        if is_framed:
+            yield TEXT_END.encode()
 
 
 def _row(tagged: Document, columns: Sequence[str], escape: Escape) -> list[Field]:
     row = writing.separated(tagged, columns, "\t", escape)
     if tagged.alternatives is not None:
         others = Pairs(tagged.alternatives, escape, opening="", middle=":", between=" ", empty="_")
-        row += ["\t", writing.probabilities(tagged), "\t", others]
+        row += ["\t", np.array(tagged.probabilities), "\t", others]
     return row
 
 
@@ -71,7 +81,7 @@ def _write(tagged: Document, row: list[Field], opening: str, closing: str) -> by
 
     # What stands before each word, and after the last, in three parts. At the edge of a sentence
     # they are in the sentence before, between the two, and in the one after.
-    size = len(tagged.words) + 1
+    size = len(tagged.forms) + 1
     before, between, after = [""] * size, [""] * size, [""] * size
     is_framed = np.ones(size, bool)  # whether a sentence from here lacks an <s> of its own
     for word, kind, text in marks:

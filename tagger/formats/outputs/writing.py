@@ -1,76 +1,96 @@
-"""What the writers share: their setting, and columns in the shapes that they need."""
+"""What the writers share: their setting, their escapes, and columns in the shapes they need."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import chain, compress, pairwise
-from math import prod
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.document import JOINER, Document, Positions, Tagging
-from tagger.formats.inputs.records import Records
+from tagger.columns import Column
+from tagger.document import TAGSETS, Document, Positions
+from tagger.formats._scan import slices
+from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.markup import HYPHENS, UNSPACED
 from tagger.formats.outputs._rows import Escape, Escaped, Field, render
 
-Value = TypeVar("Value")
-
+if TYPE_CHECKING:
+    from tagger.formats.inputs.records import Records
 
 _LINE_BREAK = r"\s*[\n\r]\s*"
-_SILENT_BREAK = rf"(?<=[{HYPHENS}{UNSPACED}]){_LINE_BREAK}"  # slow to compile
+_BREAK_INSIDE_WORD = rf"(?<=[{HYPHENS}{UNSPACED}]){_LINE_BREAK}"
 
 
 class Setting(NamedTuple):
     """What a writer needs to know besides the tagged Document."""
 
-    source: str = ""
-    columns: Sequence[str] = ("form", "tag")
-    offset: int | Positions | None = 0
-    """What turns spans into offsets in the file or in each record's text. XML has none."""
-    touches_next: bool = False
-    """Whether the text goes on after the last word with no space."""
-    units: Positions | None = None
-    """(lines or records + 1,): the first sentence of each."""
-    records: Records | None = None
+    columns: Sequence[str]
+    passage: Passage
+    tokenized: Tokenized
+
+    @property
+    def records(self) -> "Records | None":
+        return self.passage.records
+
+    @property
+    def first_sentences(self) -> Positions | None:
+        return self.tokenized.first_sentences
+
+
+class Stream:
+    """One output file. A format that numbers or frames its passages has a subclass."""
+
+    def __init__(self, sources: Sequence[Source], columns: Sequence[str], name: str) -> None:
+        self.sources, self.columns, self.name = sources, columns, name
+
+    def add(self, source: Source, parts: Iterable[Any]) -> Iterator[bytes]:
+        """Yield the bytes of one input, given what the writer made of each of its passages."""
+        yield from parts
+
+    @classmethod
+    def notice(cls, written: "dict[Path, Stream]") -> str:
+        """Return what the user should be told once these files have been written."""
+        return ""
 
 
 def escape(special: str, rewrite: Callable[[str], str]) -> Escape:
-    """An escape that also keeps a word on one line, and in one column."""
-    return Escape(special + "\t\n\r", lru_cache(4096)(lambda text: rewrite(on_one_line(text))))
+    """Return an escape that also keeps a word on one line, and in one column."""
+    return Escape(special + "\t\n\r", lambda text: rewrite(on_one_line(text)))
 
 
 def on_one_line(word: str) -> str:
-    """A line break in a word is a space, or nothing after a hyphen. A tab is a space."""
+    """Turn a tab into a space, and a line break into a space or, after a hyphen, into nothing."""
     if "\n" in word or "\r" in word:
-        word = re.sub(_LINE_BREAK, " ", re.sub(_SILENT_BREAK, "", word))
+        word = re.sub(_LINE_BREAK, " ", re.sub(_BREAK_INSIDE_WORD, "", word))
     return word.replace("\t", " ")
 
 
-def unbroken(tagged: Document) -> Document:
-    """Take the white space out of each word that a hyphen breaks, as `com- mittee`."""
+def without_spaces_at_hyphens(tagged: Document) -> Document:
+    """Take the white space out of each word that a hyphen breaks, such as `com- mittee`."""
     assert tagged.starts is not None
     text = tagged.text or ""
     places = [found.start() for mark in HYPHENS for found in re.finditer(mark + r"\s", text)]
-    if not places:
-        return tagged
-    words = list(tagged.words)
-    for at in tagged.starts.searchsorted(places, "right").tolist():
-        if at and len(words[at - 1]) > 1:
-            words[at - 1] = re.sub(rf"([{HYPHENS}])\s+", r"\1", words[at - 1])
-    return tagged.replace(words=words)
+    words = tagged.starts.searchsorted(places, "right") - 1
+    words = words[words >= 0]
+    joined = [re.sub(rf"([{HYPHENS}])\s+", r"\1", word) for word in tagged.forms[words]]
+    return tagged.replace(words=tagged.forms.with_values(words, joined))
 
 
-def column(tagged: Document, name: str) -> list[str]:
-    """One of the columns that `--columns` can name."""
-    if name == "form":
-        return tagged.words
-    return tagged.tags if name == "tag" else tagged.columns[name]
+def column_name(tagged: Document, name: str) -> str:
+    """Turn "tag" into the name of the tag set that it stands for."""
+    if name != "tag":
+        return name
+    return tagged.tagset or next(filter(tagged.coded.__contains__, TAGSETS))
+
+
+def column(tagged: Document, name: str) -> Column:
+    """Return one of the columns that `--columns` can name."""
+    return tagged.forms if name == "form" else tagged.coded[column_name(tagged, name)]
 
 
 def separated(tagged: Document, names: Sequence[str], separator: str, how: Escape) -> list[Field]:
-    """The fields of a row that has these columns."""
+    """Return the fields of a row that has these columns."""
     fields: list[Field] = []
     for name in names:
         fields += [separator, Escaped(column(tagged, name), how)]
@@ -82,38 +102,33 @@ def strings(fields: Sequence[Field], count: int) -> list[str]:
     return render(np.array([0, count], np.int64), [*fields, "\0"]).decode().split("\0")[:-1]
 
 
-def chosen(options: Sequence[str], choices: NDArray[np.integer] | NDArray[np.bool]) -> list[str]:
-    """`options[choice]` for each choice."""
-    picked: list[str] = np.array(options, object)[choices.astype(np.intp)].tolist()
-    return picked
+def places_in(offsets: Positions) -> Positions:
+    """Return each item's place in its group, from 1. `offsets` has the start of each group."""
+    return np.arange(1, offsets[-1] + 1) - offsets[:-1].repeat(np.diff(offsets))
 
 
-def per_sentence(values: Sequence[str], units: Positions) -> list[str]:
-    """Repeat each unit's value for each of its sentences."""
-    return chosen(values, np.arange(len(values)).repeat(np.diff(units)))
+def touches_next(tagged: Document, setting: Setting) -> NDArray[np.bool]:
+    """Return whether no space follows each word. The Document must have its structure marked."""
+    assert tagged.starts is not None and tagged.ends is not None
+    touches = np.append(tagged.ends[:-1] >= tagged.starts[1:], setting.passage.touches_next)
+    if tagged.text is None:  # Tokens were given, so only markup can show that two touch.
+        touches[:] = False
+        touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "glue"]] = 1
+    touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "paragraph"]] = 0
+    return touches[: len(tagged.forms)]
 
 
-def at_ends(units: Positions, first: list[str] | str, last: str, between: str) -> list[list[str]]:
-    """What goes before each sentence and after it, so that `first` and `last` frame each unit."""
-    before, after = np.full(units[-1], between, object), np.full(units[-1], "", object)
-    before[units[:-1]], after[units[1:] - 1] = np.array(first, object), last
+def at_ends(firsts: Positions, first: list[str] | str, last: str, between: str) -> list[list[str]]:
+    """Return what goes before and after each sentence, if `first` and `last` frame each record."""
+    before, after = np.full(firsts[-1], between, object), np.full(firsts[-1], "", object)
+    before[firsts[:-1]], after[firsts[1:] - 1] = np.array(first, object), last
     return [before.tolist(), after.tolist()]
 
 
-def probabilities(tagged: Document) -> NDArray[np.float64]:
-    """(words,): the probability of each word's tag."""
-    return np.array(tagged.probabilities, np.float64)
-
-
-def flat_tags(taggings: list[Tagging]) -> list[str]:
-    """The tags of these taggings, end to end."""
-    return list(chain.from_iterable([tagging.tags for tagging in taggings]))
-
-
-def with_empty_sentences(tagged: Document, units: Positions) -> tuple[Document, Positions]:
-    """Give each unit that has no sentence an empty one, so that it keeps its place."""
-    counts = np.diff(units)
-    gaps = units[:-1][counts == 0]
+def with_empty_sentences(tagged: Document, firsts: Positions) -> tuple[Document, Positions]:
+    """Give an empty sentence to each line or record that has none, so that it keeps its place."""
+    counts = np.diff(firsts)
+    gaps = firsts[:-1][counts == 0]
     nbest = tagged.nbest
     if nbest is not None:
         nbest = list(nbest)
@@ -124,53 +139,15 @@ def with_empty_sentences(tagged: Document, units: Positions) -> tuple[Document, 
 
 
 def by_token(tagged: Document, names: Sequence[str]) -> Document:
-    """Make one row of words that share a token: `du`, `ADP+DET`. Only `names` and the tag stay."""
+    """Merge the words that share a span, as in `du/ADP+DET`. Only `names` and the tag stay."""
     if not len(tagged.ranges) or tagged.text is None:
         return tagged
     assert tagged.starts is not None and tagged.ends is not None
-    if not (tagged.starts[1:] == tagged.starts[:-1]).any():
+    is_shared = tagged.starts[1:] == tagged.starts[:-1]
+    if not is_shared.any():
         return tagged
-    is_kept = np.append(True, tagged.starts[1:] != tagged.starts[:-1])
-    kept = np.append(np.flatnonzero(is_kept), len(is_kept))
-    rows = np.flatnonzero(np.diff(kept) > 1)
-    shared = list(zip(rows.tolist(), kept[rows].tolist(), kept[rows + 1].tolist(), strict=True))
-    flags = is_kept.tolist()
-
-    def joined(values: list[Value], join: Callable[[list[Value]], Value]) -> list[Value]:
-        result = list(compress(values, flags))
-        for row, first, stop in shared:
-            result[row] = join(values[first:stop])
-        return result
-
-    words = list(compress(tagged.words, flags))
-    starts, ends = tagged.starts[is_kept], tagged.ends[is_kept]
-    for row, start, end in zip(rows, starts[rows].tolist(), ends[rows].tolist(), strict=True):
-        words[row] = tagged.text[start:end]
-    tagset = tagged.tagset or next(iter(tagged.tagsets))
-    wanted = [name for name in tagged.columns if name == tagset or name in names]
-    places = kept.searchsorted([mark.word for mark in tagged.marks]).tolist()
-    return Document(
-        words,
-        kept.searchsorted(tagged.offsets),
-        starts,
-        ends,
-        tagged.text,
-        marks=[mark._replace(word=at) for mark, at in zip(tagged.marks, places, strict=True)],
-        columns={name: joined(tagged.columns[name], JOINER.join) for name in wanted},
-        tagset=tagset,
-        probabilities=tagged.probabilities and joined(tagged.probabilities, prod),
-        alternatives=tagged.alternatives and joined(tagged.alternatives, lambda _: ()),
-        nbest=tagged.nbest and _nbest_by_token(tagged.nbest, tagged.offsets, kept),
-    )
-
-
-def _nbest_by_token(
-    nbest: list[list[Tagging]], offsets: Positions, kept: Positions
-) -> list[list[Tagging]]:
-    result = []
-    for best, (first, last) in zip(nbest, pairwise(kept.searchsorted(offsets)), strict=True):
-        bounds = list(pairwise((kept[first : last + 1] - kept[first]).tolist()))
-        result.append(
-            [Tagging([JOINER.join(tags[a:b]) for a, b in bounds], score) for tags, score in best]
-        )
-    return result
+    groups = np.flatnonzero(np.diff(is_shared, prepend=False, append=False)).reshape(-1, 2)
+    tokens = slices(tagged.text, tagged.starts[groups[:, 0]], tagged.ends[groups[:, 0]])
+    wanted = {column_name(tagged, name) for name in ("tag", *names)} - {"form"}
+    kept = tagged.replace(columns={name: tagged.coded[name] for name in wanted})
+    return kept.merge(groups + np.array([0, 1]), tokens)

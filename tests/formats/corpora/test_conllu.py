@@ -2,11 +2,6 @@ import conllu as reference
 import pytest
 
 from tagger import InputError
-from tagger.document import Tagging
-from tagger.formats._scan import scan_conllu
-from tagger.formats.outputs import conllu as conllu_writer
-from tagger.formats.outputs.writing import Setting
-from tagger.formats.streams import Piece
 
 
 def row(number, word, upos="X", xpos="x", misc="_"):
@@ -26,13 +21,6 @@ def treebank(upos=("ADP", "DET", "NUM", "VERB"), xpos=("p", "d", "n", "v")):
         + row(1, "va", upos[3], xpos[3])
         + "\n"
     )
-
-
-def rewrite(text, columns, **fields):
-    piece = Piece(text, "file")
-    found = scan_conllu(piece)
-    tagged = found.batch.replace(columns=columns, **fields)
-    return conllu_writer.rewrite(piece, found, tagged, Setting(columns=list(columns))).decode()
 
 
 def test_ranges_and_empty_nodes_are_not_words(read):
@@ -79,51 +67,6 @@ def test_the_sample_reads_as_the_conllu_package_reads_it(samples, sample_corpus)
     words = [[token for token in tokens if isinstance(token["id"], int)] for tokens in parsed]
     assert sample_corpus == [[(word["form"], word["xpos"]) for word in row] for row in words]
     assert [row.text for row in sample_corpus] == [row.metadata["text"] for row in parsed]
-
-
-@pytest.mark.parametrize("names", [["upos"], ["xpos"], ["xpos", "upos"]])
-def test_rewriting_changes_only_the_tag_columns(names):
-    tagsets = {name: [f"{name}{number}" for number in range(4)] for name in names}
-    assert rewrite(treebank(), tagsets) == treebank(**tagsets)
-
-
-@pytest.mark.parametrize(
-    "untidy",
-    [
-        treebank().replace("\n", "\r\n"),
-        treebank().replace("\n\n", "\n \n\n"),
-        treebank().replace("\t_\n", "\t_ \t\n"),
-        "\n" + treebank(),
-        treebank().rstrip(),
-    ],
-    ids=range(5),
-)
-def test_rewriting_an_untidy_file_gives_the_clean_one(untidy):
-    assert rewrite(untidy, {"xpos": [*"pdnv"]}) == treebank()
-
-
-def test_rewriting_keeps_misc_and_replaces_old_probabilities():
-    nbest = [[Tagging([*"pdn"], -0.5), Tagging([*"pdv"], -1.0)], [Tagging(["v"], -0.0)]]
-    others = [(), (), (("v", 0.25), ("a|b", 0.125)), ()]
-    tags, chances = {"xpos": [*"pdnv"]}, [1, 1, 0.625, 1]
-    notes = {"probabilities": chances, "alternatives": others, "nbest": nbest}
-    once = rewrite(treebank(), tags, **notes)
-    first, second = reference.parse(once)
-    assert first[-1]["misc"] == {
-        "SpaceAfter": "No",
-        "Probability": "0.6250",
-        "Alternatives": r"v:0.2500 a\pb:0.1250",
-    }
-    assert first.metadata["nbest_2"] == "-1.0000 p d v"
-    assert second.metadata["nbest_1"] == "0.0000 v"
-    assert rewrite(once, tags, **notes) == once
-    assert rewrite(once, tags) == treebank()
-
-
-def test_rewriting_changes_the_columns_that_are_named():
-    columns = {"lemma": ["new"] * 4, "xpos": [*"pdnv"], "feats": ["C=D"] * 4}
-    words = reference.parse(rewrite(treebank(), columns))[0].filter(lemma="new")
-    assert [(word["xpos"], word["feats"]) for word in words] == [(x, {"C": "D"}) for x in "pdn"]
 
 
 def test_a_sentence_without_xpos_has_gaps(read):

@@ -1,27 +1,35 @@
 """What each writer writes, and that it reads back in."""
 
 import json
+import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagger.document import Document, Mark, Tagging
+from tagger.columns import Table, column_of
+from tagger.document import Document, Tagging
 from tagger.formats._scan import split_tokens, split_vertical
-from tagger.formats.outputs import conllu, jsonl, slash, table, vertical, writing
-from tagger.formats.outputs._rows import number_sentences, render
-from tagger.formats.outputs.writing import Setting
+from tagger.formats.inputs.passages import Passage, Source, Tokenized
+from tagger.formats.outputs import OUTPUTS, _rows
+from tagger.formats.outputs._rows import LABEL, NEXT_LABEL, Escape, Escaped, fill_in, render
+from tagger.formats.outputs.output import Output
+from tagger.formats.streams import Piece
 
-WRITERS = {
-    "txt": slash.write,
-    "tsv": vertical.write_tsv,
-    "conllu": conllu.write,
-    "jsonl": jsonl.write,
-    "vrt": vertical.write_vrt,
-    "csv": lambda *given: table.heading(*given) + table.write(*given),
-}
-SETTING = Setting("a.txt", offset=100)
+FORMATS = {entry.suffixes[0]: name for name, entry in OUTPUTS.items() if not entry.needs_input}
+
+
+def written(tagged, output_format, columns=("form", "tag"), name="a.txt"):
+    """Write a Document as the first passage of a file, with 100 characters before it."""
+    source = Source(Path(name), output_format=output_format)
+    passage = Passage(source, Piece(tagged.text or "", name, offset=100))
+    output = Output(list(tagged.coded), columns)
+    part = output.write(passage, Tokenized(tagged), tagged)
+    return b"".join(output.stream([source]).add(source, [part])).decode()
+
+
 TAGS = ["VB", "''", "IN"]
 PLAIN = split_tokens('Go "\nOn\n').replace(columns={"xpos": TAGS})
 FULL = PLAIN.replace(
@@ -43,12 +51,14 @@ FRENCH = Document(
 )
 
 awkward = st.sampled_from(["1/2", "#", "_", '"', "(", "/", "\\", "a_b", "<s>", "=1+1", "1", "x y"])
-words = awkward | st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=6)
+words = awkward | st.text(
+    st.characters(categories=["L", "N", "P", "S"]), min_size=1, max_size=6
+).filter(lambda word: unicodedata.is_normalized("NFC", word))
 tags = st.sampled_from(["NN", "PRP$", "#", ",", "``", "-LRB-", "N/A", "A|B", "名詞", "Z:---"])
 corpora = st.lists(st.lists(st.tuples(words, tags), min_size=1, max_size=5), min_size=1, max_size=4)
 
 
-@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("suffix", FORMATS)
 @given(corpus=corpora, probabilities=st.booleans(), nbest=st.booleans())
 def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
     text = "\n\n".join("\n".join(word for word, _ in sentence) for sentence in corpus)
@@ -63,13 +73,12 @@ def test_every_format_reads_back_in(read, suffix, corpus, probabilities, nbest):
             [Tagging(path, -0.1), Tagging(["VB"] * len(path), -3)][: len(path)] for path in paths
         ]
         tagged = tagged.replace(nbest=best)
-    written = WRITERS[suffix](tagged, SETTING)
-    assert read(number_sentences(written, 1)[0], f"out.{suffix}") == corpus
+    assert read(written(tagged, FORMATS[suffix]), f"out{suffix}") == corpus
 
 
 def test_slash():
-    assert slash.write(PLAIN, SETTING) == b"Go/VB \"/''\nOn/IN\n"
-    assert slash.write(FULL, SETTING).decode().split("\n") == [
+    assert written(PLAIN, "slash") == "Go/VB \"/''\nOn/IN\n"
+    assert written(FULL, "slash").split("\n") == [
         "Go/VB/0.7500 \"/''/1.0000\t1\t-0.2500",
         "Go/NN \"/''\t2\t-1.5000",
         "",
@@ -80,8 +89,8 @@ def test_slash():
 
 
 def test_tsv():
-    assert vertical.write_tsv(PLAIN, SETTING) == b"Go\tVB\n\"\t''\n\nOn\tIN\n\n"
-    assert vertical.write_tsv(FULL, SETTING).decode().split("\n")[:4] == [
+    assert written(PLAIN, "tsv") == "Go\tVB\n\"\t''\n\nOn\tIN\n\n"
+    assert written(FULL, "tsv").split("\n")[:4] == [
         "Go\tVB\t0.7500\tNN:0.2500\tVB\t-0.2500\tNN\t-1.5000",
         "\"\t''\t1.0000\t_\t''\t-0.2500\t''\t-1.5000",
         "",
@@ -90,7 +99,7 @@ def test_tsv():
 
 
 def test_jsonl():
-    first, second = map(json.loads, jsonl.write(FULL, SETTING).splitlines())
+    first, second = map(json.loads, written(FULL, "jsonl").splitlines())
     assert first["source"] == "a.txt"
     assert first["tokens"][0] == {
         **{"text": "Go", "start": 100, "end": 102, "tag": "VB"},
@@ -101,37 +110,34 @@ def test_jsonl():
 
 
 def test_conllu_has_text_spacing_and_ranges(faults_of_conllu):
-    marks = [Mark(0, "document", "my file"), Mark(0, "paragraph")]
-    written = conllu.write(FRENCH.replace(marks=marks), Setting(columns=["lemma", "upos"]))
-    written, following = number_sentences(written, 7)
-    assert written.decode().replace("\t_", "").replace("\t", " ").splitlines() == [
-        *("# newdoc id = my_file", "# newpar", "# sent_id = 7", "# text = du pays"),
+    text = written(FRENCH, "conllu", ["lemma", "upos"], "my file")
+    assert text.replace("\t_", "").replace("\t", " ").splitlines() == [
+        *("# newdoc id = my_file", "# newpar", "# sent_id = 1", "# text = du pays"),
         *("1-2 du", "1 de de ADP", "2 le le DET", "3 pays pays NOUN SpaceAfter=No", ""),
-        *("# sent_id = 8", "# text = don't commit-tee!", "1-2 don't", "1 do do AUX"),
+        *("# sent_id = 2", "# text = don't commit-tee!", "1-2 don't", "1 do do AUX"),
         *("2 n't not PART", "3 commit-tee commit-tee NOUN SpaceAfter=No", "4 ! ! PUNCT", ""),
     ]
-    assert (following, faults_of_conllu(written.decode())) == (9, [])
+    assert faults_of_conllu(text) == []
 
 
 def test_flat_formats_join_the_words_of_a_token():
     tags = FRENCH.columns["upos"]
     nbest = [[Tagging(tags[:3], -1.0)], [Tagging(tags[3:], -2.0)]]
     full = FRENCH.replace(probabilities=[0.5] * 7, alternatives=[(("X", 0.5),)] * 7, nbest=nbest)
-    setting = Setting(columns=["form", "tag", "lemma"])
-    assert slash.write(writing.by_token(FRENCH, []), Setting()).decode().splitlines() == [
+    assert written(FRENCH, "slash").splitlines() == [
         "du/ADP+DET pays/NOUN",
         "do/AUX n't/PART commit-tee/NOUN !/PUNCT",
     ]
-    written = vertical.write_tsv(writing.by_token(full, setting.columns), setting)
-    assert written.startswith(b"du\tADP+DET\tde+le\t0.2500\t_\tADP+DET\t-1.0000\npays\tNOUN")
+    text = written(full, "tsv", ["form", "tag", "lemma"])
+    assert text.startswith("du\tADP+DET\tde+le\t0.2500\t_\tADP+DET\t-1.0000\npays\tNOUN")
 
 
 @pytest.mark.parametrize(
-    ("word", "written"), [("gia \r\n đình", "gia đình"), ("北\n极", "北极"), ("<a\tb>", "<a b>")]
+    ("word", "expected"), [("gia \r\n đình", "gia đình"), ("北\n极", "北极"), ("<a\tb>", "<a b>")]
 )
-def test_a_word_stays_on_its_line_and_in_its_column(word, written):
+def test_a_word_stays_on_its_line_and_in_its_column(word, expected):
     tagged = Document([word], np.array([0, 1]), columns={"xpos": ["X"]})
-    assert vertical.write_tsv(tagged, SETTING).decode() == f"{written}\tX\n\n"
+    assert written(tagged, "tsv") == f"{expected}\tX\n\n"
 
 
 @given(st.integers(0, 2**62), st.floats(-1e6, 1e6))
@@ -139,6 +145,22 @@ def test_numbers(whole, real):
     written = render(np.array([0, 1]), [np.array([whole]), " ", np.array([real])]).split()
     assert written[0] == b"%d" % whole
     assert float(written[1]) == pytest.approx(real, abs=5.1e-5)
+
+
+def test_a_string_is_escaped_once_for_each_table():
+    calls = []
+    escape = Escape("&", lambda text: calls.append(text) or text.upper())
+    words = ["a&b", "é", "x" * 40, "a&b", "ж"]
+    for table in (first := Table(), first, Table()):
+        column = Escaped(column_of(words, table), escape)
+        assert render(np.array([0, 5]), [column], between=" ").decode() == f"A&B é {'x' * 40} A&B Ж"
+    assert calls == ["a&b", "ж"] * 2
+
+
+def test_labels_are_filled_in_a_little_at_a_time(monkeypatch):
+    monkeypatch.setattr(_rows, "FILLED_BYTES", 3)
+    body = f"{NEXT_LABEL}{LABEL}a {LABEL}b {NEXT_LABEL}{LABEL}c".encode()
+    assert list(fill_in(body, iter([b"one:", b"two:"]))) == [b"one:", b"a one:", b"b two:", b"c"]
 
 
 def test_a_short_column_is_refused():

@@ -1,0 +1,30 @@
+"""The reader of text with a sentence on each line, which may already be cut into tokens."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tagger.formats._scan import split_tokens
+from tagger.formats.inputs.passages import Passage, Source, Tokenized
+from tagger.formats.inputs.prose import line_ends, line_numbers, locating_long_words, structure
+from tagger.formats.streams import whole_lines
+from tagger.text import Tokenizer
+
+__all__ = ["line_numbers", "passages", "structure", "tokenize"]
+
+
+def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
+    return (Passage(source, piece) for piece in whole_lines(source.chunks(), source.name))
+
+
+def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
+    """Each line that has words is one sentence."""
+    text = passage.piece.text
+    split = split_tokens if passage.source.format == "tokens" else tokenizer.split_lines
+    with locating_long_words([passage.piece]):
+        document = split(text)
+    assert document.starts is not None
+    ends = line_ends(text if text[-1:] in "\n" else text + "\n")
+    first_words = np.append(0, document.starts.searchsorted(ends))
+    offsets = np.unique(first_words)
+    return Tokenized(document.replace(offsets=offsets), offsets.searchsorted(first_words))

@@ -70,11 +70,15 @@ class Chooser:
         scratch = np.zeros((3, inventory.width), np.float32)
         self.state_scores, self.value_scores, self.feature_scores = scratch
 
-    def record(self, text: str, tag: str, fine: str) -> bytes:
+    def record(self, text: str, tag: str, fine: str, group: str) -> bytes:
         """The Word of a word with its tags, without the room for candidates that it leaves."""
         word = cython.declare(Word)
         features = cython.declare(Features)
         self.read_word(text, tag, fine, False, cython.address(word), cython.address(features))
+        if group != tag:  # The word can have only the one bundle of this group.
+            number: Int = self.tags[group]
+            word.width, word.candidates[0].state = 1, self.tag_bounds[number]
+            self.mark_features(cython.address(word))
         spare: Index = (MOST_CANDIDATES - word.width) * cython.sizeof(Candidate)
         start: cython.p_char = cython.cast(cython.p_char, cython.address(word))
         return PyBytes_FromStringAndSize(start, cython.sizeof(Word) - spare)

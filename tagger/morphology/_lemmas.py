@@ -19,6 +19,8 @@ from cython.cimports.tagger.morphology._weights import (
     shape_of,
 )
 
+from tagger.morphology.words import is_address
+
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 
@@ -30,6 +32,7 @@ EXACTLY = cython.declare(Key, 2)
 LISTED = cython.declare(Key, 3)
 ENDING = cython.declare(Key, 4)
 SAME_TAGS = cython.declare(Key, 0b1100)  # the bits of closeness of an entry with both tags right
+SAME_TAG = cython.declare(Key, 0b101110)
 # How a candidate came about.
 UNCHANGED = cython.declare(Key, 0)
 CUT = cython.declare(Key, 1)
@@ -96,9 +99,10 @@ class Ranker:
         self.label_keys, self.lemma_numbers = dictionary.label_keys, dictionary.lemma_numbers
         self.lemmas = dictionary.lemmas
         self.known, self.counts = KeyTable(dictionary.known), dictionary.counts
-        self.steady = KeyTable(dictionary.steady)
-        for tag, letter, addition, longest in edits.endings:
-            self.endings.setdefault(tag, {}).setdefault(letter, []).append((addition, longest))
+        # In the first version, all pairs of equal tags had the key 0, which so means nothing.
+        self.steady = KeyTable(dictionary.steady[dictionary.steady != 0])
+        for ending in edits.endings:
+            self.endings.setdefault(ending.tag, {}).setdefault(ending.start[:1], []).append(ending)
         for tag, old, new, is_inner in edits.changes:
             self.changes.setdefault(tag, []).append((old, new, is_inner))
 
@@ -109,7 +113,7 @@ class Ranker:
     def lemma(self, word: str, tag: str, fine: str, feats: str) -> str:
         """The dictionary's lemma for just this word and label, or else the best candidate."""
         query: Query = Query(self, word, tag, fine, feats)
-        if query.exact is not None or len(word) > LONGEST_WORD:
+        if query.exact is not None or len(word) > LONGEST_WORD or is_address(word):
             return query.exact or word
         query.ranking = Ranking(self.weights)
         letters = query.evident_letters()
@@ -182,6 +186,8 @@ class Query:
                 bit: Int = shared if ranker.spellings[entry] else 4 + (shared > 0)
                 self.others.append((folded(lemma), lemma, 1 << bit))
                 self.has_exception |= bit == 5
+        if self.has_exception:  # The lemmas that the form has with other tags then say nothing.
+            self.others = [other for other in self.others if other[2] & SAME_TAG]
 
     @cython.cfunc
     def evident_letters(self) -> str | None:
@@ -228,8 +234,9 @@ class Query:
         self.offer_edit(word, len(word), "", change, following)
         cut: Index
         for cut in range(len(word), shortest - 1, -1):
-            for addition, longest in endings.get(word[cut : cut + 1], ()):
-                if len(word) - cut <= longest:
+            for _, start, addition, longest, stem, after in endings.get(word[cut : cut + 1], ()):
+                fits = cut >= stem and len(word) - cut <= longest
+                if fits and word.startswith(start, cut) and word.endswith(after, 0, cut):
                     self.offer_edit(word, cut, addition, change, following)
 
     @cython.cfunc

@@ -8,6 +8,14 @@ from numpy.typing import NDArray
 
 from tagger.document import EMPTY
 
+DIGITS = "<digits>"
+"""If a corpus has no number in digits, the inventory has this tag, with the one bundle for them."""
+
+
+def is_digits(word: str) -> bool:
+    """Whether it is a number in digits, such as `2020`, `3.5` or `10:30`."""
+    return word[:1].isdigit() and not any(map(str.isalpha, word))
+
 
 def tidy(feats: str) -> str:
     """A bundle as UD wants it: each feature once, and features and values in order."""

@@ -13,17 +13,18 @@ SHORTEST_STEM = 2
 
 
 class Ending(NamedTuple):
-    """Cut a word just before `letter`, and add `addition`.
-
-    Only the first letter of what is cut is fixed, so a chain of suffixes need not have been seen.
-    """
+    """Cut off an ending that begins with `start`, and add `addition`."""
 
     tag: str
-    letter: str
-    """Empty if nothing is cut."""
+    start: str
+    """It is empty if nothing is cut."""
     addition: str
     longest: int
     """The most letters to cut."""
+    shortest_stem: int = 1
+    """The fewest letters to leave."""
+    after: str = ""
+    """What the stem must end in."""
 
 
 class Change(NamedTuple):
@@ -44,7 +45,7 @@ class Edits(NamedTuple):
     @classmethod
     def of(cls, examples: Iterable[tuple[str, str, str]], fewest: int, fewest_changed: int) -> Self:
         """The edits that enough lemmas need, from (form, tag, lemma) in lower case."""
-        cuts: dict[tuple[str, str, str], dict[str, int]] = defaultdict(dict)
+        cuts: dict[tuple[str, str, str], set[tuple[str, str]]] = defaultdict(set)
         changed: dict[Change, set[str]] = defaultdict(set)
         for form, tag, lemma in examples:
             if form == lemma:
@@ -57,12 +58,12 @@ class Edits(NamedTuple):
                     changed[Change(tag, old, new, shared > 0)].add(lemma)
             removed, addition = form[form_start + size :], lemma[lemma_start + size :]
             if size and (removed or addition) and len(addition) <= LONGEST_ADDITION:
-                lengths = cuts[tag, removed[:1], addition]
-                lengths[lemma] = max(lengths.get(lemma, 0), len(removed))
+                cuts[tag, removed[:1], addition].add((lemma[: lemma_start + size], removed))
         endings = [
-            Ending(*cut, longest=_with_slack(max(lengths.values())))
-            for cut, lengths in cuts.items()
-            if len(lengths) >= fewest
+            ending
+            for (tag, _, addition), splits in cuts.items()
+            if len({stem for stem, _ in splits}) >= fewest
+            for ending in _endings(tag, addition, splits)
         ]
         changes = [change for change, lemmas in changed.items() if len(lemmas) >= fewest_changed]
         return cls(sorted(endings), sorted(changes))
@@ -70,14 +71,31 @@ class Edits(NamedTuple):
     @classmethod
     def checked(cls, endings: list[Any], changes: list[Any]) -> Self:
         """From the lists of a file."""
-        for rows, types in ((endings, [str, str, str, int]), (changes, [str, str, str, bool])):
-            require(all([*map(type, row)] == types for row in rows), "an edit is malformed")
-        return cls([Ending(*row) for row in endings], [Change(*row) for row in changes])
+        edits = cls([Ending(*row) for row in endings], [Change(*row) for row in changes])
+        kinds = {(*map(type, edit),) for edit in edits.endings + edits.changes}
+        require(
+            kinds <= {(str, str, str, int, int, str), (str, str, str, bool)}, "an edit is malformed"
+        )
+        return edits
 
 
-def _with_slack(longest: int) -> int:
-    """Long endings are chains of suffixes, of which longer ones may come."""
-    return longest * 3 // 2 if longest > 4 else longest
+def _endings(tag: str, addition: str, splits: set[tuple[str, str]]) -> list[Ending]:
+    """Generalize the (stem, ending) pairs that share an addition and their ending's first letter.
+
+    The rest of the ending is free, so that a chain of suffixes need not have been seen. The more
+    an edit adds, the more it is tied to the words that it came from: `pris` to `prendre` must not
+    turn `ri` into `rendre`.
+    """
+    stems, endings = zip(*splits, strict=True)
+    longest = max(map(len, endings))
+    if longest > 4:  # These are chains of suffixes, and longer ones may come.
+        longest = longest * 3 // 2
+    shortest_stem = min(SHORTEST_STEM, *map(len, stems))
+    last_letters = {stem[-1] for stem in stems}
+    after = stems[0][-1] if len(last_letters) == 1 and len(addition) > 2 else ""
+    fixed = 2 if len(addition) > 1 else 1
+    lengths = {end[:fixed]: longest if len(end) >= fixed else len(end) for end in endings}
+    return [Ending(tag, start, addition, n, shortest_stem, after) for start, n in lengths.items()]
 
 
 def _stem(form: str, lemma: str) -> tuple[int, int, int]:

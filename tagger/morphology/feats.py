@@ -10,13 +10,13 @@ from tagger.document import Document
 from tagger.morphology._bundles import Chooser
 from tagger.morphology._memo import Memo
 from tagger.morphology._weights import Weights
-from tagger.morphology.bundles import Inventory
+from tagger.morphology.bundles import DIGITS, Inventory, is_digits
 from tagger.morphology.context import Context
 from tagger.morphology.stems import Stems
-from tagger.morphology.words import checked_columns, labels_of, plain
+from tagger.morphology.words import checked_columns, distinct_fine_tag, labels_of, plain
 from tagger.storage.part import Part, require
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1 << 24
 RECORD_BYTES = 150
 
@@ -31,7 +31,9 @@ class FeaturePredictor:
         stems: Stems,
         context: Context,
         weights: NDArray[np.int8],
+        version: int = VERSION,
     ) -> None:
+        self._version = version
         self._columns, self._inventory, self._context = columns, inventory, context
         self._stems, self._weights = stems, weights
         self._chooser = Chooser(Weights(weights, inventory.width), inventory, stems, context)
@@ -71,7 +73,7 @@ class FeaturePredictor:
             "context": self._context._asdict(),
         }
         stems = {"stems": self._stems.keys, "stem_facts": self._stems.facts}
-        return Part(fields, {"weights": self._weights, **stems}, VERSION)
+        return Part(fields, {"weights": self._weights, **stems}, self._version)
 
     @classmethod
     def load(cls, part: Part) -> Self:
@@ -87,10 +89,14 @@ class FeaturePredictor:
             Stems.load(part),
             Context(**part.fields["context"]),
             part.array("weights", np.int8, None),
+            part.version,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.load, (self.saved(),)
 
     def _record(self, word: str, tag: str, fine: str) -> bytes:
-        return self._chooser.record(plain(word), tag, fine)
+        if self._version > 1:
+            fine = distinct_fine_tag(tag, fine)
+        group = DIGITS if DIGITS in self._inventory.tags and is_digits(word) else tag
+        return self._chooser.record(plain(word), tag, fine, group)

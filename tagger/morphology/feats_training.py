@@ -12,10 +12,10 @@ from tagger.document import EMPTY, Document, Positions
 from tagger.morphology._bundle_learning import Learner
 from tagger.morphology._bundles import Chooser
 from tagger.morphology._weights import Weights
-from tagger.morphology.bundles import Inventory, tidy
+from tagger.morphology.bundles import DIGITS, Inventory, is_digits, tidy
 from tagger.morphology.context import Context
 from tagger.morphology.stems import Stems
-from tagger.morphology.words import TAG_COLUMNS, plain, tag_columns
+from tagger.morphology.words import TAG_COLUMNS, distinct_fine_tag, plain, tag_columns
 from tagger.progress import progress
 
 Numbers = NDArray[np.int32]
@@ -100,12 +100,15 @@ class Examples(NamedTuple):
         words, numbers = (column[np.repeat(kept, lengths)] for column in (words, numbers))
 
         pairs = sorted({(tags[label], bundles[label]) for label in np.unique(numbers).tolist()})
+        if not any(map(is_digits, corpus.texts)):
+            written = [bundle for bundle in bundles if "NumForm=Digit" in bundle]
+            pairs = sorted([*pairs, (DIGITS, min(written, key=len, default=EMPTY))])
         by_tag: dict[str, list[str]] = {}
         for tag, bundle in pairs:
             by_tag.setdefault(tag, []).append(bundle)
         state_of = {pair: state for state, pair in enumerate(pairs)}
         states = np.array([state_of.get(pair, 0) for pair in zip(tags, bundles, strict=True)])
-        fine_tags, fine = _distinct(fine_tags)
+        fine_tags, fine = _distinct(list(map(distinct_fine_tag, tags, fine_tags)))
         return cls(
             columns=columns,
             inventory=Inventory(by_tag),

@@ -14,7 +14,7 @@ from tagger.morphology.bundles import tidy
 from tagger.morphology.dictionary import Dictionary, Entry
 from tagger.morphology.edits import Edits
 from tagger.morphology.homographs import Homograph, Labelled, is_homograph
-from tagger.morphology.words import spelling
+from tagger.morphology.words import distinct_fine_tag, spelling
 from tagger.progress import progress
 
 Use = tuple[str, str, str, str]
@@ -45,7 +45,12 @@ class Corpus:
         for row, count in written.items():
             word, tag, fine, feats, lemma = map(str, row)
             if word and lemma.strip() not in ("", EMPTY):
-                self._uses[row] = spelling(word), tag, fine, self._tidied(feats)
+                self._uses[row] = (
+                    spelling(word),
+                    tag,
+                    distinct_fine_tag(tag, fine),
+                    self._tidied(feats),
+                )
                 self._lemmas[self._uses[row]][lemma] += count
 
     def entries(self) -> list[Entry]:

@@ -17,6 +17,7 @@ from tagger.morphology.homographs import Homograph, Labelled
 from tagger.morphology.words import (
     TAG_COLUMNS,
     checked_columns,
+    distinct_fine_tag,
     is_wordlike,
     spelling,
     tag_columns,
@@ -25,7 +26,7 @@ from tagger.storage.part import Part, require
 from tagger.words.capitals import has_dotless_i
 from tagger.words.spelling import normalize, respell
 
-VERSION = 1
+VERSION = 2
 RECORD_BYTES = 110
 
 
@@ -39,7 +40,9 @@ class Lemmatizer:
         edits: Edits,
         homographs: dict[tuple[str, str, str, str], Homograph],
         weights: NDArray[np.int8],
+        version: int = VERSION,
     ) -> None:
+        self._version = version
         self._columns, self._dictionary, self._edits = columns, dictionary, edits
         self._homographs, self._weights = homographs, Weights(weights, 1)
         self._memo = Memo(RECORD_BYTES)
@@ -92,7 +95,9 @@ class Lemmatizer:
             "changes": self._edits.changes,
             "homographs": [[use, *homograph] for use, homograph in self._homographs.items()],
         }
-        return Part(fields, self._dictionary.arrays() | {"weights": self._weights.array}, VERSION)
+        return Part(
+            fields, self._dictionary.arrays() | {"weights": self._weights.array}, self._version
+        )
 
     @classmethod
     def load(cls, part: Part) -> Self:
@@ -111,6 +116,7 @@ class Lemmatizer:
             Edits.checked(part.fields["endings"], part.fields["changes"]),
             homographs,
             part.array("weights", np.int8, None),
+            part.version,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -127,6 +133,8 @@ class Lemmatizer:
 
     def _record(self, word: str, tag: str, fine: str, feats: str) -> str | Homograph:
         spelt = word
+        if self._version > 1:
+            fine = distinct_fine_tag(tag, fine)
         if not (word.isascii() and word.isalnum()):
             spelt, plainer = spelling(word), respell(word, self._ranker.knows)
             if plainer != spelt and not self._ranker.knows(spelt):
@@ -134,5 +142,7 @@ class Lemmatizer:
                 spelt = plainer if is_new_word or self._ranker.knows(plainer) else spelt
         if spelt[:1] == "I" and spelt[1:].islower() and tag != "PROPN" and self._has_dotless_i:
             spelt = "ı" + spelt[1:]
+        if self._version > 1 and not any(map(str.isalpha, spelt)) and not self._ranker.knows(spelt):
+            return spelt.strip() or EMPTY
         homograph = self._homographs.get((spelt, tag, fine, feats))
         return homograph or self._ranker.lemma(spelt, tag, fine, feats).strip() or EMPTY

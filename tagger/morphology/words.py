@@ -11,6 +11,9 @@ from tagger.words.spelling import normalize, respell
 TAG_COLUMNS = ("upos", "xpos")
 """Of those that a corpus has, the first is a word's tag, and the second its fine tag."""
 _JOINERS = re.compile("([\u200c\u200d])")
+_ADDRESS = re.compile(
+    r"://|^www\.|^mailto:|\w@\w|^[@#]\w|\w\.[a-z]{2,}/|\w\.(?:com|org|net)$", re.I
+)
 
 
 def plain(word: str) -> str:
@@ -34,6 +37,16 @@ def spelling(word: str) -> str:
 def is_wordlike(word: str) -> bool:
     """Whether it is letters, and so not an address or a code, in which each sign matters."""
     return word.replace("-", "").replace("'", "").isalpha()
+
+
+def is_address(word: str) -> bool:
+    """Whether it is a web or e-mail address, a handle or a hashtag."""
+    return not word.isalnum() and _ADDRESS.search(word) is not None
+
+
+def distinct_fine_tag(tag: str, fine: str) -> str:
+    """A fine tag that repeats the tag counts as absent, since their keys would cancel in `mix`."""
+    return EMPTY if fine == tag else fine
 
 
 def labels_of(document: Document, names: list[str | None]) -> list[list[str]]:

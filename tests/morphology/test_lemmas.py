@@ -128,3 +128,40 @@ def test_no_lemma_is_made_up_for_an_irregular_form(document):
 def test_the_lemma_of_a_wrongly_split_word_is_not_its_first_piece_s(document):
     corpus = document(["Ann/PROPN/_/AnnLee@work Lee@work/X/_/_ Bob/PROPN/_/Bob"])
     assert Lemmatizer.train([corpus]).predict(corpus)[0] == "Ann"
+
+
+def test_fine_tags_that_repeat_the_tags_do_not_stop_edits(document):
+    columns = ["upos", "xpos", "lemma"]
+    corpus = [f"{noun}s/NOUN/NOUN/{noun}" for noun in NOUNS]
+    corpus += [f"{number}/NUM/NUM/{number}" for number in range(300)]
+    lemmatizer = Lemmatizer.train([document(corpus, columns)])
+    assert lemmatizer.predict(document(["rugs/NOUN/NOUN"], columns[:2])) == ["rug"]
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        *("https://example.org/pages", "www.example.org", "Example.fr/news", "Ann@example.es"),
+        *("@Cats", "#Dogs", "2020", "3,5", "?!", "§"),
+    ],
+)
+def test_addresses_numbers_and_marks_are_their_own_lemmas(lemmatizer, document, word):
+    for label in "NOUN/Number=Plur", "VERB/Polarity=Neg":
+        asked = document([f"a/{label}"], COLUMNS).replace(words=[word])
+        assert lemmatizer.predict(asked) == [word]
+
+
+@pytest.mark.parametrize("word", ["ri", "ris", "vint", "mangeons"])
+def test_an_edit_is_not_applied_where_it_does_not_fit(document, word):
+    pairs = ["pris/prendre", "appris/apprendre", "joignent/joindre", "rend/rendre", "vend/vendre"]
+    corpus = document([pair.replace("/", "/VERB/_/") for pair in pairs])
+    [lemma] = Lemmatizer.train([corpus]).predict(document([f"{word}/VERB/_"], COLUMNS))
+    assert not lemma.endswith("ndre")
+
+
+def test_an_entry_with_another_tag_does_not_outrank_the_lexicon(document):
+    corpus = [f"{noun}s/NOUN/_/{noun} {noun}s/VERB/_/{noun}" for noun in [*NOUNS, "wolve"]]
+    corpus[-1] = "wolves/VERB/_/wolve"
+    lemmatizer = Lemmatizer.train([document(corpus)], [("wolves", "NOUN", "wolf")])
+    asked = document(["wolves/NOUN/_ wolves/VERB/_"], COLUMNS)
+    assert lemmatizer.predict(asked) == ["wolf", "wolve"]

@@ -46,7 +46,7 @@ def test_training_is_deterministic(part, invented, document):
 
 def test_a_later_version_is_refused(part):
     with pytest.raises(TooNew):
-        part.load(part.saved()._replace(version=2))
+        part.load(part.saved()._replace(version=99))
 
 
 def test_a_full_cache_and_threads_change_nothing(part, corpus, monkeypatch):

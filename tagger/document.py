@@ -74,6 +74,8 @@ class Document:
     """They are in the order of the text."""
     coded: Mapping[str, Column] = {}
     """Each word's "xpos", "upos", "feats" and "lemma", for those that are known."""
+    written: Column | None = None
+    """The forms as they were written, if `forms` have been respelt for a model to look up."""
     tagset: str | None = None
     """The column that `tags` and the next three speak of. None is the first of `tagsets`."""
     probabilities: list[float] | None = None
@@ -84,7 +86,7 @@ class Document:
     """(sentences,): the best taggings, best first."""
 
     # These fields have an item for each word or each sentence, and `take` keeps them in step.
-    _BY_WORD = ("starts", "ends", "probabilities", "alternatives")
+    _BY_WORD = ("starts", "ends", "written", "probabilities", "alternatives")
     _BY_SENTENCE = ("nbest",)
 
     def __init__(
@@ -175,7 +177,7 @@ class Document:
             asides=asides,
             marks=[Mark(at, *mark[1:]) for mark, at in zip(self.marks, places, strict=True)],
             nbest=self.nbest and self._nbest_at(positions, offsets),
-            **{name: _items_at(getattr(self, name), positions) for name in self._BY_WORD},
+            **{name: items_at(getattr(self, name), positions) for name in self._BY_WORD},
         )
 
     def take_sentences(self, numbers: ArrayLike) -> Self:
@@ -186,7 +188,7 @@ class Document:
         taken = self.take(is_taken.repeat(lengths).nonzero()[0])
         return taken.replace(
             offsets=np.append(0, lengths[numbers].cumsum()),
-            **{name: _items_at(getattr(taken, name), numbers) for name in self._BY_SENTENCE},
+            **{name: items_at(getattr(taken, name), numbers) for name in self._BY_SENTENCE},
         )
 
     def splice(self, positions: ArrayLike, parts: Sequence[Sequence[str]]) -> Self:
@@ -258,17 +260,17 @@ class Document:
         sentences = zip(self.nbest or (), self.offsets, pairwise(offsets), strict=False)
         for taggings, start, (first, stop) in sentences:
             places = positions[first:stop] - start
-            result.append([Tagging(_items_at(tags, places), score) for tags, score in taggings])
+            result.append([Tagging(items_at(tags, places), score) for tags, score in taggings])
         return result
 
 
 _FIELDS = frozenset(Document.__annotations__) - {"forms", "coded"}
 
 
-def _items_at(items: Any, positions: Positions) -> Any:
-    """Index an array or a list by an array of positions. A field that is None stays None."""
+def items_at(items: Any, positions: Positions) -> Any:
+    """Index an array, a Column or a list by an array of positions. None stays None."""
     if items is None:
         return None
-    if isinstance(items, np.ndarray):
+    if isinstance(items, np.ndarray | Column):
         return items[positions]
     return list(map(items.__getitem__, positions.tolist()))

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.columns import Choices, Column, Table
 from tagger.document import EMPTY, MAX_TAGS, TAGSETS, UNIVERSAL_TAGS
 from tagger.errors import InputError
 from tagger.storage.part import Part, require
@@ -16,6 +17,8 @@ Label = str | tuple[str | None, ...]
 """What a corpus says of a word: a plain tag, or its tag (or None) in each of `TAGSETS`."""
 Allowed = tuple[int, ...]
 """The states that a word may take, rising."""
+Limits = list[Allowed | None]
+"""For each word of a Document, the states that it may take, or None for any."""
 
 LEAST_COVER = 0.7
 
@@ -26,6 +29,7 @@ class Labels:
     def __init__(self, columns: Mapping[str, Sequence[str]]) -> None:
         self.columns = {name: list(map(str.__str__, tags)) for name, tags in columns.items()}
         self.tagsets = tuple(self.columns)
+        self._choices = {name: Choices(tags) for name, tags in self.columns.items()}
 
     @classmethod
     def learn(
@@ -75,6 +79,10 @@ class Labels:
                 f"this model has no {tagset!r} tags, only {' and '.join(self.tagsets)}. "
                 "Ask for those, or train a model on a CoNLL-U corpus that has the others."
             ) from None
+
+    def coded(self, states: NDArray[np.int32], table: Table) -> dict[str, Column]:
+        """Return the tags of some states, as a Column for each tag set."""
+        return {name: choices.column(states, table) for name, choices in self._choices.items()}
 
     def cover(self, tags: Sequence[str], tagset: str) -> bool:
         """Whether a corpus's `tags` are plainly of this tag set, though a few may be new."""

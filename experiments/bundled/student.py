@@ -19,8 +19,8 @@ from tagger.crf.scorer import CRFScorer, Options
 from tagger.document import Document
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.text import Conventions, Tokenizer
+from tagger.training_data import as_scored
 from tagger.words.features import NAMES
-from tagger.words.reading import Lesson
 from tagger.words.spelling import respell
 from tagger.words.vocabulary import Rules, Vocabulary
 
@@ -108,8 +108,8 @@ def _scorer(
     sentences: list[Sentence], repeats: list[Sentence], generator: random.Random
 ) -> CRFScorer:
     sentences = _typed(sentences, generator)
-    lessons = map(Lesson.of, as_documents(sentences + _typed(repeats, generator)))
-    examples, labels = training.Examples.read(lessons, None, DESIGN.rules, None)
+    documents = map(as_scored, as_documents(sentences + _typed(repeats, generator)))
+    examples, labels = training.Examples.read(documents, None, DESIGN.rules, None)
     # Repeats are not counted. A word that is rare in EWT must look rare, as such words will.
     offsets = examples.offsets[: len(sentences) + 1]
     counted = examples._replace(

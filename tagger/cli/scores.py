@@ -33,7 +33,7 @@ def note(message: str) -> None:
 
 def corpus_facts(corpus: "CorpusStream") -> dict[str, str]:
     """What a report says of its corpus. It is for sending, so it leaves out the user's folders."""
-    from tagger.words.reading import without_folders  # NumPy would slow --help
+    from tagger.training_data import without_folders  # NumPy would slow --help
 
     name = without_folders(corpus.name)
     splits = re.findall(r"(?<![a-z])(?:train|dev|test)(?![a-z])", name.lower())

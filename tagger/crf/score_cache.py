@@ -6,6 +6,7 @@ from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.tagger.columns import Column
 from cython.cimports.tagger.crf.weights import (
     MOST_SLOTS,
     MOST_TAGS,
@@ -59,37 +60,40 @@ class ScoreCache(TypeCache):
         self.weights.fill(type, word, row, chosen, width)
         return type
 
-    def trellis(self, words: list[str], offsets: list[int], allowed: Any = None) -> Trellis:
-        found: Found = self.look_up(words, offsets, allowed)
+    def trellis(self, document: Any, limits: Any = None) -> Trellis:
+        forms: Column = document.forms
+        offsets: cython.p_longlong = cython.cast(cython.p_longlong, address(document.offsets))
+        sentences: Index = len(document.offsets) - 1
+        found: Found = self.look_up(forms, offsets, sentences, limits)
         types: Types = cython.cast(Types, found.records)
         cells: Index = 0
         at: Index
-        for at in range(len(words)):
+        for at in range(forms.length):
             cells += types[at].width
-        trellis: Trellis = new_trellis(self.weights.size, len(offsets) - 1, len(words), cells)
+        trellis: Trellis = new_trellis(self.weights.size, sentences, forms.length, cells)
         trellis.owner = found.store
-        for at in range(len(offsets)):
+        for at in range(sentences + 1):
             trellis.offsets[at] = offsets[at]
-        if len(words) < LONG_WORK:
+        if forms.length < LONG_WORK:
             fill_trellis(self.weights, types, trellis)
         else:
             with cython.nogil:
                 fill_trellis(self.weights, types, trellis)
         return trellis
 
-    def slots(self, words: list[str], position: Index) -> tuple[list[int], list[int]]:
+    def slots(self, forms: Column, position: Index) -> tuple[list[int], list[int]]:
         """The slots of one word's own features and templates in a sentence; -1 if unused."""
         word = cython.declare(Word)
         window = cython.declare(Window)
         own = cython.declare(cython.int[MOST_SLOTS])
         context = cython.declare(cython.int[MOST_SLOTS])
-        spelling = self.describer.spelling(words[position])
+        spelling = self.describer.spelling(forms[position])
         self.describer.describe(spelling, False, cython.address(word))
         self.weights.own_slots(cython.address(word), own)
-        found: Found = self.look_up(words, [0, len(words)], None)
+        found: Found = self.look_up(forms, cython.NULL, 0, None)
         at: Index
         for at in range(position + 1):
-            move(cython.address(window), cython.cast(Types, found.records), at, len(words))
+            move(cython.address(window), cython.cast(Types, found.records), at, forms.length)
         count: cython.int = self.weights.template_count
         self.weights.context_slots(cython.address(window), 0, count, context)
         token = cython.declare(Token)

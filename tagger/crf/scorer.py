@@ -1,17 +1,18 @@
 """The CRF as a scorer: P(tags | words) is proportional to exp(the path's score)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple, Self
 
 from tagger.crf.parameters import Parameters
 from tagger.crf.score_cache import ScoreCache
+from tagger.document import Document
 from tagger.errors import InputError
 from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined
+from tagger.training_data import TrainingData
 from tagger.words.features import NAMES
-from tagger.words.reading import Lesson
 from tagger.words.terms import Term, feature_name
 from tagger.words.vocabulary import Vocabulary
 
@@ -48,9 +49,7 @@ class CRFScorer:
         self.trellis, self.knows = self._cache.trellis, vocabulary.knows
 
     @classmethod
-    def train(
-        cls, lessons: Iterable[Lesson], tagset: str | None, init: Any = None, **given: Any
-    ) -> Iterator[Self]:
+    def train(cls, data: TrainingData, init: Any = None, **given: Any) -> Iterator[Self]:
         """Yield the scorer after each epoch. Only the last one stays as it is."""
         from tagger.crf import training  # which tagging does not wait for
 
@@ -58,17 +57,19 @@ class CRFScorer:
         if not isinstance(init, CRFScorer | None):
             raise InputError("init must be a CRF. To extend an HMM, train it on both corpora.")
         start = training.Learnt(init.labels, init.vocabulary, init.parameters) if init else None
-        for learnt in training.epochs(lessons, tagset, options.epochs, options.seed, start):
+        for learnt in training.epochs(
+            data.documents, data.tagset, options.epochs, options.seed, start
+        ):
             yield cls(*learnt, options)
 
     def temperature(self, words: int) -> float:
         return float(TEMPERATURE * (words / len(self.labels) / 2000) ** TEMPERATURE_GROWTH)
 
-    def terms(self, words: list[str], position: int, state: int) -> list[Term]:
+    def terms(self, sentence: Document, position: int, state: int) -> list[Term]:
         weights, step = self.parameters.weights, self.parameters.step
         tags = self.labels.tag_numbers[state]
-        own, context = self._cache.slots(words, position)
-        names = [feature_name(name, words[position]) for name in NAMES]
+        own, context = self._cache.slots(sentence.forms, position)
+        names = [feature_name(name, sentence.forms[position]) for name in NAMES]
         slots = zip([*names, *self.parameters.templates], own + context, strict=True)
         steps = [(name, weights[slot + tags].sum()) for name, slot in slots if slot >= 0]
         steps.append(("rare combination of tags", self.parameters.biases[state]))

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from tagger.crf import templates
 from tagger.crf.learning import Learner
 from tagger.crf.parameters import PADDING, Dictionary, Parameters, Pruning
+from tagger.document import Document
 from tagger.labels import Allowed, Label, Labels
 from tagger.progress import progress
+from tagger.training_data import labels_of
 from tagger.words.features import TRAITS
-from tagger.words.reading import Lesson
 from tagger.words.spelling import normalize
 from tagger.words.traits import traits_of
 from tagger.words.vocabulary import NO_TRAITS, Indices, Rules, Vocabulary, Whole, WordCounts
@@ -83,15 +84,19 @@ class Examples(NamedTuple):
 
     @classmethod
     def read(
-        cls, lessons: Iterable[Lesson], tagset: str | None, rules: Rules, inherited: Labels | None
+        cls,
+        documents: Iterable[Document],
+        tagset: str | None,
+        rules: Rules,
+        inherited: Labels | None,
     ) -> tuple[Self, Labels]:
         word_numbers: dict[str, int] = defaultdict(count().__next__)
         label_numbers: dict[Label, int] = defaultdict(count().__next__)
         types, given, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.zeros(1, int)]
-        for lesson in lessons:
-            types.append(_numbered(lesson.words, word_numbers))
-            given.append(_numbered(lesson.labels, label_numbers))
-            lengths.append(np.diff(lesson.offsets))
+        for document in documents:
+            types.append(_numbered(document.words, word_numbers))
+            given.append(_numbered(labels_of(document), label_numbers))
+            lengths.append(np.diff(document.offsets))
         numbers = np.concatenate(given)
         totals = dict(zip(label_numbers, np.bincount(numbers).tolist(), strict=True))
         labels, states = Labels.learn(totals, tagset, inherited)
@@ -108,14 +113,14 @@ class Examples(NamedTuple):
 
 
 def epochs(
-    lessons: Iterable[Lesson], tagset: str | None, total: int, seed: int, init: Learnt | None
+    documents: Iterable[Document], tagset: str | None, total: int, seed: int, init: Learnt | None
 ) -> Iterator[Learnt]:
     """Train, and yield the same model after each epoch."""
     if init:
-        examples, labels = Examples.read(lessons, tagset, init.vocabulary.rules, init.labels)
+        examples, labels = Examples.read(documents, tagset, init.vocabulary.rules, init.labels)
         learnt = _continued(init, examples.word_counts(), labels)
     else:
-        examples, labels = Examples.read(lessons, tagset, DESIGN.rules, None)
+        examples, labels = Examples.read(documents, tagset, DESIGN.rules, None)
         learnt = untrained(examples.word_counts(), labels, DESIGN)
     return fit(learnt, examples, ADAPTING if init else SETTINGS, total, seed)
 

@@ -17,10 +17,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.document import Document
 from tagger.labels import Label, check_tagset
 from tagger.storage.part import Part, require, widths
+from tagger.training_data import Sentences, Sources, as_scored, labels_of
 from tagger.words.cache import openings
-from tagger.words.reading import Lesson, Sentences, Sources
 from tagger.words.vocabulary import Indices, Whole, WordCounts
 
 BOUNDARY = None
@@ -38,16 +39,16 @@ class Counts:
         """The emissions that begin a sentence, where a capital letter says little."""
         self.sources = Sources()
         for document in self.sources.read(sentences):
-            self.count(Lesson.of(document))
+            self.count(as_scored(document))
 
-    def count(self, lesson: Lesson) -> None:
+    def count(self, document: Document) -> None:
         """Add some sentences."""
-        words, offsets, tags = lesson
-        for start, stop in pairwise(offsets):
+        words, tags = document.words, labels_of(document)
+        for start, stop in pairwise(document.offsets.tolist()):
             padded = [BOUNDARY, BOUNDARY, *tags[start:stop], BOUNDARY]
             self.transitions.update(zip(padded, padded[1:], padded[2:], strict=False))
         self.emissions.update(zip(words, tags, strict=True))
-        self.openings.update((words[at], tags[at]) for at in openings(words, offsets))
+        self.openings.update((words[at], tags[at]) for at in openings(document))
 
     def __add__(self, other: "Counts") -> "Counts":
         total = Counts(tagset=self.tagset or other.tagset)

@@ -16,8 +16,9 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.libc.math import exp, log
+from cython.cimports.tagger.columns import Column
 from cython.cimports.tagger.hashing import KeyTable
-from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, new_trellis
+from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address, new_trellis
 from cython.cimports.tagger.words.cache import Found, Store, TypeCache
 from cython.cimports.tagger.words.features import FEATURES, SHAPE, Word
 
@@ -73,14 +74,17 @@ class EmissionCache(TypeCache):
         self.logits, self.masses = np.empty(self.size, np.float32), np.empty(self.size)
         self.chosen = np.empty(self.size + 1, np.int32)
 
-    def trellis(self, words: list[str], offsets: list[int], allowed: Any = None) -> Trellis:
-        found: Found = self.look_up(words, offsets, allowed)
-        trellis: Trellis = new_trellis(self.size, len(offsets) - 1, len(words), 0)
+    def trellis(self, document: Any, limits: Any = None) -> Trellis:
+        forms: Column = document.forms
+        offsets: cython.p_longlong = cython.cast(cython.p_longlong, address(document.offsets))
+        sentences: Index = len(document.offsets) - 1
+        found: Found = self.look_up(forms, offsets, sentences, limits)
+        trellis: Trellis = new_trellis(self.size, sentences, forms.length, 0)
         trellis.owner = found.store
         at: Index
-        for at in range(len(offsets)):
+        for at in range(sentences + 1):
             trellis.offsets[at] = offsets[at]
-        for at in range(len(words)):
+        for at in range(forms.length):
             trellis.columns[at] = cython.cast(cython.pointer[Candidates], found.records[at])[0]
         return trellis
 

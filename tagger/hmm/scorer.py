@@ -1,11 +1,12 @@
 """The HMM as a scorer: P(tags, words) is a product of transitions and emissions."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from tagger.document import Document
 from tagger.errors import InputError
 from tagger.hmm import smoothing
 from tagger.hmm.counts import Counts, Tables, word_counts
@@ -14,9 +15,9 @@ from tagger.hmm.unknown import RareWords, UnknownWordModel
 from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined, require
+from tagger.training_data import TrainingData
 from tagger.words.cache import openings
 from tagger.words.features import NAMES, SPELLING
-from tagger.words.reading import Lesson
 from tagger.words.terms import Term, feature_name
 from tagger.words.vocabulary import Rules, Vocabulary
 
@@ -103,18 +104,14 @@ class HMMScorer:
 
     @classmethod
     def train(
-        cls,
-        lessons: Iterable[Lesson],
-        tagset: str | None,
-        counts: Counts | None = None,
-        **given: Any,
+        cls, data: TrainingData, counts: Counts | None = None, **given: Any
     ) -> Iterator[Self]:
-        """Count the lessons, on top of any `counts` that were made elsewhere."""
+        """Count the documents, on top of any `counts` that were made elsewhere."""
         options = Options.checked(**given)
         counts = counts or Counts()
-        for lesson in lessons:
-            counts.count(lesson)
-        labels, states = Labels.learn(counts.tags(), tagset or counts.tagset)
+        for document in data.documents:
+            counts.count(document)
+        labels, states = Labels.learn(counts.tags(), data.tagset or counts.tagset)
         words = word_counts(counts.emissions, states)
         tables = Tables.of(counts, words, states)
         rules = Rules(mark_states=words.mark_states() if options.unknown == "model" else ())
@@ -136,8 +133,8 @@ class HMMScorer:
         counts = self.tables.trigram_counts
         return TEMPERATURE + TEMPERATURE_RISE * float(np.count_nonzero(counts == 1) / counts.sum())
 
-    def terms(self, words: list[str], position: int, state: int) -> list[Term]:
-        word, opens = words[position], position in openings(words, [0, len(words)])
+    def terms(self, sentence: Document, position: int, state: int) -> list[Term]:
+        word, opens = sentence.forms[position], position in openings(sentence)
         count, total = self.counts_of(word).get(state, 0), self.tables.tag_counts()[state]
         if self.uses_laplace(word):
             chance = smoothing.laplace(count, total, len(self.vocabulary.keys), self.options.alpha)

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.document import Document
 from tagger.errors import InputError
 from tagger.hmm import smoothing
 from tagger.hmm.scorer import HMMScorer
@@ -145,7 +146,7 @@ def _trigrams(hmm: HMMScorer, pairs: list[tuple[int, int]]) -> Workings:
 
 def _emitted(hmm: HMMScorer, word: str, only: int | None = None) -> list[Working]:
     """The decoder's own scores for a word inside a sentence."""
-    *_, widths, states, scores = hmm.trellis(["a", word], [0, 2], None).arrays()
+    *_, widths, states, scores = hmm.trellis(Document(["a", word], [0, 2])).arrays()
     chances = dict(zip(states[widths[0] :].tolist(), np.exp(scores[widths[0] :]), strict=True))
     counts, totals, names = hmm.counts_of(word), hmm.tables.tag_counts(), _names(hmm, END)
     guessed, borrowed = hmm.emissions.pseudo_counts(word, False)

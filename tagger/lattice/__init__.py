@@ -21,6 +21,7 @@ from tagger.lattice.inference import (
     posteriors,
     viterbi,
 )
+from tagger.lattice.limits import limited
 from tagger.lattice.transitions import Transitions
 from tagger.lattice.trellis import Trellis
 
@@ -31,6 +32,7 @@ __all__ = [
     "Posteriors",
     "Transitions",
     "Trellis",
+    "limited",
     "log_likelihood",
     "nbest",
     "partial_paths",

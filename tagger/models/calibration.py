@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tagger import lattice
 from tagger.document import EMPTY, Document
 from tagger.errors import InputError
 from tagger.labels import name_tags
 from tagger.models.model import Tagger
 from tagger.sentences import documents_of
-from tagger.words.reading import Lesson, Sentences
+from tagger.training_data import Sentences, labels_of
 
 TEMPERATURES = np.geomspace(0.6, 4, 20).round(2).tolist()
 BANDS = 10
@@ -18,9 +19,11 @@ BANDS = 10
 
 def band_sums(probabilities: ArrayLike, is_right: ArrayLike) -> NDArray[Any]:
     """(3, BANDS): for each tenth of probability, its tokens, their probabilities, and the right."""
-    chances = np.asarray(probabilities, np.float64)
-    bands = np.minimum(chances * BANDS, BANDS - 1).astype(int)
-    return np.array([np.bincount(bands, weights, BANDS) for weights in (None, chances, is_right)])
+    probabilities = np.asarray(probabilities, np.float64)
+    bands = np.minimum(probabilities * BANDS, BANDS - 1).astype(int)
+    return np.array(
+        [np.bincount(bands, weights, BANDS) for weights in (None, probabilities, is_right)]
+    )
 
 
 def calibration_error(sums: NDArray[Any]) -> float:
@@ -33,14 +36,14 @@ class HeldOut:
     """Tagged sentences that the model does not learn from."""
 
     def __init__(self, sentences: Sentences, tagset: str | None) -> None:
-        lessons = [Lesson.of(document) for document in documents_of(sentences)]
-        if not lessons:
+        self.documents = list(documents_of(sentences))
+        if not self.documents:
             raise InputError("the dev corpus has no tagged words. Check it, or leave it out.")
-        labels = [label for lesson in lessons for label in lesson.labels]
+        labels = [label for document in self.documents for label in labels_of(document)]
         named = name_tags(set(labels), tagset)
         self._tags = [named[label] for label in labels]
-        lengths = np.concatenate([[0], *(np.diff(lesson.offsets) for lesson in lessons)])
-        words = [word for lesson in lessons for word in lesson.words]
+        lengths = np.concatenate([[0], *(np.diff(each.offsets) for each in self.documents)])
+        words = [word for document in self.documents for word in document.words]
         self._document = Document(words, np.cumsum(lengths))
 
     def accuracy(self, model: Tagger) -> float:
@@ -49,15 +52,23 @@ class HeldOut:
         return float(np.mean(tags == gold, where=gold != EMPTY))
 
     def calibrated(self, model: Tagger) -> Tagger:
-        """The model at the temperature that gives the least expected calibration error."""
+        """Return the model at the temperature that gives the least expected calibration error.
+
+        The temperature changes neither the scores nor the best path, so those are found once.
+        """
         tagset, gold = self._gold(model)
-        is_scored = gold != EMPTY
+        transitions, trellis = model.scorer.transitions, model.trellis(self._document)
+        path = lattice.viterbi(transitions, trellis).states
+        names, tags = np.unique(model.labels.column(tagset), return_inverse=True)
+        is_scored, is_right = gold != EMPTY, names[tags[path]] == gold
+        candidates = trellis.arrays()
+        positions = np.arange(len(path)).repeat(candidates.widths)
+        has_chosen_tag = tags[candidates.states] == tags[path][positions]
 
         def error(temperature: float) -> float:
-            trial = model.with_temperature(temperature)
-            tagged = trial.tag_batch(self._document, tagset=tagset, probabilities=True)
-            chances, is_right = np.array(tagged.probabilities), np.array(tagged.tags) == gold
-            return calibration_error(band_sums(chances[is_scored], is_right[is_scored]))
+            cells = lattice.posteriors(transitions, trellis, temperature=temperature).cells
+            probabilities = np.bincount(positions, cells * has_chosen_tag)
+            return calibration_error(band_sums(probabilities[is_scored], is_right[is_scored]))
 
         return model.with_temperature(min(TEMPERATURES, key=error))
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from tagger import lattice
 from tagger.models.lists import flatten
 from tagger.models.model import Tagger
-from tagger.words.quotes import directed
 from tagger.words.terms import Term
 
 
@@ -72,32 +73,29 @@ def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
         document = model.tokenizer.split_lines(" ".join(sentence.split()))
     else:
         document = flatten([sentence])
-    places = sorted(set(range(len(document.words))).difference(document.asides))
-    if not places:
+    document = document.take(np.delete(np.arange(len(document.forms)), list(document.asides)))
+    words = document.words
+    if not words:
         return Explanation([], 0.0)
-    words, offsets = [document.words[at] for at in places], [0, len(places)]
-    spans = None
-    if document.starts is not None and document.ends is not None:
-        spans = document.starts[places], document.ends[places]
-    scored = directed(words, offsets, spans, model.knows)
-    transitions, trellis = model.scorer.transitions, model.trellis(scored, offsets)
-    scored = model.recased(scored, offsets)
+    document = document.replace(offsets=[0, len(words)])
+    scored = model.as_scored(document)
+    transitions, trellis = model.scorer.transitions, model.trellis(document)
     paths = lattice.viterbi(transitions, trellis)
-    chances = lattice.posteriors(transitions, trellis, temperature=model.temperature).cells
+    probabilities = lattice.posteriors(transitions, trellis, temperature=model.temperature).cells
     *_, states, scores = trellis.arrays()
-    cells = zip(states.tolist(), scores.tolist(), chances.tolist(), strict=True)
+    cells = zip(states.tolist(), scores.tolist(), probabilities.tolist(), strict=True)
 
     steps = []
     for at, ways in enumerate(lattice.partial_paths(transitions, trellis)):
         candidates = []
-        for way, (state, score, chance) in zip(ways, cells, strict=False):
+        for way, (state, score, probability) in zip(ways, cells, strict=False):
             terms = model.scorer.terms(scored, at, state)
             candidate = Candidate(
                 tags={name: tags[state] for name, tags in model.labels.columns.items()},
                 score=score,
                 best=way.best,
                 source=way.source if at else None,
-                probability=chance,
+                probability=probability,
                 chosen=bool(state == paths.states[at]),
                 earlier=way.earlier,
                 transition=way.transition,

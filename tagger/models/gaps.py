@@ -9,7 +9,7 @@ from tagger.errors import InputError
 from tagger.labels import Allowed, name_tags
 from tagger.models.methods import METHODS, Scorer
 from tagger.sentences import PLAIN_TAGS
-from tagger.words.reading import Lesson
+from tagger.training_data import TrainingData, as_scored, labels_of
 
 
 def has_gaps(document: Document) -> bool:
@@ -20,7 +20,7 @@ def self_filled(documents: list[Document], tagset: str | None) -> list[Document]
     """Published treebanks leave some words without a tag. An HMM of the rest supplies those."""
     if not any(map(has_gaps, documents)):
         return documents
-    [scorer] = METHODS["hmm"].scorer().train(map(Lesson.of, documents), tagset)
+    [scorer] = METHODS["hmm"].scorer().train(TrainingData(map(as_scored, documents), tagset))
     results = []
     for document in documents:
         if plain := document.columns.get(PLAIN_TAGS):
@@ -33,7 +33,7 @@ def self_filled(documents: list[Document], tagset: str | None) -> list[Document]
 
 def in_terms_of(scorer: Scorer, documents: list[Document], tagset: str | None) -> list[Document]:
     """Give a corpus just the tag sets of a scorer, which supplies any that the corpus lacks."""
-    each = [Lesson.of(document).labels for document in documents]
+    each = [labels_of(document) for document in documents]
     named = name_tags({label for labels in each for label in labels}, tagset)
     offered = {
         name: [named[label][name] for labels in each for label in labels]
@@ -69,9 +69,9 @@ def filled(scorer: Scorer, document: Document, given: Mapping[str, Sequence[str]
         }
         return tuple(state for state in states if EMPTY not in states[state]) or tuple(states)
 
-    words, offsets, _ = Lesson.of(document)
-    allowed = {at: agreeing(row) for at, row in enumerate(rows) if agreeing(row)}
-    path = lattice.viterbi(scorer.transitions, scorer.trellis(words, offsets, allowed)).states
+    limits = [agreeing(row) or None for row in rows]
+    trellis = lattice.limited(scorer.trellis(as_scored(document), limits), limits)
+    path = lattice.viterbi(scorer.transitions, trellis).states
     columns = {
         name: document.columns[name] for name in ("feats", "lemma") if name in document.columns
     }

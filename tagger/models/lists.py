@@ -11,7 +11,8 @@ import cython
 import numpy as np
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
-from cython.cimports.tagger.hashing import Key, fingerprint, mix
+from cython.cimports.tagger.columns import Column
+from cython.cimports.tagger.hashing import Key, mix
 from cython.cimports.tagger.lattice.decoding import best_paths
 from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address, allocate
 from cython.cimports.tagger.models.lists import PyObject_GC_UnTrack
@@ -26,7 +27,7 @@ Indices = cython.typedef(cython.const[cython.int][::1])
 
 BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
 LEAST_ALTERNATIVE = cython.declare(cython.double, 0.01)
-_CHANCE = itemgetter(1)
+_PROBABILITY = itemgetter(1)
 LONGEST_SHARED = cython.declare(Index, 24)  # letters, in a word of one of the recent pairs
 _recent_pairs = cython.declare(list, [("", "")] * (1 << 13))
 
@@ -35,7 +36,7 @@ def flatten(sentences: Any) -> Document:
     """Put sentences, each a sequence of words, into one document."""
     words: list[Any] = []
     offsets = _take(_each_of(sentences), sys.maxsize, words)
-    return Document(words, np.array(offsets, np.int64))
+    return Document(words, offsets)
 
 
 def tagged(
@@ -48,22 +49,23 @@ def tagged(
     width: Index = 0 if beam is None else beam_width(beam)
     batches: list[tuple[Any, ...]] = []
     while True:
-        words: list[Any] | None = []
+        words: list[Any] = []
         offsets = _take(remaining, enough, words)
-        places = None if allowed is None else by_position(allowed, offsets, model.labels, tagset)
-        trellis: Trellis = model.trellis(words, offsets, places)
+        document = Document(words, offsets)
+        limits = None if allowed is None else by_position(allowed, offsets, model.labels, tagset)
+        trellis: Trellis = model.trellis(document, limits)
         path = allocate(len(words) * cython.sizeof(cython.int))
         states: cython.p_int = cython.cast(cython.p_int, address(path))
         best_paths(model.scorer.transitions, trellis, width, states, cython.NULL)
-        batches.append((words if with_words else None, offsets, path))
+        batches.append((document.forms if with_words else None, offsets, path))
         if len(words) < enough:
             break
 
     result: list[list[Any]] = []
     collects: cython.bint = pause_collector()
     try:
-        for words, offsets, path in batches:
-            _add_sentences(result, words, offsets, cython.cast(cython.p_int, address(path)), tags)
+        for forms, offsets, path in batches:
+            _add_sentences(result, forms, offsets, cython.cast(cython.p_int, address(path)), tags)
     finally:
         resume_collector(collects)
     return result
@@ -72,7 +74,7 @@ def tagged(
 @cython.cfunc
 def _add_sentences(
     result: list[Any],
-    words: list[Any] | None,
+    forms: Column | None,
     offsets: list[int],
     path: cython.p_int,
     tags: list[str],
@@ -85,19 +87,20 @@ def _add_sentences(
         items: list[Any] = PyList_New(stop - first)
         for at in range(first, stop):
             tag: Any = tags[path[at]]
-            put(items, at - first, tag if words is None else _pair(words[at], tag, path[at]))
+            put(items, at - first, tag if forms is None else _pair(forms, at, tag, path[at]))
         result.append(items)
 
 
 @cython.cfunc
 @cython.inline
-def _pair(word: Any, tag: Any, state: Key) -> Any:
-    """(word, tag). Most pairs recur, and sharing them spares memory and the garbage collector."""
-    if type(word) is not str or len(word) > LONGEST_SHARED:
+def _pair(forms: Column, at: Index, tag: Any, state: Key) -> Any:
+    """Return (word, tag). Sharing the pairs that recur spares memory and the garbage collector."""
+    word: str = forms.string(at)
+    if len(word) > LONGEST_SHARED:
         return word, tag
-    place: Index = mix(fingerprint(word), state) >> 51
+    place: Index = mix(cython.cast(Key, forms.items[at]) << 16, state) >> 51
     pair: tuple[str, Any] = _recent_pairs[place]
-    if pair[1] is not tag or pair[0] != word:
+    if pair[0] is not word or pair[1] is not tag:
         _recent_pairs[place] = pair = word, tag
         PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # two strings form no cycle
     return pair
@@ -112,7 +115,7 @@ def names(states: Indices, tags: list[str]) -> list[str]:
     return result
 
 
-def chances(
+def tag_probabilities(
     trellis: Trellis, cells: cython.const[cython.double][::1], path: Indices, tags: list[str]
 ) -> tuple[list[float], list[tuple[tuple[str, float], ...]]]:
     """Return the probability of each tag on `path`, and of its alternatives.
@@ -142,7 +145,7 @@ def chances(
                 others += ((tags[state], sums[state]),)
             sums[state] = 0
         if len(others) > 1:
-            others = tuple(sorted(others, key=_CHANCE, reverse=True))
+            others = tuple(sorted(others, key=_PROBABILITY, reverse=True))
         alternatives.append(others)
     return chosen, alternatives
 

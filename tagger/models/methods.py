@@ -1,14 +1,15 @@
 """The table of methods, and what a method's scorer must do. A new method needs one row here."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, Self, cast
 
 if TYPE_CHECKING:
-    from tagger.labels import Allowed, Labels
+    from tagger.document import Document
+    from tagger.labels import Labels, Limits
     from tagger.lattice import Transitions, Trellis
     from tagger.storage.part import Part
-    from tagger.words.reading import Lesson
+    from tagger.training_data import TrainingData
     from tagger.words.terms import Term
 
 
@@ -30,7 +31,7 @@ METHODS = {
 
 
 class Scorer(Protocol):
-    """Turns words into candidate states with scores. The lattice does the rest."""
+    """Turns a Document into candidate states with scores. The lattice does the rest."""
 
     OPTIONS: ClassVar[tuple[str, ...]]
     """The names of the options that `train` takes."""
@@ -38,18 +39,20 @@ class Scorer(Protocol):
     transitions: "Transitions"
 
     @classmethod
-    def train(cls, lessons: "Iterable[Lesson]", tagset: str | None) -> Iterator[Self]:
+    def train(cls, data: "TrainingData") -> Iterator[Self]:
         """Learn, and yield the scorer after each pass. Options arrive by name."""
 
-    def trellis(
-        self, words: list[str], offsets: list[int], allowed: "dict[int, Allowed] | None"
-    ) -> "Trellis":
-        """Score sentences, end to end. A position in `allowed` has just those candidates."""
+    def trellis(self, document: "Document", limits: "Limits | None" = None) -> "Trellis":
+        """Score the candidates of each word. The document's offsets have been checked.
+
+        The caller applies the `limits`. They are given here only so that a scorer which leaves
+        out unlikely states can score the allowed ones instead.
+        """
 
     def knows(self, word: str) -> bool:
         """Whether the word was in the training data."""
 
-    def terms(self, words: list[str], position: int, state: int) -> "list[Term]":
+    def terms(self, sentence: "Document", position: int, state: int) -> "list[Term]":
         """What the score of one candidate in a sentence is the sum of."""
 
     def temperature(self, words: int) -> float:

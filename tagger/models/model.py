@@ -3,16 +3,17 @@
 import io
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from tagger import lattice
+from tagger.columns import Column, Memo
 from tagger.document import Document, Tagging
 from tagger.errors import InputError
 from tagger.files import PathLike
-from tagger.labels import Allowed, Labels
+from tagger.labels import Allowed, Labels, Limits
 from tagger.lattice import Trellis
 from tagger.models import lists, restrictions, saving
 from tagger.models.annotation import Annotation
@@ -50,8 +51,13 @@ class Tagger:
     lexicon: Mapping[str, Allowed] = field(default_factory=dict)
     format: int = container.FORMAT
     """That of the file which the model was read from."""
+    _lexicon_limits: Memo = field(init=False)
 
-    @cached_property
+    def __post_init__(self) -> None:
+        limits = Memo(partial(restrictions.listed, lexicon=self.lexicon))
+        object.__setattr__(self, "_lexicon_limits", limits)
+
+    @property
     def labels(self) -> Labels:
         return self.scorer.labels
 
@@ -158,9 +164,9 @@ class Tagger:
         document = self.tag_batch(
             lists.flatten(sentences), tagset=tagset, beam=beam, allowed=allowed
         )
-        words, offsets = [str(word) for word in document.words], document.offsets
-        starts = np.cumsum([0, *(len(word) + 1 for word in words)], dtype=np.int64)
-        document = document.replace(words=words, starts=starts[:-1], ends=starts[1:] - 1)
+        offsets = document.offsets
+        starts = np.cumsum([0, *(len(word) + 1 for word in document.words)], dtype=np.int64)
+        document = document.replace(starts=starts[:-1], ends=starts[1:] - 1)
         found = self._tokens(document, list(range(len(offsets))), starts[offsets[:-1]].tolist())
         return [sentence for (sentence,) in found]
 
@@ -175,7 +181,7 @@ class Tagger:
         document = lists.flatten([words])
         tagged = self.tag_batch(document, tagset=tagset, allowed=[allowed], probabilities=True)
         rows = zip(tagged.tags, tagged.probabilities or (), tagged.alternatives or (), strict=True)
-        return [{tag: chance, **dict(others)} for tag, chance, others in rows]
+        return [{tag: probability, **dict(others)} for tag, probability, others in rows]
 
     def nbest(
         self,
@@ -208,37 +214,46 @@ class Tagger:
         if not isinstance(batch, Document):
             raise InputError("expected a Document. Make one with tagger.models.flatten(sentences).")
         offsets = batch.offsets.tolist()
-        if offsets[:1] != [0] or offsets[-1] != len(batch.words) or offsets != sorted(offsets):
+        if offsets[:1] != [0] or offsets[-1] != len(batch.forms) or offsets != sorted(offsets):
             raise InputError(
-                f"the document's offsets must rise from 0 to its {len(batch.words)} words. "
+                f"the document's offsets must rise from 0 to its {len(batch.forms)} words. "
                 "After changing words, make a new one with tagger.models.flatten(sentences)."
             )
-        places = restrictions.by_position(allowed, offsets, self.labels, tagset)
+        limits = restrictions.by_position(allowed, offsets, self.labels, tagset)
         decode = partial(self._decode, tagset, beam, probabilities, nbest)
         tagged = (
-            around_asides(batch, places, decode) if len(batch.asides) else decode(batch, places)
+            around_asides(batch, limits, decode) if len(batch.asides) else decode(batch, limits)
         )
         return self._analysed(tagged, columns) if columns else tagged
 
-    def trellis(
-        self,
-        words: list[str],
-        offsets: list[int],
-        allowed: dict[int, Allowed] | None = None,
-        spans: tuple[Any, Any] | None = None,
-    ) -> Trellis:
-        """Each word's candidates and their scores: with the transitions, the decoder's input."""
-        words = directed(words, offsets, spans, self.scorer.knows)
-        if self.lexicon:
-            allowed = restrictions.listed(words, self.lexicon) | (allowed or {})
-        return self.scorer.trellis(self.recased(words, offsets), offsets, allowed or None)
+    def trellis(self, document: Document, limits: Limits | None = None) -> Trellis:
+        """Return each word's candidates and their scores, which are what the decoder works on.
 
-    def recased(self, words: list[str], offsets: list[int]) -> list[str]:
-        """The words, with any sentence in capitals in the case that it is looked up in."""
+        This is the one place where `limits` and the lexicon are applied, whatever the scorer.
+        """
+        forms = self._directed(document)
+        if self.lexicon:
+            listed = self._lexicon_limits.values(forms)
+            limits = [a or b for a, b in zip(limits, listed, strict=True)] if limits else listed
+        trellis = self.scorer.trellis(self.as_scored(document, forms), limits)
+        return lattice.limited(trellis, limits) if limits else trellis
+
+    def as_scored(self, document: Document, forms: Column | None = None) -> Document:
+        """Return a document with its words spelt as the scorer looks them up."""
+        forms = self._recased(self._directed(document) if forms is None else forms, document)
+        if forms is document.forms:
+            return document
+        return document.replace(words=forms, written=document.forms)
+
+    def _directed(self, document: Document) -> Column:
+        spans = None if document.starts is None else (document.starts, document.ends)
+        return directed(document.forms, document.offsets, spans, self.scorer.knows)
+
+    def _recased(self, forms: Column, document: Document) -> Column:
         conventions = self.tokenizer.conventions
         if not conventions.recases:
-            return words
-        return recased(words, offsets, self.scorer.knows, conventions.dotless_i)
+            return forms
+        return recased(forms, document.offsets, self.scorer.knows, conventions.dotless_i)
 
     def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
         """Return this model with the words of `lexicon` restricted to the tags given there."""
@@ -286,21 +301,20 @@ class Tagger:
         probabilities: bool,
         nbest: int | None,
         document: Document,
-        allowed: dict[int, Allowed],
+        limits: Limits | None,
     ) -> Document:
         tags, transitions = self.labels.column(tagset), self.scorer.transitions
-        spans = None if document.starts is None else (document.starts, document.ends)
-        trellis = self.trellis(document.words, document.offsets.tolist(), allowed, spans)
+        trellis = self.trellis(document, limits)
         path = lattice.viterbi(transitions, trellis, beam).states
-        columns = {name: lists.names(path, column) for name, column in self.labels.columns.items()}
-        chances = others = ranked = None
+        columns = self.labels.coded(path, document.forms.table)
+        chosen = others = ranked = None
         if probabilities:
             cells = lattice.posteriors(transitions, trellis, temperature=self.temperature).cells
-            chances, others = lists.chances(trellis, cells, path, tags)
+            chosen, others = lists.tag_probabilities(trellis, cells, path, tags)
         if nbest is not None:
             ranked = best_taggings(transitions, trellis, tags, nbest, beam, self.temperature)
         return document.replace(
-            columns=columns, tagset=tagset, probabilities=chances, alternatives=others, nbest=ranked
+            columns=columns, tagset=tagset, probabilities=chosen, alternatives=others, nbest=ranked
         )
 
     def _analysed(self, document: Document, wanted: Collection[str]) -> Document:
@@ -311,8 +325,7 @@ class Tagger:
                 f"this model gives no {lacking[0]!r}, only {', '.join(self.columns)}. "
                 "Train one on a CoNLL-U corpus that fills that column."
             )
-        words = self.recased(document.words, document.offsets.tolist())
-        seen = document.replace(words=words)
+        seen = document.replace(words=self._recased(document.forms, document))
         if self.features and "feats" not in seen.coded and ("feats" in wanted or "lemma" in wanted):
             seen = seen.with_columns({"feats": self.features.predict(seen)})
         if self.lemmatizer and "lemma" in wanted:
@@ -324,11 +337,13 @@ class Tagger:
     ) -> list[list[list[Token]]]:
         def work_out(name: str) -> Mapping[str, list[str]]:
             nonlocal document
-            if name in self.columns:
+            if name not in self.columns:
+                return {}
+            if name not in document.coded:
                 document = self._analysed(document, [name])
-            return document.columns
+            return {name: document.coded[name].tolist()}
 
-        known = {"form": document.words, "tag": document.tags, **document.columns}
+        known = {"form": document.words, "tag": document.tags}
         return tokens(document, Annotation(known, work_out), first_sentences, shifts)
 
 

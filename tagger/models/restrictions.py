@@ -1,11 +1,10 @@
 """The tags that a user allows for some words, checked and turned into states."""
 
 from collections.abc import Iterable, Mapping
-from itertools import chain, compress, count, filterfalse
 from typing import Any
 
 from tagger.errors import InputError
-from tagger.labels import Allowed, Labels
+from tagger.labels import Allowed, Labels, Limits
 from tagger.storage.part import are_states, require
 from tagger.words.quotes import DIRECTIONS
 from tagger.words.spelling import normalize, respell
@@ -37,14 +36,11 @@ def saved_lexicon(entries: Mapping[str, Any], labels: Labels) -> dict[str, Allow
     return {word: tuple(states) for word, states in entries.items()}
 
 
-def listed(words: list[str], lexicon: Mapping[str, Allowed]) -> dict[int, Allowed]:
-    """The states of each position whose word is in a lexicon."""
-    distinct = set(words)
-    found = {word: lexicon[word] for word in filter(lexicon.__contains__, distinct)}
-    for word in chain(filterfalse(str.isalnum, distinct), filterfalse(str.isascii, distinct)):
-        if states := lexicon.get(normalize(word)) or lexicon.get(respell(word)):
-            found[word] = states
-    return {at: found[words[at]] for at in compress(count(), map(found.__contains__, words))}
+def listed(word: str, lexicon: Mapping[str, Allowed]) -> Allowed | None:
+    """Return the states that a lexicon allows a word, or None if it does not have the word."""
+    if word.isascii() and word.isalnum():
+        return lexicon.get(word)
+    return lexicon.get(normalize(word)) or lexicon.get(respell(word)) or lexicon.get(word)
 
 
 def by_position(
@@ -52,17 +48,17 @@ def by_position(
     offsets: list[int],
     labels: Labels,
     tagset: str | None,
-) -> dict[int, Allowed]:
-    """The states of each restricted position in some sentences."""
+) -> Limits | None:
+    """Check the tags that are allowed in some sentences, and return each word's states."""
     if allowed is None:
-        return {}
+        return None
     sentences = list(allowed)
     if len(sentences) != len(offsets) - 1:
         raise InputError(
             f"allowed has {len(sentences)} entries for {len(offsets) - 1} sentences. "
             "Give one for each, or None."
         )
-    found = {}
+    found: Limits = [None] * offsets[-1]
     for number, given in enumerate(sentences):
         if given is None:
             continue
@@ -77,4 +73,4 @@ def by_position(
             if tags is not None:
                 place = f"sentence {number + 1}, word {index + 1}"
                 found[first + index] = labels.matching(tags, tagset, place)
-    return found
+    return found if any(found) else None

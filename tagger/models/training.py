@@ -18,7 +18,7 @@ from tagger.models.model import Tagger
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import PLAIN_TAGS
 from tagger.text import Tokenizer
-from tagger.words.reading import Lesson, Sentences, Sources
+from tagger.training_data import Sentences, Sources, TrainingData, as_scored
 from tagger.words.spelling import normalize
 
 EXTRAS = ("text", "feats", "lemma")
@@ -68,7 +68,10 @@ def train(
         material.kept = gaps.self_filled(material.kept, tagset)
 
     model = None
-    scorers = METHODS[method].scorer().train(material.lessons(), tagset, **options)
+    unwanted = set(EXTRAS).difference(extras)
+    dev_documents = [as_scored(document) for document in held_out.documents] if held_out else []
+    data = TrainingData(material.documents(unwanted), tagset, dev_documents)
+    scorers = METHODS[method].scorer().train(data, **options)
     for number, scorer in enumerate(scorers, 1):
         model = replace(model, scorer=scorer) if model else _model(method, scorer, material, start)
         if held_out and report:
@@ -109,13 +112,15 @@ class _Material:
                 self.kept.append(document)
             yield document
 
-    def lessons(self) -> Iterator[Lesson]:
-        for lesson in map(Lesson.of, chain(self.kept.copy(), *self._streams)):
-            self.words.update(lesson.words)
-            yield lesson
+    def documents(self, unwanted: Collection[str]) -> Iterator[Document]:
+        """Yield all the corpora as a scorer learns from them, without the `unwanted` columns."""
+        for document in map(as_scored, chain(self.kept.copy(), *self._streams)):
+            self.words.update(document.words)
+            columns = {name: each for name, each in document.coded.items() if name not in unwanted}
+            yield document.replace(columns=columns)
 
     def word_counts(self) -> Counter[str]:
-        """Of the lessons so far, by normalized spelling."""
+        """Of the documents so far, by normalized spelling."""
         counts: Counter[str] = Counter()
         for word, count in self.words.items():
             counts[normalize(word)] += count

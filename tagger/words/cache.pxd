@@ -1,18 +1,21 @@
 cimport cython
 
+from tagger.columns cimport Column, Table
+from tagger.hashing cimport KeyTable
 from tagger.words.features cimport Describer, Word
-from tagger.hashing cimport Key, KeyTable
 
 @cython.final
 cdef class Store:
-    cdef KeyTable numbers
-    cdef void** records
+    cdef Table table
+    cdef void** records  # by index; see `TypeCache.look_up`
     cdef Py_ssize_t capacity
+    cdef KeyTable limited_keys  # these two hold the records of words that have a limit
+    cdef void** limited_records
+    cdef Py_ssize_t limited_capacity
     cdef list blocks
     cdef char* free
     cdef Py_ssize_t left, used
     cdef void* allocate(self, Py_ssize_t size) except NULL
-    cdef int keep(self, Key key, void* record) except -1
 
 @cython.final
 cdef class Found:
@@ -23,6 +26,7 @@ cdef class TypeCache:
     cdef Describer describer
     cdef bint by_opening
     cdef Store store
-    cdef Found look_up(self, list words, list offsets, object allowed)
-    cdef int add(self, Key key, str text, bint opens, object allowed, Store store) except -1
+    cdef Found look_up(self, Column forms, const long long* offsets, Py_ssize_t sentences, object limits)
+    cdef void* limited_record(self, Py_ssize_t index, object allowed, Store store) except *
+    cdef void* new_record(self, Py_ssize_t index, object allowed, Store store) except *
     cdef void* record(self, Word* word, object allowed, Store store) except *

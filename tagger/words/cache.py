@@ -2,8 +2,8 @@
 # mypy: disable-error-code="type-arg, untyped-decorator, valid-type"
 """Kernel: a bounded cache of what a scorer works out once for each word type.
 
-It has no lock, so a fork cannot hang on one. Other threads run only while a word is being spelt,
-and at that point the cache is whole.
+The cache has no lock, so a forked process cannot hang on one. Other threads can run only while a
+word's spelling is being worked out, and at that point the cache is whole.
 """
 
 from typing import Any
@@ -11,28 +11,31 @@ from typing import Any
 import cython
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
-from cython.cimports.tagger.hashing import Key, KeyTable, fingerprint, mix
+from cython.cimports.libc.string import memset
+from cython.cimports.tagger.columns import Column, Table
+from cython.cimports.tagger.hashing import Key, KeyTable, mix
 from cython.cimports.tagger.lattice.trellis import address, allocate
 from cython.cimports.tagger.words.features import Describer, Word
 
 Index = cython.typedef(cython.Py_ssize_t)
 
-CACHE_BYTES = 13 << 20
+CACHE_BYTES = 12 << 20
 BLOCK_BYTES = cython.declare(Index, 1 << 16)
-TABLE_BYTES = cython.declare(Index, 48)  # about what it takes to find one record
-OPENS = cython.declare(Key, 1)  # the bit of a key that says that its word opens a sentence
+KEY_BYTES = cython.declare(Index, 48)  # It takes about this much to find a record by a key.
 
 
 class Store:
-    """Records by key. A record never moves, and lives as long as its store."""
+    """The records of the words of one table. A record never moves, and lives as long as this."""
 
-    def __init__(self) -> None:
-        self.numbers, self.blocks = KeyTable(), []  # type: ignore[var-annotated]
+    def __init__(self, table: Table) -> None:
+        self.table, self.limited_keys, self.blocks = table, KeyTable(), []  # type: ignore[var-annotated]
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.records)
+        PyMem_Free(self.limited_records)
 
     def allocate(self, size: Index) -> cython.p_void:
+        """Return room for a record of `size` bytes."""
         size += -size & 7
         if size > self.left:
             block = PyBytes_FromStringAndSize(cython.NULL, size + BLOCK_BYTES)
@@ -41,18 +44,9 @@ class Store:
         self.free, self.left, self.used = self.free + size, self.left - size, self.used + size
         return self.free - size
 
-    def keep(self, key: Key, record: cython.p_void) -> int:
-        if self.numbers.count == self.capacity:
-            self.records = _resized(self.records, 2 * self.capacity + 1024)
-            self.capacity = 2 * self.capacity + 1024
-        number: cython.int = self.numbers.add(key)
-        self.records[number] = record
-        self.used += TABLE_BYTES
-        return number
-
 
 class Found:
-    """The record of each word of some sentences, and the store that holds them."""
+    """The record of each word of some sentences, and the store that holds those records."""
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.records)
@@ -62,70 +56,90 @@ class TypeCache:
     """A scorer's kernel derives from this, and says in `record` what to keep of a word."""
 
     def __init__(self, describer: Describer, by_opening: bool) -> None:
-        """With `by_opening`, a word that opens a sentence is a type of its own."""
-        self.describer, self.by_opening, self.store = describer, by_opening, Store()
+        """With `by_opening`, a word has a separate record for when it opens a sentence."""
+        self.describer, self.by_opening = describer, by_opening
 
     def record(self, word: cython.pointer[Word], allowed: Any, store: Store) -> cython.p_void:
-        """Work out a new type's record, in `store`. `allowed` is None, or its only states."""
+        """Work out a new record, in `store`. `allowed` is None, or the states to score."""
         raise NotImplementedError
 
-    def look_up(self, words: list, offsets: list, allowed: Any) -> Found:
-        """`allowed` is None, or has the states of the words at some positions."""
+    def look_up(
+        self, forms: Column, offsets: cython.p_const_longlong, sentences: Index, limits: Any
+    ) -> Found:
+        """Find each word's record. `limits` is None, or has each word's allowed states or None."""
         store: Store = self.store
-        found: Found = Found.__new__(Found)
-        found.records, found.store = _resized(cython.NULL, len(words)), store
-        # Each step is a short loop over all the words, so that their waits for memory overlap.
-        room = allocate(len(words) * (cython.sizeof(Key) + cython.sizeof(cython.int)))
-        keys: cython.pointer[Key] = cython.cast(cython.pointer[Key], address(room))
-        numbers: cython.p_int = cython.cast(cython.p_int, keys + len(words))
+        if store is None or store.table is not forms.table or store.used > CACHE_BYTES:
+            self.store = store = Store(forms.table)
+        needed: Index = 2 * len(forms.table.strings)
+        if store.capacity < needed:
+            store.records = _grown(store.records, store.capacity, needed + needed // 2)
+            store.capacity = needed + needed // 2
+
+        # A record's index is twice its word's code, plus 1 if the word opens a sentence.
+        room = allocate(forms.length * cython.sizeof(cython.int))
+        indices: cython.p_int = cython.cast(cython.p_int, address(room))
         at: Index
-        for at in range(len(words)):
-            keys[at] = fingerprint(words[at]) & ~OPENS
+        for at in range(forms.length):
+            indices[at] = 2 * forms.items[at]
         sentence: Index
-        for sentence in range(len(offsets) - 1 if self.by_opening else 0):
+        for sentence in range(sentences if self.by_opening else 0):
             start: Index = offsets[sentence]
-            for at in range(start, _after_opening(words, start, offsets[sentence + 1])):
-                keys[at] |= OPENS
-        for at, states in (allowed or {}).items():
-            if 0 <= at < len(words):
-                keys[at] ^= mix(keys[at], cython.cast(Index, hash(states))) & ~OPENS
-        store.numbers.find_many(keys, len(words), numbers)
-        for at in range(len(words)):
-            if numbers[at] < 0:
-                numbers[at] = store.numbers.find(keys[at])  # it may have been met since
-            if numbers[at] < 0:
-                states = None if allowed is None else allowed.get(at)
-                numbers[at] = self.add(keys[at], words[at], keys[at] & OPENS, states, store)
-        for at in range(len(words)):
-            found.records[at] = store.records[numbers[at]]
-        if store.used > CACHE_BYTES:
-            self.store = Store()
+            for at in range(start, _after_opening(forms, start, offsets[sentence + 1])):
+                indices[at] += 1
+
+        allowed: list | None = limits
+        found: Found = Found.__new__(Found)
+        found.records, found.store = _grown(cython.NULL, 0, forms.length), store
+        for at in range(forms.length):
+            if allowed is not None and allowed[at] is not None:
+                found.records[at] = self.limited_record(indices[at], allowed[at], store)
+                continue
+            record: cython.p_void = store.records[indices[at]]
+            if not record:
+                record = self.new_record(indices[at], None, store)
+                store.records[indices[at]] = record
+            found.records[at] = record
         return found
 
-    def add(self, key: Key, text: str, opens: cython.bint, allowed: Any, store: Store) -> int:
-        """Keep a new word type, and return its number."""
+    def limited_record(self, index: Index, allowed: Any, store: Store) -> cython.p_void:
+        """Return the record of a word whose candidates are just the `allowed` states."""
+        key: Key = mix(mix(1, cython.cast(Index, hash(allowed))), index)
+        number: cython.int = store.limited_keys.find(key)
+        if number < 0:
+            record: cython.p_void = self.new_record(index, allowed, store)
+            size: Index = store.limited_capacity
+            if store.limited_keys.count == size:
+                store.limited_records = _grown(store.limited_records, size, 2 * size + 1024)
+                store.limited_capacity = 2 * size + 1024
+            number = store.limited_keys.add(key)
+            store.limited_records[number] = record
+            store.used += KEY_BYTES
+        return store.limited_records[number]
+
+    def new_record(self, index: Index, allowed: Any, store: Store) -> cython.p_void:
         word = cython.declare(Word)
-        spelling: str = self.describer.spelling(text)
-        self.describer.describe(spelling, opens, cython.address(word))
+        spelling: str = self.describer.spelling(store.table.strings[index // 2])
+        self.describer.describe(spelling, index % 2, cython.address(word))
         allowed = allowed or self.describer.only_states(spelling, cython.address(word))
-        return store.keep(key, self.record(cython.address(word), allowed, store))
+        return self.record(cython.address(word), allowed, store)
 
 
-def openings(words: list[str], offsets: list[int]) -> list[int]:
-    """The positions of each sentence's first word, and of the marks before it."""
+def openings(document: Any) -> list[int]:
+    """Return the positions of each sentence's first word, and of the punctuation before it."""
+    offsets: list[int] = document.offsets.tolist()
     found: list[int] = []
     sentence: Index
     for sentence in range(len(offsets) - 1):
         first: Index = offsets[sentence]
-        found.extend(range(first, _after_opening(words, first, offsets[sentence + 1])))
+        found.extend(range(first, _after_opening(document.forms, first, offsets[sentence + 1])))
     return found
 
 
 @cython.cfunc
 @cython.inline
-def _after_opening(words: list[str], at: Index, stop: Index) -> Index:
+def _after_opening(forms: Column, at: Index, stop: Index) -> Index:
     while at < stop:
-        word: str = words[at]
+        word: str = forms.string(at)
         at += 1
         if not word or word[0].isalnum():
             break
@@ -133,8 +147,10 @@ def _after_opening(words: list[str], at: Index, stop: Index) -> Index:
 
 
 @cython.cfunc
-def _resized(pointers: cython.pp_void, count: Index) -> cython.pp_void:
-    moved: cython.p_void = PyMem_Realloc(pointers, (count + 1) * cython.sizeof(cython.p_void))
+def _grown(pointers: cython.pp_void, old: Index, new: Index) -> cython.pp_void:
+    """Lengthen an array from `old` to `new` pointers. The added ones are null."""
+    moved: cython.p_void = PyMem_Realloc(pointers, (new + 1) * cython.sizeof(cython.p_void))
     if not moved:
         raise MemoryError
+    memset(cython.cast(cython.pp_void, moved) + old, 0, (new - old) * cython.sizeof(cython.p_void))
     return cython.cast(cython.pp_void, moved)

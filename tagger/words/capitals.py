@@ -1,13 +1,13 @@
-# mypy: disable-error-code="untyped-decorator, valid-type"
+# mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
 """Kernel: look up a sentence that is all in capitals as it would usually be written.
 
 A treebank has few such sentences, so a model takes their words for names and acronyms.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import cython
+from cython.cimports.tagger.columns import Column
 
 Index = cython.typedef(cython.Py_ssize_t)
 
@@ -35,35 +35,39 @@ def small(text: str, dotless_i: bool) -> str:
 
 
 def recased(
-    words: list[Any], offsets: list[int], knows: Callable[[str], bool], dotless_i: bool
-) -> list[str]:
-    """Return the words, or a copy if any is respelt.
+    forms: Column,
+    offsets: cython.const[cython.longlong][::1],
+    knows: Callable[[str], bool],
+    dotless_i: bool,
+) -> Column:
+    """Return the words, with each sentence that is all in capitals in its usual case.
 
     A sentence with no word that is known in small letters may be all acronyms, and stays.
     """
-    result: list[Any] = words
+    result: Column = forms
     sentence: Index
-    for sentence in range(len(offsets) - 1):
+    at: Index
+    for sentence in range(offsets.shape[0] - 1):
         first: Index = offsets[sentence]
         stop: Index = offsets[sentence + 1]
-        if _has_only_capitals(words, first, stop):
+        if _has_only_capitals(forms, first, stop):
             usual = [
-                _usual(str(words[at]), at == first, knows, dotless_i) for at in range(first, stop)
+                _usual(forms.string(at), at == first, knows, dotless_i) for at in range(first, stop)
             ]
             if any(map(knows, [word for word in usual if len(word) > 1 and word.islower()])):
-                result = words.copy() if result is words else result
-                result[first:stop] = usual
+                result = forms.copy() if result is forms else result
+                for at in range(first, stop):
+                    result.items[at] = forms.table.code(usual[at - first])
     return result
 
 
 @cython.cfunc
-def _has_only_capitals(words: list[Any], first: Index, stop: Index) -> cython.bint:
+def _has_only_capitals(forms: Column, first: Index, stop: Index) -> cython.bint:
     has_capital: cython.bint = False
     character: cython.Py_UCS4
     at: Index
     for at in range(first, stop):
-        word: str = str(words[at])  # it may be NumPy's
-        for character in word:
+        for character in forms.string(at):
             if character.islower():
                 return False
             has_capital |= character.isupper()

@@ -9,9 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 import cython
-from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
+from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH
+from cython.cimports.tagger.columns import Column
 
-from tagger.errors import InputError
+from tagger.columns import Memo
 from tagger.words.spelling import respell
 
 Index = cython.typedef(cython.Py_ssize_t)
@@ -31,61 +32,49 @@ DOUBLE = cython.declare(cython.int, 2)
 LOOK_AHEAD = cython.declare(Index, 200)  # words; it keeps a huge sentence linear
 _DOUBLES = cython.declare(str, '"“”„‟')
 _SINGLES = cython.declare(str, "'‘’‚‛`")
-_MAY_BEGIN = cython.declare(cython.uchar[256])  # a mark, by the low byte of its first character
-for _mark in _DOUBLES + _SINGLES + "&":
-    _MAY_BEGIN[ord(_mark) % 256] = True
+_kinds = Memo(lambda word: _kind(word) or None)
 
 
 def directed(
-    words: list[Any],
-    offsets: list[int],
+    forms: Column,
+    offsets: cython.const[cython.longlong][::1],
     spans: tuple[Any, Any] | None = None,
     knows: Callable[[str], bool] | None = None,
-) -> list[str]:
-    """Return the words as plain strings, with each quotation mark spelt `` or ''.
+) -> Column:
+    """Return the words with each quotation mark spelt `` if it opens, or '' if it closes.
 
     A single mark after an s that neither opens nor closes anything is an apostrophe. `spans` are
     the words' starts and ends in running text. An entity such as `&quot;` is a mark too, unless
     the model `knows` it as a word.
     """
-    result: list[Any] = words
+    result: Column = forms
+    kinds: list[Any] = _kinds.values(forms)
     is_open = cython.declare(cython.bint[3])
     sentence: Index
     at: Index
-    for sentence in range(len(offsets) - 1):
+    for sentence in range(offsets.shape[0] - 1):
         first: Index = offsets[sentence]
         stop: Index = offsets[sentence + 1]
         is_open[SINGLE] = is_open[DOUBLE] = False
         for at in range(first, stop):
-            word = words[at]
-            if type(word) is not str:
-                result = words.copy() if result is words else result
-                word = result[at] = _plain_string(word, words[first : at + 1])
-            initial: cython.uint = PyUnicode_READ_CHAR(word, 0) if PyUnicode_GET_LENGTH(word) else 0
-            kind: cython.int = _kind(word) if _MAY_BEGIN[initial % 256] else 0
-            if not kind or (len(word) > 2 and knows is not None and knows(word)):
+            if kinds[at] is None:
                 continue
-            result = words.copy() if result is words else result
+            word: str = forms.string(at)
+            if len(word) > 2 and knows is not None and knows(word):
+                continue
+            kind: cython.int = kinds[at]
             was_open: cython.bint = is_open[kind]
-            if word[0] == "`" or len(word) == 2:  # the Penn spelling has its direction already
+            if word[0] == "`" or len(word) == 2:  # The Penn spelling has its direction already.
                 is_open[kind] = word[0] == "`"
             else:
-                is_open[kind] = _opens(words, spans, at, first, stop, was_open)
-            result[at] = OPENING if is_open[kind] else CLOSING
+                is_open[kind] = _opens(forms, kinds, spans, at, first, stop, was_open)
+            word = OPENING if is_open[kind] else CLOSING
             is_lone: cython.bint = kind == SINGLE and not (was_open or is_open[kind])
-            if is_lone and at > first and _takes_apostrophe(words[at - 1]):
-                result[at] = APOSTROPHE
+            if is_lone and at > first and _takes_apostrophe(forms.string(at - 1)):
+                word = APOSTROPHE
+            result = forms.copy() if result is forms else result
+            result.items[at] = forms.table.code(word)
     return result
-
-
-@cython.cfunc
-def _plain_string(word: Any, so_far: list[Any]) -> str:
-    if isinstance(word, str):  # NumPy's, say
-        return "".join(word)
-    raise InputError(
-        f"expected each word to be a string, not {word!r:.40}, in the sentence that "
-        f"starts {so_far[:5]!r:.80}. Give a list of words."
-    )
 
 
 @cython.cfunc
@@ -112,13 +101,19 @@ def _entity_kind(entity: str) -> cython.int:
 
 
 @cython.cfunc
-def _takes_apostrophe(word: Any) -> cython.bint:
-    return str(word).endswith(("s", "S", "x", "z"))
+def _takes_apostrophe(word: str) -> cython.bint:
+    return word.endswith(("s", "S", "x", "z"))
 
 
 @cython.cfunc
 def _opens(
-    words: list[Any], spans: Any, at: Index, first: Index, stop: Index, is_open: cython.bint
+    forms: Column,
+    kinds: list[Any],
+    spans: Any,
+    at: Index,
+    first: Index,
+    stop: Index,
+    is_open: cython.bint,
 ) -> cython.bint:
     if at == first or at + 1 == stop:
         return at + 1 < stop
@@ -128,19 +123,19 @@ def _opens(
         gap_after: cython.bint = starts[at + 1] > ends[at]
         if gap_before != gap_after:
             return gap_before
-    before: str = str(words[at - 1])
-    if is_open or words[at + 1] in (".", ",", "?", "!", ";", ":", ")"):
+    before: str = forms.string(at - 1)
+    if is_open or forms.string(at + 1) in (".", ",", "?", "!", ";", ":", ")"):
         return False
-    kind: cython.int = _kind(words[at])
+    kind: cython.int = kinds[at]
     later: Index = 0
     last: Index = at
     other: Index
     for other in range(at + 1, min(stop, at + LOOK_AHEAD)):
-        if isinstance(words[other], str) and _kind(words[other]) == kind:
+        if kinds[other] == kind:
             later, last = later + 1, other
     if kind == SINGLE:  # after an s it may be a possessive, unless the last mark must close
         return later > 0 and (
-            not _takes_apostrophe(before) or not _takes_apostrophe(words[last - 1])
+            not _takes_apostrophe(before) or not _takes_apostrophe(forms.string(last - 1))
         )
     if before in (".", "?", "!"):
         return later > 0 and last + 1 == stop and later % 2 == 1

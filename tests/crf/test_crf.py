@@ -6,6 +6,7 @@ from tagger import lattice
 from tagger.crf.learning import Learner
 from tagger.crf.scorer import CRFScorer
 from tagger.crf.training import Examples, Learnt, Settings
+from tagger.document import Document
 
 GRADIENT_TOLERANCE = 5e-3  # weights move in steps of 1/32, so the differences are not tiny
 
@@ -21,7 +22,7 @@ def test_the_gradient_matches_finite_differences():
 
     def loss(parameters):
         scorer = CRFScorer(trained.labels, trained.vocabulary, parameters, trained.options)
-        trellis = scorer.trellis(words, offsets.tolist())
+        trellis = scorer.trellis(Document(words, offsets))
         path = np.insert(gold, offsets, 3)
         score = trellis.arrays().scores.reshape(5, 3)[range(5), gold].sum()
         score += parameters.transitions[path[:-1], path[1:]].sum(dtype=float)

@@ -9,6 +9,7 @@ import tagger
 from tagger.crf import training
 from tagger.crf.parameters import Pruning
 from tagger.crf.scorer import CRFScorer
+from tagger.document import Document
 from tagger.words.features import NAMES
 from tagger.words.vocabulary import Rules
 
@@ -69,7 +70,7 @@ def test_traits_and_spellings_outlast_saving_and_adapting(train):
 def test_a_capital_does_not_bar_the_tags_of_the_lower_case(train):
     corpus = [[("Marks", "PROPN")], [("marks", "VERB")], [("red", "ADJ")]] * 40
     scorer = train(corpus, lent_share=0.02, pruning=Pruning(listed_margin=10_000)).scorer
-    states = scorer.trellis(["Marks", "marks"], [0, 2]).arrays().states
+    states = scorer.trellis(Document(["Marks", "marks"], [0, 2])).arrays().states
     assert [scorer.labels.column(None)[state] for state in states] == ["PROPN", "VERB", "VERB"]
 
 
@@ -83,7 +84,7 @@ def test_later_templates_are_added_just_where_no_candidate_leads(sample_corpus, 
         return CRFScorer(scorer.labels, scorer.vocabulary, parameters, scorer.options)
 
     def columns(scorer):
-        arrays = scorer.trellis(words, [0, len(words)]).arrays()
+        arrays = scorer.trellis(Document(words, [0, len(words)])).arrays()
         return [part.tolist() for part in np.split(arrays.scores, np.cumsum(arrays.widths)[:-1])]
 
     staged = with_limits(first_templates=6, lead=round(lead / scorer.parameters.step))

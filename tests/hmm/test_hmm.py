@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import tagger
+from tagger.document import Document
 
 TINY = [
     [("dogs", "N"), ("bark", "V")],
@@ -19,7 +20,9 @@ def transitions(model, *history):
 
 
 def emissions(model, words):
-    return np.exp(model.trellis(words, [0, len(words)]).arrays().scores).reshape(len(words), -1)
+    return np.exp(model.trellis(Document(words, [0, len(words)])).arrays().scores).reshape(
+        len(words), -1
+    )
 
 
 @pytest.mark.parametrize("alpha", [1, 0.5])

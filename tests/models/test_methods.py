@@ -10,6 +10,7 @@ from tagger.labels import Labels
 from tagger.lattice import Transitions, Trellis
 from tagger.models.methods import METHODS, Method
 from tagger.storage.part import Part
+from tagger.training_data import labels_of
 from tagger.words.terms import Term
 
 
@@ -21,21 +22,23 @@ class MostFrequent:
         self.transitions = Transitions.of_rows(np.zeros((len(labels) + 1,) * 2))
 
     @classmethod
-    def train(cls, lessons, tagset):
-        pairs = [pair for one in lessons for pair in zip(one.words, one.labels, strict=True)]
-        labels, states = Labels.learn(Counter(label for _, label in pairs), tagset)
+    def train(cls, data):
+        pairs = [p for one in data.documents for p in zip(one.words, labels_of(one), strict=True)]
+        labels, states = Labels.learn(Counter(label for _, label in pairs), data.tagset)
         ranked = Counter(pairs).most_common()[::-1]
         yield cls(labels, {word: states[label] for (word, label), _ in ranked})
 
-    def trellis(self, words, offsets, allowed):
-        states = [(allowed or {}).get(at, [self.usual.get(w, 0)])[0] for at, w in enumerate(words)]
+    def trellis(self, document, limits):
+        """It ignores the limits, which the model applies."""
+        words, offsets = document.words, document.offsets
+        states = [self.usual.get(word, 0) for word in words]
         widths, scores = np.ones(len(words), int), np.zeros(len(words))
         return Trellis.of_candidates(len(self.labels), widths, states, scores, np.diff(offsets))
 
     def knows(self, word):
         return word in self.usual
 
-    def terms(self, words, position, state):
+    def terms(self, sentence, position, state):
         return [Term("its usual tag", 0.0)]
 
     def temperature(self, words):

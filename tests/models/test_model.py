@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 import tagger
 from tagger import lattice
+from tagger.document import Document
 from tagger.models import flatten, lists
 from tagger.models import model as model_module
 from tagger.words import cache
@@ -130,9 +131,9 @@ def test_probabilities_and_nbest_describe_one_distribution(method, sample_corpus
 def test_nbest_taggings_differ_in_the_tag_set_that_is_shown(models, tagset):
     model, words = models["crf"], ["The", "zorbs", "work"]
     column, expected = model.labels.column(tagset), {}
-    for states, _ in lattice.nbest(model.scorer.transitions, model.trellis(words, [0, 3]), 10**6)[
-        0
-    ]:
+    for states, _ in lattice.nbest(
+        model.scorer.transitions, model.trellis(Document(words, [0, 3])), 10**6
+    )[0]:
         expected.setdefault(tuple(column[state] for state in states))
     found = model.tag_batch(flatten([["Go"], words]), tagset=tagset, nbest=9).nbest[1]
     assert [tuple(tagging.tags) for tagging in found] == list(expected)[:9]

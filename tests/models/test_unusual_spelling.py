@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import tagger
+from tagger.document import Document
 from tagger.models import flatten, from_bytes
 from tagger.words.capitals import recased
 
@@ -66,7 +67,8 @@ def test_a_lexicon_matches_capitals_as_they_are_written(turkish):
 def test_only_whole_sentences_with_a_common_word_are_recased(given, expected):
     known = {"saw", "and", "a", "Anna", "NATO"}
     words = given.split()
-    assert recased(words, [0, len(words)], known.__contains__, False) == expected.split()
+    sentence = Document(words, [0, len(words)])
+    assert recased(sentence.forms, sentence.offsets, known.__contains__, False) == expected.split()
     assert words == given.split()
 
 

@@ -1,4 +1,4 @@
-"""Tagged sentences as a scorer learns from them."""
+"""What a method is given to learn from, and the record of where that came from."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,23 +14,34 @@ from tagger.words.quotes import directed
 Sentences = Iterable[Sequence[tuple[str, str]]]
 
 
-class Lesson(NamedTuple):
-    """Some sentences, end to end, with the words as a scorer will meet them."""
+class TrainingData(NamedTuple):
+    """All that a method may learn from. Each method takes what it has a use for."""
 
-    words: list[str]
-    offsets: list[int]
-    """Sentence i is `words[offsets[i]:offsets[i + 1]]`."""
-    labels: Sequence[Label]
+    documents: Iterable[Document]
+    """They have all the columns to learn, and have been through `as_scored`.
 
-    @classmethod
-    def of(cls, document: Document) -> "Lesson":
-        offsets, columns = document.offsets.tolist(), document.columns
-        words = directed(document.words, offsets)
-        if PLAIN_TAGS in columns:
-            return cls(words, offsets, columns[PLAIN_TAGS])
-        absent = [None] * len(words)
-        rows = zip(*(columns.get(name, absent) for name in TAGSETS), strict=True)
-        return cls(words, offsets, list(rows))
+    They may be streamed from a file, so they can be read only once.
+    """
+    tagset: str | None = None
+    """The one tag set to learn. None means all that the documents share."""
+    dev: Sequence[Document] = ()
+    """Held-out documents of the same kind, by which a method may choose when to stop."""
+
+
+def as_scored(document: Document) -> Document:
+    """Spell a corpus's words as a scorer will meet them in tagging."""
+    return document.replace(
+        words=directed(document.forms, document.offsets), written=document.forms
+    )
+
+
+def labels_of(document: Document) -> Sequence[Label]:
+    """Return each word's plain tag, or else its tag in each tag set."""
+    columns = document.coded
+    if PLAIN_TAGS in columns:
+        return columns[PLAIN_TAGS].tolist()
+    absent = [None] * len(document.forms)
+    return list(zip(*(columns.get(name, absent) for name in TAGSETS), strict=True))
 
 
 class Sources:

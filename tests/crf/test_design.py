@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import tagger
+from tagger.columns import column_of
 from tagger.crf import training
 from tagger.crf.parameters import Pruning
 from tagger.crf.scorer import CRFScorer
@@ -34,7 +35,8 @@ def slot(model, text):
     """That of the first template, for the word with a star."""
     words = text.split()
     position = next(at for at, word in enumerate(words) if "*" in word)
-    return model.scorer._cache.slots([word.strip("*") for word in words], position)[1][0]
+    forms = column_of(word.strip("*") for word in words)
+    return model.scorer._cache.slots(forms, position)[1][0]
 
 
 @pytest.mark.parametrize(

@@ -207,7 +207,7 @@ def test_an_entity_for_a_quotation_mark_gets_its_direction(model):
 
 def test_a_document_whose_words_were_changed_is_refused(models):
     document = models["hmm"].tokenizer.split("Go now. Go on.")
-    document.words.pop()
+    document = document.replace(words=document.words[:-1])
     with pytest.raises(tagger.InputError, match="rise from 0 to its 5 words"):
         models["hmm"].tag_batch(document)
 

@@ -218,9 +218,9 @@ def test_files_with_a_right_checksum_and_wrong_contents_never_reach_a_kernel(mod
         except tagger.ModelError:
             refused += 1
         else:  # then it is a consistent model, though another one
-            tagged = exercise(model)
-            assert set(tagged.tags) <= set(model.tags())
-            assert all(0 <= chance <= 1 for chance in tagged.probabilities)
+            columns, probabilities, *_ = exercise(model)
+            assert set(columns[model.tagsets[0]]) <= set(model.tags())
+            assert all(0 <= chance <= 1 for chance in probabilities)
     assert refused > 250
 
 

@@ -58,12 +58,12 @@ class Abbreviations:
             return kind
         if len(word) == 1 and word.isupper():
             return self._letter(word, before, after)
-        if kind == NUMBERING and (_is_number(after[0]) or after[0] == ","):
+        if kind == NUMBERING and self._is_numbered(word, after):
             return TITLE
         if kind > NUMBERING:
             return self._reconsidered(kind, word, before, after)
-        if "." in word and word[-1].isalpha():
-            if max(map(len, word.split("."))) > 2:  # Node.js
+        if "." in word and not word[-1].isdigit():
+            if max(sum(map(str.isalnum, part)) for part in word.split(".")) > 2:  # Node.js
                 return ORDINARY
             return self._reconsidered(ABBREVIATION, word, before, after)
         if len(word) == 1 and self._conventions.abbreviations and _is_spaced_pair(before, after):
@@ -102,18 +102,18 @@ class Abbreviations:
         is_unit = previous[:1].isdigit() and len(previous) != len("1999")
         if is_unit or previous.lower() in self._conventions.lettered:
             return DOUBTFUL
-        return DOUBTFUL if previous.isalpha() and self._starts_sentence(after) else ABBREVIATION
+        return ABBREVIATION
 
     def _reconsidered(self, kind: int, word: str, before: list[str], after: list[str]) -> int:
-        """A listed word can be something else as well: 5 ms, Elm Dr, Phil. Trans. Roy. Soc."""
+        """A listed word can be something else as well: 5 ms, Elm Dr."""
         previous = before[1]
         if word == "ms" and previous[:1].isdigit():
             return DOUBTFUL
         if kind == TITLE:
             return ABBREVIATION if word == "Dr" and self._known.is_name(previous) else TITLE
-        if word.istitle() and "." not in word and self._is_in_citation(word, before, after):
+        if word.istitle() and self._is_cited(after):
             return TITLE
-        if kind == ABBREVIATION and previous and previous.lower() not in ("a", "an"):
+        if kind == ABBREVIATION and previous and "." not in word:
             return DOUBTFUL if self._starts_sentence(after) else kind
         return kind
 
@@ -121,18 +121,24 @@ class Abbreviations:
         is_name = after[1] in ("and", "of") or not after[1][:1].islower()
         return not is_name and self._known.is_plain(after[0])
 
+    def _is_numbered(self, word: str, after: list[str]) -> bool:
+        """Whether a word such as No. or Fed. leads on to a number or to more of a citation."""
+        following = after[1] if after[0] == "(" else after[0]
+        is_cited = word.istitle() and word != "No" and self._is_cited(after)
+        return _is_number(following) or following in (",", "§") or is_cited
+
+    def _is_cited(self, after: list[str]) -> bool:
+        """Whether another abbreviation follows, as in Fed. R. Civ. P. 56."""
+        is_short = len(after[0]) == 1 or self._listed(after[0]) not in (ORDINARY, TITLE)
+        return is_short and _is_link(*after[:2]) and after[0] != "No"
+
     def _is_unlisted(self, word: str, before: list[str], after: list[str], is_cased: bool) -> bool:
         """Whether a word that no list has is an abbreviation in the middle of a sentence."""
         if word.isupper() or (len(word) == 1 and not before[1]):  # NASA; the label of an item
             return False
         following = next((token for token in after[:2] if token not in "()"), "")
-        if following[:1].isdigit() or following == "§":
-            return self._is_numbered(word, before, after[after.index(following) :])
-        if following[:1].isupper():
-            if not word.istitle() or following != after[0]:
-                return False
-            is_title = not before[1].istitle() and self._is_title(word, following)
-            return is_title or self._is_in_citation(word, before, after)
+        if following[:1].isdigit():  # Rte. 3
+            return len(word) <= SHORT and _VOWELS.isdisjoint(word) and self._is_clipped(word)
         if following in (",", ";", ":") or following.islower():
             return self._is_before_small_letter(word, before, after, is_cased)
         return False
@@ -156,56 +162,6 @@ class Abbreviations:
         is_whole = self._known.is_common(word) or word.endswith("e") or word in conventions.openers
         is_odd = self._known.is_unknown(word) or not is_whole
         return is_odd and (following == "of" or len(following) >= SHORT)
-
-    def _is_numbered(self, word: str, before: list[str], after: list[str]) -> bool:
-        """Tab. 3 below, Matt. 5:9; but a sentence may begin with a number: Tom. 20 years."""
-        number, following = after[0], after[1]
-        if number == "§" or ":" in number:
-            return (word.istitle() and len(word) <= SHORT + 1) or self._is_clipped(word)
-        if following == "-" and after[2].isalpha():  # the number heads an item
-            return False
-        longest = SHORT + word.istitle() - following.istitle()  # 1551 Ivan: a date begins a line
-        if self._is_clipped(word) and len(word) <= longest:
-            return True
-        if not word.istitle() or len(word) > SHORT + 1:
-            return False
-        if self._is_in_citation(word, before, after):
-            return True
-        is_linked = following != "of" and following in self._conventions.linking
-        counts_nothing = is_linked or following in ("", ".", ",", ";")
-        if len(word) < SHORT:
-            return counts_nothing or not self._known.is_name(word)
-        return counts_nothing and not self._known.is_name(word)
-
-    def _is_in_citation(self, word: str, before: list[str], after: list[str]) -> bool:
-        """Whether a word is one of a run of short ones with stops: Fed. R. Civ. P. 56."""
-        links, position = [], 0
-        while position + 2 < len(after) and _is_link(after[position], after[position + 1]):
-            links.append(after[position])
-            position += 2
-        if links and (self._listed(links[0]) == TITLE or links[0] == "No"):
-            return False
-        earlier = before[0] if _is_link(*before) and self._listed(before[0]) != TITLE else ""
-        rest = [token for token in after[position : position + 4] if not token[:1].isupper()]
-        if rest[:1] == ["§"]:
-            return bool(links) or before[1] == "." or self._is_clipped(word)
-        if rest and rest[0][:1].isdigit():
-            # The more it is like a sentence's last word, the more links the run must have.
-            is_next = after[position] == rest[0]
-            needed = 1 + self._known.is_name(word) + (not is_next and not self._is_clipped(word))
-            return len(links) + bool(earlier) >= needed and (is_next or len(earlier) != 1)
-        # Without a number, they could be sentences of one word each.
-        clipped = sum(len(link) > 1 and self._is_clipped(link) for link in [earlier, word, *links])
-        return bool(links) and clipped >= 2
-
-    def _is_title(self, word: str, name: str) -> bool:
-        """Cllr. Okafor"""
-        if name.lower() in self._conventions.openers or len(word) == 1:
-            return False
-        if _VOWELS.isdisjoint(word):
-            is_hum = word[-1] == word[-2].lower()  # Hmm, Shh
-            return len(word) <= SHORT and not is_hum and self._is_clipped(word)
-        return len(word) < SHORT and self._known.is_unknown(word) and not self._known.is_word(name)
 
     def _is_clipped(self, word: str) -> bool:
         """Whether a word does not look like a whole one."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple, Self
 
 from tagger.words.capitals import has_dotless_i, is_mostly_small
@@ -22,8 +23,11 @@ MAX_SHORT_WORDS = 8000  # a rarer word of up to `SHORT` letters may be an abbrev
 SHORT = 5
 NAME_SHARE = 0.2  # of a word's uses in small letters, for it to count with a capital too
 
-ADDED_LATER = frozenset(["linking", "lettered", "own", "words", "recases", "dotless_i"])
-"""The fields that a model of format 1 lacks."""
+ADDED_LATER = frozenset(["linking", "lettered", "own", "words", "recases", "dotless_i", "elides"])
+"""The fields that an older model may lack."""
+ABBREVIATION_LISTS = ("titles", "abbreviations", "doubtful", "numbering")
+FEWEST_ELISIONS = 4  # different ones, which show that the language elides freely
+FEWEST_CLITICS = 2  # of one group in closed_classes.toml
 
 
 class Conventions(NamedTuple):
@@ -79,6 +83,8 @@ class Conventions(NamedTuple):
     recases: bool = False
     """Whether a sentence in capitals is looked up in its usual case."""
     dotless_i: bool = False
+    elides: bool = False
+    """Whether a word that is not among the `elisions` may be elided too: t'aime."""
 
     @property
     def is_english(self) -> bool:
@@ -131,6 +137,7 @@ class Conventions(NamedTuple):
             words=_learn_words(word_counts) if is_english else "",
             recases=is_mostly_small(word_counts),
             dotless_i=has_dotless_i(word_counts),
+            elides=not is_english and _elides(marked, lists["elisions"]),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -144,7 +151,7 @@ class Conventions(NamedTuple):
     def from_json(cls, record: Mapping[str, Any]) -> Self:
         """The inverse of `to_json`. Raises KeyError or TypeError if the record is malformed."""
         fields: dict[str, Any] = {}
-        is_old_english = "linking" not in record and record["lowercase_openers"]
+        is_old_english = "elides" not in record and record["lowercase_openers"]
         english = _english_lists() if is_old_english else {}
         for name, default in cls._field_defaults.items():
             if name in ADDED_LATER and name not in record:
@@ -157,16 +164,29 @@ class Conventions(NamedTuple):
                 fields[name] = frozenset(value)
             else:
                 raise TypeError(f"the tokenizer's {name!r} has the wrong type")
+        if is_old_english:  # Lists have taken the place of its guesses at abbreviations.
+            fields |= {name: fields[name] | english[name] for name in ABBREVIATION_LISTS}
         return cls(**fields)
 
 
-def _english_lists() -> dict[str, Words]:
+@cache
+def read_lists(name: str) -> Mapping[str, Any]:
+    """The contents of one of this package's TOML files."""
     # Imported here because only training and old models need them, and tagging should start fast.
     import tomllib
     from importlib.resources import files
 
-    source = files("tagger.text").joinpath("english.toml").read_text(encoding="utf-8")
-    return {name: frozenset(words.split()) for name, words in tomllib.loads(source).items()}
+    return tomllib.loads(files("tagger.text").joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _english_lists() -> dict[str, Words]:
+    return {name: frozenset(words.split()) for name, words in read_lists("english").items()}
+
+
+def _elides(marked: Counter[str], elisions: Words) -> bool:
+    """Whether the treebank nearly always cuts a word after an apostrophe that a vowel follows."""
+    uncut = _matching(marked, r"[^\W\d]+'[aeiouh][^\W\d]*").total()
+    return len(elisions) >= FEWEST_ELISIONS and sum(marked[word] for word in elisions) > 10 * uncut
 
 
 def _matching(counts: Mapping[str, int], pattern: str) -> Counter[str]:
@@ -190,8 +210,7 @@ def _add_english(
     learned: dict[str, Words], english: dict[str, Words], counts: Counter[str]
 ) -> dict[str, Words]:
     """Add the English lists, as far as the treebank does not speak against them."""
-    kinds = ("titles", "abbreviations", "doubtful", "numbering")
-    listed = {word.lower() for kind in kinds for word in english[kind]}
+    listed = {word.lower() for kind in ABBREVIATION_LISTS for word in english[kind]}
     lists = english | {
         name: english[name] | {word for word in words if word.lower() not in listed}
         for name, words in learned.items()
@@ -231,8 +250,9 @@ def _learn_clitics(marked: Counter[str]) -> dict[str, Words]:
         endings[word[max(word.rfind("'"), word.rfind("-")) :]] += count
     found = _matching(marked, r"(-t)?['-][^\W\d]{1,6}")
     clitics = _commonest({word: n for word, n in found.items() if n > max(1, 2 * endings[word])})
-    if "-t-il" in clitics:  # French puts this t before any pronoun that starts with a vowel
-        clitics |= {"-t-ils", "-t-elle", "-t-elles", "-t-on"}
+    for group in map(str.split, read_lists("closed_classes")["clitics"]):
+        if len(found.keys() & group) >= max(FEWEST_CLITICS, len(found) / 2):
+            clitics |= {clitic for clitic in group if endings[clitic] <= max(1, found[clitic])}
     return {"clitics": clitics, "elisions": _commonest(_matching(marked, r"[^\W\d]{1,8}'"))}
 
 

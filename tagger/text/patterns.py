@@ -22,6 +22,9 @@ _WORD = r"""
   (?i: com|org|net|edu|gov|docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|csv|zip )
   (?:\.[a-z]{2})? (?![^\W_])
 
+# A name of three or more parts, as programs have: Microsoft.Extensions.Logging
+| (?: (?:[A-Za-z]\w{2,40}+|[A-Z]{2}) \. ){2,8} (?:[A-Za-z]\w{2,40}+|[A-Z]{2}\b)
+
 # A currency, a programming language, a disguised word, an emoticon
 | (?:US|AU|NZ|HK|CA|[ACRS])\$ | [A-Za-z]\+\+(?!\+) | [CF]\#(?!\w)
 | (?<!\*) [A-Za-z]{1,3}\*{1,4}[a-z]{1,5}\b | [oO]_[oO] (?![\w/\\])

@@ -220,7 +220,7 @@ class _Splitter(Tokens):
         for position in range(self.spans[word].start, self.spans[word].end):
             if cython.cast(Character, self.sketch[position]) in ".-":
                 return True
-        if length == 1 and self.initial(word).isupper():
+        if length <= 3 and self.initial(word).isupper() and len(self.spelling(word)) == 1:
             return True
         if length > LONGEST or self.is_opener(word + 2) or self.initial(word + 2) in "\"'":
             return False
@@ -228,11 +228,7 @@ class _Splitter(Tokens):
             return length <= 2 or self.final(word).isalpha()
         if length == 1:
             return True
-        if self.is_capital(word):
-            is_in_run: cython.bint = "." in (self.initial(word + 3), self.initial(word - 1))
-            if is_in_run or not self.initial(word + 2).isalpha():
-                return True
-        elif self.is_capital(word + 2):
+        if self.is_capital(word + 2):
             return False
         return self.initial(word - 1).isdigit() or not self.known.is_common(self.spelling(word))
 
@@ -295,8 +291,13 @@ class _Splitter(Tokens):
             return following.isupper() and self.spelling(word).lower() not in self.conventions.times
         if kind != ORDINARY or stop.isalpha():  # an abbreviation or a URL
             return self.is_opener(word)
+        is_dash: cython.bint = self.initial(after) in "-–—" and not self.flags[after] & NEW_LINE
+        if stop in "!?" and is_dash and (following.islower() or self.follows_dash(token)):
+            return False
         if self.touches(after) and self.final(after - 1) not in ">␣" and self.initial(after) != "<":
-            is_fresh = self.is_opener(word) or self.known.is_plain(self.spelling(word))
+            is_name: cython.bint = stop == "." and self.is_capital(token - 1)  # System.Console
+            is_fresh = self.is_opener(word)
+            is_fresh |= not is_name and self.known.is_plain(self.spelling(word))
             is_fresh |= stop == "?" and following.islower() and self.lowercase_openers
             return stop in ".!?" and (following == "字" or is_fresh)
         if stop not in ".!?" or self.is_ellipsis(token):
@@ -328,9 +329,6 @@ class _Splitter(Tokens):
     def cry_ends(self, token: Index, after: Index, word: Index) -> cython.bint:
         """Decide a question mark or an exclamation mark."""
         is_lower: cython.bint = self.initial(word).islower()
-        is_dash: cython.bint = self.initial(after) in "-–—" and not self.flags[after] & NEW_LINE
-        if is_dash and (is_lower or self.follows_dash(token)):
-            return False
         if self.bracket and self.initial(after - 1) == ")" and token <= self.bracket + CRY:
             return self.is_opener(word)
         if after > token + 1:
@@ -357,11 +355,13 @@ class _Splitter(Tokens):
     @cython.cfunc
     def follows_dash(self, token: Index) -> cython.bint:
         """Whether a dash opened an aside shortly before this token."""
+        is_open: cython.bint = False
         dash: Index
-        for dash in range(max(self.floor + 1, token - CRY - 1), token):
-            if self.initial(dash) in "–—" or (self.initial(dash) == "-" and self.length(dash) > 1):
-                return True
-        return False
+        for dash in range(max(self.floor + 1, token - 2 * CRY - 1), token):
+            is_open ^= self.initial(dash) in "–—" or (
+                self.initial(dash) == "-" and self.length(dash) > 1
+            )
+        return is_open
 
     @cython.cfunc
     def is_inserted(self, bracket: Index) -> cython.bint:

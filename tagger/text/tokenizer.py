@@ -65,16 +65,12 @@ class Tokenizer:
         documents = list(filter(_has_text, documents))
         if not documents or (conventions.is_english and by_rule._fit(documents) >= ENGLISH_FIT):
             return by_rule
-        from tagger.text.learned.clitics import kindred_clitics
         from tagger.text.learned.corrections import Corrections
 
-        clitics = kindred_clitics(conventions.clitics, documents)
-        corrections = Corrections.train(word_counts, documents, clitics)
+        corrections = Corrections.train(word_counts, documents)
         if not (corrections.judges_words if conventions.compounds else corrections.has_evidence):
             return by_rule
-        clitics |= conventions.clitics
-        conventions = conventions._replace(clitics=clitics, compounds=frozenset())
-        return cls(conventions, corrections, orthography)
+        return cls(conventions._replace(compounds=frozenset()), corrections, orthography)
 
     def saved(self) -> Part:
         """All that decides this tokenizer's answers."""

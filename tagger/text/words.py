@@ -35,6 +35,8 @@ MOST_CLITICS = cython.declare(Index, 3)  # on one word
 LONGEST_NAME = cython.declare(Index, 64)  # characters before the @ of an address
 LONGEST_QUOTATION = cython.declare(Index, 40)  # tokens that are searched for an opening mark
 
+_VOWELS = "aeiouyhàâäéèêëìíîïòóôöùúûüœæ"
+
 # A table, because branching on each kind of letter is what a scan would spend its time on.
 _alphanumeric = cython.declare(cython.uchar[0x10000])
 for code in [*range(128), ord("²")]:
@@ -139,9 +141,9 @@ class _Scanner(Tokens):
         if mark == "-" and _is_space(self.at(end + 1)) and self.keeps_hyphen(start, end):
             return self.emit(start, end + 1)
         if mark in "'/" and not _is_alphanumeric(self.at(end + 1)):
-            is_known: cython.bint = self.lists_between(start, end + 1) & (WHOLE | ELISION)
-            if is_known or (mark == "'" and self.drops_g(start, end)):
+            if self.lists_between(start, end + 1) & (WHOLE | ELISION):
                 return self.emit(start, end + 1)
+            end += mark == "'" and self.keeps_apostrophe(start, end)
         return self.complex_word(start, end)
 
     @cython.cfunc
@@ -165,16 +167,21 @@ class _Scanner(Tokens):
         return self.at(end) == "@"
 
     @cython.cfunc
-    def drops_g(self, start: Index, end: Index) -> cython.bint:
-        """Whether the apostrophe at `end` is that of runnin'."""
+    def keeps_apostrophe(self, start: Index, end: Index) -> cython.bint:
+        """Whether the apostrophe at `end` stands for missing letters, as in runnin' and hab'."""
         word: str = self.spelling_between(start, end)
-        if len(word) < 4 or not word.endswith(("in", "IN")) or not self.conventions.is_english:
+        if self.conventions.is_english and (len(word) < 4 or not word.endswith(("in", "IN"))):
+            return False
+        if not self.at(end - 1).isalpha() or self.at(end + 1) == "'":
             return False
         is_quoted: cython.bint = False
         token: Index
         for token in range(self.count - LONGEST_QUOTATION, self.count):
             if self.initial(token) == "'" and self.length(token) == 1:
                 is_quoted = _is_alphanumeric(self.at(self.spans[token].end))
+                is_quoted |= not self.conventions.is_english  # Marks and spaces vary too much.
+        if not self.conventions.is_english:
+            return not is_quoted
         return self.known.has_dropped_g(word, is_quoted)
 
     @cython.cfunc
@@ -192,7 +199,9 @@ class _Scanner(Tokens):
         further: Index = self.run_end(end + 1)
         in_number: cython.bint = before.isdigit() and after.isdigit()
         joins: cython.bint = mark in "'`-_·"
-        if mark in ",:":
+        if mark in ":*" and before.isalpha() and after.islower():  # Lehrer:innen, EU:n
+            joins = not self.conventions.is_english
+        elif mark in ",:":
             joins = in_number
         elif mark == "&":
             joins = before.isupper() and after.isupper()
@@ -235,9 +244,16 @@ class _Scanner(Tokens):
     @cython.cfunc
     def elision_end(self, start: Index, end: Index) -> Index:
         mark: Index = self.run_end(start)
-        if mark < end and self.at(mark) == "'":
-            return mark + 1 if self.lists_between(start, mark + 1) & ELISION else 0
-        return 0
+        if mark + 1 >= end or self.at(mark) != "'":
+            return 0
+        if self.lists_between(start, mark + 1) & ELISION:
+            return mark + 1
+        # A language that elides many words elides others too, but only before a vowel or an h.
+        is_vowel: cython.bint = self.spelling_between(mark + 1, mark + 2).lower() in _VOWELS
+        is_name: cython.bint = self.at(start).isupper() and self.at(mark + 2).islower()  # O'Hara
+        is_name &= self.at(mark + 1).isupper()
+        is_elided: cython.bint = is_vowel and self.at(mark - 1).isalpha() and not is_name
+        return mark + 1 if is_elided and self.conventions.elides else 0
 
     @cython.cfunc
     def clitic_start(self, start: Index, end: Index) -> Index:

@@ -58,7 +58,9 @@ Traits = cython.struct(
 _BLANK = cython.declare(Traits)
 TRAITS = tuple(cython.cast(dict, _BLANK))
 
-Rule = cython.struct(added=Spelling, accent=Key, size=Trait, word=Key, support=Trait)
+Rule = cython.struct(
+    added=Spelling, plain=Spelling, accent=Key, size=Trait, word=Key, support=Trait
+)
 Match = cython.struct(rule=Index, edge=Index)
 
 LONGEST_TOKEN = cython.declare(Index, 64)  # characters
@@ -112,6 +114,7 @@ class AffixTable:
             rule: cython.pointer[Rule] = self.rules + number
             rule.added, rule.accent = _spelling(affix.added), _spelling(affix.accent).key
             rule.word = _spelling(affix.words[0]).key if affix.words else 0
+            rule.plain = _spelling(affix.added.strip("_"))
             rule.size, rule.support = len(affix.written), affix.support
             self.longest = max(self.longest, len(affix.written))
 
@@ -231,7 +234,11 @@ class _Finder:
             letter: cython.pointer[Letter] = letter_of(character)
             if character.isspace():
                 return False
-            if letter.spelling.scale == 1 and self.size:
+            # A joint can lie between a consonant and its vowel sign, as it does in Tamil.
+            is_joint: cython.bint = (
+                letter.is_vowel_sign and self.size and not self.letters[self.size - 1].is_vowel_sign
+            )
+            if letter.spelling.scale == 1 and self.size and not is_joint:
                 self.letters[self.size - 1].spelling.key += letter.spelling.key
                 self.letters[self.size - 1].accents += letter.accents
             else:
@@ -271,8 +278,11 @@ class _Finder:
         stem: Key = self.part(start, end, prefix.added.key, suffix.accent)
         if suffix.accent and stem == self.part(start, end, prefix.added.key):
             return
+        plain: Key = stem * suffix.plain.scale + suffix.plain.key
         stem = stem * suffix.added.scale + suffix.added.key
         entry: Entry = self.entry(stem)
+        if not entry.word:  # Hebrew treebanks write `_` after a stem that has a suffix.
+            entry = self.entry(plain)
         if not (seen or entry.word or support >= WIDE_SUPPORT):
             return
 

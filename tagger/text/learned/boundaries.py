@@ -65,6 +65,8 @@ class Boundaries(NamedTuple):
         sentences = text.sentences
         if not by_line:
             self.hunches.apply(text)
+            if len(self.sentence_kinds) and len(text.spans) and not lexicon.has_punctuation():
+                text.end_at_stops()
             places = text.sentence_places(self.sentence_kinds, self.leans)
             sentences[places.rows] = self.sentence_judge.answers(places)
             text.limit_lengths(sentences)

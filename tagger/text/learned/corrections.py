@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from tagger.document import Document
 from tagger.storage.part import Part, joined
-from tagger.text.conventions import Conventions, Words
+from tagger.text.conventions import Conventions
 from tagger.text.flags import CONTRACTED, SEALED
 from tagger.text.learned.boundaries import Boundaries, Sample, find_unspaced
 from tagger.text.learned.gold import Gold
@@ -24,21 +24,17 @@ class Corrections(NamedTuple):
     multiwords: Multiwords | None
 
     @classmethod
-    def train(
-        cls, word_counts: Mapping[str, int], documents: Sequence[Document], clitics: Words
-    ) -> Self:
-        """Each fold is met as new text is: with rules and a lexicon from the other folds.
-
-        `clitics` are those that the rules have been given beyond the treebank's own.
-        """
+    def train(cls, word_counts: Mapping[str, int], documents: Sequence[Document]) -> Self:
+        """Each fold is met as new text is: with rules and a lexicon from the other folds."""
         gold = Gold.of(documents)
         unspaced, continues = find_unspaced(gold)
         folds = list(gold.joined(continues).folds())
-        learner = MultiwordLearner(folds)
-        census = Census(folds, learner.analysis_keys)
+        listed = gold.missing_contractions()
+        learner = MultiwordLearner([*folds, *listed])
+        census = Census([*folds, *listed], learner.analysis_keys)
         lexicons = [census.lexicon(without=number) for number in range(len(folds))]
         samples = [
-            Sample(fold, _rules_without(fold, word_counts, clitics).cut(fold.text), lexicon)
+            Sample(fold, _rules_without(fold, word_counts).cut(fold.text), lexicon)
             for fold, lexicon in zip(folds, lexicons, strict=True)
         ]
         boundaries = Boundaries.learn(samples, unspaced)
@@ -74,9 +70,9 @@ class Corrections(NamedTuple):
         return cls(Lexicon.load(part), Boundaries.load(part), multiwords)
 
 
-def _rules_without(fold: Gold, word_counts: Mapping[str, int], clitics: Words) -> Rules:
+def _rules_without(fold: Gold, word_counts: Mapping[str, int]) -> Rules:
     counts = Counter(word_counts)
     for word, count in Counter(fold.words).items():
         counts[normalize(word)] -= count
     conventions = Conventions.learn(+counts)
-    return Rules(conventions._replace(clitics=conventions.clitics | clitics, compounds=frozenset()))
+    return Rules(conventions._replace(compounds=frozenset()))

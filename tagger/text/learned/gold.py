@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.document import EMPTY, Document, Positions
+from tagger.text.conventions import read_lists
 
 FOLDS = 8
 MOST_TAGS = 255  # a byte holds them, and 0 is for an unknown word
@@ -68,6 +69,24 @@ class Gold(NamedTuple):
             token: (form, tuple(self.words[self.first_words[token] : self.first_words[token + 1]]))
             for token, form in zip(tokens.tolist(), self.forms(tokens), strict=True)
         }
+
+    def missing_contractions(self) -> list[Self]:
+        """A text of the tokens that complete the treebank's groups of contractions, if any do."""
+        seen = {f"{form}={'+'.join(words)}".lower() for form, words in self.multiwords().values()}
+        known = {*map(str.lower, set(self.words)), *(entry.partition("=")[0] for entry in seen)}
+        groups = map(str.split, read_lists("closed_classes")["contractions"])
+        entries = [entry.split("=") for group in groups if seen & {*group} for entry in group]
+        missing = {form: words.split("+") for form, words in entries if form not in known}
+        if not missing:
+            return []
+        ends = np.cumsum([len(form) + 1 for form in missing]) - 1
+        spans = np.column_stack([ends - list(map(len, missing)), ends])
+        words = list(chain.from_iterable(missing.values()))
+        tags = dict(zip(self.words, self.tags.tolist(), strict=True))
+        first_words = np.cumsum([0, *map(len, missing.values())])
+        numbers = np.array([tags.get(word, 0) for word in words], np.uint8)
+        offsets = np.array([0, len(missing)])
+        return [type(self)(" ".join(missing), spans, offsets, first_words, words, numbers)]
 
     def joined(self, continues: NDArray[np.bool_]) -> Self:
         """Make each token that `continues` a part of the one before."""

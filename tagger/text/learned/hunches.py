@@ -1,6 +1,6 @@
 """Stops that seldom end a sentence, and that are too rare for a judge to learn from one treebank.
 
-    a clipped word   av. Foch        short and unknown, before anything but a common word
+    a clipped word   av. Foch        listed, or short and unknown before a small letter
     an ordinal       zum 120. Mal    where the treebank has ordinals with a stop
     a speech tag     “快走！”他喊道。    short, unspaced, after a sentence that is all quotation
 
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from tagger.document import Positions
 from tagger.storage.part import Part, require
+from tagger.text.conventions import read_lists
 from tagger.text.flags import BEGINS
 from tagger.text.learned.atoms import APART
 from tagger.text.learned.judge import Flags
@@ -23,7 +24,6 @@ from tagger.text.learned.lexicon import CAPITAL, ONLY_FIRST, SMALL
 from tagger.text.learned.text import Numbers, Text, Truth
 
 # Chosen on dev splits and on our own examples.
-SHORT = 2  # letters: an unknown word with no more is clipped, however it ends
 LONGEST_CLIPPED = 4
 TOLERANCE = 0.002  # of a treebank's sentences, which a hunch may lose: most have few abbreviations
 FEWEST_TOKENS = 5000  # in a smaller treebank, a word's being unknown says little
@@ -45,8 +45,8 @@ class Hunches(NamedTuple):
 
     allowed: dict[str, bool]
     """For each, whether the stop then belongs to the word before it."""
-    endings: Numbers
-    """Those that whole words have."""
+    listed: Numbers
+    """The keys of the abbreviations of many languages."""
     abbreviations: Numbers
     """The keys of the words that mostly have a stop after them, in the middle of a sentence."""
     ordinal_tags: Numbers
@@ -73,9 +73,19 @@ class Hunches(NamedTuple):
         is_opener = is_capital & ((casing == ONLY_FIRST) | (casing == SMALL))
         is_first = text.sentences[places - 2]  # so that `earlier` says nothing
 
-        is_counted = ~is_first & ((earlier["shape"] == ord("0")) | (word["space"] == 0))
-        is_clipped = self._is_clipped(word, is_capital, is_counted) & text.tokens[places - 2]
-        is_clipped &= is_capital | _NOT_CAPITALS.has(following["shape"])
+        is_new, is_small = word["ends"] == 0, _NOT_CAPITALS.has(following["shape"])
+        is_short = _LETTERS.has(word["shape"]) & (word["size"] <= LONGEST_CLIPPED) & is_small
+        is_short &= ~_VOWELS.has(word["final"])
+        is_syllable = (word["size"] == 1) & (np.diff(text.spans[places - 2])[:, 0] > 1)
+        is_syllable &= word["shape"] > 0xFFFF  # an initial in a script such as Tamil
+        is_initial = (word["size"] == 2) & (word["shape"] == ord("A"))  # Dz., St.
+        is_initial &= (is_new | (word["begins_casing"] == CAPITAL)) & ~_VOWELS.has(word["final"])
+        is_listed = self.listed.has(word["key"]) & (word["ends_count"] <= 1)
+        is_listed |= self.abbreviations.has(word["key"])
+        is_clipped = (is_listed | is_initial) & (is_capital | is_small) | is_new & (
+            is_short | is_syllable
+        )
+        is_clipped &= text.tokens[places - 2]
         is_announced = ~is_first & self.ordinal_tags.has(earlier["ends_tag"])
         is_ordinal = _ORDINALS.has(word["key"]) & (is_announced | ~is_opener)
         return {
@@ -83,22 +93,6 @@ class Hunches(NamedTuple):
             "ordinal": places[is_ordinal],
             "speech_tag": _speech_tags(text),
         }
-
-    def _is_clipped(
-        self, word: NDArray[np.void], before_capital: Flags, is_counted: Flags
-    ) -> Flags:
-        """Whether each word looks cut short. A known one that `is_counted` is a unit: 5 kg."""
-        size, is_odd = word["size"], ~self.endings.has(word["ending"])
-        is_short = size <= LONGEST_CLIPPED
-        is_suspect = np.where(before_capital, is_short & is_odd, is_short | is_odd)
-        if_unknown = is_suspect | (size <= SHORT)
-        is_title = (size == SHORT) & (word["begins_casing"] == CAPITAL)  # Dr
-        if_known = is_title | (is_odd & (size > 1) & (size <= SHORT + 1) & ~is_counted)
-        is_initial = (size == 1) & (word["shape"] == ord("A"))  # which the rules decide
-        may_be = _LETTERS.has(word["shape"]) & ~_VOWELS.has(word["final"]) & ~is_initial
-        by_form = may_be & np.where(word["ends"] == 0, if_unknown, if_known)
-        found: Flags = by_form | self.abbreviations.has(word["key"])
-        return found
 
     @classmethod
     def learn(cls, texts: Sequence[Text], truths: Sequence[Truth]) -> Self:
@@ -111,7 +105,7 @@ class Hunches(NamedTuple):
         )
         hunches = cls(
             {},
-            _whole_endings(texts),
+            _listed(),
             _abbreviations(texts, stops),
             Numbers(np.flatnonzero(inside > 1 + 3 * last)),
         )
@@ -144,7 +138,8 @@ class Hunches(NamedTuple):
         allowed = part.fields["hunches"]
         is_sound = all(name in HUNCHES and type(value) is bool for name, value in allowed.items())
         require(is_sound, "the tokenizer's hunches are damaged")
-        return cls(allowed, *(Numbers.load(part, name) for name in cls._fields[1:]))
+        listed = Numbers.load(part, "listed") if "listed" in part.arrays else _listed()
+        return cls(allowed, listed, *(Numbers.load(part, name) for name in cls._fields[2:]))
 
 
 class _Stops(NamedTuple):
@@ -179,12 +174,8 @@ def _after_titles(text: Text, stops: Positions) -> Positions:
     return stops.compress(_TITLES.has(words["key"]) & (words["shape"] == ord("A")))
 
 
-def _whole_endings(texts: Sequence[Text]) -> Numbers:
-    """The endings of at least two words that are seen before a space."""
-    words = np.concatenate([text.rows[:-1][text.rows["space"][1:] == 1] for text in texts])
-    _, firsts = np.unique(words["key"], return_index=True)
-    endings, counts = np.unique(words["ending"][firsts], return_counts=True)
-    return Numbers(endings[counts > 1])
+def _listed() -> Numbers:
+    return Numbers.of_keys(*read_lists("closed_classes")["abbreviations"].split())
 
 
 def _abbreviations(texts: Sequence[Text], stops: _Stops) -> Numbers:

@@ -10,6 +10,7 @@ cdef struct Letter:
     unsigned int shape
     unsigned int script
     bint is_ideograph
+    bint is_vowel_sign
 
 # A row of Lexicon.entries.
 cdef packed struct Entry:

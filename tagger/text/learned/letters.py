@@ -25,6 +25,8 @@ from tagger.words.spelling import normalize
 
 _LETTER_SCALE = cython.declare(Key, 0xD6E8FEB86659FD93)
 
+_VIRAMA_CLASS = 9  # Unicode's combining class of the marks that take a vowel away
+
 # Every code point, filled on first sight.
 _letters = cython.declare(Letter[0x110000])
 
@@ -60,7 +62,7 @@ def keys_of(words: list[str]) -> NDArray[np.uint64]:
 
 @cython.cfunc
 def _describe(character: str) -> Letter:
-    letter: Letter = Letter(Spelling(0, 1), 0, 0, 0, False)
+    letter: Letter = Letter(Spelling(0, 1), 0, 0, 0, False, False)
     for part in _plain(character):
         if unicodedata.category(part).startswith("M"):
             letter.accents += lasting_key(part)
@@ -69,6 +71,8 @@ def _describe(character: str) -> Letter:
             letter.spelling.scale *= _LETTER_SCALE
         letter.spelling.key += lasting_key(part)
 
+    is_mark = unicodedata.category(character).startswith("M")
+    letter.is_vowel_sign = is_mark and unicodedata.combining(character) in (0, _VIRAMA_CLASS)
     stand_in = chr(sketch(character)[0])
     letter.is_ideograph = stand_in == "字"
     if character.isdigit() or stand_in == "0":

@@ -20,6 +20,7 @@ LEVELS = (1, 2, 3, 5, 9, 17, 65)
 ENTRY = np.dtype([(name, np.uint8) for name in ("tag", "casing", "word", "whole", "split")])
 """The commonest tag, the casing, and the level of three counts: as a word anywhere, as a token
 of one word, and as a token of several."""
+_MARKS = keys_of(list(".,!?;:。，।۔،։።()"))
 
 
 def level(counts: NDArray[np.int64] | int) -> NDArray[np.int64]:
@@ -33,6 +34,11 @@ class Lexicon(NamedTuple):
     keys: Keys
     entries: NDArray[np.void]
     table: KeyTable
+
+    def has_punctuation(self) -> bool:
+        """Whether any common mark is a token of the treebank more than twice."""
+        numbers = self.table.find_all(_MARKS)
+        return bool((self.entries["whole"][numbers[numbers >= 0]] > 2).any())
 
     def saved(self) -> Part:
         entries = self.entries.view(np.uint8).reshape(-1, ENTRY.itemsize)

@@ -164,12 +164,12 @@ class MultiwordLearner:
             self.analysis_keys.append(np.array(keys, np.uint64))
 
     def multiwords(self, lexicons: Sequence[Lexicon]) -> Multiwords | None:
-        """`lexicons` has, for each fold, that of the others."""
+        """`lexicons` has, for each fold to train on, that of the others."""
         if not any(map(len, self.analysis_keys)):
             return None
         prior = Prior(self._sure_patterns())
         learner = Learner(FORM, MULTIWORD_TEMPLATES)
-        for number, (fold, lexicon) in enumerate(zip(self._folds, lexicons, strict=True)):
+        for number, (fold, lexicon) in enumerate(zip(self._folds, lexicons, strict=False)):
             tables = self._tables(without=number)
             traits = analyses(
                 fold.text, fold.spans, fold.offsets, *tables, lexicon.table, lexicon.entries

@@ -59,6 +59,8 @@ class Numbers:
 
 
 _FINAL_SHAPES = Numbers.of_shapes('.!?…"»)')
+_STOPS = Numbers.of_shapes(".!?")
+_MARKS = Numbers.of_shapes(".!?,;:")
 
 
 class Text:
@@ -97,6 +99,20 @@ class Text:
         self.free_tokens &= word_kinds.has(self.rows["word_kind"])
         parted = self.tokens & ~self.free_tokens
         self._atoms.look_up(parted.view(np.uint8), lexicon.table, lexicon.entries)
+
+    def end_at_stops(self) -> None:
+        """Leave each sentence that has punctuation to the rules, and end it at its stop.
+
+        This is for a treebank without punctuation, whose sentences end in any word.
+        """
+        shapes = self.rows["shape"]
+        (firsts,) = self.sentences.nonzero()
+        has_marks = np.logical_or.reduceat(_MARKS.has(shapes), firsts)
+        inside = np.repeat(has_marks, np.diff(np.append(firsts, len(shapes))))
+        is_spaced = self.free_sentences[1:] & (self.rows["space"][1:] > 0)
+        is_stop = _STOPS.has(shapes[:-1]) & self.tokens[:-1] & (self.rows["space"][:-1] == 0)
+        self.sentences[1:] |= is_spaced & is_stop & (shapes[1:] == ord("a"))
+        self.free_sentences[1:] &= ~inside[:-1]
 
     def continue_at(self, places: Positions, attaches: bool) -> None:
         """Begin no sentence here after all. If it `attaches`, the stop goes to the word before."""

@@ -10,6 +10,8 @@ from tagger.sentences import documents_of
 from tagger.text import Tokenizer
 from tagger.words.spelling import normalize
 
+DEV_ONLY = ("cs_cac", "ja_gsd", "la_proiel", "ta_ttb")
+
 
 def as_conllu(sentence):
     """Tokens are parted by spaces, or by ~ where the text has none. An _ is a space in a word.
@@ -130,8 +132,11 @@ def treebank(need_data):
 
     def treebank(name):
         if name not in trained:
-            folder = need_data(name)
-            files = sorted(folder.glob("*-train.conllu")) or sorted(folder.glob("*.conllu"))
+            if name in DEV_ONLY:
+                files = [need_data("ud-dev") / f"{name}.conllu.gz"]
+            else:
+                folder = need_data(name)
+                files = sorted(folder.glob("*-train.conllu")) or sorted(folder.glob("*.conllu"))
             trained[name] = tokenizer_of(chain.from_iterable(map(tagger.read_corpus, files)))
         return trained[name]
 

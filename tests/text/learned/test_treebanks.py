@@ -34,6 +34,16 @@ def test_faults_reported_against_other_tools(treebank, sentences_of, case):
         ("de_gsd", "Es kostet neun Euro inkl. Steuern."),
         ("de_gsd", "Wir trafen Prof. Meier. |Er war nett."),
         ("tr_imst", "Prof. Dr. Ayşe Kaya geldi."),
+        ("tr_imst", "Toplantıya Doç. Dr. Kaya katıldı."),
+        ("de_gsd", "Wir flogen nach Ulm. |Berlin war zu."),
+        ("de_gsd", "Er ist bei Uber. |Meier nicht."),
+        ("ta_ttb", "தலைவர் கே.பி. சாமி வந்தார். |அவர் கூறினார்."),
+        ("cs_cac", "Přišlo jich 35. |Proč? |Nevím! |Bylo to 1. ledna."),
+        ("la_proiel", "Gallia est omnis divisa in partes tres et Belgae unam incolunt. |Quis est?"),
+        (
+            "la_proiel",
+            "quis est? |nescio. |dixit autem Iesus, ut dicunt, et abiit. |Venit M. Cato.",
+        ),
         ("zh_gsdsimp", "「真的吗？」他笑着说，然后走了。"),
         ("zh_gsdsimp", "他说：“走吧！”|我们就走了。"),
         ("zh_gsdsimp", "“你好。”|“再见。”"),
@@ -78,3 +88,26 @@ def test_floors(need_data, name, splits, words, sentences):
 def test_how_a_mark_is_typed_does_not_change_the_cuts(treebank, name, typed, plain):
     words = treebank(name).split(typed).words
     assert list(map(respell, words)) == treebank(name).split(plain).words
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("fr_sequoia", "Je t'aime, quoiqu'elle m'évite.", "Je t' aime , quoiqu' elle m' évite ."),
+        ("fr_sequoia", "O'Hara part aujourd'hui", "O'Hara part aujourd'hui"),
+        ("fr_sequoia", "Où vas-tu, que fais-je", "Où vas -tu , que fais -je"),
+        ("fr_sequoia", "Auquel et desquelles", "À lequel et de lesquelles"),
+        ("de_gsd", "unterm Bett, hinters Haus", "unter dem Bett , hinter das Haus"),
+        ("de_gsd", "Jede:r Lehrer:in, Schüler*innen", "Jede:r Lehrer:in , Schüler*innen"),
+        ("de_gsd", "Ich hab' Hans' Rad", "Ich hab' Hans' Rad"),
+        ("de_gsd", "Er sagte 'nein danke' dazu", "Er sagte ' nein danke ' dazu"),
+        ("cs_cltt", "Kdybychom přišli", "Když bychom přišli"),
+        ("he_htb", "ג׳ורג׳ הגיע", "ג׳ורג׳ הגיע"),
+        ("he_htb", "שחרורו", "שחרור_ _של_ _הוא"),
+        ("ta_ttb", "அமைப்புகளும் கூட்டணியுடன்", "அமைப்புகள் உம் கூட்டணிய் உடன்"),
+        ("cs_cac", "Je 3,5 kg (2020) za 12.000, ne?", "Je 3,5 kg ( 2020 ) za 12.000 , ne ?"),
+        ("la_proiel", "Gallia est divisa, ut dicunt (3).", "Gallia est divisa , ut dicunt ( 3 ) ."),
+    ],
+)
+def test_words_that_the_treebank_lacks(treebank, name, text, words):
+    assert treebank(name).split(text).words == words.split()

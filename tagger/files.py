@@ -16,8 +16,9 @@ PathLike = str | os.PathLike[str]
 def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
     """Open a stream whose bytes replace `path` only if the block ends without an exception.
 
-    A file keeps its owner, permissions and other names, and a read-only one is refused. Devices,
-    pipes and open descriptors such as /dev/stderr cannot be replaced, so they are written at once.
+    A file keeps its owner, its permissions and its symbolic links, and a read-only one is refused.
+    A second hard link keeps the old bytes. Devices, pipes and open descriptors such as /dev/stderr
+    cannot be replaced, so they are written at once.
     """
     given = Path(path)
     if given.is_dir():
@@ -70,7 +71,7 @@ def _replacing(given: Path) -> Iterator[BinaryIO]:
 
 
 def _make_stand_in(partial: Path, target: Path) -> bool:
-    """Create `partial`, and return whether it could be made the same as `target` but for bytes."""
+    """Create `partial`, and return whether it could be given the owner and mode of `target`."""
     if not target.exists():
         partial.touch(exist_ok=False)
         return True
@@ -83,7 +84,7 @@ def _make_stand_in(partial: Path, target: Path) -> bool:
         shutil.copystat(target, partial)  # with access control lists, where it can
     except OSError:  # the folder is read-only, or the file is another user's
         return False
-    return old.st_nlink == 1
+    return True
 
 
 def _overwriting(target: Path) -> Iterator[BinaryIO]:
@@ -92,6 +93,18 @@ def _overwriting(target: Path) -> Iterator[BinaryIO]:
 
     with tempfile.TemporaryFile() as aside:
         yield aside
-        aside.seek(0)
-        with target.open("wb") as stream:
+        size, old_size = aside.seek(0, os.SEEK_END), target.stat().st_size
+        # The file grows first, so that a full disk shows before any old byte has changed.
+        try:
+            with target.open("ab") as stream:
+                aside.seek(old_size)
+                shutil.copyfileobj(aside, stream)
+                stream.flush()
+                os.fsync(stream.fileno())
+        except BaseException:
+            os.truncate(target, old_size)
+            raise
+        with os.fdopen(os.open(target, os.O_WRONLY | getattr(os, "O_BINARY", 0)), "wb") as stream:
+            aside.seek(0)
             shutil.copyfileobj(aside, stream)
+            stream.truncate(size)

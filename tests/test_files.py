@@ -1,5 +1,6 @@
 """An output file behaves as it would with the shell's `>`, and is still never half written."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -69,12 +70,12 @@ def test_an_ordinary_file_is_replaced_in_one_step(old):
     assert old.stat().st_mtime > 0
 
 
-def test_links_of_both_kinds_see_the_new_text(old):
+def test_a_symbolic_link_sees_the_new_text_and_a_hard_link_the_old(old):
     hard, soft = old.with_name("hard"), old.with_name("soft")
     hard.hardlink_to(old)
     soft.symlink_to(old)
     check_replaced_only_when_whole(soft)
-    assert soft.is_symlink() and hard.read_text() == "new"
+    assert soft.is_symlink() and hard.read_text() == "the old text"
 
 
 def test_a_read_only_file_is_refused_before_the_work(old):
@@ -91,6 +92,19 @@ def test_a_read_only_folder_allows_its_files_and_no_new_one(old):
         with pytest.raises(PermissionError) as error:
             write(old.with_name("new"))
     assert error.value.filename == str(old.with_name("new"))
+
+
+@pytest.mark.parametrize("folder_mode", [0o777, 0o555])
+def test_a_disk_that_fills_at_the_last_step_leaves_the_old_file(old, monkeypatch, folder_mode):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    old.with_name("hard").hardlink_to(old)
+    old.parent.chmod(folder_mode)
+    monkeypatch.setattr(os, "fsync", full)
+    with ordinary_user(), pytest.raises(OSError, match="No space"), write_atomically(old) as stream:
+        stream.write(b"a text that is longer than the old one")
+    assert old.read_text() == "the old text"
 
 
 @needs_root

@@ -19,6 +19,7 @@ from tagger.cli.options import (
     restricted,
     tagset_option,
 )
+from tagger.cli.tables import visible
 from tagger.formats.inputs import INPUTS
 from tagger.formats.outputs import COLUMNS, OUTPUTS
 from tagger.progress import progress
@@ -37,6 +38,12 @@ def _names(context: click.Context, option: click.Parameter, value: str | None) -
     if option.name == "columns" and (unknown := [name for name in names if name not in COLUMNS]):
         raise click.BadParameter(f"{unknown[0]!r} is no column. Choose from {','.join(COLUMNS)}.")
     return names
+
+
+def _field_names(
+    context: click.Context, option: click.Parameter, value: str | None
+) -> list[str] | None:
+    return None if value is None else [name.strip() for name in value.split(",") if name.strip()]
 
 
 @click.command(
@@ -70,6 +77,13 @@ Examples:
 )
 @click.option("--field", metavar="NAME", help="The column or key that holds each record's text.")
 @click.option(
+    "--other-fields",
+    metavar="NAMES",
+    callback=_field_names,
+    help="The other fields of each record to write, between commas, or '' for none.  "
+    "[default: all]",
+)
+@click.option(
     "--blocks", metavar="NAMES", callback=_names, help="XML: more elements that end sentences."
 )
 @click.option("--inline", metavar="NAMES", callback=_names, help="XML: more elements that do not.")
@@ -82,6 +96,12 @@ Examples:
 )
 @click.option(
     "--columns", metavar="NAMES", callback=_names, help=f"What to write, of {','.join(COLUMNS)}."
+)
+@click.option(
+    "--no-formula-guard",
+    is_flag=True,
+    help="CSV: put no apostrophe before a cell that a spreadsheet would run as a formula. Use it "
+    "for pandas and R.",
 )
 @tagset_option
 @encoding_option
@@ -128,11 +148,11 @@ def tag(
     if output_dir is not None and "-" in files:
         raise click.UsageError("--output-dir needs files or folders. For standard input, use -o.")
     only_conllu = options["given_format"] == "conllu"
-    paths = [path for file in files for path in input_files(file, only_conllu)]
+    paths = [path for file in files for path in input_files(file, only_conllu, _notify)]
     named = [options[name] for name in ("model_path", "lexicon", "abbreviations")]
     destinations.protect(output, [*map(str, paths), *filter(None, named)])
     sources = _sources(paths, options, output if output_dir is None else None)
-    pipeline = _pipeline(options)
+    pipeline = _pipeline(options, output)
     if review:
         _review(pipeline, sources, review, as_json=options["output_format"] == "jsonl")
         return
@@ -158,18 +178,33 @@ def _sources(paths: list[Path], options: Mapping[str, Any], output: str | None) 
 
     # Each option that is named like a field of Source is handed to the readers.
     reading = {name: options[name] for name in Source._fields if name in options}
-    sources = [Source(path, shrink=options["nbest"] or 1, **reading) for path in paths]
+    sources = [
+        Source(path, shrink=options["nbest"] or 1, notify=_notify, **reading) for path in paths
+    ]
     if output is None and any(source.has_records for source in sources):
         # Where each input has its own output, --field is only for those that have records.
         sources = [one if one.has_records else one._replace(field=None) for one in sources]
     inputs = {source.format for source in sources}
     formats = choose_formats(options["output_format"], inputs, output, bool(options["nbest"]))
-    return [source._replace(output_format=formats[source.format]) for source in sources]
+    sources = [source._replace(output_format=formats[source.format]) for source in sources]
+    if formats.get("jsonl") != "csv" or options["other_fields"] is not None:
+        return sources
+    from tagger.formats.inputs.jsonl import all_keys
+
+    groups = [sources] if output else [[source] for source in sources]
+    keys = [all_keys(one for one in group if one.format == "jsonl") for group in groups]
+    pairs = zip(groups, keys, strict=True)
+    return [one._replace(known_keys=known) for group, known in pairs for one in group]
 
 
-def _pipeline(options: Mapping[str, Any]) -> "Pipeline":
+def _notify(message: str) -> None:
+    click.echo(visible(message), err=True)
+
+
+def _pipeline(options: Mapping[str, Any], output_name: str) -> "Pipeline":
     from tagger.cli.pipeline import Pipeline
-    from tagger.formats.outputs.output import Output
+    from tagger.formats.cells import Dialect
+    from tagger.formats.outputs.output import Output, format_named_by
 
     tagset, encoding = options["tagset"], options["encoding"]
     model = tagger.load(options["model_path"], language=options["language"])
@@ -178,7 +213,9 @@ def _pipeline(options: Mapping[str, Any]) -> "Pipeline":
         from tagger.formats.corpora.lexicon import read_abbreviations
 
         model = model.with_abbreviations(read_abbreviations(options["abbreviations"], encoding))
-    output = Output(model.columns, options["columns"], tagset)
+    has_tabs = format_named_by(output_name, options["output_format"]) == "tsv"
+    dialect = Dialect("\t" if has_tabs else ",", not options["no_formula_guard"])
+    output = Output(model.columns, options["columns"], tagset, dialect)
     output.check()
     return Pipeline(model, output, options["beam"], options["probabilities"], options["nbest"])
 

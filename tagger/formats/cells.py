@@ -4,9 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
 
+from tagger.errors import InputError
 from tagger.formats.streams import MAX_SENTENCE_LENGTH, Piece, malformed
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 Row = tuple[int, list[str]]
 """The number of the line that a row begins on, and its cells."""
@@ -21,51 +27,91 @@ _NOT_CSV = (
 _QUOTED_CELL = re.compile(r'"(?<![^\t\n]")[^\t\n]*"(?= *(?:[\t\r\n]|\Z))')
 _ESCAPED_QUOTE = re.compile(r'(?<!\S)"[^"\s]*\\""(?!\S)')  # as R's write.table has it
 _NEEDS_QUOTES = re.compile(r'[",; ]')
-_FORMULA = re.compile(r"\s*[=+@-]")
+_FORMULA = re.compile(r"\s*[=+@＝＋＠－-]")
+_HAS_SEPARATOR = re.compile(r'[",;\t\n\r]').search
+_SPACED_QUOTE = re.compile(r' +"\S').match
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)*([eE][+-]?\d+)?%?")
 
 
-def batches(pieces: Iterable[Piece], source: str, separator: str) -> Iterator[list[Row]]:
-    """Yield the rows of a CSV file, in which a quoted cell may span lines, a piece at a time."""
+def batches(
+    pieces: Iterable[Piece], source: str, separator: str, is_spaced: bool = False
+) -> Iterator[list[Row]]:
+    """Yield the rows of a CSV file, a piece at a time. A quoted cell may span lines.
+
+    If the file `is_spaced`, spaces after a separator are not part of the cell.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_SENTENCE_LENGTH))
-    held: list[str] = []  # the lines of a row that goes on in the next piece
-    line, is_unquoted = 1, False
+    parser = _Parser(source, separator, is_spaced)
     for piece in chain(pieces, [None]):
-        if piece:
-            # Joining files leaves a byte order mark at the start of a line.
-            held += io.StringIO(piece.text.removeprefix("\ufeff").replace("\n\ufeff", "\n"))
-        if line == 1 and held and SEPARATOR_LINE.match(held[0]):
-            held, line = held[1:], 2
-        found: list[Row] = []
-        used = 0
-        while used < len(held):
-            reader = csv.reader(islice(held, used, None), delimiter=separator, strict=True)
-            start = used
+        rows: list[Row] = []
+        try:
+            parser.read(piece, rows)
+        except InputError:
+            yield rows
+            raise
+        yield rows
+
+
+class _Parser:
+    """Python's CSV reader, with a spreadsheet's tolerance for quotes that break the rules."""
+
+    def __init__(self, source: str, separator: str, is_spaced: bool) -> None:
+        self._source, self._separator = source, separator
+        self._is_spaced = is_spaced and separator != "\t"
+        self._has_stray_quotes = False
+        self._lines: list[str] = []  # These are not yet read, since their row may go on.
+        self._line = 1  # This is the number of the first of them.
+
+    def read(self, piece: Piece | None, rows: list[Row]) -> None:
+        """Add the rows that this piece completes. None stands for the end of the file."""
+        lines, used = self._lines, 0
+        if piece:  # Joining files leaves a byte order mark at the start of a line.
+            lines += io.StringIO(piece.text.removeprefix("\ufeff").replace("\n\ufeff", "\n"))
+        if self._line == 1 and lines and SEPARATOR_LINE.match(lines[0]):
+            used = 1
+        may_be_spaced = self._separator != "\t" and f'{self._separator} "' in "".join(lines)
+        while used < len(lines):
+            start, reader = used, self._reader(islice(lines, used, None), strict=True)
             try:
                 for cells in reader:
                     end = start + reader.line_num
-                    spans_tab = end > used + 1 and separator == "\t" and "\t" in "".join(cells)
-                    if spans_tab and (is_unquoted or _are_rows(held[used:end])):
-                        raise csv.Error  # two stray quotes, with other rows between them
-                    found.append((line + used, cells))
+                    if may_be_spaced and not self._is_spaced and any(map(_SPACED_QUOTE, cells)):
+                        self._is_spaced = True
+                        break
+                    if end > used + 1 and self._joins_rows(cells, lines[used], lines[end - 1]):
+                        raise csv.Error
+                    rows.append((self._line + used, cells))
                     used = end
             except csv.Error as error:
                 if piece and "end of data" in str(error):
                     break
-                if separator != "\t":
-                    yield found
-                    raise malformed(source, line + used, _NOT_CSV.format(error)) from None
-                # Between tabs, many programs quote nothing.
-                found.append((line + used, held[used].rstrip("\r\n").split("\t")))
-                used, is_unquoted = used + 1, True
-        held, line = held[used:], line + used
-        yield found
+                rows.append((self._line + used, self._alone(lines[used], self._line + used, error)))
+                used += 1
+        self._lines, self._line = lines[used:], self._line + used
 
+    def _reader(self, lines: Iterable[str], strict: bool) -> "Reader":
+        separator, is_spaced = self._separator, self._is_spaced
+        return csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=strict)
 
-def _are_rows(lines: list[str]) -> bool:
-    """Whether most of these lines have the first one's tabs, and a number first if it has."""
-    shapes = [(line.count("\t"), line.split("\t")[0].isdigit()) for line in lines if line.strip()]
-    return 3 * shapes.count(shapes[0]) > 2 * len(shapes)
+    def _joins_rows(self, cells: list[str], first: str, last: str) -> bool:
+        """Whether a pair of quotes in a TSV file is text, because both of its lines are rows."""
+        if self._separator != "\t" or "\t" not in "".join(cells):
+            return False
+        starts = [line.partition("\t") for line in (first, last)]
+        are_alike = len({(cell.isdigit(), tab) for cell, tab, _ in starts}) == 1
+        return self._has_stray_quotes or are_alike
+
+    def _alone(self, line: str, number: int, error: csv.Error) -> list[str]:
+        """Read a line whose quotes break the rules as one row."""
+        if self._separator == "\t":  # Between tabs, many programs quote nothing.
+            self._has_stray_quotes = True
+            return line.rstrip("\r\n").split("\t")
+        reader = self._reader([line, ""], strict=False)
+        with suppress(csv.Error):
+            cells = next(reader)
+            if reader.line_num == 1:  # Text follows a closing quote, as in `"Great" product`.
+                return cells
+        raise malformed(self._source, number, _NOT_CSV.format(error))
 
 
 def unquoted(piece: Piece) -> Piece:
@@ -104,8 +150,14 @@ def without_guard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
 
 
-def written(cell: str) -> str:
-    """A cell of a CSV file, quoted if need be, and safe to open in a spreadsheet."""
-    line = io.StringIO()
-    csv.writer(line).writerow([as_text(cell), ""])
-    return line.getvalue().removesuffix(",\r\n")
+class Dialect(NamedTuple):
+    """How a table is written."""
+
+    separator: str = ","
+    has_guard: bool = True
+    """Whether `as_text` is applied to each cell."""
+
+    def written(self, cell: str) -> str:
+        """Return a cell, in quotes if it holds a separator that any spreadsheet might cut at."""
+        cell = as_text(cell) if self.has_guard else cell
+        return '"' + cell.replace('"', '""') + '"' if _HAS_SEPARATOR(cell) else cell

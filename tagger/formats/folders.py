@@ -13,11 +13,14 @@ _LITTER = re.compile(
 )
 
 
-def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    """The files in and under a folder, in order, without hidden ones and backups.
+def files_under(
+    folder: Path, skipped: list[Path] | None = None, above: frozenset[Path] = frozenset()
+) -> Iterator[Path]:
+    """Yield the files in and under a folder, in order. Hidden ones and backups go to `skipped`.
 
-    What cannot be read is listed too, so that opening it gives an error with its name.
+    What cannot be read is yielded too, so that opening it gives an error with its name.
     """
+    skipped = [] if skipped is None else skipped
     real = folder.resolve()
     if real in above:  # a link to a folder that holds it
         return
@@ -28,11 +31,13 @@ def files_under(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[
         return
     for path in paths:
         if _LITTER.fullmatch(path.name.lower()):
-            continue
-        if os.path.isdir(path):  # noqa: PTH112 (unlike Path's, these never raise)
-            yield from files_under(path, above | {real})
+            skipped.append(path)
+        elif os.path.isdir(path):  # noqa: PTH112 (unlike Path's, these never raise)
+            yield from files_under(path, skipped, above | {real})
         elif os.path.isfile(path) or not os.path.exists(path):  # noqa: PTH110, PTH113
             yield path
+        else:  # Reading a pipe or a device might never end.
+            skipped.append(path)
 
 
 def of_treebank(files: list[Path]) -> list[Path]:

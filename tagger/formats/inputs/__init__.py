@@ -53,10 +53,10 @@ INPUTS = {
     "lines": InputFormat("lines", "slash"),
     "tokens": InputFormat("lines", "slash"),
     "vertical": InputFormat("vertical", "tsv", (".vrt", ".vert")),
-    "conllu": InputFormat("conllu", "conllu", (".conllu",)),
+    "conllu": InputFormat("conllu", "conllu", (".conllu", ".conll", ".conllx")),
     "xml": InputFormat("xml", "vrt", (".xml", ".xhtml", ".tei")),
-    "csv": InputFormat("records", "csv", (".csv",), (".tsv", ".tab"), has_records=True),
-    "jsonl": InputFormat("records", "jsonl", (".jsonl", ".ndjson"), (".json",), has_records=True),
+    "csv": InputFormat("table", "csv", (".csv",), (".tsv", ".tab"), has_records=True),
+    "jsonl": InputFormat("jsonl", "jsonl", (".jsonl", ".ndjson"), (".json",), has_records=True),
 }
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")

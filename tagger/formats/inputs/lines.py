@@ -6,7 +6,13 @@ import numpy as np
 
 from tagger.formats._scan import split_tokens
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
-from tagger.formats.inputs.prose import line_ends, line_numbers, locating_long_words, structure
+from tagger.formats.inputs.prose import (
+    line_ends,
+    line_numbers,
+    locating_long_words,
+    structure,
+    text_chunks,
+)
 from tagger.formats.streams import whole_lines
 from tagger.text import Tokenizer
 
@@ -14,7 +20,7 @@ __all__ = ["line_numbers", "passages", "structure", "tokenize"]
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
-    return (Passage(source, piece) for piece in whole_lines(source.chunks(), source.name))
+    return (Passage(source, piece) for piece in whole_lines(text_chunks(source), source.name))
 
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:

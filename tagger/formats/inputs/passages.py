@@ -1,6 +1,6 @@
 """What every reader takes and gives: a source, its passages, and their words."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tagger.document import MAX_TOKEN_LENGTH, Document, Mark, Positions
 from tagger.errors import InputError
 from tagger.formats.inputs import INPUTS, OFFICE_FILES, WORKBOOKS, default_format
+from tagger.formats.inputs.records import Records
 from tagger.formats.streams import (
     STANDARD_INPUT,
     TOO_LONG,
@@ -20,7 +21,6 @@ from tagger.text import Tokenizer
 
 if TYPE_CHECKING:
     from tagger.formats._scan import Conllu
-    from tagger.formats.inputs.records import Records
 
 
 class Source(NamedTuple):
@@ -31,6 +31,10 @@ class Source(NamedTuple):
     """The value of `--input`."""
     encoding: str = "utf-8"
     field: str | None = None
+    other_fields: Sequence[str] | None = None
+    """The fields of a record to write besides its text. None stands for all."""
+    known_keys: Sequence[str] = ()
+    """The keys that reading ahead has found in JSON Lines."""
     blocks: Collection[str] = ()
     inline: Collection[str] = ()
     skip: Collection[str] = ()
@@ -77,7 +81,7 @@ class Passage(NamedTuple):
     """Whether the next passage follows its last word with no space."""
     markup: Any = None
     """What the reader of XML or of vertical text knows of its markup."""
-    records: "Records | None" = None
+    records: Records | None = None
 
     def tokenize(self, tokenizer: Tokenizer) -> "Tokenized":
         """Find the words and the sentences."""

@@ -1,25 +1,35 @@
 """The files that the command line names, and where each one's output goes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tagger.errors import InputError
 from tagger.formats.folders import files_under, of_treebank
-from tagger.formats.streams import STANDARD_INPUT, suffix_of
+from tagger.formats.inputs import INPUTS
+from tagger.formats.streams import STANDARD_INPUT, name_of, suffix_of
+
+_MOST_NAMES = 50
 
 
-def input_files(name: str, only_conllu: bool) -> list[Path]:
-    """The files that a name on the command line stands for."""
+def input_files(name: str, only_conllu: bool, notify: Callable[[str], object]) -> list[Path]:
+    """Return the files that a name on the command line stands for, and say which are left out."""
     path = Path(name)
     if not (name and (path.exists() or name == STANDARD_INPUT)):
         raise InputError(f"{name}: there is no such file or folder. Check the path.")
     if name == STANDARD_INPUT or not path.is_dir():
         return [path]
-    files = [file for file in files_under(path) if not only_conllu or suffix_of(file) == ".conllu"]
+    skipped: list[Path] = []
+    found = list(files_under(path, skipped))
+    suffixes = INPUTS["conllu"].suffixes
+    files = of_treebank([file for file in found if not only_conllu or suffix_of(file) in suffixes])
+    if left_out := sorted({*skipped, *found}.difference(files)):
+        names = [name_of(file.relative_to(path)) for file in left_out[:_MOST_NAMES]]
+        more = f", and {len(left_out) - _MOST_NAMES:,} more" * (len(left_out) > _MOST_NAMES)
+        notify(f"{name}: left out {', '.join(names)}{more}. To tag one, name the file itself.")
     if not files:
         raise InputError(f"{name}: this folder has no {'.conllu ' if only_conllu else ''}files.")
-    return of_treebank(files)
+    return files
 
 
 def mirrored(names: Sequence[str], extensions: dict[Path, str], folder: Path) -> dict[Path, Path]:

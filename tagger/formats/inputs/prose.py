@@ -14,11 +14,19 @@ from tagger.formats.streams import TOO_LONG, Piece, placed
 from tagger.text import Tokenizer
 
 _BLANK_LINE = r"\n[^\S\n]*\n"
+_CONLLU_START = r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}\r?\n"
+# Markdown and HTML embed a picture or another file as a `data:` address.
+_DATA_HEADER = r"data:(?:image/[\w.+;=-]{1,60}|[\w./+;=-]{0,60};base64),"
+_LONGEST_HEADER = 80
+_DATA = rf"({_DATA_HEADER})([!#-&(*-;=?-~]*)"
 _LONG_RUN = rf"(?<!\S)\S{{{MAX_TOKEN_LENGTH + 1}}}"
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
-    return (Passage(source, piece) for piece in pieces(source.chunks(), source.name, tokenizer))
+    for piece in pieces(text_chunks(source), source.name, tokenizer):
+        if not (piece.offset or source.given_format) and re.match(_CONLLU_START, piece.text):
+            raise piece.fault(0, "this looks like CoNLL-U. Add --input conllu, or --input text.")
+        yield Passage(source, piece)
 
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
@@ -43,6 +51,24 @@ def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
 def line_ends(text: str) -> Positions:
     """Return the position of each line feed."""
     return np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), "<u4") == ord("\n"))
+
+
+def text_chunks(source: Source) -> Iterator[str]:
+    """Yield a file's text as it arrives, without the data of its embedded pictures."""
+    context = ""  # An address may have begun in the chunks before.
+    for chunk in source.chunks():
+        text = context + chunk
+        last = None
+        if "data:" in text:
+            chunk = without_data(text)[len(context) :]
+            last = next((one for one in re.finditer(_DATA, text) if one.end() == len(text)), None)
+        context = last[1] if last else text[-_LONGEST_HEADER:]
+        yield chunk
+
+
+def without_data(text: str) -> str:
+    """Put spaces in the place of each embedded picture's data, so that no offset moves."""
+    return re.sub(_DATA, lambda match: match[1] + " " * len(match[2]), text)
 
 
 def pieces(chunks: Iterable[str], name: str, tokenizer: Tokenizer) -> Iterator[Piece]:

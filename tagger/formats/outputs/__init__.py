@@ -36,18 +36,18 @@ _LINES = ("lines", "tokens", *_RECORDS)
 
 OUTPUTS = {
     "slash": OutputFormat("slash.write", (".txt", ".slash"), keeps_places=_LINES),
-    "tsv": OutputFormat("vertical.write_tsv", (".tsv",)),
+    "tsv": OutputFormat("vertical.write_tsv", (".tsv", ".tab")),
     "conllu": OutputFormat(
         "conllu.write",
-        (".conllu",),
+        (".conllu", ".conll"),
         ("form", "lemma", "upos", "xpos", "feats"),
         "conllu.ConlluStream",
         joins_words=False,
     ),
-    "jsonl": OutputFormat("jsonl.write", (".jsonl",), keeps_places=_LINES),
+    "jsonl": OutputFormat("jsonl.write", (".jsonl", ".ndjson"), keeps_places=_LINES),
     "vrt": OutputFormat(
         "vertical.write_vrt",
-        (".vrt",),
+        (".vrt", ".vert"),
         stream="vertical.VrtStream",
         has_nbest=False,
         keeps_places=_RECORDS,

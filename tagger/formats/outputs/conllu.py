@@ -51,7 +51,7 @@ class ConlluStream(Stream):
         prefix = name and f"{name}-"
         self._numbers = (f"{prefix}{number}".encode() for number in count(1))
         self._may_repeat = len(sources) > 1 and any(one.format == "conllu" for one in sources)
-        self._seen: set[bytes] = set()
+        self._copies: dict[bytes, int] = {}  # Each ID has the last number that was added to it.
 
     def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
         for part in parts:
@@ -62,11 +62,11 @@ class ConlluStream(Stream):
 
     def _unique(self, match: re.Match[bytes]) -> bytes:
         """Add -2, -3 and so on to an ID that has come before."""
-        line, copy = match[0], 1
-        while line in self._seen:
-            copy += 1
-            line = b"%b-%d" % (match[0], copy)
-        self._seen.add(line)
+        line = given = match[0]
+        while line in self._copies:
+            self._copies[given] += 1
+            line = b"%b-%d" % (given, self._copies[given])
+        self._copies[line] = 1
         return line
 
 

@@ -6,11 +6,20 @@ from typing import Any, NamedTuple
 
 from tagger.document import TAGSETS, Document
 from tagger.errors import InputError, OptionError
-from tagger.formats.inputs import INPUTS
+from tagger.formats.cells import Dialect
+from tagger.formats.inputs import INPUTS, OFFICE_FILES
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.outputs import OUTPUTS, imported, writing
 from tagger.formats.outputs.writing import Setting, Stream
 from tagger.formats.streams import suffix_of
+
+_BINARY_FILES = (
+    *OFFICE_FILES,
+    *(".parquet", ".feather", ".arrow", ".orc", ".avro", ".h5", ".hdf5", ".npy", ".npz", ".pkl"),
+    *(".pickle", ".rds", ".rdata", ".sav", ".dta", ".db", ".sqlite", ".sqlite3", ".spacy"),
+    *(".zip", ".bz2", ".xz", ".zst", ".7z", ".tar", ".tgz"),
+)
+_OTHER_TEXT_FILES = (".json", ".xml", ".html", ".htm", ".yaml", ".yml")
 
 
 class Output(NamedTuple):
@@ -21,6 +30,7 @@ class Output(NamedTuple):
     asked: Sequence[str] = ()
     """The value of `--columns`."""
     tagset: str | None = None
+    dialect: Dialect = Dialect()
 
     def check(self) -> None:
         """Refuse a column that the model lacks."""
@@ -52,7 +62,7 @@ class Output(NamedTuple):
         if source.format in entry.keeps_places and tokenized.first_sentences is not None:
             tagged, firsts = writing.with_empty_sentences(tagged, tokenized.first_sentences)
             tokenized = tokenized._replace(first_sentences=firsts)
-        return imported(entry.writer)(tagged, Setting(columns, passage, tokenized))
+        return imported(entry.writer)(tagged, Setting(columns, passage, tokenized, self.dialect))
 
     def stream(self, sources: Sequence[Source], name: str = "") -> Stream:
         """Begin an output file for these inputs. It has a name if it is one of several."""
@@ -65,13 +75,12 @@ def choose_formats(
 ) -> dict[str, str]:
     """Return the output format for each input format. `output` is the file that all share."""
     formats = {name: asked or INPUTS[name].output for name in inputs}
-    if output is not None and not asked:
-        named = _format_named_by(suffix_of(Path(output)))
-        # Our TSV has no place for the other fields of a record.
-        if named and not (named == "tsv" and any(INPUTS[name].has_records for name in inputs)):
-            formats = dict.fromkeys(formats, named)
-        elif len(set(formats.values())) > 1:
-            formats = dict.fromkeys(formats, "slash")
+    if named := output and format_named_by(output, asked):
+        # Our TSV has no place for a record's other fields, so they go in a table with tabs.
+        is_table = named == "tsv" and all(INPUTS[name].has_records for name in inputs)
+        formats = dict.fromkeys(formats, "csv" if is_table else named)
+    elif output is not None and len(set(formats.values())) > 1:
+        formats = dict.fromkeys(formats, "slash")
     for given, name in formats.items():
         if has_nbest and not OUTPUTS[name].has_nbest:
             raise OptionError(
@@ -82,6 +91,14 @@ def choose_formats(
     return formats
 
 
-def _format_named_by(suffix: str) -> str | None:
-    named = (name for name, entry in OUTPUTS.items() if suffix in entry.suffixes)
-    return None if suffix == ".txt" else next(named, None)  # Every format is plain text.
+def format_named_by(output: str, asked: str | None) -> str | None:
+    """Return the format that the name of `-o` chooses. Refuse a name that would mislead."""
+    suffix = suffix_of(Path(output))
+    named = next((name for name, entry in OUTPUTS.items() if suffix in entry.suffixes), None)
+    if suffix in _BINARY_FILES or (suffix in _OTHER_TEXT_FILES and not (asked or named)):
+        ours = ", ".join(entry.suffixes[0] for entry in OUTPUTS.values())
+        raise OptionError(
+            f"{output}: {suffix} files cannot be written. Use one of {ours}, with or without .gz. "
+            "Spreadsheets and data frames open .csv."
+        )
+    return None if asked or suffix == ".txt" else named  # Every format is plain text.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from tagger.columns import Column
 from tagger.document import TAGSETS, Document, Positions
 from tagger.formats._scan import slices
+from tagger.formats.cells import Dialect
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
+from tagger.formats.inputs.records import Records
 from tagger.formats.markup import HYPHENS, UNSPACED
 from tagger.formats.outputs._rows import Escape, Escaped, Field, render
-
-if TYPE_CHECKING:
-    from tagger.formats.inputs.records import Records
 
 _LINE_BREAK = r"\s*[\n\r]\s*"
 _BREAK_INSIDE_WORD = rf"(?<=[{HYPHENS}{UNSPACED}]){_LINE_BREAK}"
@@ -28,9 +27,10 @@ class Setting(NamedTuple):
     columns: Sequence[str]
     passage: Passage
     tokenized: Tokenized
+    dialect: Dialect = Dialect()
 
     @property
-    def records(self) -> "Records | None":
+    def records(self) -> Records | None:
         return self.passage.records
 
     @property

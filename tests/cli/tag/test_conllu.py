@@ -68,3 +68,10 @@ def test_text_without_spaces_can_be_rebuilt_across_pieces(run):
     written = run("--format", "conllu", "--columns", "form", stdin=text)
     rows = [line.split("\t") for line in written.splitlines() if line[:1].isdigit()]
     assert "".join(row[1] + " " * (row[9] == "_") for row in rows) == text + " "
+
+
+def test_a_repeated_id_gets_the_next_free_number(run, tmp_path):
+    sentence = "# sent_id = {}\n1\tGo\t_\t_\t_\t_\t_\t_\t_\t_\n\n".format
+    (tmp_path / "a.conllu").write_text(sentence("a") + sentence("a-3"))
+    ids = [one.metadata["sent_id"] for one in conllu.parse(run(*["a.conllu"] * 3))]
+    assert ids == ["a", "a-3", "a-2", "a-3-2", "a-4", "a-3-3"]

@@ -166,23 +166,6 @@ def test_stray_quotes_between_tabs_join_no_rows(run):
     assert texts_of(run, 'by\ttext\nAnn\t"Go.\nLi\tNow."\n') == ['"Go.', 'Now."']
 
 
-@pytest.mark.parametrize("chunk", [5, 1000])
-@pytest.mark.parametrize(
-    "text",
-    [
-        "id,text,stars\n1,Calm.\nNo waves.,5\n",
-        "id,text,stars\nann,Calm.\nNo waves.,5\n",
-        "id,stars,text\n1,5,Calm.\nWell, mostly.\n",
-        "id,text\nann,Calm.\nMostly.\n",
-        "id,text,stars\n1,Built in\n1990\n",
-    ],
-)
-def test_a_row_that_a_line_break_cut_is_refused(run, monkeypatch, chunk, text):
-    monkeypatch.setattr(streams, "CHUNK_BYTES", chunk)
-    error = run("--input", "csv", "--field", "text", stdin=text, status=1)
-    assert "line 3: this row has" in error and "holds a line break" in error
-
-
 def test_a_row_may_lack_its_empty_last_cells(run):
     assert texts_of(run, "id,text,n\n1,Go\n2,On\n,,\n3,Up,1\n") == ["Go", "On", "", "Up"]
     assert texts_of(run, "by,text,n\nAnn,Go\nLi,On\n") == ["Go", "On"]

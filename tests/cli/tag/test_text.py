@@ -275,4 +275,49 @@ def test_a_file_that_goes_bad_is_said_to_keep_its_output(run, tmp_path):
 def test_records_keep_their_fields_whatever_the_output_is_called(run, tmp_path):
     (tmp_path / "in.tsv").write_text("id\ttext\nx7\tferry\n")
     run("in.tsv", "--field", "text", "-o", "out.tsv")
-    assert "x7" in (tmp_path / "out.tsv").read_text()
+    assert (tmp_path / "out.tsv").read_text().splitlines() == [
+        "id\tsentence\tform\tupos\txpos",
+        "x7\t1\tferry\tNOUN\tNN",
+    ]
+
+
+@pytest.mark.parametrize("name", ["z.xlsx", "z.PARQUET", "z.json", "z.json.gz", "z.csv.zip"])
+def test_an_output_is_never_named_for_a_format_that_we_do_not_write(run, tmp_path, name):
+    assert ".conllu, .jsonl, .vrt, .csv" in run("-o", name, stdin="ferry", status=2)
+    assert not list(tmp_path.iterdir())
+    run("-o", name, "--format", "jsonl", stdin="ferry", status=0 if ".json" in name else 2)
+
+
+@pytest.mark.parametrize("chunk", [7, 1 << 17])
+@pytest.mark.parametrize("layout", ["text", "lines", "jsonl"])
+@pytest.mark.parametrize(
+    ("header", "data"),
+    [("image/png;base64", "iVBORw0KGgo+/AAA"), ("image/svg+xml", "%3Cpath%20")],
+)
+def test_the_text_round_a_picture_is_tagged(run, monkeypatch, chunk, layout, header, data):
+    monkeypatch.setattr(streams, "CHUNK_BYTES", chunk)
+    text = f"We won. ![map](data:{header},{data * (12_000 if chunk > 7 else 9)}) Time flies."
+    stdin = json.dumps({"t": text}) if layout == "jsonl" else text
+    options = ["--input", layout, "--format", "jsonl", *["--field", "t"] * (layout == "jsonl")]
+    records = map(json.loads, run(*options, stdin=stdin).splitlines())
+    tokens = [t for r in records for one in r.get("sentences", [r]) for t in one["tokens"]]
+    words = [token["text"] for token in tokens]
+    assert (words[:2], words[-3:]) == (["We", "won"], ["Time", "flies", "."])
+    assert data[3:] not in "".join(words)
+    assert [text[token["start"] : token["end"]] for token in tokens] == words
+
+
+def test_conllu_is_not_tagged_as_prose(run, tmp_path):
+    text = "# text = ferry\n1\tferry\t_\t_\t_\t_\t_\t_\t_\t_\n\n"
+    (tmp_path / "a.conll").write_text(text)
+    assert run("a.conll") == text.replace("_\t_\t_", "_\tNOUN\tNN", 1)
+    assert "Add --input conllu" in run(stdin=text, status=1)
+    assert run("--input", "text", stdin=text).startswith("#/")
+
+
+def test_files_of_a_folder_that_are_left_out_are_named(run, tmp_path):
+    (tmp_path / "in/deep").mkdir(parents=True)
+    for name in ("a.txt", "deep/letter.old", ".notes"):
+        (tmp_path / "in" / name).write_text("ferry")
+    assert run("in") == "ferry/NN\n"
+    assert run.stderr.startswith("in: left out .notes, deep/letter.old. ")

@@ -73,23 +73,28 @@ def read_bytes(path: Path, shrink: int = 1) -> Iterator[bytes]:
 
 def read_chunks(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterator[str]:
     """Yield the text as it arrives, with its own line ends and without a byte order mark."""
+    return decoded(read_bytes(path, shrink), name_of(path), encoding)
+
+
+def decoded(parts: Iterable[bytes], source: str, encoding: str) -> Iterator[str]:
+    """Turn what `read_bytes` yields into text."""
     decoder = _decoder(encoding)
     line = 1
-    for data in read_bytes(path, shrink):
+    for data in parts:
         try:
             chunk = decoder.decode(data, final=not data)
         except UnicodeDecodeError as error:
             raise malformed(
-                name_of(path),
+                source,
                 line + error.object[: error.start].count(b"\n"),
                 f"byte 0x{error.object[error.start]:02x} is not valid {encoding}. "
                 "Name the file's encoding with --encoding, such as cp1252 or utf-16.",
             ) from None
         except UnicodeError as error:
-            raise malformed(name_of(path), line, f"cannot be read ({error}).") from None
+            raise malformed(source, line, f"cannot be read ({error}).") from None
         if "\0" in chunk:
             raise malformed(
-                name_of(path),
+                source,
                 line + chunk.count("\n", 0, chunk.index("\0")),
                 "holds a NUL character. If this is text, name its encoding with --encoding, "
                 "such as utf-16-le.",

@@ -4,20 +4,27 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
+from tagger.columns import Memo
 from tagger.document import Document, Mark, Positions
 from tagger.formats import cells, markup
 from tagger.formats._scan import split_vertical
 from tagger.formats.inputs import prose
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
-from tagger.formats.markup import BLOCK, LOOSE, SENTENCE, Tag
 from tagger.formats.streams import Piece, suffix_of, whole_lines
+from tagger.formats.xml.tags import (
+    BLOCK,
+    INLINE,
+    SENTENCE,
+    Tag,
+    Tags,
+    paragraph_marks,
+    with_marked_sentences,
+)
 from tagger.text import Tokenizer
-
-_Found = tuple[str, str | None, bool]
-"""A tag, its kind if that is known, and whether it is a sentence's."""
 
 _SAMPLE = 4000  # characters
 _MAY_BE_MARKUP = re.compile(
@@ -27,26 +34,54 @@ _QUOTED_WORD = re.compile(r'"(?<![^\n ]")[^\t\n]+"')
 _ONE_TAG = re.compile(r"<[!?].*>|<.*?>(?= *(?:<|$))")
 
 
+class Markup(NamedTuple):
+    """A passage's lines of markup."""
+
+    tags: Tags
+    lines: Positions
+    """(lines, 2): the span of each."""
+    is_escaped: bool
+    """Whether `&amp;` in a word is `&`, as it is once the file has had markup."""
+
+
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
-    """A passage's `markup` says whether the file has had any so far."""
-    is_marked_up, is_checked = suffix_of(source.path) == ".vrt", False
+    is_escaped, is_checked = suffix_of(source.path) == ".vrt", False
     pieces = whole_lines(source.chunks(), source.name, is_last_line, "a blank line")
     for piece in markup.with_whole_comments(pieces):
         if not is_checked and "\t" in piece.text:
             refuse_row_numbers(piece)
             is_checked = True
-        is_marked_up = is_marked_up or has_markup(piece.text)
-        yield Passage(source, piece, markup=is_marked_up)
+        tags, lines = _markup_in(piece.text)
+        is_escaped |= bool(tags)
+        yield Passage(source, piece, markup=Markup(Tags.of(tags), np.array(lines), is_escaped))
 
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
-    """TSV escapes nothing, so for that output the words stay as they are written."""
-    return Tokenized(read(passage.piece, passage.markup and passage.source.output_format != "tsv"))
+    """Read the words in the first column."""
+    text, document = passage.piece.text, split_vertical(passage.piece.text)
+    if passage.markup is None:
+        return Tokenized(document)
+    assert document.starts is not None
+    tags, lines, is_escaped = passage.markup
+    if tags.texts:
+        is_word = lines.ravel().searchsorted(document.starts, "right") % 2 == 0
+        document = with_marked_sentences(document.take(np.flatnonzero(is_word)), tags)
+    if _QUOTED_WORD.search(text):
+        document = document.replace(words=_UNQUOTED.column(document.forms))
+    # TSV escapes nothing, so for that output the words stay as they are written.
+    if is_escaped and "&" in text and passage.source.output_format != "tsv":
+        document = document.replace(words=_UNESCAPED.column(document.forms))
+    return Tokenized(document)
 
 
 def structure(passage: Passage, document: Document) -> list[Mark]:
-    glue = [Mark(mark.word, "glue") for mark in document.marks if mark.text in markup.GLUE]
-    return markup.structure(document) + glue
+    if passage.markup is None:
+        return []
+    assert document.starts is not None
+    tags: Tags = passage.markup.tags
+    is_glue = tags.named({"g"}) & (tags.steps == 0)
+    glued = document.starts.searchsorted(tags.positions[is_glue]).tolist()
+    return paragraph_marks(tags, document.starts) + [Mark(word, "glue") for word in glued]
 
 
 def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
@@ -56,11 +91,6 @@ def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
 def is_last_line(line: str) -> bool:
     """Whether a sentence surely ends at this line."""
     return line.isspace() or (line[:2] == "</" and bool(markup.names_in(line) & markup.BLOCKS))
-
-
-def has_markup(text: str) -> bool:
-    """Whether any line is markup, so that `&amp;` in a word is `&`."""
-    return any(_markup_lines(text))
 
 
 def refuse_row_numbers(piece: Piece) -> None:
@@ -80,62 +110,40 @@ def refuse_row_numbers(piece: Piece) -> None:
         )
 
 
-def read(piece: Piece, unescapes: bool) -> Document:
-    """The words in the first column, with the lines of markup as marks."""
-    tags: list[Tag] = []
-    in_sentence = False
-    lines = list(_markup_lines(piece.text))
-    for line, found in lines:
-        for text, kind, is_sentence in found:
-            if is_sentence:
-                in_sentence = text[1] != "/"
-            tags.append(Tag(line.start(), text, kind or (LOOSE if in_sentence else BLOCK), 0))
-    document = split_vertical(piece.text)
-    if tags:
-        document = markup.marked(_without(document, [line.span() for line, _ in lines]), tags)
-    if _QUOTED_WORD.search(piece.text):
-        document = document.replace(words=list(map(_unquoted, document.words)))
-    if unescapes and "&" in piece.text:
-        document = document.replace(words=list(map(markup.unescape, document.words)))
-    return document
-
-
-def _markup_lines(text: str) -> Iterator[tuple[re.Match[str], list[_Found]]]:
-    lines = _MAY_BE_MARKUP.finditer(text) if "<" in text else ()
-    return ((line, found) for line in lines if (found := _tags_in(line[1])))
+def _markup_in(text: str) -> tuple[list[Tag], list[tuple[int, int]]]:
+    """Return the tags of text that begins outside any sentence, and the spans of their lines."""
+    tags, lines, in_sentence = [], [], False
+    for line in _MAY_BE_MARKUP.finditer(text) if "<" in text else ():
+        if found := _tags_in(line[1]):
+            lines.append(line.span())
+        for tag, name in found:
+            if name in markup.BLOCKS:
+                kind = SENTENCE if name == "s" else BLOCK
+                in_sentence = name in markup.SENTENCES and tag[1] != "/" and tag[-2] != "/"
+            else:
+                kind = (
+                    INLINE
+                    if in_sentence or name in markup.INLINE or not name or tag[-2] == "/"
+                    else BLOCK
+                )
+            tags.append((line.start(), 0, kind, tag, name))
+    return tags, lines
 
 
 @lru_cache(1024)
-def _tags_in(line: str) -> list[_Found]:
-    """The tags of a line, if it is markup."""
+def _tags_in(line: str) -> list[tuple[str, str]]:
+    """Return the tags of a line with their names, if it is markup."""
     if not line.isprintable() and re.fullmatch(markup.SPREAD, line):
         line = markup.on_one_line(line)
     if not markup.LINE.fullmatch(line):
         return []
     texts = [line] if line.count("<") == 1 else _ONE_TAG.findall(line)
-    return [(text, *_meaning(text.partition(" ")[0], text[-2] == "/")) for text in texts]
+    return [(text, "".join(markup.names_in(text.partition(" ")[0]))) for text in texts]
 
 
-@lru_cache(1024)
-def _meaning(start: str, is_empty: bool) -> tuple[str | None, bool]:
-    """`start` is a tag without its attributes, which seldom repeat."""
-    names, kind = markup.names_in(start), None
-    if names & markup.BLOCKS:
-        kind = SENTENCE if names == {"s"} and start[1] != "/" else BLOCK
-    elif names <= markup.INLINE or is_empty:
-        kind = LOOSE
-    return kind, bool(names & markup.SENTENCES)
+def _unquoted(word: str) -> str | None:
+    """Take off the quotes that a spreadsheet put round a word."""
+    return cells.split(word, "\t")[0] if len(word) > 2 and word[0] == '"' else None
 
 
-def _unquoted(word: str) -> str:
-    """A word without the quotes that a spreadsheet put round it."""
-    return cells.split(word, "\t")[0] if len(word) > 2 and word[0] == '"' else word
-
-
-def _without(document: Document, spans: list[tuple[int, int]]) -> Document:
-    assert document.starts is not None and document.ends is not None
-    edges = np.array(spans).ravel()
-    kept = np.flatnonzero(edges.searchsorted(document.starts, "right") % 2 == 0)
-    words = [document.words[index] for index in kept.tolist()]
-    offsets = np.unique(kept.searchsorted(document.offsets))
-    return Document(words, offsets, document.starts[kept], document.ends[kept])
+_UNQUOTED, _UNESCAPED = Memo(_unquoted), Memo(markup.unescape)

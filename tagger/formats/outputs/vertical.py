@@ -1,6 +1,7 @@
 """TSV and VRT: a token on each line, and markup on lines of its own."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -9,16 +10,21 @@ from tagger.document import Document, Tagging
 from tagger.formats import markup
 from tagger.formats.inputs.passages import Source
 from tagger.formats.inputs.records import Records, distinct
-from tagger.formats.markup import CLOSING, OPENING, SENTENCE
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, Pairs, Repeated, render
 from tagger.formats.outputs.writing import Setting, Stream
+from tagger.formats.xml.tags import PARTS, Tags, nest
 
 TEXT_END = "</text>\n"
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# XML has no way to write these characters.
+_FORBIDDEN = "".join(chr(code) for code in range(1, 32) if chr(code) not in "\t\n\r")
+_ENTITIES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | dict.fromkeys(_FORBIDDEN + "\ufffe\uffff", "\ufffd")
+)
+_WITH_QUOTES = _ENTITIES | {ord('"'): "&quot;"}
 _IN_TSV = writing.escape("", str)
-_IN_VRT = writing.escape("&<>", lambda text: text.translate(_ENTITIES))
-_IN_ATTRIBUTES = writing.escape('&<>"', lambda text: text.translate(_ENTITIES | {34: "&quot;"}))
+_IN_VRT = writing.escape(_FORBIDDEN + "&<>", lambda text: text.translate(_ENTITIES))
+IN_ATTRIBUTES = writing.escape(_FORBIDDEN + '&<>"', lambda text: text.translate(_WITH_QUOTES))
 
 
 def write_tsv(tagged: Document, setting: Setting) -> bytes:
@@ -37,14 +43,14 @@ def write_tsv(tagged: Document, setting: Setting) -> bytes:
         scores = [f"\t{one.log_prob:z.4f}" if any(one.tags) else "" for one in taggings]
         tabs = [score[:1] for score in scores]
         row += [Repeated(tabs), [tag for one in taggings for tag in one.tags], Repeated(scores)]
-    return _write(tagged, row, "", "\n")
+    return _write(tagged, setting, row, has_elements=False)
 
 
 def write_vrt(tagged: Document, setting: Setting) -> bytes:
     """The same columns with `&`, `<` and `>` escaped, and `<s>` round each sentence."""
     row = _row(tagged, setting.columns, _IN_VRT)
     if setting.records is None or setting.first_sentences is None:
-        return _write(tagged, row, "<s>\n", "</s>\n")
+        return _write(tagged, setting, row, has_elements=True)
     before, after = writing.at_ends(
         setting.first_sentences, _text_tags(setting.records), TEXT_END, ""
     )
@@ -59,7 +65,7 @@ class VrtStream(Stream):
     def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
         is_framed = source.document_name and source.format in ("text", "lines", "tokens", "conllu")
         if is_framed:
-            yield f'<text id="{_IN_ATTRIBUTES.rewrite(source.document_name)}">\n'.encode()
+            yield f'<text id="{IN_ATTRIBUTES.rewrite(source.document_name)}">\n'.encode()
         yield from parts
         if is_framed:
             yield TEXT_END.encode()
@@ -73,40 +79,52 @@ def _row(tagged: Document, columns: Sequence[str], escape: Escape) -> list[Field
     return row
 
 
-def _write(tagged: Document, row: list[Field], opening: str, closing: str) -> bytes:
-    """Write the sentences between `opening` and `closing`, and the markup where it belongs."""
-    marks = [mark for mark in tagged.marks if mark.kind in markup.KINDS]
-    if not marks:
-        return render(tagged.offsets, [*row, "\n"], [opening], after=[closing])
+def _write(tagged: Document, setting: Setting, row: list[Field], has_elements: bool) -> bytes:
+    """Write the markup where it belongs, and each sentence in `<s>` or before a blank line."""
+    openings = [f"<s{part}>\n" * has_elements for part in PARTS]
+    closing = "</s>\n" if has_elements else "\n"
+    if setting.passage.markup is None or not setting.passage.markup.tags.texts:
+        return render(tagged.offsets, [*row, "\n"], [openings[0]], after=[closing])
+    assert tagged.starts is not None and tagged.ends is not None
+    tags: Tags = setting.passage.markup.tags
+    nesting = nest(tags, (tagged.starts, tagged.ends), tagged.offsets, () if has_elements else None)
 
-    # What stands before each word, and after the last, in three parts. At the edge of a sentence
-    # they are in the sentence before, between the two, and in the one after.
-    size = len(tagged.forms) + 1
-    before, between, after = [""] * size, [""] * size, [""] * size
-    is_framed = np.ones(size, bool)  # whether a sentence from here lacks an <s> of its own
-    for word, kind, text in marks:
-        if kind == CLOSING:
-            before[word] += f"{between[word]}{after[word]}{text}\n"
-            between[word] = after[word] = ""
-        elif kind == OPENING or after[word]:
-            after[word] += text + "\n"
+    # The lines before each word, and after the last, are in three groups. At the edge of a sentence
+    # they belong to the sentence that ends, to neither, and to the sentence that begins.
+    ending, between, beginning = ([""] * (len(tagged.forms) + 1) for _ in range(3))
+    sides = (tags.steps * nesting.is_inside).tolist()
+    lines = map(markup.on_one_line, tags.texts)
+    for word, side, line in zip(nesting.places.tolist(), sides, lines, strict=True):
+        if side < 0:
+            ending[word] += f"{between[word]}{beginning[word]}{line}\n"
+            between[word] = beginning[word] = ""
+        elif side or beginning[word]:
+            beginning[word] += line + "\n"
         else:
-            between[word] += text + "\n"
-            if kind == SENTENCE:
-                is_framed[word] = False
-    firsts, stops = tagged.offsets[:-1], tagged.offsets[1:]
-    ours = is_framed[firsts]
-    for first, stop in zip(firsts[ours].tolist(), stops[ours].tolist(), strict=True):
-        between[first] += opening
-        before[stop] += closing
-    last = before.pop() + between.pop() + after.pop()
-    return render(tagged.offsets, [before, between, after, *row, "\n"]) + last.encode()
+            between[word] += line + "\n"
+    for first, stop, part in np.transpose([nesting.firsts, nesting.stops, nesting.parts]).tolist():
+        between[first] += openings[part]
+        ending[stop] += closing
+    last = ending.pop() + between.pop() + beginning.pop()
+    return render(tagged.offsets, [ending, between, beginning, *row, "\n"]) + last.encode()
 
 
 def _text_tags(records: Records) -> list[str]:
     """A tag for each record, with its other fields as attributes."""
     fields: list[Field] = ["<text"]
-    attributes = distinct(re.sub(r"\W|^(?=\d|$)", "_", name) for name in records.other_names)
+    attributes = distinct(map(ascii_name, records.other_names))
     for attribute, column in zip(attributes, records.columns(), strict=True):
-        fields += [f' {attribute}="', Escaped(column, _IN_ATTRIBUTES), '"']
+        fields += [f' {attribute}="', Escaped(column, IN_ATTRIBUTES), '"']
     return writing.strings([*fields, ">\n"], len(records.texts))
+
+
+def ascii_name(name: str) -> str:
+    """Return a name that both XML and Corpus Workbench accept for an element or an attribute.
+
+    Accents are dropped, and a letter of another script is spelled as its code point.
+    """
+    letters = (one for one in unicodedata.normalize("NFKD", name) if not unicodedata.combining(one))
+    spelled = "".join(
+        f"u{ord(one):04x}" if one.isalpha() and not one.isascii() else one for one in letters
+    )
+    return re.sub(r"^(?![A-Za-z_])", "_", re.sub(r"[^A-Za-z0-9_]", "_", spelled))

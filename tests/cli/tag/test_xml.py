@@ -3,7 +3,9 @@
 import html
 import json
 import re
+from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from tagger.cli import main
 from tagger.formats import streams
+from tagger.formats.xml.reader import XmlReader
 
 texts = st.lists(
     st.sampled_from(
@@ -19,7 +22,7 @@ texts = st.lists(
     max_size=5,
 ).map(lambda parts: html.escape("".join(parts), quote=False))
 leaves = texts | st.sampled_from(["<lb/>", '<pb n="1>0" />', "<!-- a <b> -->", "<?page 2?>"])
-names = st.sampled_from(["p", "hi", "div", "s", "w", "mine", "tei:note"])
+names = st.sampled_from(["p", "hi", "div", "s", "w", "mine", "said", "l"])
 trees = st.recursive(
     leaves,
     lambda inner: st.tuples(names, st.lists(inner, max_size=4)).map(
@@ -27,6 +30,7 @@ trees = st.recursive(
     ),
     max_leaves=25,
 )
+ADDED = re.compile(r'</?s( part=".")?>')
 MARKUP = re.compile(r'<!--.*?-->|<(?:"[^"]*"|[^>])*>')
 
 
@@ -45,7 +49,8 @@ def shown(run):
 def test_every_tag_and_every_character_comes_back_in_order(run, monkeypatch, parts):
     text = f'<?xml version="1.0"?><root>{"".join(parts)}</root>'
     lines = run("--input", "xml", "--columns", "form", stdin=text).splitlines()
-    tags = [line for line in lines if line[0] == "<" and line not in ("<s>", "</s>")]
+    ElementTree.fromstring("\n".join(lines))
+    tags = [line for line in lines if line[0] == "<" and not ADDED.fullmatch(line)]
     assert tags == [tag for tag in MARKUP.findall(text) if tag != "</s>"]
     words = "".join(line for line in lines if line[0] != "<")
     assert "".join(words.split()) == "".join(MARKUP.sub("", text).split())
@@ -88,12 +93,71 @@ def test_where_markup_goes(shown, text, expected):
     assert shown(text) == expected + " "
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "<lg><l>I came. I saw</l><l>the sea. It was</l><l>very</l><l>blue.</l></lg>",
+            '<lg> <l> <s> I came . </s> <s part="I"> I saw </s> </l> '
+            '<l> <s part="F"> the sea . </s> <s part="I"> It was </s> </l> '
+            '<s part="F"> <l> very </l> <l> blue . </l> </s> </lg>',
+        ),
+        (
+            "<p><said>Go home. It is late,</said> he said.</p>",
+            '<p> <said> <s> Go home . </s> <s part="I"> It is late , </s> </said> '
+            '<s part="F"> he said . </s> </p>',
+        ),
+    ],
+    ids=["verse", "said"],
+)
+def test_a_sentence_that_crosses_an_element_is_in_parts(shown, text, expected):
+    assert shown(text) == expected + " "
+    assert shown(text, "--format", "slash") == shown(shown(text), "--format", "slash")
+
+
+def test_vrt_of_records_is_well_formed(run):
+    table = "id,m\u00b2,1st,a:b,\u0438,text\n1,3,a\x01,<,&,Go\x02.\n"
+    written = run("--input", "csv", "--field", "text", "--format", "vrt", stdin=table)
+    attributes = {"id": "1", "m2": "3", "_1st": "a\ufffd", "a_b": "<", "u0438": "&"}
+    assert ElementTree.fromstring(written).attrib == attributes
+
+
 def test_elements_can_be_named(shown):
-    text = "<p>a <l>b</l> <note>c</note></p>"
+    text = "<p>a <l>b</l> <stage>c</stage></p>"
     assert shown(text, "--format", "slash") == shown(text, "--format", "slash", "--jobs", 2)
     assert shown(text).count("<s>") == 2
     assert shown(text, "--blocks", "L").count("<s>") == 3
-    assert shown(text, "--inline", "note").count("<s>") == 1
+    assert shown(text, "--inline", "stage").count("<s>") == 1
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [("Shift_JIS", "日本"), ("EUC-KR", "한국"), ("GB18030", "中"), ("ISO-8859-1", "café")],
+)
+def test_any_encoding_may_be_declared(run, tmp_path, encoding, word):
+    comment = f"<!--{'<b>old</b>' * 500}-->"
+    text = f'<?xml version="1.0" encoding="{encoding}"?><p>{comment}{word}</p>'
+    (tmp_path / "a.xml").write_bytes(text.encode(encoding))
+    lines = run("a.xml", "--columns", "form", "--format", "tsv").split()
+    assert lines == ["<?xml", 'version="1.0"?>', "<p>", comment, word, "</p>"]
+
+
+def test_a_file_without_text_is_passed_on_as_it_arrives():
+    rows = ["<d>", *['<row a="1" b="some text"/>\n' * 2000] * 20, "</d>"]
+    sizes = [len(passage.tags.texts) for passage in XmlReader("rows").passages(rows)]
+    assert sum(sizes) == 40_002 and max(sizes) < 4000
+
+
+def test_a_very_long_paragraph_is_passed_on_in_whole_sentences(half_model):
+    chunks = ["<p>", *["The <hi>ferry &amp; crew sank.</hi> " * 2000] * 20, "</p>"]
+    reader = XmlReader("long")
+    found = list(reader.passages(chunks, lambda text: list(half_model.tokenizer.pieces([text]))))
+    assert len(found) > 2 and "".join(passage.xml for passage in found) == "".join(chunks)
+    for passage in found[:-2]:
+        assert passage.text.endswith("sank.") and passage.xml.endswith("sank.</hi>")
+        start = passage.text.index("& crew")
+        starts, ends = passage.xml_spans(np.array([start]), np.array([start + 6]))
+        assert passage.xml[starts[0] : ends[0]] == "&amp; crew"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "iso-8859-1", "cp1252"])
@@ -174,8 +238,8 @@ def words(run):
         ("<ins>sailed</ins><del>sank</del>", "sailed|sank"),
         ("<name><forename>Ann</forename><surname>Li</surname></name>", "Ann|Li"),
         ("<app><lem>old</lem><rdg>cold</rdg></app>", "old|cold"),
-        ("we<fw>Leaf 3</fw>sailed", "we|Leaf|3|sailed"),
-        ('fer<pb break="no"/><fw>3</fw>ry', "fer|3|ry"),
+        ("we<fw>Leaf 3</fw>sailed", "we|sailed"),
+        ('fer<pb break="no"/><fw>3</fw>ry', "ferry"),
         ("<a>cafe\u0301</a><a>maps</a>", "cafe\u0301|maps"),
         ("<a>News</a><a>maps</a>", "News|maps"),
         ('tide<sup>2</sup> sea<hi rend="sup">3</hi> bay<ref>4</ref>', "tide|2|sea|3|bay|4"),
@@ -188,13 +252,36 @@ def words(run):
         ("fer-\n<pb/>\n<lb/>\nry", "fer-ry"),
         ("sea-<lb/>and air", "sea|-|and|air"),
         ("<w>San Remo</w><w>cannot</w><w>St. Ives.</w><pc>!</pc>", "San Remo|cannot|St. Ives.|!"),
-        ("<w><sic>teh</sic><corr>the</corr></w>", "teh|the"),
+        ("<sic>teh</sic><corr>the</corr>", "teh|the"),
+        ("<bold>T</bold>he un<italic>like</italic>ly <sc>D</sc>NA", "The|unlikely|DNA"),
+        ("<initial>T</initial>he sea", "The|sea"),
+        ("I read <title>Moby Dick</title> then.", "I|read|Moby|Dick|then|."),
+        ("<title>Emma</title> is <option>long</option>", "Emma|is|long"),
+        ("<w>hou<choice><orig>ſ</orig><reg>s</reg></choice>es</w> <w>fell</w>.", "houses|fell|."),
+        ("the <choice>\n<corr>sea</corr>\n<sic>see</sic>\n</choice>s", "the|seas"),
+        ("<choice><abbr>Dr</abbr><expan>Doctor</expan></choice> Li", "Doctor|Li"),
+        ("<choice><unclear>bay</unclear><unclear>boy</unclear></choice>", "bay"),
+        ("<choice><sic>a</sic><choice><orig>b</orig><reg>c</reg></choice></choice>", "a"),
+        ('<t:w xmlns:t="t">San <hi>Remo</hi></t:w> Mr<pc>.</pc> Li', "San Remo|Mr|.|Li"),
+        ('<hi><w part="I">fer</w></hi>\n<w part="F">ry</w>', "ferry"),
+        ('fer\n<pb/>\n<fw>3</fw>\n<lb break="no"/>ry', "ferry"),
+        (
+            "We<note>Li. And Ann.</note> sailed<fn>Far.</fn>.",
+            "We|sailed|.\nLi|.\nAnd|Ann|.\nFar|.",
+        ),
+        ("a <script>b<x/></script><style>c</style> d", "a|d"),
         ("Put a &lt;div&gt; round it", "Put|a|<div>|round|it"),
     ],
 )
 def test_where_words_end(words, monkeypatch, chunk, text, expected):
     monkeypatch.setattr(streams, "CHUNK_BYTES", chunk)
     assert words(text) == expected
+
+
+def test_a_title_that_heads_a_section_is_a_block(shown):
+    text = "<item><id>7</id><title>Big news</title><summary>it rained</summary></item>"
+    assert shown(text, "--format", "slash").split() == ["7", "Big", "news", "it", "rained"]
+    assert shown(text).count("<s>") == 3
 
 
 def test_a_block_made_inline_still_parts_words(words):
@@ -207,7 +294,7 @@ def test_only_letters_are_parted(run):
     )
     written = run("--input", "xml", "--format", "conllu", stdin=text)
     assert '# text = "Li" cannot sail, I don\'t 北京大学\n' in written
-    assert re.findall(r"(?m)^\d+-\d+\t\S+", written) == ["8-9\tdon't"]
+    assert re.findall(r"(?m)^\d+-\d+\t\S+", written) == ["4-5\tcannot", "9-10\tdon't"]
 
 
 def test_a_word_that_a_line_end_broke_has_no_space():

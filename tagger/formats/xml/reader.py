@@ -1,0 +1,287 @@
+"""Decides what each element of an XML file means for words and sentences."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+from tagger.formats import markup
+from tagger.formats.xml.parser import XmlParser
+from tagger.formats.xml.tags import BLOCK, INLINE, SENTENCE, part_of
+from tagger.formats.xml.text import (
+    ANY_LETTER,
+    DIGIT,
+    DIGIT_OR_CAPITAL,
+    RunningText,
+    XmlPassage,
+)
+
+LONG_PARAGRAPH = 1 << 18  # A paragraph of more characters is passed on in several passages.
+
+_MANY_TAGS = 1000  # So many make a passage even if no words come.
+_SPACE = " \t\r\n"
+_LONG_COMMENT = 1 << 14  # characters
+_BREAK_IN_WORD = re.compile(r"""\sbreak\s*=\s*["']no["']""")
+_RAISED = re.compile(r"""["'\s#]sup(?:er|erscript)?["'\s;]""")
+_ENCODING = re.compile(r"""<\?xml\s[^>]*?(\s+encoding\s*=\s*["']([^"']*)["'])""")
+_CDATA_EVENT = re.compile(r"&\w+;|\r?\n|[^&\r\n]+|\r")
+_character_of = lru_cache(1024)(markup.unescape)
+
+
+@dataclass(slots=True)
+class _Element:
+    name: str
+    kind: int
+    in_sentence: bool = False
+    """Whether it is, or lies within, the input's own `<s>` or `<w>`."""
+    in_token: bool = False
+    goes_on: bool = False
+    """Whether another part of this `<s>` or `<w>` will follow."""
+    is_apart: bool = False
+    """Whether it is a note that has a RunningText of its own."""
+    reading: str | None = None
+    """In a `<choice>`, the name of the child to tag."""
+
+
+class XmlReader:
+    """Reads one file as a stream of passages."""
+
+    def __init__(
+        self,
+        source: str,
+        blocks: Collection[str] = (),
+        inline: Collection[str] = (),
+        skip: Collection[str] = (),
+    ) -> None:
+        """The user's lists of elements add to those of `markup`, and overrule them."""
+        self._parser = XmlParser(source, lambda: self._open[-1].name)
+        self._blocks = (markup.BLOCKS - markup.BLOCK_OR_INLINE).union(blocks).difference(inline)
+        self._inline = markup.INLINE.union(inline).difference(blocks)
+        self._spaced = markup.SPACED.union(markup.BLOCKS)
+        self._skipped = markup.SKIPPED.difference(blocks, inline).union(skip)
+        self._notes = markup.NOTES.difference(blocks, inline)
+        self._open = [_Element("", BLOCK)]
+        self._texts = [RunningText()]  # The file's comes first, and then that of each open note.
+        self._text = self._texts[0]
+        self._xml, self._xml_offset = "", 0  # This has been read, and is in no passage yet.
+        self._offset = 0
+        self._settled = 0, 0, 0  # The position, tag count and offset at which a passage may end.
+        self._awaits_words = False  # A block's start tag goes in the passage of its first words.
+        self._line_ends = 0  # These have come in a row.
+        self._alternative_end = -1  # Where the last `<del>` or the like ended in the text.
+        self._skipped_depth = 0
+        self._unread = ""  # This much of a skipped element's line has come.
+
+    def passages(
+        self, chunks: Iterable[str], pieces: Callable[[str], list[str]] | None = None
+    ) -> Iterator[XmlPassage]:
+        """Yield the blocks as they arrive. A tokenizer's `pieces` cuts very long ones."""
+        events: list[str] = []
+        text = self._texts[0]
+        for batch in self._parser.batches(chunks):
+            events += batch
+            count = self._read(events)
+            self._xml += "".join(events[:count])
+            del events[:count]
+            if self._settled[2] > self._xml_offset:
+                yield self._take(*self._settled)
+            if pieces and text.length > LONG_PARAGRAPH and len(self._texts) == 1 and not text.notes:
+                for piece in pieces(text.text())[:-1]:
+                    yield self._take(*text.end_of_word(len(piece)))
+        text.end_paragraph()
+        yield self._take(text.length, len(text.tags), self._offset)
+
+    def _take(self, length: int, tag_count: int, offset: int) -> XmlPassage:
+        size = offset - self._xml_offset
+        passage = self._texts[0].take(self._xml[:size], self._xml_offset, length, tag_count)
+        self._xml, self._xml_offset, self._settled = self._xml[size:], offset, (0, 0, 0)
+        return passage
+
+    def _read(self, events: list[str]) -> int:
+        """Return how many of the events could be read. A `<choice>` waits for its end."""
+        for index, event in enumerate(events):
+            if self._skipped_depth:
+                self._skip(event)
+            elif event[0] != "<":
+                self._characters(event, self._offset)
+            elif event[1] == "/":
+                self._end_tag(event)
+            elif event[1] in "!?":
+                events[index] = event = self._declaration(event)
+            else:
+                name, reading = _name_in(event.split(None, 1)[0]), None
+                if name == "choice" and (reading := _preferred(events, index)) is None:
+                    return index
+                self._start_tag(event, name, reading)
+            self._offset += len(event)
+        return len(events)
+
+    def _characters(self, event: str, offset: int) -> None:
+        text = self._text
+        words = _character_of(event) if event[0] == "&" else event
+        if stripped := words.strip(_SPACE):
+            text.has_space |= words[0] in _SPACE
+            start = offset + len(words) - len(words.lstrip(_SPACE))
+            text.add_words(stripped, start, len(event) - len(words))
+            text.has_space, self._line_ends = words[-1] in _SPACE, 0
+        elif (parent := self._open[-1]).reading is None:
+            text.has_space = True
+            self._line_ends += event[-1] in "\r\n"
+            # Outside `<p>` and its like, a blank line ends a paragraph.
+            is_blank = self._line_ends == 2 and parent.kind == BLOCK and not text.joins_word
+            if is_blank and text.has_words and parent.name not in markup.PROSE:
+                self._end_paragraph(offset)
+
+    def _declaration(self, event: str) -> str:
+        """Read a comment, a declaration or a CDATA section, and return what is to stand for it."""
+        if event.startswith("<![CDATA["):
+            event = escape(event[9:-3], quote=False)  # so that elements can be added inside it
+            for found in _CDATA_EVENT.finditer(event):
+                self._characters(found[0], self._offset + found.start())
+            return event
+        encoding = _ENCODING.match(event)  # All output is in UTF-8.
+        self._add_tag(event.replace(encoding[1], "") if encoding else event, "", INLINE)
+        if encoding and encoding[2].lower() != "utf-8":
+            return event.replace(encoding[1], ' encoding="UTF-8"')
+        return event
+
+    def _start_tag(self, event: str, name: str, reading: str | None) -> None:
+        parent, is_empty = self._open[-1], event[-2] == "/"
+        is_skipped = name in self._skipped or parent.reading not in (None, name)
+        if parent.reading == name:
+            parent.reading = ""
+        element = _Element(name, self._kind_of(name, parent), parent.in_sentence, parent.in_token)
+        if name in self._notes and (self._text.has_words or parent.in_sentence):
+            is_skipped |= parent.in_token
+            element.kind = INLINE
+            if not (is_empty or is_skipped):
+                self._text.boundary = ANY_LETTER
+                self._text = RunningText()
+                self._texts.append(self._text)
+                element = _Element(name, BLOCK, is_apart=True)
+        elif element.kind == SENTENCE or name in markup.TOKENS:
+            element.in_sentence, element.in_token = True, parent.in_token or name in markup.TOKENS
+            element.goes_on = part_of(event) in ("I", "M")
+        self._tag(event, element, parent)
+        if not is_empty:
+            element.reading, self._skipped_depth = reading, int(is_skipped)
+            self._open.append(element)
+
+    def _end_tag(self, event: str) -> None:
+        element = self._open.pop()
+        self._tag(event, element, self._open[-1])
+        if element.is_apart:
+            note = self._texts.pop()
+            self._text = self._texts[-1]
+            self._text.notes.append(note)
+
+    def _skip(self, event: str) -> None:
+        """Keep each line of a skipped element as a comment, for the formats that list the tags."""
+        self._skipped_depth += _step(event)
+        if self._skipped_depth:
+            self._unread += event
+        if not self._skipped_depth or event[-1] in "\r\n" or len(self._unread) > _LONG_COMMENT:
+            if line := self._unread.strip():
+                self._add_tag(markup.comment(line), "", INLINE)
+            self._unread = ""
+            if self._open[-1].kind == BLOCK:
+                self._end_paragraph(self._offset)
+        if not self._skipped_depth:
+            self._end_tag(event)
+            self._alternative_end = -1
+
+    def _kind_of(self, name: str, parent: _Element) -> int:
+        """An element that no list has is inline if it stands among words or in a paragraph."""
+        if parent.in_sentence or parent.reading is not None or name in self._inline:
+            return INLINE
+        if name in ("s", "u") and len(self._open) > 1 and self._open[1].name == "html":
+            return INLINE  # There they strike words out and underline them.
+        if name in self._blocks:
+            return SENTENCE if name == "s" else BLOCK
+        if name in markup.BLOCK_OR_INLINE and parent.name not in markup.PARAGRAPHS:
+            return INLINE if parent.kind == INLINE or self._follows_words() else BLOCK
+        is_among_words = self._text.has_words or parent.kind == INLINE
+        return INLINE if is_among_words or parent.name in markup.PROSE else BLOCK
+
+    def _follows_words(self) -> bool:
+        """Whether words, and not only another element, have come since the last tag."""
+        text = self._text
+        return text.has_words and not (text.tags and text.tags[-1][0] == text.length)
+
+    def _tag(self, event: str, element: _Element, parent: _Element) -> None:
+        """Add an element's tag, and whatever it puts between the words on either side."""
+        is_end = event[1] == "/"
+        if element.kind == INLINE:
+            if not (parent.in_token or parent.reading is not None):
+                self._separate(event, element, is_end)
+            elif "break" in event and _BREAK_IN_WORD.search(event):
+                self._text.joins_word = True
+        elif element.kind == BLOCK or not (is_end or part_of(event) in ("M", "F")):
+            self._end_paragraph(self._offset)
+        self._add_tag(event, element.name, element.kind)
+        self._awaits_words |= element.kind == BLOCK and not is_end
+        if element.kind == SENTENCE and element.goes_on:
+            self._text.has_space = True
+        elif element.kind != INLINE and (is_end or event[-2] == "/"):
+            self._end_paragraph(self._offset + len(event))
+
+    def _separate(self, event: str, element: _Element, is_end: bool) -> None:
+        """Note whether an inline tag ends the word before it."""
+        text, name = self._text, element.name
+        if name == "w":
+            text.has_space = True
+            text.joins_word = element.goes_on if is_end else part_of(event) in ("M", "F")
+        elif "break" in event and _BREAK_IN_WORD.search(event):
+            text.joins_word = True
+        elif name in self._spaced and name not in self._notes:
+            text.has_space |= is_end or name != "pc"  # A `<pc>` may hold a broken word's hyphen.
+            text.joins_word |= name in markup.LINE_BREAKS and text.ends_in_hyphen()
+        elif name not in markup.IN_WORD:
+            # Small letters after an element are its ending, as in `<name>Li</name>s`.
+            text.boundary = max(text.boundary, DIGIT_OR_CAPITAL if is_end else ANY_LETTER)
+        elif name in markup.ALTERNATIVES:
+            if is_end:
+                self._alternative_end = text.length
+            elif self._alternative_end == text.length and name not in self._skipped:
+                text.boundary = ANY_LETTER
+        elif "sup" in event and (name in markup.RAISED or _RAISED.search(event)):
+            text.boundary = max(text.boundary, DIGIT)
+
+    def _add_tag(self, event: str, name: str, kind: int) -> None:
+        self._text.tags.append((self._text.length, self._offset, kind, event, name))
+        self._line_ends = 0
+
+    def _end_paragraph(self, offset: int) -> None:
+        text = self._text
+        self._awaits_words &= not text.has_words
+        text.end_paragraph()
+        is_due = not self._awaits_words or len(text.tags) > self._settled[1] + _MANY_TAGS
+        if is_due and len(self._texts) == 1:
+            self._settled = text.length, len(text.tags), offset
+
+
+@lru_cache(1024)
+def _name_in(start: str) -> str:
+    """Return an element's name, in lower case and without a prefix, from the start of its tag."""
+    return start.strip("</>").rpartition(":")[2].lower()
+
+
+def _step(event: str) -> int:
+    """Return how many more elements are open after an event than before it."""
+    if event[0] != "<" or event[1] in "!?" or event[-2] == "/":
+        return 0
+    return -1 if event[1] == "/" else 1
+
+
+def _preferred(events: list[str], start: int) -> str | None:
+    """Return the name of the reading to tag in a `<choice>`, or None if its end has yet to come."""
+    depth, names = 0, []
+    for index in range(start, len(events)):
+        event = events[index]
+        if depth == 1 and event[0] == "<" and event[1] not in "/!?":
+            names.append(_name_in(event.split(None, 1)[0]))
+        depth += _step(event)
+        if not depth:
+            return min(names, key=lambda name: name not in markup.REGULAR_READINGS, default="")
+    return None

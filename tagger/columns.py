@@ -35,7 +35,9 @@ Integers = cython.typedef(cython.const[cython.longlong][::1])
 
 TABLE_BYTES = 12 << 20  # The shared table is replaced when it grows past this size.
 ENTRY_BYTES = cython.declare(Index, 100)  # An entry takes about this much beyond its characters.
-_UNKNOWN = cython.declare(object, object())
+UNKNOWN = cython.declare(cython.int, 0)
+ABSENT = cython.declare(cython.int, 1)
+PRESENT = cython.declare(cython.int, 2)
 
 
 class Table:
@@ -157,16 +159,14 @@ def column_of(values: Any, table: Table | None = None) -> Column:
         return values
     table = shared_table() if table is None else table
     strings: list[Any] = values if type(values) is list else list(values)
-    at: Index
-    for at in range(len(strings)):
-        if type(strings[at]) is not str:
-            strings = _plain_strings(strings)
-            break
     column: Column = new_column(table, len(strings))
     room = PyBytes_FromStringAndSize(cython.NULL, len(strings) * cython.sizeof(Key))
     keys: cython.pointer[Key] = cython.cast(cython.pointer[Key], PyBytes_AS_STRING(room))
     # Each step is a short loop over all the strings, so that their waits for memory overlap.
+    at: Index
     for at in range(len(strings)):
+        if type(strings[at]) is not str:
+            return column_of(_plain_strings(strings), table)
         keys[at] = _key_of(strings[at])
     table.numbers.find_many(keys, len(strings), column.items)
     for at in range(len(strings)):
@@ -229,42 +229,53 @@ class Memo:
     function: Any
     table: Table
     results: list[Any]
+    states: bytearray  # by code: whether the result is UNKNOWN, ABSENT (None) or PRESENT
 
     def __init__(self, function: Callable[[str], Any]) -> None:
         self.function = function
 
     def values(self, column: Column) -> list[Any]:
         """Return the function's result for each item."""
-        if self.table is not column.table:
-            self.results, self.table = [], column.table
-        results: list[Any] = self.results  # Another thread may replace the attribute.
-        if len(results) < len(column.table.strings):
-            results += [_UNKNOWN] * (len(column.table.strings) - len(results))
-        found: list[Any] = [None] * column.length
+        results: list[Any] = self.filled(column)[1]
+        return [results[column.items[at]] for at in range(column.length)]
+
+    def positions(self, column: Column) -> list[int]:
+        """Return the positions of the items whose result is not None. Others cost little."""
+        states: bytearray = self.filled(column)[0]
+        return [at for at in range(column.length) if states[column.items[at]] == PRESENT]
+
+    def column(self, column: Column) -> Column:
+        """Return the results as a Column. Where the result is None, the item stays as it is."""
+        states: bytearray
+        results: list[Any]
+        states, results = self.filled(column)
+        changed: Column = column
         at: Index
         for at in range(column.length):
-            result = results[column.items[at]]
-            if result is _UNKNOWN:
-                results[column.items[at]] = result = self.function(column.string(at))
-            found[at] = result
-        return found
-
-    def column(self, column: Column, otherwise: Column = None) -> Column:  # type: ignore[assignment]
-        """Return the results as a Column. Where the result is None, the item stays as it is.
-
-        With `otherwise`, those items come from that column instead.
-        """
-        kept: Column = column if otherwise is None else column_of(otherwise, column.table)
-        if kept.length != column.length:
-            raise ValueError("the columns differ in length")
-        changed: Column = kept
-        found: list[Any] = self.values(column)
-        at: Index
-        for at in range(column.length):
-            if found[at] is not None:
-                changed = kept.copy() if changed is kept else changed
-                changed.items[at] = column.table.code(found[at])
+            if states[column.items[at]] == PRESENT:
+                changed = column.copy() if changed is column else changed
+                changed.items[at] = column.table.code(results[column.items[at]])
         return changed
+
+    @cython.cfunc
+    def filled(self, column: Column) -> tuple[bytearray, list[Any]]:
+        """Return the states and the results, with those of a column's items worked out."""
+        if self.table is not column.table:
+            self.states, self.results, self.table = bytearray(), [], column.table
+        # While the function runs, another thread may replace the attributes, so these are kept.
+        states: bytearray = self.states
+        results: list[Any] = self.results
+        lacking: Index = len(column.table.strings) - len(results)
+        if lacking:
+            states += bytes(lacking)
+            results += [None] * lacking
+        at: Index
+        for at in range(column.length):
+            code: Index = column.items[at]
+            if states[code] == UNKNOWN:
+                results[code] = self.function(column.table.strings[code])
+                states[code] = ABSENT if results[code] is None else PRESENT
+        return states, results
 
 
 @cython.cfunc

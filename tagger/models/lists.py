@@ -95,13 +95,13 @@ def _add_sentences(
 @cython.inline
 def _pair(forms: Column, at: Index, tag: Any, state: Key) -> Any:
     """Return (word, tag). Sharing the pairs that recur spares memory and the garbage collector."""
-    word: str = forms.string(at)
-    if len(word) > LONGEST_SHARED:
-        return word, tag
+    word: str = forms.table.strings[forms.items[at]]
     place: Index = mix(cython.cast(Key, forms.items[at]) << 16, state) >> 51
     pair: tuple[str, Any] = _recent_pairs[place]
     if pair[0] is not word or pair[1] is not tag:
-        _recent_pairs[place] = pair = word, tag
+        pair = word, tag
+        if len(word) <= LONGEST_SHARED:
+            _recent_pairs[place] = pair
         PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # two strings form no cycle
     return pair
 

@@ -1,13 +1,15 @@
-# mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
+# mypy: disable-error-code="index, no-any-return, untyped-decorator, valid-type"
 """Kernel: look up a sentence that is all in capitals as it would usually be written.
 
 A treebank has few such sentences, so a model takes their words for names and acronyms.
 """
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import cython
 from cython.cimports.tagger.columns import Column
+from cython.cimports.tagger.lattice.trellis import address
 
 Index = cython.typedef(cython.Py_ssize_t)
 
@@ -36,20 +38,22 @@ def small(text: str, dotless_i: bool) -> str:
 
 def recased(
     forms: Column,
-    offsets: cython.const[cython.longlong][::1],
+    offsets: Any,
     knows: Callable[[str], bool],
     dotless_i: bool,
 ) -> Column:
     """Return the words, with each sentence that is all in capitals in its usual case.
 
-    A sentence with no word that is known in small letters may be all acronyms, and stays.
+    `offsets` are a Document's. A sentence with no word that is known in small letters may be
+    all acronyms, and stays.
     """
     result: Column = forms
+    bounds: cython.p_longlong = cython.cast(cython.p_longlong, address(offsets))
     sentence: Index
     at: Index
-    for sentence in range(offsets.shape[0] - 1):
-        first: Index = offsets[sentence]
-        stop: Index = offsets[sentence + 1]
+    for sentence in range(len(offsets) - 1):
+        first: Index = bounds[sentence]
+        stop: Index = bounds[sentence + 1]
         if _has_only_capitals(forms, first, stop):
             usual = [
                 _usual(forms.string(at), at == first, knows, dotless_i) for at in range(first, stop)

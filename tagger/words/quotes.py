@@ -11,6 +11,7 @@ from typing import Any
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_GET_LENGTH
 from cython.cimports.tagger.columns import Column
+from cython.cimports.tagger.lattice.trellis import address
 
 from tagger.columns import Memo
 from tagger.words.spelling import respell
@@ -32,48 +33,47 @@ DOUBLE = cython.declare(cython.int, 2)
 LOOK_AHEAD = cython.declare(Index, 200)  # words; it keeps a huge sentence linear
 _DOUBLES = cython.declare(str, '"“”„‟')
 _SINGLES = cython.declare(str, "'‘’‚‛`")
-_kinds = Memo(lambda word: _kind(word) or None)
+_marks = Memo(lambda word: _kind(word) or None)
 
 
 def directed(
     forms: Column,
-    offsets: cython.const[cython.longlong][::1],
+    offsets: Any,
     spans: tuple[Any, Any] | None = None,
     knows: Callable[[str], bool] | None = None,
 ) -> Column:
-    """Return the words with each quotation mark spelt `` if it opens, or '' if it closes.
+    """Return a Document's words with each quotation mark spelt `` if it opens, or '' if it closes.
 
     A single mark after an s that neither opens nor closes anything is an apostrophe. `spans` are
     the words' starts and ends in running text. An entity such as `&quot;` is a mark too, unless
-    the model `knows` it as a word.
+    the model `knows` it as a word. The Document's `offsets` must have been checked.
     """
-    result: Column = forms
-    kinds: list[Any] = _kinds.values(forms)
-    is_open = cython.declare(cython.bint[3])
-    sentence: Index
-    at: Index
-    for sentence in range(offsets.shape[0] - 1):
-        first: Index = offsets[sentence]
-        stop: Index = offsets[sentence + 1]
-        is_open[SINGLE] = is_open[DOUBLE] = False
-        for at in range(first, stop):
-            if kinds[at] is None:
-                continue
-            word: str = forms.string(at)
-            if len(word) > 2 and knows is not None and knows(word):
-                continue
-            kind: cython.int = kinds[at]
-            was_open: cython.bint = is_open[kind]
-            if word[0] == "`" or len(word) == 2:  # The Penn spelling has its direction already.
-                is_open[kind] = word[0] == "`"
-            else:
-                is_open[kind] = _opens(forms, kinds, spans, at, first, stop, was_open)
-            word = OPENING if is_open[kind] else CLOSING
-            is_lone: cython.bint = kind == SINGLE and not (was_open or is_open[kind])
-            if is_lone and at > first and _takes_apostrophe(forms.string(at - 1)):
-                word = APOSTROPHE
-            result = forms.copy() if result is forms else result
-            result.items[at] = forms.table.code(word)
+    marks: list[int] = _marks.positions(forms)
+    if not marks:
+        return forms
+    result: Column = forms.copy()
+    bounds: cython.p_longlong = cython.cast(cython.p_longlong, address(offsets))
+    is_open = cython.declare(cython.bint[3], [False, False, False])
+    number: Index
+    for number in range(len(marks)):
+        at: Index = marks[number]
+        while bounds[1] <= at:  # Move on to the sentence that holds this mark.
+            bounds += 1
+            is_open[SINGLE] = is_open[DOUBLE] = False
+        word: str = forms.string(at)
+        if len(word) > 2 and knows is not None and knows(word):
+            continue
+        kind: cython.int = _kind(word)
+        was_open: cython.bint = is_open[kind]
+        if word[0] == "`" or len(word) == 2:  # The Penn spelling has its direction already.
+            is_open[kind] = word[0] == "`"
+        else:
+            is_open[kind] = _opens(forms, spans, at, bounds[0], bounds[1], was_open)
+        word = OPENING if is_open[kind] else CLOSING
+        is_lone: cython.bint = kind == SINGLE and not (was_open or is_open[kind])
+        if is_lone and at > bounds[0] and _takes_apostrophe(forms.string(at - 1)):
+            word = APOSTROPHE
+        result.items[at] = forms.table.code(word)
     return result
 
 
@@ -108,7 +108,6 @@ def _takes_apostrophe(word: str) -> cython.bint:
 @cython.cfunc
 def _opens(
     forms: Column,
-    kinds: list[Any],
     spans: Any,
     at: Index,
     first: Index,
@@ -126,12 +125,12 @@ def _opens(
     before: str = forms.string(at - 1)
     if is_open or forms.string(at + 1) in (".", ",", "?", "!", ";", ":", ")"):
         return False
-    kind: cython.int = kinds[at]
+    kind: cython.int = _kind(forms.string(at))
     later: Index = 0
     last: Index = at
     other: Index
     for other in range(at + 1, min(stop, at + LOOK_AHEAD)):
-        if kinds[other] == kind:
+        if _kind(forms.string(other)) == kind:
             later, last = later + 1, other
     if kind == SINGLE:  # after an s it may be a possessive, unless the last mark must close
         return later > 0 and (

@@ -26,12 +26,12 @@ class _TopRow(NamedTuple):
     cells: list[str]
     separator: str
     block: int
-    """The number of blank rows up to here."""
+    """The number of blank rows above it."""
 
     @property
     def width(self) -> int:
-        """The number of cells, without the empty ones at the end."""
-        return max((at for at, cell in enumerate(self.cells, 1) if cell.strip()), default=0)
+        """The number of filled cells. The first always counts, since pandas leaves it empty."""
+        return 1 + sum(bool(cell.strip()) for cell in self.cells[1:])
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
@@ -70,9 +70,11 @@ def _heading(text: str, source: Source) -> _TopRow:
         block = 0
         with suppress(InputError):
             for line, values in chain.from_iterable(cells.batches([top], source.name, separator)):
-                block += not "".join(values).strip()
-                rows.append(_TopRow(line, values, separator, block))
-    rows = sorted((row for row in rows if row.width), key=lambda row: (row.line, -len(row.cells)))
+                if "".join(values).strip():
+                    rows.append(_TopRow(line, values, separator, block))
+                else:
+                    block += 1
+    rows.sort(key=lambda row: (row.line, -len(row.cells)))
     named = [row for row in rows if find_field(source.field, row.cells) is not None]
     named = [row for row in named if not _is_data(row, rows)]
     named.sort(key=lambda row: source.field not in row.cells)  # The exact name comes first.

@@ -61,6 +61,10 @@ def test_a_title_is_not_the_heading(records, title):
     assert records(title + "id,reviews\n1,Go home.\n", "reviews") == [["1", "Go home."]]
 
 
+def test_a_heading_may_have_two_rows(records):
+    assert records("Post,,Votes\nid,text,up\n1,Go,5\n") == [["1", "Go", "5"]]
+
+
 @pytest.mark.parametrize(
     "text",
     [

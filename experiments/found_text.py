@@ -13,8 +13,8 @@ import corpora
 import tagger
 from experiments.accuracy import OUT, publish_table
 from tagger.document import Document
-from tagger.evaluation.running_text import paragraph_starts
 from tagger.sentences import Corpus, documents_of
+from tagger.sentences.text import paragraph_starts
 
 LIGATURES = {"ffi": "ﬃ", "ffl": "ﬄ", "ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "st": "ﬆ"}
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(128) if chr(code).isalnum()}

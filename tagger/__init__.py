@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tagger.evaluation import crossval as crossval
     from tagger.evaluation import evaluate as evaluate
     from tagger.evaluation.report import write_report as write_report
-    from tagger.evaluation.suspects import suspects as suspects
+    from tagger.evaluation.suspects.ranking import suspects as suspects
     from tagger.formats.corpora.corpus import open_corpus as open_corpus
     from tagger.formats.corpora.corpus import read_corpus as read_corpus
     from tagger.formats.corpora.lexicon import read_lexicon as read_lexicon
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "tagger.evaluation": ("Evaluation", "compare", "crossval", "evaluate"),
     "tagger.evaluation.report": ("write_report",),
-    "tagger.evaluation.suspects": ("suspects",),
+    "tagger.evaluation.suspects.ranking": ("suspects",),
     "tagger.integrations.nltk_functions": ("pos_tag", "pos_tag_sents"),
     "tagger.formats.corpora.corpus": ("open_corpus", "read_corpus"),
     "tagger.formats.corpora.lexicon": ("read_lexicon",),

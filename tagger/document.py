@@ -41,7 +41,7 @@ class Mark(NamedTuple):
 
     word: int
     kind: str
-    """"document" or "paragraph" where one begins, or a kind of markup (see formats/markup.py)."""
+    """"file", "document" or "paragraph" where one begins, or a kind in formats/markup.py."""
     text: str = ""
     """The document's name, or the markup as it was written."""
 
@@ -72,6 +72,8 @@ class Document:
     """The positions of the words that are only markup, such as Markdown's `*`, in rising order."""
     marks: Sequence[Mark] = ()
     """They are in the order of the text."""
+    lines: Positions | None = None
+    """(words,): in a corpus, the line of its file that each word is on."""
     coded: Mapping[str, Column] = {}
     """Each word's "xpos", "upos", "feats" and "lemma", for those that are known."""
     written: Column | None = None
@@ -86,7 +88,7 @@ class Document:
     """(sentences,): the best taggings, best first."""
 
     # These fields have an item for each word or each sentence, and `take` keeps them in step.
-    _BY_WORD = ("starts", "ends", "written", "probabilities", "alternatives")
+    _BY_WORD = ("starts", "ends", "lines", "written", "probabilities", "alternatives")
     _BY_SENTENCE = ("nbest",)
 
     def __init__(

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import tagger
-from tagger.cli.options import encoding_option
+from tagger.cli.options import corpus_options
 from tagger.cli.scores import corpus_facts, json_option, made_by, note, report_option
 from tagger.cli.tables import echo_table
 from tagger.cli.training import training_options
@@ -29,18 +29,23 @@ Examples:
     help="How many parts to cut the corpus into.",
 )
 @training_options
-@encoding_option
+@corpus_options
 @json_option
 @report_option
 def crossval(
-    source: str, folds: int, encoding: str, as_json: bool, report: str | None, **options: Any
+    source: str,
+    folds: int,
+    reading: dict[str, Any],
+    as_json: bool,
+    report: str | None,
+    **options: Any,
 ) -> None:
     """Train on all folds of CORPUS but one and score on that one, in turn.
 
     Each document stays in one fold. Of a folder with train, dev and test files, only the train
     file is used.
     """
-    corpus = tagger.open_corpus(source, tagset=options["tagset"], encoding=encoding)
+    corpus = tagger.open_corpus(source, tagset=options["tagset"], **reading)
     note(f"Cross-validating on {corpus.name}")
     result = tagger.crossval(corpus, folds, probabilities=report is not None, **options)
     note(f"Read {corpus.summary()}")

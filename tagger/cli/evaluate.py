@@ -2,14 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import tagger
 from tagger.cli.options import (
     beam_option,
-    encoding_option,
+    corpus_options,
     language_option,
     lexicon_option,
     model_option,
@@ -55,7 +55,7 @@ Examples:
     help="Compare with this baseline, and test the difference.",
 )
 @tagset_option
-@encoding_option
+@corpus_options
 @click.option("--probabilities", is_flag=True, help="Score their calibration, as --report does.")
 @beam_option
 @lexicon_option
@@ -68,7 +68,7 @@ def evaluate(
     raw: bool,
     against: str | None,
     tagset: str | None,
-    encoding: str,
+    reading: dict[str, Any],
     probabilities: bool,
     beam: int | None,
     lexicon: str | None,
@@ -78,18 +78,18 @@ def evaluate(
     Of a folder with train, dev and test files, the test file is used. The tag set is the first
     that the model and the corpus share. FEATS and lemmas are scored if both have them.
     """
-    from tagger.evaluation import Comparison  # NumPy would slow --help
-    from tagger.evaluation.gold import read_gold
-    from tagger.evaluation.scoring import evaluate_all
+    from tagger.evaluation import Comparison  # NumPy would slow --help.
+    from tagger.evaluation.scores.gold import read_gold
+    from tagger.evaluation.scores.scoring import evaluate_all
 
-    corpus = tagger.open_corpus(source, tagset=tagset, encoding=encoding, split="test")
+    corpus = tagger.open_corpus(source, tagset=tagset, split="test", **reading)
     models = [tagger.load(model_path, language=language)]
     models += [] if against is None else [tagger.load(against)]
     which = "" if model_path or language else ", with the bundled English model"
     note(f"Evaluating on {corpus.name}{which}")
-    tagset, gold = read_gold(models, corpus, tagset, raw)
+    tagset, gold = read_gold(models, corpus, tagset)
     if lexicon:
-        models[0] = restricted(models[0], lexicon, tagset, encoding)
+        models[0] = restricted(models[0], lexicon, tagset, reading["encoding"])
     probabilities |= report is not None and not raw
     results = evaluate_all(models, gold, tagset, beam, probabilities, raw)
     result, comparison = results[0], None if against is None else Comparison(*results)
@@ -129,7 +129,7 @@ def evaluate(
 
 
 def _refuse_training_folder(source: str, corpus: "CorpusStream", model: "tagger.Tagger") -> None:
-    """Whoever trains and scores on one folder expects each command to find its own split."""
+    """Refuse a folder without splits that the model was trained on, which is surely a mistake."""
     folder = Path(source).resolve()
     if not folder.is_dir() or corpus.name != source or corpus.summary().files < 2:
         return

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import click
 
@@ -10,7 +11,7 @@ import tagger
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-MAX_JOBS = 61 if sys.platform == "win32" else 256  # Python's pools take no more on Windows
+MAX_JOBS = 61 if sys.platform == "win32" else 256  # Python's pools take no more on Windows.
 
 
 def _check_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
@@ -48,6 +49,19 @@ encoding_option = click.option(
     callback=_check_encoding,
     help="The encoding of the input files.",
 )
+corpus_format_option = click.option(
+    "--input",
+    "corpus_format",
+    metavar="FORMAT",
+    help="The format of the corpus: conllu, jsonl, tsv, csv, vrt, vertical, columns, slash, "
+    "underscore, wrapped, brackets or penn-pos.  [default: by the extension or the first lines]",
+)
+layout_option = click.option(
+    "--layout",
+    metavar="NAMES",
+    help="The columns of a table in order, of sentence, id, form, lemma, upos, xpos, tag and "
+    "feats, with _ for one to pass over.  [default: by the heading, or form,tag]",
+)
 beam_option = click.option(
     "--beam",
     type=click.IntRange(min=1),
@@ -60,6 +74,20 @@ lexicon_option = click.option(
     type=click.Path(readable=False),
     help="Lines of a word and the tags that it may have.",
 )
+
+
+def corpus_options(command: Command) -> Command:
+    """Add the options that say how to read a corpus, and pass them on as one dictionary.
+
+    The command gets it as `reading`, and its keys are arguments of `tagger.open_corpus`.
+    """
+
+    @wraps(command)
+    def gather(corpus_format: str | None, layout: str | None, encoding: str, **others: Any) -> Any:
+        reading = {"format": corpus_format, "layout": layout, "encoding": encoding}
+        return command(reading=reading, **others)
+
+    return cast("Command", corpus_format_option(layout_option(encoding_option(gather))))
 
 
 def restricted(

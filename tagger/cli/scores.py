@@ -10,10 +10,10 @@ from tagger.cli.tables import echo_table, visible
 
 if TYPE_CHECKING:
     from tagger.evaluation import Comparison, Evaluation
-    from tagger.evaluation.mistakes import Mistakes
+    from tagger.evaluation.scores.mistakes import Mistakes
     from tagger.sentences import CorpusStream
 
-MOST_TAGS = 50  # which holds the Penn Treebank's
+MOST_TAGS = 50  # Up to this many tags are all listed, which is enough for the Penn Treebank.
 TAGS_OF_MANY = 20
 MISTAKES = 5
 
@@ -32,7 +32,7 @@ def note(message: str) -> None:
 
 
 def corpus_facts(corpus: "CorpusStream") -> dict[str, str]:
-    """What a report says of its corpus. It is for sending, so it leaves out the user's folders."""
+    """Describe a corpus for a report. Reports get passed on, so this leaves out the folders."""
     from tagger.training_data import without_folders  # NumPy would slow --help
 
     name = without_folders(corpus.name)
@@ -45,7 +45,7 @@ def made_by() -> dict[str, str]:
 
 
 def echo_details(result: "Evaluation") -> None:
-    """The tables, from the finest to the coarsest, so that the main one stays on the screen."""
+    """Print the tables from the finest to the coarsest, so that the main one stays in view."""
     tags = result.without_missed()
     _echo_tags(tags)
     if confusions := tags.top_confusions():

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import tagger
-from tagger.cli.options import encoding_option, tagset_option
+from tagger.cli.options import corpus_options, tagset_option
 from tagger.cli.scores import json_option, note
 from tagger.cli.tables import visible
 
 if TYPE_CHECKING:
-    from tagger.evaluation.review import Conflict, Suspect
+    from tagger.evaluation.suspects.review import Conflict, Suspect
 
 
 @click.command(
@@ -35,17 +35,17 @@ Examples:
     "--phrases", is_flag=True, help="List only words whose phrase has another tag elsewhere."
 )
 @tagset_option
-@encoding_option
+@corpus_options
 @json_option
 def suspects(
-    source: str, top: int, phrases: bool, tagset: str | None, encoding: str, as_json: bool
+    source: str, top: int, phrases: bool, tagset: str | None, reading: dict[str, Any], as_json: bool
 ) -> None:
     """List the tags of CORPUS that are most likely to be wrong, most suspect first.
 
-    Each is judged by models that did not train on its sentence. Both XPOS and UPOS are checked,
+    Each is checked by models that did not train on its sentence. Both XPOS and UPOS are checked,
     unless --tagset names one. Of a folder with train, dev and test files, the train file is used.
     """
-    corpus = tagger.open_corpus(source, encoding=encoding)
+    corpus = tagger.open_corpus(source, **reading)
     note(f"Checking {corpus.name}")
     found = tagger.suspects(corpus, top, tagset=tagset, phrases=phrases)
     note(f"Read {corpus.summary()}")
@@ -55,8 +55,8 @@ def suspects(
 
 
 def echo_suspects(found: Sequence["Suspect"], as_json: bool) -> None:
-    """Each begins with FILE:LINE, which editors and terminals can jump to."""
-    from tagger.evaluation.snippets import snippet  # NumPy would slow --help
+    """Print some words. Each begins with FILE:LINE, which editors and terminals can jump to."""
+    from tagger.evaluation.snippets import snippet  # NumPy would slow --help.
 
     if as_json:
         click.echo(json.dumps([suspect.to_json() for suspect in found]))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-# Control characters, line separators, and the marks that reverse the rest of a line.
+# These are control characters, line separators, and the marks that reverse the rest of a line.
 _COMMANDS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -28,7 +28,7 @@ def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]], labels: 
 
 
 def _cell(value: object) -> str:
-    """Fractions are percentages, and None is a score over no tokens."""
+    """Write a fraction as a percentage, and None, which is a score over no tokens, as n/a."""
     if isinstance(value, float):
         return f"{value:.2%}"
     if isinstance(value, int):

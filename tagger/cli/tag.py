@@ -238,7 +238,7 @@ def _language_notice(model_path: str | None, language: str | None) -> Callable[[
 
 def _review(pipeline: "Pipeline", sources: list["Source"], top: int, as_json: bool) -> None:
     from tagger.cli.suspects import echo_suspects
-    from tagger.evaluation.review import least_sure
+    from tagger.evaluation.suspects.review import least_sure
 
     documents = pipeline._replace(probabilities=True).documents(sources)
     echo_suspects(least_sure(documents, top), as_json)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import tagger
-from tagger.cli.options import encoding_option
+from tagger.cli.options import corpus_options
 from tagger.cli.training import training_options
 
 EXTRA_NAMES = {"feats": "FEATS", "lemma": "lemmas"}
@@ -50,14 +50,14 @@ Examples:
     help="What to learn besides tags: some of text,feats,lemma, or none. "
     "[default: all that the corpus holds and an --init model lacks]",
 )
-@encoding_option
+@corpus_options
 def train(
     sources: tuple[str, ...],
     output: str,
     dev: str | None,
     init: str | None,
     columns: str | None,
-    encoding: str,
+    reading: dict[str, Any],
     **options: Any,
 ) -> None:
     """Train on each CORPUS: a file, a folder, or a name such as treebank:train.
@@ -65,7 +65,7 @@ def train(
     Of a folder with train, dev and test files, the train file is used, and for --dev the dev file.
     """
     _check_output(Path(output))
-    reading = {"tagset": options["tagset"], "encoding": encoding}
+    reading["tagset"] = options["tagset"]
     corpora = [tagger.open_corpus(source, split="train", **reading) for source in sources]
     for corpus in corpora:
         click.echo(f"Training on {corpus.name}", err=True)
@@ -89,9 +89,9 @@ def train(
         click.echo(f"Read {corpus.name}: {corpus.summary()}", err=True)
     tokens = sum(corpus.summary().tokens for corpus in corpora)
     tags = " and ".join(f"{len(model.tags(name))} {name.upper()}" for name in model.tagsets)
-    learnt = [model.method.upper(), f"{tokens:,} tokens", f"{tags} tags"]
-    learnt += [EXTRA_NAMES[name] for name in model.columns if name in EXTRA_NAMES]
-    click.echo(f"Wrote {output}: {', '.join(learnt)}", err=True)
+    learned = [model.method.upper(), f"{tokens:,} tokens", f"{tags} tags"]
+    learned += [EXTRA_NAMES[name] for name in model.columns if name in EXTRA_NAMES]
+    click.echo(f"Wrote {output}: {', '.join(learned)}", err=True)
 
 
 def _check_output(output: Path) -> None:

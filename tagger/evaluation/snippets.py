@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tagger.document import Positions
 
-CONTEXT_WORDS = 12  # on each side
+CONTEXT_WORDS = 12  # A snippet has at most this many on each side.
 CONTEXT_CHARACTERS = 90
 
 
@@ -21,7 +21,7 @@ class Snippet(NamedTuple):
 
 
 def snippet(words: Sequence[str], first: int, last: int) -> Snippet:
-    """A window on `words[first:last]`."""
+    """Return a window on `words[first:last]`."""
     before = list(words[max(first - CONTEXT_WORDS, 0) : first])
     after = list(words[last : last + CONTEXT_WORDS])
     while len(" ".join(before)) > CONTEXT_CHARACTERS:
@@ -35,7 +35,7 @@ def snippet(words: Sequence[str], first: int, last: int) -> Snippet:
     )
 
 
-class Words(NamedTuple):
+class CorpusWords(NamedTuple):
     """All the words of a corpus, as numbers."""
 
     vocabulary: tuple[str, ...]
@@ -45,10 +45,10 @@ class Words(NamedTuple):
     """(sentences + 1,): where each sentence starts. None is empty."""
 
     def snippet(self, first: int, last: int) -> Snippet:
-        """A window on these words, within their sentence or sentences."""
+        """Return a window on these words, within their sentence or sentences."""
         start = self.offsets[self.offsets.searchsorted(first, side="right") - 1]
         end = self.offsets[self.offsets.searchsorted(last)]
-        # One word more than fits, so that the snippet knows that it is cut short.
+        # Take one word more than fits, so that the snippet can show that it is cut short.
         start, end = max(start, first - CONTEXT_WORDS - 1), min(end, last + CONTEXT_WORDS + 1)
         words = [self.vocabulary[number] for number in self.numbers[start:end]]
         return snippet(words, first - start, last - start)

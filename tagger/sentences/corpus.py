@@ -1,23 +1,28 @@
-"""A corpus in memory, and one that stays in its files."""
+"""A corpus in memory, one that stays in its files, and the summary of either."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from tagger.document import EMPTY, TAGSETS
-from tagger.sentences.excerpt import Excerpt
-from tagger.sentences.gathering import PLAIN_TAGS, excerpts_of
-from tagger.sentences.sentence import Sentence, sentences_of
+import numpy as np
+
+from tagger.document import EMPTY, TAGSETS, Document
+from tagger.sentences.building import PLAIN_TAGS
+from tagger.sentences.sentence import Sentence, documents_of, sentences_of
 
 
 class Summary(NamedTuple):
-    """What was read, so that its user can see whether that is what they meant."""
+    """What was read, so that users can see whether that is what they meant."""
 
     files: int
     sentences: int
     tokens: int
     tags: dict[str, int]
     """How many different tags each tag column has."""
+    filled: Mapping[str, int] = {}
+    """For each column that was read, how many words have a value in it."""
+    left_out: tuple[str, ...] = ()
+    """The columns that the files have, but that were not read."""
 
     def __str__(self) -> str:
         tags = " and ".join(
@@ -26,6 +31,16 @@ class Summary(NamedTuple):
         )
         sizes = zip(self[:3], ("file", "sentence", "token"), strict=True)
         return ", ".join([*(_counted(*size) for size in sizes), tags or "0 tags"])
+
+    def describe_columns(self) -> str:
+        """Name the columns that were found, with their gaps, and those that were left out."""
+        found = ["form"]
+        for name, count in self.filled.items():
+            # An empty FEATS cell usually means that the word has no features, so it is no gap.
+            gaps = 0 if name == "feats" else self.tokens - count
+            found.append(f"{name} ({_counted(gaps, 'gap')})" if gaps else name)
+        left_out = f". Left out: {', '.join(self.left_out)}" if self.left_out else ""
+        return f"Columns: {', '.join(found)}{left_out}"
 
 
 class Corpus(list[Sentence]):
@@ -37,67 +52,63 @@ class Corpus(list[Sentence]):
         super().__init__(sentences)
         self.name = name
         self.licence = licence
+        self.left_out = sentences.left_out if isinstance(sentences, CorpusStream) else []
 
     def summary(self) -> Summary:
         """Count the files, sentences, tokens and tags."""
-        tally = _Tally()
-        for excerpt in excerpts_of(self):
-            tally.add(excerpt)
-        return tally.summary()
+        return CorpusStream("", None, lambda: documents_of(self), self.left_out).summary()
 
 
 class CorpusStream:
-    """A corpus that is read from its files each time it is iterated."""
+    """A corpus that is read from its files each time that it is iterated."""
 
     def __init__(
-        self, name: str, licence: str | None, read: Callable[[], Iterable[Excerpt]]
+        self,
+        name: str,
+        licence: str | None,
+        read: Callable[[], Iterable[Document]],
+        left_out: list[str] | None = None,
     ) -> None:
         self.name = name
-        """The source, or the files that were taken if it is a folder of splits."""
+        """The source or, if that is a folder of splits, the files that were taken from it."""
         self.licence = licence
+        self.left_out = [] if left_out is None else left_out
+        """The reader adds the name of each column that it passes over to this list."""
         self._read = read
         self._summary: Summary | None = None
 
     def __iter__(self) -> Iterator[Sentence]:
-        return chain.from_iterable(map(sentences_of, self.excerpts()))
+        return sentences_of(self.documents())
 
     def __repr__(self) -> str:
         return f"CorpusStream({self.name!r})"
 
-    def excerpts(self) -> Iterator[Excerpt]:
+    def documents(self) -> Iterator[Document]:
         """Read the files, without making a list for each sentence."""
-        tally = _Tally()
-        for excerpt in self._read():
-            tally.add(excerpt)
-            yield excerpt
-        self._summary = tally.summary()
+        files: set[str] = set()
+        tags: dict[str, set[str]] = {}
+        filled: Counter[str] = Counter()
+        sentences = tokens = 0
+        for document in self._read():
+            files.update(mark.text for mark in document.marks if mark.kind == "file")
+            sentences += len(document.offsets) - 1
+            tokens += len(document.forms)
+            for name, column in document.coded.items():
+                filled[name] += int(np.count_nonzero(~column.equals(EMPTY)))
+                if name in (*TAGSETS, PLAIN_TAGS):
+                    tags.setdefault(name, set()).update(column)
+            yield document
+        sizes = {name: len(found - {EMPTY}) for name, found in tags.items()}
+        left_out = tuple(dict.fromkeys(self.left_out))
+        self._summary = Summary(len(files - {""}), sentences, tokens, sizes, dict(filled), left_out)
 
     def summary(self) -> Summary:
-        """What the last whole pass found. If there has been none, this makes one."""
+        """Return what the last whole pass found. If there has been none, this makes one."""
         if self._summary is None:
-            for _ in self.excerpts():
+            for _ in self.documents():
                 pass
         assert self._summary is not None
         return self._summary
-
-
-class _Tally:
-    def __init__(self) -> None:
-        self.files: set[str | None] = set()
-        self.sentences = self.tokens = 0
-        self.tags: dict[str, set[str]] = {}
-
-    def add(self, excerpt: Excerpt) -> None:
-        self.files.update(heading.file for heading in excerpt.headings)
-        self.sentences += len(excerpt.headings)
-        self.tokens += len(excerpt.words)
-        for name, column in excerpt.columns.items():
-            if name in (*TAGSETS, PLAIN_TAGS):
-                self.tags.setdefault(name, set()).update(column)
-
-    def summary(self) -> Summary:
-        tags = {name: len(found - {EMPTY}) for name, found in self.tags.items()}
-        return Summary(len(self.files - {None}), self.sentences, self.tokens, tags)
 
 
 def _counted(count: int, noun: str) -> str:

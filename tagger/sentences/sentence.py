@@ -1,21 +1,29 @@
-"""One sentence of a corpus, which its user may edit."""
+"""The users' view of a corpus, a list of (word, tag) for each sentence, to and from Documents."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
-from tagger.document import EMPTY, TAGSETS
-from tagger.sentences.excerpt import Excerpt, Heading, Multiword
+import numpy as np
+
+from tagger.document import EMPTY, TAGSETS, Document
+from tagger.errors import InputError
+from tagger.sentences.building import PLAIN_TAGS, DocumentBuilder, names_of_sentences
+from tagger.sentences.text import Multiword
+
+Sentences = Iterable[Sequence[tuple[str, str]]]
+"""A tagged corpus, as users give it."""
 
 
 class Sentence(list[tuple[str, str]]):
-    """A corpus sentence: a list of (word, tag), with whatever else its file recorded.
+    """A sentence of a corpus: a list of (word, tag), with whatever else its file recorded.
 
     The pairs may be edited. The other fields stay as they were read, and `up_to_date` brings
     them into line.
     """
 
     tagsets: Mapping[str, Sequence[str]] = {}
-    """From CoNLL-U, the filled tag columns that were asked for. The pairs hold the first."""
+    """Each word's "xpos" and "upos", if the corpus names its tag sets. The pairs hold the first."""
     morphology: Mapping[str, Sequence[str]] = {}
     """Each word's "feats" and "lemma", if the corpus has them."""
     multiwords: Sequence[Multiword] = ()
@@ -24,33 +32,22 @@ class Sentence(list[tuple[str, str]]):
     text: str | None = None
     """The sentence as it was written."""
     document: str | None = None
-    """The same name for all sentences of one document."""
+    """All sentences of one document have the same name here."""
     starts_paragraph: bool = False
     file: str | None = None
     line: int | None = None
     """The line of `file` that the sentence begins on."""
     lines: Sequence[int] | None = None
-    """The line of each word, in the formats that have a word on each."""
+    """The line of each word."""
     _as_read: list[tuple[str, str]] | None = None
 
-    @property
-    def heading(self) -> Heading:
-        """The fields that speak of the sentence as a whole."""
-        return Heading(self.file, self.line, self.document, self.starts_paragraph, self.text)
-
-    @property
-    def is_as_read(self) -> bool:
-        """Whether the pairs are known to be those of the file."""
-        return self._as_read == self
-
     def up_to_date(self) -> "Sentence":
-        """This sentence, or if its pairs were edited, a copy whose other fields fit them.
+        """Return this sentence or, if its pairs were edited, a copy whose other fields fit them.
 
-        A new word has EMPTY in every column but that of the pairs.
+        A new word has a gap in every column but that of the pairs.
         """
         before = self._as_read
-        has_fields = self.tagsets or self.morphology or self.lines is not None
-        if before is None or not has_fields or self.is_as_read:
+        if before is None or before == self:
             return self
         origins = _origins(before, self)
 
@@ -69,52 +66,150 @@ class Sentence(list[tuple[str, str]]):
                 fresh.morphology["lemma"][position] = EMPTY
         if self.lines is not None:
             fresh.lines = [self.lines[origin or 0] for origin in origins]
+        fresh._carry_spacing(before, origins)
+        return fresh
 
-        # A multiword token stays one only if its words are unchanged. Otherwise they stand apart.
-        spaces, fresh.multiwords = list(self.spaces or ()), []
+    def _carry_spacing(self, before: list[tuple[str, str]], origins: list[int | None]) -> None:
+        """Keep each multiword token whose words are unchanged. Other words now stand apart."""
+        spaces, multiwords = list(self.spaces or ()), []
         for first, stop, form in self.multiwords:
             start = origins.index(first) if first in origins else len(self)
             end = start + stop - first
             if _words(self[start:end]) == _words(before[first:stop]):
-                fresh.multiwords.append(Multiword(start, end, form))
+                multiwords.append(Multiword(start, end, form))
             elif spaces:
                 spaces[first : stop - 1] = [True] * (stop - first - 1)
+        self.multiwords = multiwords
         if spaces:
-            fresh.spaces = [origin is None or spaces[origin] for origin in origins]
-        return fresh
+            self.spaces = [origin is None or spaces[origin] for origin in origins]
 
 
-def sentences_of(excerpt: Excerpt) -> Iterator[Sentence]:
-    """Cut an excerpt into sentences that each stand alone."""
-    columns = excerpt.columns
-    pairs = list(zip(excerpt.words, excerpt.tags, strict=True))
-    tagsets = [name for name in TAGSETS if name in columns]
-    morphology = [name for name in ("feats", "lemma") if name in columns]
-    waiting = list(reversed(excerpt.multiwords))
-    for (start, end), heading in zip(
-        pairwise(excerpt.offsets.tolist()), excerpt.headings, strict=True
-    ):
-        sentence = Sentence(pairs[start:end])
-        sentence.file, sentence.line, sentence.document = heading[:3]
-        sentence.starts_paragraph, sentence.text = heading[3:]
-        if excerpt.lines is not None:
-            sentence.lines = excerpt.lines[start:end]
-        sentence._as_read = pairs[start:end]
-        if tagsets or morphology:
-            sentence.tagsets = {name: columns[name][start:end] for name in tagsets}
-            sentence.morphology = {name: columns[name][start:end] for name in morphology}
-        if excerpt.spaces is not None:
-            sentence.spaces = excerpt.spaces[start:end]
-        while waiting and waiting[-1].first < end:
-            first, stop, form = waiting.pop()
-            token = Multiword(first - start, stop - start, form)
-            sentence.multiwords = [*sentence.multiwords, token]
-        yield sentence
+def sentences_of(documents: Iterable[Document]) -> Iterator[Sentence]:
+    """Cut the Documents of a corpus into sentences that each stand alone."""
+    name = ""
+    for document in documents:
+        columns = document.columns
+        pairs = list(zip(document.words, next(iter(columns.values())), strict=True))
+        tagsets = [name for name in TAGSETS if name in columns]
+        morphology = [name for name in ("feats", "lemma") if name in columns]
+        lines = None if document.lines is None else document.lines.tolist()
+        paragraphs = {mark.word for mark in document.marks if mark.kind == "paragraph"}
+        files = names_of_sentences(document, "file")
+        names = names_of_sentences(document, "document", earlier=name)
+        sentences = []
+        bounds = pairwise(document.offsets.tolist())
+        for (start, end), file, name in zip(bounds, files, names, strict=True):
+            sentence = Sentence(pairs[start:end])
+            sentence._as_read = pairs[start:end]
+            sentence.file, sentence.document = file or None, name or None
+            sentence.starts_paragraph = start in paragraphs
+            if lines:
+                sentence.line, sentence.lines = lines[start], lines[start:end]
+            if tagsets or morphology:
+                sentence.tagsets = {key: columns[key][start:end] for key in tagsets}
+                sentence.morphology = {key: columns[key][start:end] for key in morphology}
+            sentences.append(sentence)
+        if document.text is not None:
+            _add_spacing(sentences, document)
+        yield from sentences
+
+
+def _add_spacing(sentences: list[Sentence], document: Document) -> None:
+    """Give the sentences of a Document their text, their spaces and their multiword tokens."""
+    assert document.text is not None and document.starts is not None and document.ends is not None
+    text, offsets = document.text, document.offsets.tolist()
+    starts, ends = document.starts.tolist(), document.ends.tolist()
+    spaces = (np.append(document.starts[1:], len(text)) > document.ends).tolist()
+    for sentence, (first, stop) in zip(sentences, pairwise(offsets), strict=True):
+        sentence.text, sentence.spaces = text[starts[first] : ends[stop - 1]], spaces[first:stop]
+    numbers = document.offsets.searchsorted(document.ranges[:, 0], "right") - 1
+    for number, (first, stop) in zip(numbers.tolist(), document.ranges.tolist(), strict=True):
+        start, form = offsets[number], text[starts[first] : ends[stop - 1]]
+        token = Multiword(first - start, stop - start, form)
+        sentences[number].multiwords = [*sentences[number].multiwords, token]
+
+
+def documents_of(sentences: Sentences) -> Iterator[Document]:
+    """Return the sentences that have words, as their user left them, some thousand words at a time.
+
+    Each Document has the columns that its own sentences have. Those are "xpos" and "upos", or else
+    PLAIN_TAGS, and then "feats" and "lemma". A gap in a column is EMPTY.
+    """
+    if hasattr(sentences, "documents"):  # This is a corpus that is read straight from its files.
+        return iter(sentences.documents())
+    if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
+        raise InputError(
+            f"expected sentences of (word, tag), not {sentences!r:.60}. "
+            "Read a corpus with tagger.read_corpus first."
+        )
+    return _collected(sentences, getattr(sentences, "name", "") or "given sentences")
+
+
+def _collected(sentences: Sentences, corpus: str) -> Iterator[Document]:
+    builder, recorded = DocumentBuilder(), None
+    plain = Sentence()  # It supplies the default fields for an ordinary list.
+    for number, given in enumerate(sentences, 1):
+        words, tags = _words_and_tags(given, corpus, number)
+        if not words:
+            continue
+        sentence = given.up_to_date() if isinstance(given, Sentence) else plain
+        columns = {name: sentence.tagsets[name] for name in TAGSETS if name in sentence.tagsets}
+        columns = {**(columns or {PLAIN_TAGS: tags}), **sentence.morphology}
+        for name, values in columns.items():
+            if len(values) != len(words):
+                raise InputError(
+                    f"{corpus}, sentence {number}: it has {len(words)} words, but {len(values)} "
+                    f"values of {name}. Give each word one."
+                )
+        # The sentences of one Document all record the same things.
+        earlier = recorded
+        recorded = (*columns, bool(sentence.spaces or sentence.text), not sentence.lines)
+        if builder.is_full or recorded != earlier:
+            yield from builder.rest()
+        _add(builder, sentence, words, columns)
+    yield from builder.rest()
+
+
+def _add(
+    builder: DocumentBuilder,
+    sentence: Sentence,
+    words: Sequence[str],
+    columns: Mapping[str, Sequence[str]],
+) -> None:
+    builder.mark("file", sentence.file or "")
+    builder.mark("document", sentence.document or "")
+    if sentence.starts_paragraph:
+        builder.mark("paragraph")
+    builder.add(
+        words,
+        columns,
+        sentence.lines or (),
+        multiwords=sentence.multiwords,
+        spaces=sentence.spaces,
+        text=sentence.text,
+    )
+
+
+def _words_and_tags(sentence: Any, corpus: str, number: int) -> tuple[Sequence[str], Sequence[str]]:
+    if isinstance(sentence, Sentence) and sentence._as_read == sentence:  # Its reader checked it.
+        return [word for word, _ in sentence], [tag for _, tag in sentence]
+    try:
+        pairs = list(sentence)
+        words, tags = zip(*pairs, strict=True) if pairs else ((), ())
+        "".join(words + tags).encode()  # This fails unless all are strings that can be saved.
+        if not all(issubclass(kind, tuple | list | np.ndarray) for kind in set(map(type, pairs))):
+            raise TypeError
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{corpus}, sentence {number}: expected a list of (word, tag) strings, not "
+            f'{sentence!r:.60}. Give a list of such lists, as in [[("Time", "NN")]].'
+        ) from None
+    return words, tags
 
 
 def _origins(before: list[tuple[str, str]], after: list[tuple[str, str]]) -> list[int | None]:
-    """Where each pair was before the edits. It is the same pair if its word or its tag is."""
-    from difflib import SequenceMatcher  # few corpora are edited, and start-up must be quick
+    """Return where each pair was before the edits. It is the same if its word or its tag is."""
+    from difflib import SequenceMatcher  # Few corpora are edited, and start-up must be quick.
 
     origins: list[int | None] = [None] * len(after)
     changes = SequenceMatcher(None, _words(before), _words(after), autojunk=False).get_opcodes()

@@ -6,7 +6,7 @@ import pytest
 
 import tagger
 from tagger.document import Mark
-from tagger.sentences import documents_of, gathering
+from tagger.sentences import building, documents_of
 
 TREEBANK = """\
 # newdoc id = a
@@ -54,7 +54,8 @@ def test_a_treebank_gives_all_that_it_records(path, read):
     assert document.text == "Il  parle du pays.Don't!\n\n10 000 "
     assert spans(document) == ["Il", "parle", "du", "du", "pays", ".", "Do", "n't", "!", "10 000"]
     assert document.ranges.tolist() == [[2, 4], [6, 8]]
-    assert document.marks == [Mark(0, "document", "a"), Mark(0, "paragraph"), Mark(9, "paragraph")]
+    marks = [Mark(0, "document", "a"), Mark(0, "paragraph"), Mark(9, "paragraph")]
+    assert document.marks == [Mark(0, "file", str(path)), *marks]
     assert list(document.columns) == ["xpos", "upos", "feats", "lemma"]
     assert document.columns["lemma"][1::6] == ["parler", "not"]
 
@@ -90,7 +91,7 @@ def test_a_token_that_lost_a_word_is_no_longer_one(path):
 
 
 def test_plain_pairs_come_in_pieces_without_empty_sentences(monkeypatch):
-    monkeypatch.setattr(gathering, "EXCERPT_WORDS", 2)
+    monkeypatch.setattr(building, "BATCH_WORDS", 2)
     first, second = documents_of([[("a", "A")], [], [["b", "B"]], (("c", "C"),)])
     assert (first.offsets.tolist(), first.columns) == ([0, 1, 2], {"tag": ["A", "B"]})
     assert (second.words, second.text) == (["c"], None)

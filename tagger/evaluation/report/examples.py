@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.evaluation.mistakes import Mistakes
-from tagger.evaluation.result import Evaluation
+from tagger.evaluation.scores.mistakes import Mistakes
+from tagger.evaluation.scores.result import Evaluation
 from tagger.evaluation.snippets import Snippet
 
 MOST_PER_CELL = 12

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 from numpy.typing import NDArray
 
-from tagger.evaluation.result import Evaluation, most_first
+from tagger.evaluation.scores.result import Evaluation, most_first
 
 MOST_TAGS = 50  # with more, the labels and counts are too small to read
 LONGEST_LABEL = 24

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 
 import jinja2
 
-from tagger.evaluation.comparison import Comparison
-from tagger.evaluation.crossvalidation import CrossValidation
 from tagger.evaluation.report.examples import (
     common_words,
     error_cells,
     listed_errors,
     listed_mistakes,
 )
-from tagger.evaluation.result import Evaluation
+from tagger.evaluation.scores.comparison import Comparison
+from tagger.evaluation.scores.crossvalidation import CrossValidation
+from tagger.evaluation.scores.result import Evaluation
 from tagger.tagsets import meanings
 
 Subject = Evaluation | Comparison | CrossValidation

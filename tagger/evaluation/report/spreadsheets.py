@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from tagger.evaluation.result import Evaluation, TagScore
+from tagger.evaluation.scores.result import Evaluation, TagScore
 from tagger.formats.cells import as_text
 from tagger.tagsets import meanings
 

@@ -1,24 +1,25 @@
-"""Penn Treebank brackets: `(S (NP (NN Time)) (VP (VBZ flies)))`. Only the leaves are kept."""
+"""Reading Penn Treebank brackets, as in `(S (NP (NN Time)) (VP (VBZ flies)))`, for their leaves."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from tagger.document import Document
 from tagger.formats import streams
+from tagger.formats.corpora.source import CorpusFile
 from tagger.formats.streams import Piece, quoted
-from tagger.sentences.excerpt import Heading
-from tagger.sentences.gathering import Entry, plain_entry
+from tagger.sentences import PLAIN_TAGS, DocumentBuilder
+from tagger.sentences.text import PENN_BRACKETS
 
 MAX_DEPTH = 1000
 TRACE = "-NONE-"
 
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPE = re.compile(r"-[LR][RSC]B-|\\[/*]")
-_ONTONOTES_STOPS = ("/.", "/?", "/-")  # of transcribed speech
+_ONTONOTES_STOPS = ("/.", "/?", "/-")  # OntoNotes writes these in transcribed speech.
 _COMMENT = re.compile(r"\n(?:\*x\*|#|;;)(?!\S*\)).*")
 _LEAF = re.compile(r"\(\s*+([^\s()]++)\s++([^\s()]++)\s*+\)")
-# Closing brackets, and opening ones with their label and, if they close at once, their word.
+# This matches closing brackets, and opening ones with their label and, in a leaf, their word.
 _WELL_FORMED = re.compile(r"(?:[\s)]++|\(\s*+[^\s()]*+(?:\s++[^\s()]++\s*+\))?+)*+")
 
 
@@ -26,12 +27,21 @@ def unescape(word: str) -> str:
     r"""Undo Penn's spellings, such as `-LRB-` and `1\/2`."""
     if "B-" not in word and "\\" not in word:
         return word[1] if word in _ONTONOTES_STOPS else word
-    return _ESCAPE.sub(lambda match: _BRACKETS.get(match[0], match[0][1]), word)
+    return _ESCAPE.sub(lambda match: PENN_BRACKETS.get(match[0], match[0][1]), word)
 
 
-def read(pieces: Iterable[Piece], source: str) -> Iterator[Entry]:
+def read(file: CorpusFile) -> Iterator[Document]:
     """Yield a sentence for each tree, without its traces."""
-    held = Piece("", source)  # a tree that is still open
+    builder = DocumentBuilder(file.name)
+    yield from read_trees(file.unquoted_pieces(), file.name, builder)
+    yield from builder.rest()
+
+
+def read_trees(
+    pieces: Iterable[Piece], source: str, builder: DocumentBuilder
+) -> Iterator[Document]:
+    """Add the trees to a builder, and yield its Document whenever it is full."""
+    held = Piece("", source)  # This is the start of a tree that is still open.
     for piece in pieces:
         text = held.text + _COMMENT.sub("\n", "\n" + piece.text.replace("\ufeff", ""))[1:]
         piece = held._replace(text=text)
@@ -43,7 +53,9 @@ def read(pieces: Iterable[Piece], source: str) -> Iterator[Entry]:
             if end is not None:
                 leaves = [leaf for leaf in _LEAF.findall(text, start, end) if leaf[0] != TRACE]
                 words = [unescape(word) for _, word in leaves]
-                yield plain_entry(words, [tag for tag, _ in leaves], Heading(source, line))
+                builder.add(words, {PLAIN_TAGS: [tag for tag, _ in leaves]}, [line] * len(words))
+                if builder.is_full:
+                    yield builder.take()
         held = Piece(text[counted:], source, line)
         if len(held.text) > streams.MAX_SENTENCE_LENGTH:
             break
@@ -52,7 +64,7 @@ def read(pieces: Iterable[Piece], source: str) -> Iterator[Entry]:
 
 
 def _trees(piece: Piece) -> tuple[list[int], list[int]]:
-    """Where the whole trees start and end. One more start is that of the text that is left."""
+    """Return where the whole trees start and end. A last start is that of the remaining text."""
     text = piece.text
     codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
     brackets = np.flatnonzero((codes == ord("(")) | (codes == ord(")")))

@@ -1,175 +1,135 @@
-"""Where sentences end, in a file with a token on each line."""
+"""Finding where sentences end, in a table that has no blank line after each."""
 
 import re
 from collections.abc import Callable
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 
 from tagger.formats import markup
 from tagger.formats.cells import Row
-from tagger.formats.corpora.layout import (
-    LONGEST_SENTENCE,
-    SENTENCE_TAG,
-    STOPS,
-    Layout,
-    is_steady,
-    markup_of,
-    token_rows,
-)
-from tagger.formats.streams import malformed
+from tagger.formats.corpora.checks import STOPS
+from tagger.formats.corpora.layout import Layout, cells_at, markup_of, repeats_often
+from tagger.formats.corpora.source import CorpusFile
 
-NO_WORD = re.compile(r"\d+[-.]\d+")
-"""The position of a multiword token, or of an empty node."""
+SentenceTest = Callable[[list[list[str]], list[str]], bool]
+"""From the rows of the sentence so far, it says whether the next row starts a new one."""
 
-_OPENS_SENTENCE = re.compile(r"[^\W\d_]|##|</?\w")  # a word, or a row that stands for a break
-_CLOSERS = {"''", "”", "’", ")", "]", "-RRB-"}
-_FIRST = re.compile(r"\D*0*[01](\.0+)?")  # the number of a text's first sentence: 1, s01, 1.0
-_FIRST_POSITIONS = ("0", "1")
-_NUMBERING = re.compile(r"(?!head|parent|gov).*(id| no| num|number|index|idx)")
+_LONGEST_SENTENCE = 1000  # words
+_SENTENCE_TAG = "SENT"  # TreeTagger writes no blank lines, and gives this tag to a final stop.
+_CLOSERS = {"''", "”", "’", "»", ")", "]", "-RRB-"}
+_OPENS_SENTENCE = re.compile(r"[^\W\d_]|##")  # This is a word, or a row that stands for a break.
+_FIRST_NUMBER = re.compile(r"\D*0*[01](\.0+)?")  # as in 1, s01 and 1.0
 
 
-def with_breaks(layout: Layout, sample: list[Row], source: str) -> Layout:
-    """Find what ends a sentence if blank lines do not, and refuse a file in which nothing does."""
-    rows = token_rows(sample) if _side_columns(layout) else []
-    table = [cells for _, cells in rows if len(cells) == layout.width and cells != layout.heading]
-    layout = layout._replace(position=_position(layout, table))
-    if layout.sentence is not None:
-        return _with_texts(layout, table)
-    runs: list[list[Row]] = [[]]
-    sentence_ends = 0  # and not those of paragraphs, which may hold several sentences
-    for line, cells in sample:
-        elements = markup.names_in(markup_of(cells)) if cells else set()
-        if not any(cells) or elements & markup.BLOCKS:
-            sentence_ends += bool(runs[-1] and (not elements or elements & markup.UTTERANCES))
-            runs.append([])
-        elif elements:
-            continue
-        elif len(cells) > max(layout.word, layout.tag) and cells != layout.heading:
-            runs[-1].append((line, cells))
-    is_closed = not runs[-1]
-    runs = [run for run in runs if run]
-    sentence_ends = min(sentence_ends, len(runs) - 1)
-    neighbours = [pair for run in runs for pair in pairwise(run)]
+def with_word_numbers(layout: Layout, rows: list[Row]) -> Layout:
+    """Add the column "id", if a column before the words mostly counts upwards by one.
 
-    for at in range(min(layout.word, layout.tag)):
-        steps = [
-            int(after[at]) - int(before[at])
-            for (_, before), (_, after) in neighbours
-            if before[at].isdecimal() and after[at].isdecimal()
-        ]
-        repeats = sum(before[at] == after[at] for (_, before), (_, after) in neighbours)
-        if len(neighbours) / 2 < repeats < len(neighbours):
-            layout = layout._replace(sentence=at)
-        elif steps and min(steps) < 0:
-            return _with_texts(layout, table)._replace(number=at)
-    if layout.sentence is not None:
-        return _with_texts(layout, table)
-    if sum(cells[layout.tag] == SENTENCE_TAG for (_, cells), _ in neighbours) > 2 * sentence_ends:
-        return layout._replace(ends_at_tag=True)
+    Of several, the one that most often starts again is taken, since the others count the rows.
+    """
+    restarts = {}
+    for at in set(range(layout.columns["form"])).difference(layout.columns.values()):
+        cells = cells_at(rows, at)
+        numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+        rises = sum(number == above + 1 for above, number in pairwise(numbers))
+        if rises and rises >= (len(numbers) - 1) / 3:
+            restarts[at] = numbers.count(1) + len(cells) - len(numbers)
+    if "id" in layout.columns or not restarts:
+        return layout
+    return layout._replace(columns=layout.columns | {"id": max(restarts, key=restarts.__getitem__)})
 
+
+def sentence_test(
+    file: CorpusFile, layout: Layout, sample: list[Row], rows: list[Row]
+) -> SentenceTest | None:
+    """Choose what ends a sentence besides blank lines, and refuse a file in which nothing does.
+
+    `sample` has the first rows of the file, and `rows` has those of them that are tokens.
+    """
+    columns = layout.columns
+    if "sentence" in columns:
+        return _SentenceNumbers(layout, rows).starts_sentence
+    if "id" in columns and any(_restarts(a, b, columns["id"]) for (_, a), (_, b) in pairwise(rows)):
+        return lambda held, row: bool(held) and _restarts(held[-1], row, columns["id"])
+    breaks = _count_breaks(sample, rows)
+    tag = columns.get("xpos", columns.get("tag"))
+    if tag is not None and cells_at(rows[:-1], tag).count(_SENTENCE_TAG) > 2 * breaks:
+        return lambda held, row: _follows_final_stop(held, row, columns["form"], tag)
+
+    words = cells_at(rows, columns["form"])
     stops = [
         line
-        for (line, before), (_, after) in neighbours
-        if before[layout.word] in STOPS
-        and _OPENS_SENTENCE.match(after[layout.word])
-        and (before[layout.word] == "." or not after[layout.word].islower())
+        for (line, _), (word, after) in zip(rows, pairwise(words), strict=False)
+        if word in STOPS and _OPENS_SENTENCE.match(after) and (word == "." or not after.islower())
     ]
-    is_endless = len(runs) == 1 and len(runs[0]) > LONGEST_SENTENCE
-    allowed = 5 * sentence_ends + len(runs) // 4 + is_closed
-    if is_endless or (runs and len(stops) > allowed):
-        raise malformed(
-            source,
-            stops[0] if stops else runs[0][-1][0],
-            "nothing in this file marks where sentences end. Put a blank line after each, or add "
-            "a column with the heading sentence_id.",
+    is_closed = bool(sample) and _is_break(sample[-1][1])
+    if not breaks and (len(stops) > is_closed or len(rows) > _LONGEST_SENTENCE):
+        raise file.unclear(
+            "nothing in this file marks where sentences end.",
+            "Put a blank line after each, or name a column that numbers them with --layout, as in "
+            "--layout sentence,form,tag.",
+            stops[0] if stops else rows[-1][0],
         )
-    return layout
+    return None
 
 
-def _side_columns(layout: Layout) -> list[int]:
-    """Those that may say where a word stands: before it, or with a heading such as text_id."""
-    named = [at for at, name in enumerate(layout.names) if _NUMBERING.fullmatch(name)]
-    return sorted({*range(layout.word), *named} - {layout.word, layout.tag, layout.sentence})
+def _count_breaks(sample: list[Row], rows: list[Row]) -> int:
+    """Count the places between two tokens that have a blank line or an element such as `<s>`."""
+    lines = {line for line, _ in rows}
+    kinds = [line in lines for line, row in sample if line in lines or _is_break(row)]
+    return max(0, list(pairwise([False, *kinds])).count((False, True)) - 1)
 
 
-def _position(layout: Layout, table: list[list[str]]) -> int | None:
-    """The column that counts words. One that often starts again is better than a row number."""
-    starts = {}
-    for at in _side_columns(layout):
-        cells = [row[at] for row in table if not NO_WORD.fullmatch(row[at])]
-        rises = sum(
-            above.isdecimal() and cell == str(int(above) + 1) for above, cell in pairwise(cells)
-        )
-        if rises and rises >= (len(cells) - 1) / 2:
-            starts[at] = cells.count("1") + len(table) - len(cells)
-    return max(starts, key=starts.__getitem__, default=None)
+def _is_break(row: list[str]) -> bool:
+    return not any(row) or bool(markup.names_in(markup_of(row)) & markup.UTTERANCES)
 
 
-def _with_texts(layout: Layout, table: list[list[str]]) -> Layout:
-    """Find what parts two sentences of one number: their texts' names, or their words' numbers."""
-    sentence, position = layout.sentence, layout.position
-    if sentence is None:
-        return layout
-    table = [row for row in table if row[sentence]]
+class _SentenceNumbers:
+    """A sentence begins where the cell in the column "sentence" changes, unless it is empty.
 
-    def parts_sentences(changes: list[tuple[list[str], list[str]]]) -> bool:
-        """A new text starts with its first sentence. A new page or line starts anywhere."""
-        inside = [after for before, after in changes if before[sentence] == after[sentence]]
-        return sum(not _FIRST.fullmatch(row[sentence]) for row in inside) <= len(changes) / 4
+    Each text may number its sentences anew, so a text of one sentence is followed by the same
+    number. There the sign is that the words' numbers restart, or that the text's name changes.
+    """
 
-    texts = []
-    for at in _side_columns(layout):
-        cells = [row[at] for row in table]
-        runs = [cell for cell, _ in groupby(cells)]
-        is_field = layout.has_guards and at < sentence and layout.names[at] not in ("", "unnamed 0")
-        is_name = is_steady(cells) and all(runs) and len(runs) == len(set(runs))
-        changes = [(before, after) for before, after in pairwise(table) if before[at] != after[at]]
-        if (is_field or is_name) and parts_sentences(changes):
-            texts.append(at)
-    layout = layout._replace(texts=tuple(texts))
-    if position is None:
-        return layout
-    words = [row for row in table if row[position].isdecimal()]
-    restarts = [pair for pair in pairwise(words) if _restarts(*pair, position)]
-    return layout._replace(number=position) if restarts and parts_sentences(restarts) else layout
+    def __init__(self, layout: Layout, rows: list[Row]) -> None:
+        self._sentence, self._id = layout.columns["sentence"], layout.columns.get("id")
+        self._document = layout.columns.get("document")
+        self._text_names = [
+            at
+            for at, title in enumerate(layout.titles)
+            if at not in layout.columns.values()
+            and (at < self._sentence or title.lower().endswith("id"))
+            and repeats_often(cells_at(rows, at))
+        ]
+        self._number, self._is_first = "", False
 
-
-def sentence_starts(layout: Layout) -> Callable[[list[list[str]], list[str]], bool] | None:
-    """What tells, from the rows before it, that a row starts a sentence with no blank line."""
-    sentence, document, number = layout.sentence, layout.document, layout.number
-    if sentence is None:
-        if number is not None:
-            return lambda held, row: bool(held) and _restarts(held[-1], row, number)
-        return (lambda held, row: _follows_end(held, row, layout)) if layout.ends_at_tag else None
-    key_of = itemgetter(sentence, *layout.texts)
-    key: object = None
-
-    def starts_sentence(held: list[list[str]], row: list[str]) -> bool:
-        nonlocal key
-        if document is not None and held and row[document] not in ("", held[0][document]):
-            key = None
-        if row[sentence] and key_of(row) != key:
-            key = key_of(row)
+    def starts_sentence(self, held: list[list[str]], row: list[str]) -> bool:
+        number = row[self._sentence]
+        if number and number != self._number:
+            self._number, self._is_first = number, bool(_FIRST_NUMBER.fullmatch(number))
             return True
-        if number is None or row[number] not in _FIRST_POSITIONS:
+        if not (number and held):
             return False
-        return bool(held) and _restarts(held[-1], row, number)
-
-    return starts_sentence
+        if self._document is not None and row[self._document] not in ("", held[0][self._document]):
+            return True
+        return self._is_first and (
+            any(row[at] not in ("", held[0][at]) for at in self._text_names)
+            or (self._id is not None and _restarts(held[-1], row, self._id))
+        )
 
 
 def _restarts(before: list[str], after: list[str], at: int) -> bool:
-    return before[at].isdecimal() and after[at].isdecimal() and int(after[at]) <= int(before[at])
+    """Whether a word's number fails to rise. A range such as `1-2` counts as its first number."""
+    if at >= min(len(before), len(after)) or not before[at].isdecimal():
+        return False
+    number = after[at].partition("-")[0]
+    return number.isdecimal() and float(number) <= float(before[at])
 
 
-def _follows_end(held: list[list[str]], row: list[str], layout: Layout) -> bool:
-    """Whether a row starts a sentence, in a file from TreeTagger."""
-    if not held or row[layout.tag] == SENTENCE_TAG:
+def _follows_final_stop(held: list[list[str]], row: list[str], form: int, tag: int) -> bool:
+    """Whether a row of TreeTagger's output comes after a final stop and its closing marks."""
+    if not held or row[tag] in (_SENTENCE_TAG, "''") or row[form] in _CLOSERS:
         return False
-    # Closing quotes and brackets belong to the sentence that their stop ends.
-    closers = _CLOSERS | {'"'}
-    last = next((one for one in reversed(held) if one[layout.word] not in closers), held[-1])
-    if last[layout.tag] != SENTENCE_TAG or row[layout.word] in _CLOSERS or row[layout.tag] == "''":
+    before = (one for one in reversed(held) if one[form] not in _CLOSERS and one[form] != '"')
+    if next(before, held[-1])[tag] != _SENTENCE_TAG:
         return False
-    is_quoting = sum(one[layout.word] == '"' for one in held) % 2
-    return not (row[layout.word] == '"' and is_quoting)
+    is_quoting = sum(one[form] == '"' for one in held) % 2
+    return not (row[form] == '"' and is_quoting)

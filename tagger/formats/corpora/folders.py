@@ -1,4 +1,4 @@
-"""Which files of a folder to read, and under what licence."""
+"""Choosing the files of a folder that make up a corpus, and finding their licence."""
 
 import os
 import re
@@ -17,12 +17,9 @@ _SPLIT_WORD = re.compile(
     r"|(?P<test>test(?:ing|b)?|tst|eval(?:uation)?))"
 )
 _SPLIT = re.compile(rf"(?<![a-z]){_SPLIT_WORD.pattern}(?:set|data)?(?![a-z])")
-_JOINED_SPLITS = re.compile(r"train(ing)?([-_+& ]|and)+(dev|val|test)")
-_JOINED = "train and more"
-_FOLD = re.compile(r"(?<![a-z])(?:fold|cv)[-_ ]?(\d+)")
-_SMALL_NUMBER = re.compile(r"(?<!\d)\d\d?(?!\d)")  # no year, nor train-00000-of-00002
+_SMALL_NUMBER = re.compile(r"(?<!\d)\d\d?(?!\d)")  # This is no year, nor train-00000-of-00002.
 _SHARD = re.compile(r"part|shard|chunk|\d[-_]?of[-_]?\d")
-_CHANCE_SHARE = 0.25  # fewer names than this, such as "test drive" among stories, are no splits
+_FILES_LISTED = 5
 _PAPERWORK = re.compile(
     r"(readme|licen[cs]e|copying|changelog|contributing)([-_.]\w+)?(\.txt|\.rst)?|contents|citation"
     r"|(stats|olac)\.xml|.*\.(bib|cff|html|jpg|log|md|pdf|png|py|sh|tagger|toml|ya?ml|zip)"
@@ -34,30 +31,27 @@ _CREATIVE_COMMONS = re.compile(
 
 
 def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
-    """Return the files to read, and whether they are one split of several in the folder."""
+    """Return the files to read, and whether they are one split of the folder.
+
+    A folder has splits if all its corpus files are named for one, and has none if none is.
+    """
     files = _once([path for path in of_treebank(list(files_under(folder))) if _is_data(path)])
     if not files:
         raise CorpusNotFoundError(f"{folder}: this folder has no corpus files.")
+    names = [path.relative_to(folder) for path in files]
+    twins = _twins(names)
     splits: dict[str | None, list[Path]] = {}
-    relative = [path.relative_to(folder) for path in files]
-    twins = _twins(relative)
-    for path, name in zip(files, relative, strict=True):
-        splits.setdefault(_split_of(name) or twins.get(name), []).append(path)
-    if _JOINED in splits:  # train_dev.txt is never scored, and gives way to train.txt
-        splits.setdefault("train", splits.pop(_JOINED))
-
-    # An extra file does not undo real splits, but it may be the other half of a lone one.
+    for name in names:
+        splits.setdefault(_split_of(name) or twins.get(name), []).append(name)
     others = splits.pop(None, [])
-    is_paired = "train" in splits and len(splits) > 1
-    if others and not (is_paired and (twins or len(others) <= len(files) / 2 or _bare(relative))):
-        is_chance = len(files) - len(others) < _CHANCE_SHARE * len(files)
-        if not is_paired and (is_chance or not (split or "train" in splits)):
-            return files, False
-        kind, (named, *_) = splits.popitem()
+    if not splits:
+        return files, False
+    if others:
+        named = _listed([name for name in names if name not in others])
         raise InputError(
-            f"{folder}: the splits cannot be told apart: {named.relative_to(folder)} is {kind} "
-            f"data, but {others[0].relative_to(folder)} has no such name. Put train, dev or test "
-            "in each name, or name the files themselves."
+            f"{folder}: the splits cannot be told apart. These files are named for one split: "
+            f"{named}. These are not: {_listed(others)}. Put train, dev or test in every name or "
+            "in none, or name the files to read."
         )
     # Dev data may stand in for test data, but nothing may stand in for training data.
     chosen = splits.get(split or "train") or (splits.get("dev") if split == "test" else None)
@@ -66,18 +60,8 @@ def corpus_files(folder: Path, split: str | None) -> tuple[list[Path], bool]:
             f"{folder}: this folder has no {split or 'train'} file. "
             f"To use another, name it, as in {files[0]}."
         )
-    folds = {
-        fold for path in chosen for fold in _FOLD.findall(str(path.relative_to(folder)).lower())
-    }
-    numbered = set() if folds else _numbered_folds(folder, splits)
-    if len(folds or numbered) > 1 and "train" in splits:
-        raise InputError(
-            f"{folder}: it holds {len(folds or numbered)} folds, and the test data of one is "
-            f"training data in another. Name one fold's folder or file, as in {chosen[0]}."
-            + " If they are not folds, move them into folders named train and test."
-            * bool(numbered)
-        )
-    return chosen, True
+    _refuse_folds(folder, splits)
+    return [folder / name for name in chosen], True
 
 
 def licence_of(path: Path) -> str | None:
@@ -94,7 +78,7 @@ def licence_of(path: Path) -> str | None:
 
 def _is_data(path: Path) -> bool:
     name = path.name.lower()
-    if name in _INDEXES:  # as in Brown, where each line begins with the name of a file
+    if name in _INDEXES:  # In Brown, each line of such a file begins with a file's name.
         with path.open(encoding="utf-8-sig", errors="replace") as stream:
             first = stream.readline(200).split()[:1]
         return not (first and os.path.isfile(path.parent / first[0]))  # noqa: PTH113
@@ -111,18 +95,26 @@ def _once(files: list[Path]) -> list[Path]:
     return list(first.values())
 
 
+def _listed(names: list[Path]) -> str:
+    more = f" and {len(names) - _FILES_LISTED:,} more" * (len(names) > _FILES_LISTED)
+    return ", ".join(map(str, names[:_FILES_LISTED])) + more
+
+
 def _split_of(path: Path) -> str | None:
-    """A folder that is named only for a split outranks the last such word in the path."""
+    """Return the split of a folder that has no other name, or else of the last name that has one.
+
+    A name such as `train_dev`, which has the words of two splits, belongs to neither.
+    """
     parts = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part).lower() for part in path.parts]
-    if _JOINED_SPLITS.search(parts[-1]):
-        return _JOINED
-    matches = [match for part in parts for match in _SPLIT.finditer(part)][-1:]
-    whole = [match for part in parts[:-1] if (match := _SPLIT.fullmatch(part))]
-    return next((match.lastgroup for match in whole + matches), None)
+    whole = [part for part in parts[:-1] if _SPLIT.fullmatch(part)]
+    for part in whole + parts[::-1]:
+        if found := {match.lastgroup for match in _SPLIT.finditer(part)}:
+            return found.pop() if len(found) == 1 else None
+    return None
 
 
 def _twins(paths: list[Path]) -> dict[Path, str | None]:
-    """The splits of files such as mytrain.txt and mytest.txt, which differ only in that word."""
+    """Return the splits of files that differ only in that word, as mytrain and mytest do."""
     alike: dict[tuple[str, str], dict[Path, str | None]] = {}
     for path in paths:
         name = str(path).lower()
@@ -132,24 +124,20 @@ def _twins(paths: list[Path]) -> dict[Path, str | None]:
     return {path: split for group in groups for path, split in group.items()}
 
 
-def _bare(paths: list[Path]) -> bool:
-    """Whether a file or a folder is named for a split and nothing else, which is no chance."""
-    names = (part.lower().partition(".")[0] for path in paths for part in path.parts)
-    return any(map(_SPLIT.fullmatch, names))
-
-
-def _numbered_folds(folder: Path, splits: dict[str | None, list[Path]]) -> set[tuple[str, ...]]:
-    """The numbers that training and held-out files both have, as train_0 and test_0 do."""
-    numbers = {
-        split: {_numbers_in(path.relative_to(folder)) for path in paths} - {()}
-        for split, paths in splits.items()
-    }
-    train = numbers.pop("train", set())
-    return train if train in numbers.values() else set()
+def _refuse_folds(folder: Path, splits: dict[str | None, list[Path]]) -> None:
+    """Refuse train files with several numbers that held-out files have too, as folds do."""
+    numbers = {split: set(map(_numbers_in, names)) - {()} for split, names in splits.items()}
+    folds = numbers.pop("train", set())
+    if len(folds) > 1 and folds in numbers.values():
+        raise InputError(
+            f"{folder}: it holds {len(folds)} folds, and the test data of one is training data in "
+            f"another. Name one fold's folder or file, as in {folder / splits['train'][0]}. If "
+            "they are not folds, move them into folders named train and test."
+        )
 
 
 def _numbers_in(path: Path) -> tuple[str, ...]:
-    """Those that may count folds. Inside a split's folder, as in train/1.txt, they count texts."""
+    """Return the numbers that may count folds. Those inside a split's folder count its texts."""
     name = path.as_posix().lower()
     if word := _SPLIT_WORD.search(name):
         name = name[: word.end()] + name[word.end() :].partition("/")[0]

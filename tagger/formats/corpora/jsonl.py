@@ -1,32 +1,51 @@
 """Reading the JSON Lines that `tagger tag` writes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
+from tagger.document import EMPTY, Document
+from tagger.formats.corpora.rows import ANNOTATIONS
+from tagger.formats.corpora.source import CorpusFile
 from tagger.formats.json_lines import parse_line
-from tagger.formats.streams import Piece, malformed, numbered_lines
-from tagger.sentences.excerpt import Heading
-from tagger.sentences.gathering import Entry, plain_entry
+from tagger.formats.streams import malformed, numbered_lines
+from tagger.sentences import DocumentBuilder
+
+_KNOWN_KEYS = {"text", "start", "end", *ANNOTATIONS}
 
 
-def read(pieces: Iterable[Piece], source: str) -> Iterator[Entry]:
-    """Yield the sentence of each line, or of a record all its sentences."""
-    for number, line in numbered_lines(pieces):
+def read(file: CorpusFile) -> Iterator[Document]:
+    """Yield the sentence on each line or, if the line is a record, all its sentences."""
+    builder = DocumentBuilder(file.name)
+    for number, line in numbered_lines(file.unquoted_pieces()):
         if not line:
             continue
-        record = parse_line(line, source, number)
+        record = parse_line(line, file.name, number)
         try:
-            sentences = [record] if "tokens" in record else record["sentences"]
-            found = [_words_and_tags(sentence["tokens"]) for sentence in sentences]
-            document = record["source"] if isinstance(record.get("source"), str) else None
+            if isinstance(record.get("source"), str):
+                builder.mark("document", record["source"])
+            if "tokens" not in record:
+                builder.mark("paragraph")
+            for sentence in [record] if "tokens" in record else record["sentences"]:
+                _add_sentence(builder, sentence["tokens"], number, file.left_out)
         except (AttributeError, KeyError, TypeError, ValueError):
             reason = 'each line should be like {"tokens": [{"text": "Go", "tag": "VB"}]}.'
-            raise malformed(source, number, reason) from None
-        for words, tags in found:
-            yield plain_entry(words, tags, Heading(source, number, document))
+            raise malformed(file.name, number, reason) from None
+        if builder.is_full:
+            yield builder.take()
+    yield from builder.rest()
 
 
-def _words_and_tags(tokens: list[dict[str, str]]) -> tuple[list[str], list[str]]:
-    words, tags = [token["text"] for token in tokens], [token["tag"] for token in tokens]
-    if not all(value.encode().strip() for value in words + tags):
+def _add_sentence(
+    builder: DocumentBuilder, tokens: list[dict[str, Any]], line: int, left_out: list[str]
+) -> None:
+    words = [token["text"] for token in tokens]
+    keys = set().union(*tokens)
+    left_out += sorted(keys.difference(_KNOWN_KEYS, left_out))
+    columns = {
+        name: [token.get(name) or EMPTY for token in tokens] for name in ANNOTATIONS if name in keys
+    }
+    for values in (words, *columns.values()):
+        "".join(values).encode()  # This fails unless all are strings that can be saved.
+    if not all(map(str.strip, words)):
         raise ValueError
-    return words, tags
+    builder.add(words, columns, [line] * len(words))

@@ -1,277 +1,224 @@
-"""Finding, from its first lines, how a file with a token on each line is laid out."""
+"""Finding which column of a table holds what: from `--layout`, from a heading, or by position."""
 
 import re
-from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from tagger.document import EMPTY
+from tagger.document import EMPTY, JOINER, UNIVERSAL_TAGS
+from tagger.errors import OptionError
 from tagger.formats import markup
 from tagger.formats.cells import Row
-from tagger.formats.streams import malformed, quoted
+from tagger.formats.corpora.rows import (
+    ANNOTATIONS,
+    HEADINGS,
+    TITLE_ROWS,
+    are_features,
+    are_lemmas,
+    find_heading,
+    plain_names,
+    usual_width,
+)
+from tagger.formats.corpora.source import CorpusFile
 
-DOCUMENT_START = "-DOCSTART-"  # as in the CoNLL-2003 files
-LONGEST_SENTENCE = 1000  # words that a file may begin with, and still have breaks further on
-SENTENCE_TAG = "SENT"
-"""TreeTagger writes no blank lines, and gives this tag to the stop that ends a sentence."""
-STOPS = {".", "!", "?", "。", "।", "؟"}
-MISSING = {"NA", "<NA>", "NaN", "nan", "#N/A"}
-"""What R, pandas and Excel write for a missing value."""
-NO_TAG = {"", EMPTY, *MISSING}
+COLUMN_NAMES = ("document", "sentence", "id", "form", *ANNOTATIONS, "misc", EMPTY)
+DOCUMENT_START = "-DOCSTART-"  # The files of CoNLL-2003 have this row before each document.
+NAME_THE_COLUMNS = "Name its columns in order with --layout, as in --layout {}."
 
-# For each kind of column, its headings from the best to the worst.
-_HEADINGS = {
-    "word": "form|word form|wordform|word|words|token|tokens|surface|orth|text|wort|mot|palabra",
-    "tag": "xpos|pos|pos tag|postag|pos tags|part of speech|upos|tag|tags|label|"
-    "ptb|penn|stts|claws|claws5|claws7|msd|wortart",
-    "lemma": "lemma|lemmas",
-    "sentence": "sentence id|sent id|sentenceid|sentid|sentence number|sentence no|sentence num|"
-    "sentence idx|sentence index|sent no|sent num|sent idx|sid|sentence|sent",
-    "document": "document id|doc id|docid|document|doc|file|filename|source",
-}
-_IDENTIFIER = re.compile(r".*\d")  # 12, s12, 3.12, wsj_0001
-_FEW_ROWS = 5
-_TITLE_ROWS = 5  # that may stand above a heading
-_MANY_ROWS = 20
-_LEMMA_ROWS = 500
-_OUR_COLUMNS = {"form", "tag", "lemma", "upos", "xpos", "feats"}
+# This is how the vertical files of Korp, and ours, declare their columns.
+_DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.+?) -->")
+_DEFAULT_HEADING = re.compile(r"(0 1|(v|x|column ?)1 \2 ?2)\b.*")  # from pandas, R and Excel
+_PROBABILITY = re.compile(r"\d\.\d{4}")
 
 
 class Layout(NamedTuple):
-    """Which cell of a row holds what, and where sentences end."""
+    """The columns of a table, and where its tokens begin."""
 
-    width: int
-    word: int = 0
-    tag: int = 1
-    lemma: int | None = None
-    document: int | None = None
-    sentence: int | None = None
-    """A sentence begins where this cell changes, unless it is empty."""
-    texts: tuple[int, ...] = ()
-    """Or where one of these does, because the sentences of each text are numbered anew."""
-    number: int | None = None
-    """A sentence begins where this number does not rise."""
-    position: int | None = None
-    """The word's number, which is a range such as 1-2 in the row of a multiword token."""
-    ends_at_tag: bool = False
+    columns: dict[str, int]
+    """The position of each column that is read, by its name in COLUMN_NAMES."""
+    titles: list[str]
+    """What the heading calls each column of the table, or "" where it has no name."""
     heading: list[str] | None = None
-    names: tuple[str, ...] = ()
-    """Each column's heading, in small letters and without punctuation."""
     first_line: int = 1
-    """The lines before this one are a title."""
-    has_markup: bool = False
-    """If so, `&amp;` is `&`."""
-    has_guards: bool = False
-    """Whether this is our own CSV, in which `'=` is `=`."""
+    """Any lines before this one are a title."""
+
+    @property
+    def width(self) -> int:
+        return len(self.titles)
 
 
-def markup_of(cells: list[str]) -> str:
-    """The markup that is all that a row holds, or else ""."""
-    if not cells[0].startswith("<"):
-        return ""
-    return cells[0] if not any(cells[1:]) and markup.LINE.fullmatch(cells[0]) else ""
+def parse_layout(layout: str | Iterable[str]) -> tuple[str, ...]:
+    """Check the names that a user has given to the columns."""
+    given = layout.split(",") if isinstance(layout, str) else layout
+    names = tuple(str(name).strip().lower() for name in given)
+    for name in names:
+        if name not in COLUMN_NAMES:
+            raise OptionError(f"{name!r} is no column. Choose from {','.join(COLUMN_NAMES)}.")
+        if name != EMPTY and names.count(name) > 1:
+            raise OptionError(f"the layout has {name} twice. Write _ for a column to pass over.")
+    if "form" not in names or not set(names).intersection(ANNOTATIONS):
+        raise OptionError("a layout needs form and something to learn, as in form,lemma,upos.")
+    return names
 
 
-def find_columns(sample: list[Row], source: str, tagset: str | None) -> Layout:
-    """Find the word and the tag by their headings; else they come first, after any numbering."""
-    rows = token_rows(sample)
-    if not rows:
-        return Layout(2)
-    width = usual_width(rows)
-    layout = _headed(rows, width, source, tagset) or _unheaded(rows, width, source)
-    return layout._replace(has_markup=any(markup_of(cells) for _, cells in sample if cells))
+def markup_of(row: list[str]) -> str:
+    """Return the markup that is all that a row holds, or else ""."""
+    is_markup = row[0].startswith("<") and not any(row[1:]) and markup.LINE.fullmatch(row[0])
+    return row[0] if is_markup else ""
+
+
+def is_comment(row: list[str]) -> bool:
+    return row[0].startswith("#") and not any(row[1:])
 
 
 def token_rows(sample: list[Row]) -> list[Row]:
-    """The rows that are not blank or markup, nor comments if there are others."""
+    """Return the rows that are not blank or markup, nor comments if there are others."""
     filled = [row for row in sample if any(row[1]) and not markup_of(row[1])]
     filled = [row for row in filled if not row[1][0].startswith(DOCUMENT_START)]
     return [row for row in filled if not is_comment(row[1])] or filled
 
 
-def usual_width(rows: list[Row]) -> int:
-    """How many cells most rows have. In a tie, a title or a heading loses."""
-    return Counter(len(cells) for _, cells in reversed(rows)).most_common(1)[0][0]
+def cells_at(rows: list[Row], position: int) -> list[str]:
+    """Return one column of some rows."""
+    return [row[position] if position < len(row) else "" for _, row in rows]
 
 
-def is_comment(cells: list[str]) -> bool:
-    """Whether a row that is no token can be passed over."""
-    return cells[0].startswith("#") and not any(cells[1:])
-
-
-def _headed(rows: list[Row], width: int, source: str, tagset: str | None) -> Layout | None:
-    wide = [at for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if sum(map(bool, cells)) > 1]
-    named = [at for at in wide if {"word", "tag"} <= _named_columns(_names(rows[at][1]), []).keys()]
-    at = (named or wide or [0])[0]
-    line, heading = rows[at]
-    below = [cells for _, cells in rows[at + 1 :] if len(cells) == width and cells != heading]
-    numbered = _numbered_columns(below)
-    # R writes no heading above its row numbers.
-    cells = [""] * (len(heading) == width - 1 and 0 in numbered) + heading
-    names = _names(cells)
-    is_unique = bool(below) and all(row[-1] != cells[-1] for row in below)
-    if is_unique and len(cells) == width and _are_default_names(names):
-        return _unheaded(rows[at + 1 :], width, source)._replace(heading=heading, first_line=line)
-    ours = _start_of_ours(names)
-    found = _named_columns(names, below, tagset, ours)
-    unnamed = [at for at, name in enumerate(names) if name and at not in numbered]
-    unnamed = [at for at in unnamed if at not in found.values()]
-    if ours is None and "word" in found and _is_of_labels(below, found["word"]):
-        # As in `text sentence w pos`. With no other choice, the words really are numbers.
-        before = [at for at in unnamed if at < found.get("tag", 0)]
-        if others := [at for at in before if not _is_of_labels(below, at)]:
-            unnamed = others
-            del found["word"]
-
-    if "word" not in found or "tag" not in found:
-        missing = [kind for kind in ("word", "tag") if kind not in found]
-        guessed = found | dict(zip(missing, unnamed, strict=False))
-        if len(cells) != width or "tag" not in guessed or not below:
-            return None
-        tags = [row[guessed["tag"]] for row in below]
-        top = cells[guessed["tag"]]
-        # The only heading that is also a tag is Penn's POS, and no file starts with its word 's.
-        is_named = missing == ["word"] and top.isupper() and guessed["word"] < guessed["tag"]
-        if not (is_named or _is_no_tag(top, tags, has_other_sign=len(missing) == 1)):
-            return None
-        if len(unnamed) != len(missing):
-            reason = f"{quoted(' '.join(heading))} is a heading. Name two columns word and tag."
-            raise malformed(source, line, reason)
-        found = guessed
-
-    return Layout(
-        width=len(cells),
-        word=found["word"],
-        tag=found["tag"],
-        lemma=found.get("lemma"),
-        document=found.get("document"),
-        sentence=found.get("sentence"),
-        heading=heading,
-        names=tuple(names),
-        first_line=line,
-        has_guards=ours is not None,
-    )
-
-
-def _names(cells: list[str]) -> list[str]:
-    return [" ".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells]
-
-
-def _start_of_ours(names: list[str]) -> int | None:
-    """If this is our own CSV, where its columns follow the fields of a record."""
-    starts = [
-        at
-        for at, (name, after) in enumerate(pairwise(names))
-        if name == "sentence" and after in _OUR_COLUMNS and "form" in names[at:]
-    ]
-    return max(starts, default=None)
-
-
-def _named_columns(
-    names: list[str], below: list[list[str]], tagset: str | None = None, ours: int | None = None
-) -> dict[str, int]:
-    """The column of each kind: the one with the best heading, unless its cells belie that."""
-    found = {}
-    for kind, choices in _HEADINGS.items():
-        ranked = [tagset] * (kind == "tag") + choices.split("|")
-        known = [at for wanted in ranked for at, name in enumerate(names) if name == wanted]
-        if ours is not None and kind != "document":
-            known = [at for at in known if at >= ours] or known * (kind == "tag")
-        if kind == "word" and len(known) > 1:
-            known.sort(key=lambda at: _is_of_labels(below, at))
-        if kind == "tag" and len(known) > 1:
-            numbered = _numbered_columns(below)  # a `pos` of numbers is a position
-            empty = [at for at in known if set(_column(below, at)) <= NO_TAG]
-            known.sort(key=lambda at: at in numbered or (at in empty and names[at] != tagset))
-        if known:
-            found[kind] = known[0]
-    return found
-
-
-def _column(table: list[list[str]], at: int) -> list[str]:
-    return [cells[at] for cells in table if at < len(cells)]
-
-
-def _is_of_labels(table: list[list[str]], at: int) -> bool:
-    """Whether a column numbers the rows, or names the text that they are in."""
-    cells = _column(table, at)
-    identifiers = sum(1 for cell in cells if _IDENTIFIER.fullmatch(cell))
-    return identifiers > 0.9 * len(cells) or is_steady(cells)
-
-
-def is_steady(cells: list[str]) -> bool:
-    """Whether most cells of a column are the same as the one above."""
+def repeats_often(cells: list[str]) -> bool:
+    """Whether most of the cells equal the one above, as the numbers of sentences do."""
     return sum(above == cell for above, cell in pairwise(cells)) > max(len(cells) - 1, 0) / 2
 
 
-def _are_default_names(names: list[str]) -> bool:
-    """Whether these are what pandas, R and Excel call columns that have no names: 0 1, or V1 V2."""
-    given = names[1:] if names[0] == "" else names
-    return len(given) > 1 and any(
-        given == [f"{prefix}{first + at}" for at in range(len(given))]
-        for prefix, first in (("", 0), ("v", 1), ("x", 1), ("column", 1), ("column ", 1))
-    )
+def find_layout(file: CorpusFile, sample: list[Row], separator: str) -> Layout:
+    """Return the layout of a table, or refuse one whose columns are not plain."""
+    rows = token_rows(sample) or [(1, ["", ""])]
+    # Between tabs, a row may have lost the empty cells at its end.
+    width = max(len(row) for _, row in rows) if separator == "\t" else usual_width(rows)
+    if file.layout:
+        layout = _given(file, rows, width)
+    elif declared := _DECLARATION.search(file.sample.text):
+        layout = _headed([(0, declared[1].split()), *rows], width)._replace(heading=None)
+    elif (index := find_heading(rows)) is not None:
+        layout = _headed(rows[index:], width)
+    else:
+        layout = _unheaded(file, rows, width)
+    if "form" not in layout.columns or not layout.columns.keys() & ANNOTATIONS:
+        example = NAME_THE_COLUMNS.format("sentence,form,lemma,upos")
+        raise file.unclear("no two columns plainly hold the words and their tags.", example)
+    return layout
 
 
-def _is_no_tag(cell: str, below: list[str], has_other_sign: bool) -> bool:
-    """Whether the top cell of the tag column is a word, too unlike the others to be one of them."""
-    style = _style(cell)
-    if not style or cell in below:
-        return False
-    is_unlike = style not in map(_style, below) or len(cell) > max(map(len, below)) + 2
-    is_name = len(cell) > 3 and (style == "capital" or len(below) >= _MANY_ROWS)
-    enough = _FEW_ROWS if cell != cell.upper() else _MANY_ROWS  # some scripts have no case
-    is_among_capitals = len(below) >= enough and all(tag == tag.upper() for tag in below)
-    return is_unlike and (
-        has_other_sign or is_name or (is_among_capitals and cell.upper() not in below)
-    )
+def _given(file: CorpusFile, rows: list[Row], width: int) -> Layout:
+    """Take the columns from `--layout`, and pass over a heading if there is one."""
+    if len(file.layout) > width and rows[0][1] != ["", ""]:
+        problem = f"--layout names {len(file.layout)} columns, but the table has {width}."
+        raise file.unclear(problem, "Name each column once, or give the format with --input.")
+    columns = {name: at for at, name in enumerate(file.layout) if name != EMPTY}
+    index = find_heading(rows)
+    if index is None:
+        tags = next(columns[name] for name in ANNOTATIONS if name in columns)
+        index = _unknown_heading(rows, columns["form"], tags)
+    if index is None:
+        return Layout(columns, [""] * width)
+    line, heading = rows[index]
+    return Layout(columns, [*heading, *[""] * (width - len(heading))], heading, line)
 
 
-def _style(cell: str) -> str | None:
-    if cell.isupper() or not re.fullmatch(r"[^\W\d_]+([ _-][^\W\d_]+)*", cell):
+def _headed(rows: list[Row], width: int) -> Layout:
+    """Give each kind of column the best heading that it has. The first row is the heading."""
+    (line, heading), below = rows[0], [row for row in rows[1:] if row[1] != rows[0][1]]
+    # R writes no heading above the row numbers in its first column.
+    has_row_numbers = len(heading) == width - 1 and _are_numbers(cells_at(below, 0))
+    has_row_numbers &= bool(below) and usual_width(below) == width
+    titles = [""] * has_row_numbers + heading
+    names = plain_names(titles)
+    # In our own CSV, the fields of a record come before `sentence`, and may have any name.
+    is_ours = "sentence" in names and "form" in names[names.index("sentence") :]
+    first = names.index("sentence") if is_ours else 0
+
+    columns: dict[str, int] = {}
+    for kind, known in HEADINGS.items():
+        named = [at for wanted in known for at, name in enumerate(names) if name == wanted]
+        for at in named:
+            is_free = at not in columns.values() and (at >= first or kind == "document")
+            if is_free and _suits(kind, names[at], cells_at(below, at), at != named[-1]):
+                columns[kind] = at
+                break
+    return Layout(columns, titles, heading, line)
+
+
+def _suits(kind: str, name: str, cells: list[str], has_rival: bool) -> bool:
+    """Whether the cells bear out a heading that is also used for other things."""
+    if name in ("token", "pos", "text") or (name == "word" and has_rival):
+        # Such a column may number the words, or name the text that they are in.
+        return not _are_numbers(cells) and not (name == "text" and repeats_often(cells))
+    if name == "msd":
+        return (kind == "feats") == are_features(cells)
+    return kind != "feats" or name == "feats" or are_features(cells)
+
+
+def _unheaded(file: CorpusFile, rows: list[Row], width: int) -> Layout:
+    """The word and its tag come first, after any numbering. Lemmas, FEATS or UPOS may follow."""
+    table = [cells_at(rows, at) for at in range(width)]
+    form = 0
+    while form + 2 < width and _are_numbers(table[form]) and not _is_our_output(table[form:]):
+        form += 1
+    numbering = [at for at in range(form) if repeats_often(table[at])]
+    columns = {"sentence": numbering[-1]} if numbering else {}
+    columns |= {"form": form, "tag": form + 1} if width > 1 else {}
+    for at in range(form + 2, width):
+        if kind := _kind_of(table[form], table[at]):
+            columns.setdefault(kind, at)
+
+    if (index := _unknown_heading(rows, form, form + 1)) is not None:
+        if width == 2:
+            return Layout(columns, rows[index][1], rows[index][1], rows[index][0])
+        problem = "this row looks like a heading, but does not name the words and the tags."
+        raise file.unclear(problem, NAME_THE_COLUMNS.format("form,upos,lemma"), rows[index][0])
+    if width > form + 2 and are_lemmas(zip(table[form], table[form + 1], strict=True)):
+        example = NAME_THE_COLUMNS.format("_," * form + "form,lemma,tag")
+        raise file.unclear("the column after the words holds lemmas, not tags.", example)
+    return Layout(columns, [""] * width)
+
+
+def _kind_of(words: list[str], cells: list[str]) -> str | None:
+    """Name a column without a heading if its cells plainly are lemmas, FEATS or universal tags."""
+    filled = [cell for cell in cells if cell.strip("_+")]
+    if not filled:
         return None
-    return "capital" if cell[0].isupper() else "small"
+    if are_features(filled):
+        return "feats"
+    if are_lemmas(zip(words, cells, strict=True)):
+        return "lemma"
+    return "upos" if UNIVERSAL_TAGS.issuperset(JOINER.join(filled).split(JOINER)) else None
 
 
-def _unheaded(rows: list[Row], width: int, source: str) -> Layout:
-    table = [cells for _, cells in rows if len(cells) == width]
-    numbered = _numbered_columns(table)
-    word = next(at for at in range(width + 1) if not (at in numbered or _is_of_ids(table, at)))
-    # A file of numbers may have a tag and its probability, or its first n-best tag, beside each.
-    if word + 2 > width or all(
-        cells[word + 1] == cells[word] or re.fullmatch(r"\d\.\d+", cells[word + 1])
-        for cells in table
-    ):
-        word = 0
-    if width > word + 2 and _has_lemmas_before_tags(
-        [cells[word:] for cells in table[:_LEMMA_ROWS]]
-    ):
-        reason = (
-            "the column after the words repeats the words, as lemmas do. Add a first line that "
-            "names each column, such as word, lemma and tag."
-        )
-        raise malformed(source, rows[0][0], reason)
-    return Layout(width, word, word + 1)
+def _are_numbers(cells: list[str]) -> bool:
+    """Whether nearly all cells end in a digit, as in `12`, `s12` and `3.12`."""
+    return sum(cell[-1:].isdecimal() for cell in cells) > 0.9 * len(cells)
 
 
-def _has_lemmas_before_tags(table: list[list[str]]) -> bool:
-    """Whether the second column often repeats the first, and a later one is in capitals."""
-    lettered = [cells for cells in table if cells[0] != cells[0].upper()]
-    repeats = [cells[1] for cells in lettered if cells[1] in (cells[0], cells[0].lower())]
-    later = list(zip(*lettered, strict=True))[2:]
-    is_often = len(set(repeats)) > 1 and len(repeats) > len(lettered) / 4
-    return is_often and any(all(map(str.isupper, column)) for column in later)
+def _is_our_output(table: list[list[str]]) -> bool:
+    """Whether the second column is followed by its probabilities, or by the first of n taggings."""
+    return table[1] == table[2] or all(map(_PROBABILITY.fullmatch, table[2]))
 
 
-def _is_of_ids(table: list[list[str]], at: int) -> bool:
-    """Whether a column has names such as s12 or 3.12, and there are words and tags after it."""
-    if len(table) < 2 or at + 2 >= len(table[0]):
-        return False
-    has_words = any(cell != cell.upper() for cells in table for cell in cells[at + 1 : -1])
-    return has_words and all(_IDENTIFIER.fullmatch(cells[at]) for cells in table)
+def _unknown_heading(rows: list[Row], form: int, tag: int) -> int | None:
+    """Return the index of the first full row, if it looks like a heading with names of its own.
 
-
-def _numbered_columns(table: list[list[str]]) -> list[int]:
-    """A few odd cells are allowed, so that their lines get an error of their own."""
-    columns = enumerate(zip(*table, strict=True))
-    return [at for at, cells in columns if sum(map(str.isdecimal, cells)) > 0.9 * len(cells)]
+    It does if it has default names such as `V1`, or if no other word has its tag and that tag is a
+    known heading, is below a known heading, or has small letters where all others have none.
+    """
+    full = (at for at, (_, row) in enumerate(rows[:TITLE_ROWS]) if sum(map(bool, row)) > 1)
+    index = next(full, 0)
+    row, others = rows[index][1], cells_at(rows[index + 1 :], tag)
+    if len(row) <= max(form, tag) or not others or row[tag] in others:
+        return None
+    names = plain_names(row)
+    has_small_letters = row[tag] != row[tag].upper()
+    is_heading = (
+        _DEFAULT_HEADING.fullmatch(" ".join(names).strip())
+        or any(names[tag] in HEADINGS[kind] for kind in ANNOTATIONS)
+        or (has_small_letters and names[form] in HEADINGS["form"] and len(names[tag]) > 4)
+        or (has_small_letters and "".join(others).isupper() and row[tag].upper() not in others)
+    )
+    return index if is_heading else None

@@ -1,4 +1,4 @@
-"""NLTK's tagged corpora by name, such as `brown` or `treebank:train`."""
+"""Reading NLTK's tagged corpora by name, such as `brown` or `treebank:train`."""
 
 import os
 import re
@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
+from tagger.document import Document
 from tagger.errors import CorpusNotFoundError, InputError
-from tagger.formats.corpora import brackets
-from tagger.formats.corpora.brackets import TRACE, unescape
+from tagger.formats.corpora.brackets import TRACE, read_trees, unescape
 from tagger.formats.streams import Piece
-from tagger.sentences.excerpt import Heading
-from tagger.sentences.gathering import Entry, plain_entry
+from tagger.sentences import PLAIN_TAGS, DocumentBuilder
 
-# The numbers of the wsj_NNNN files, so that no document is in two splits.
+# The splits go by the numbers of the wsj_NNNN files, so that no document is in two.
 TREEBANK_SPLITS = {"train": range(1, 140), "dev": range(140, 160), "test": range(160, 200)}
 # In these, a file's name begins with its language.
 _MULTILINGUAL = ("conll2002", "conll2007", "indian", "mte_teip5", "universal_treebanks")
@@ -29,13 +28,13 @@ LICENCES = {
 
 
 def licence_of(source: str) -> str:
-    """The terms of a corpus, as far as they are known here."""
+    """Return the terms of a corpus, as far as they are known here."""
     return LICENCES.get(source.partition(":")[0], "see NLTK's README for this corpus")
 
 
 def find(source: str) -> tuple[Any, list[str]]:
     """Return NLTK's reader for a name, and the files that the name selects."""
-    loaders = import_module("nltk.corpus")  # slow to import, so only when a corpus is named
+    loaders = import_module("nltk.corpus")  # It is slow to import, and seldom needed.
 
     name, _, split = source.partition(":")
     reader = vars(loaders).get(name)
@@ -63,14 +62,16 @@ def find(source: str) -> tuple[Any, list[str]]:
     return reader, chosen
 
 
-def read(source: str, reader: Any, files: list[str]) -> Iterator[Entry]:
+def read(source: str, reader: Any, files: list[str]) -> Iterator[Document]:
     """Yield the sentences, without traces or the stray items that lack a word or a tag."""
     name = source.partition(":")[0]
+    builder = DocumentBuilder()
     with _explaining_failure(name):
         for file in files:
-            if name == "treebank":  # NLTK would build each tree, which takes ten times as long
-                for entry in brackets.read([Piece(reader.raw(file), file)], file):
-                    yield entry._replace(heading=entry.heading._replace(document=file))
+            builder.mark("file", file)
+            builder.mark("document", file)
+            if name == "treebank":  # NLTK would build each tree, which takes ten times as long.
+                yield from read_trees([Piece(reader.raw(file), file)], file, builder)
                 continue
             for pairs in reader.tagged_sents(file):
                 if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
@@ -80,7 +81,10 @@ def read(source: str, reader: Any, files: list[str]) -> Iterator[Entry]:
                     )
                 kept = [(word, tag) for word, tag in pairs if word and tag and tag != TRACE]
                 words, tags = [unescape(word) for word, _ in kept], [tag for _, tag in kept]
-                yield plain_entry(words, tags, Heading(file, document=file))
+                builder.add(words, {PLAIN_TAGS: tags})
+                if builder.is_full:
+                    yield builder.take()
+    yield from builder.rest()
 
 
 def _parts(file: str) -> list[str]:
@@ -88,7 +92,7 @@ def _parts(file: str) -> list[str]:
 
 
 def _language(file: str) -> str:
-    """The first part of its name, after the prefixes that two of the corpora have."""
+    """Return the first part of a file's name, after the prefixes that two of the corpora have."""
     return next(part for part in _parts(file) if part not in ("ch", "std", "oana"))
 
 

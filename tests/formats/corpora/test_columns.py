@@ -130,8 +130,14 @@ def test_a_column_with_the_heading_lemma_is_kept(read):
         ("word,tag\nThe,DT\n1,000,CD\nof,IN\n", "line 3: .* Put quotes round a word"),
         ("word,tag\nThe,DT\n,,,\nof,IN\n", "line 3: .* Put quotes round a word"),
         ('word,tag\nThe,DT\n",``\nof,IN\n', "line 3: this row is not CSV"),
-        ("Mot\tClasse\tLemme\nLe\tDET\tle\n", "line 1: .* is a heading. Name two columns"),
-        ("The\tthe\tDT\nferry\tferry\tNN\nis\tbe\tVBZ\nlate\tlate\tJJ\n", "repeats the words"),
+        (
+            "Mot\tClasse\tLemme\nLe\tDET\tle\n",
+            r"line 1: .* a heading, .* begins 'Mot \| Classe.*--layout",
+        ),
+        (
+            "The\tthe\tDT\nferry\tferry\tNN\nis\tbe\tVBZ\nlate\tlate\tJJ\n",
+            "holds lemmas.*--layout form,lemma,tag",
+        ),
     ],
     ids=range(7),
 )

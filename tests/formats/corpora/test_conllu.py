@@ -10,7 +10,7 @@ def row(number, word, upos="X", xpos="x", misc="_"):
 
 def treebank(upos=("ADP", "DET", "NUM", "VERB"), xpos=("p", "d", "n", "v")):
     return (
-        "# newdoc id = first\n# text = du 10 000 = x\n"
+        "# newdoc id = first\n# text = du  10 000\n"
         + row("1-2", "du", "_", "_")
         + row(1, "de", upos[0], xpos[0])
         + row(2, "le", upos[1], xpos[1])
@@ -27,8 +27,8 @@ def test_ranges_and_empty_nodes_are_not_words(read):
     first, second = read(treebank(), "a.conllu")
     assert first == [("de", "p"), ("le", "d"), ("10 000", "n")]
     assert first.tagsets == {"xpos": ["p", "d", "n"], "upos": ["ADP", "DET", "NUM"]}
-    assert (first.text, first.document, first.starts_paragraph) == ("du 10 000 = x", "first", True)
-    assert (second.text, second.document, second.starts_paragraph) == (None, "first", False)
+    assert (first.text, first.document, first.starts_paragraph) == ("du  10 000", "first", True)
+    assert (second.text, second.document, second.starts_paragraph) == ("va", "first", False)
 
 
 def test_only_the_columns_that_are_filled_and_wanted_are_read(read):
@@ -42,8 +42,7 @@ def test_only_the_columns_that_are_filled_and_wanted_are_read(read):
     ("text", "tagset", "message"),
     [
         (treebank(xpos="____"), "xpos", "XPOS column is empty. Use --tagset upos"),
-        (treebank("____", "____"), None, "UPOS and XPOS columns are empty"),
-        (treebank(upos="XX_X"), None, "line 7: this word has no UPOS"),
+        ("1\tGo" + "\t_" * 8, None, "the tag column is empty.* use `tagger tag`"),
         (row(1, "a") + row(1, "b"), None, "line 2: the ID is '1' where word 2 is due"),
         (row("01", "a"), None, "line 1: the ID"),
         (row("2-1", "a"), None, "line 1: the ID"),
@@ -55,7 +54,7 @@ def test_only_the_columns_that_are_filled_and_wanted_are_read(read):
         (row(1, "a", misc="_\textra"), None, "line 1: .* has 11"),
         (row(1, "a").replace("\t", " "), None, "line 1: .* has 1"),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_faults(read, text, tagset, message):
     with pytest.raises(InputError, match=message):

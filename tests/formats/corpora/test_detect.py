@@ -63,7 +63,7 @@ def test_every_format_gives_the_same_sentences(read, name, change):
 @pytest.mark.parametrize("name", FILES)
 def test_compression_encoding_and_chunk_size_change_nothing(read, monkeypatch, name):
     monkeypatch.setattr(streams, "CHUNK_BYTES", 3)
-    monkeypatch.setattr("tagger.formats.corpora.detect._SAMPLE", 150)
+    monkeypatch.setattr("tagger.formats.corpora.source.SAMPLE_LENGTH", 150)
     packed = gzip.compress(FILES[name].encode("utf-16"))
     assert read(packed, f"{name}.gz".upper(), encoding="utf-16") == EXPECTED
 
@@ -94,7 +94,7 @@ def test_conll_2003_documents(read):
         ("a/DT b/NN\nc/DT dog e/VB\n", 2, "'dog' is not word/TAG"),
         ("a/DT b/NN\nc/\n", 2, "is not word/TAG"),
         ("a\tDT\nb\tNN\nNew York\nc\tVB\n", 3, "a word, a tab and a tag"),
-        ("a\tDT\tO\nb\t\tO\n", 2, "has no tag"),
+        ("a\tDT\tO\n\tNN\tO\n", 2, "has no word"),
         ("a DT\nb NN\nNew York NNP\nc VB\n", 3, "2 columns"),
         ("(S (DT a))\n(S (NN b)\n(S (NN c))\n", 2, "never closed"),
         ("(S (DT a))\n(S (NN b)))\n", 2, "')' is out of place"),

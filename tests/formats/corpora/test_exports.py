@@ -2,7 +2,6 @@
 
 import pytest
 
-import tagger
 from tagger import InputError
 
 SENTENCES = [
@@ -66,17 +65,10 @@ def test_a_range_is_no_word(read, missing):
     assert read(text) == [[("À", "ADP"), ("le", "DET"), ("bac", "X")]]
 
 
-@pytest.mark.parametrize(
-    ("start", "end"),
-    [
-        ("ka/S ro/V\n", "mi/NA ./NA\n"),
-        ("a/DT b/NN c/VB d/JJ e/IN f/RB g/CC h/CD i/MD j/TO\n", "mi/NA go/VB\n"),
-    ],
-)
-def test_a_missing_value_is_no_tag(read, start, end):
-    with pytest.raises(InputError, match=r"line 5001: 'mi' has the tag NA, .* Write _"):
-        read(start * 5000 + end)
-    assert "_" not in tagger.train(read(start + end.replace("NA", "_")), method="hmm").tags()
+@pytest.mark.parametrize("missing", ["NA", "<NA>", "NaN", "#N/A", "", "_"])
+def test_a_missing_value_is_a_gap(read, missing):
+    corpus = read("word,tag\n" + "The,DT\nferry,NN\n\n" * 3000 + f"A,{missing}\nboat,NN\n")
+    assert corpus[-1] == [("A", "_"), ("boat", "NN")]
 
 
 def test_na_may_be_a_tag(read):
@@ -84,14 +76,13 @@ def test_na_may_be_a_tag(read):
 
 
 @pytest.mark.parametrize("heading", ["Sentence #,Word,POS", "sentence,form,pos"])
-@pytest.mark.parametrize(("row", "fault"), [(",,NN", "no word"), (",ferry,", "no tag")])
-def test_an_empty_cell_is_named(read, heading, row, fault):
-    with pytest.raises(InputError, match=f"line 3: '{row}' has {fault}. Fill it in"):
-        read(f"{heading}\n1,The,DT\n{row}\n")
+def test_a_tag_without_a_word_is_refused(read, heading):
+    with pytest.raises(InputError, match=r"line 3: ',,NN' has no word. Fill it in"):
+        read(f"{heading}\n1,The,DT\n,,NN\n")
 
 
 def test_lemmas_before_the_tags_need_a_heading(read):
     text = "The\tthe\tDT\ngeese\tgoose\tNNS\nflew\tfly\tVBD\nhome\thome\tRB\n"
-    with pytest.raises(InputError, match=r"line 1: .* as lemmas do. Add a first line"):
+    with pytest.raises(InputError, match=r"line 1: .* holds lemmas, not tags.*--layout"):
         read(text)
     assert [tag for _, tag in read(f"word\tlemma\ttag\n{text}")[0]] == ["DT", "NNS", "VBD", "RB"]

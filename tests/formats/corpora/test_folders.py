@@ -18,25 +18,35 @@ def words(folder, split):
 
 
 @pytest.mark.parametrize("split", [None, "train", "test"])
-def test_two_titles_do_not_hide_the_other_stories(tmp_path, split):
-    fill(tmp_path, ["night_train", "blood_test", "fog", "harbour", "thaw"])
-    with pytest.raises(InputError, match="cannot be told apart"):
+@pytest.mark.parametrize(
+    ("named", "others"),
+    [
+        ("train.txt", "other.txt"),
+        ("test.txt, train.txt", "notes.txt"),
+        ("night_train", "a, b, c, d, e"),
+        ("blood_test, night_train", "fog, harbour, thaw"),
+        ("dev, train", "train_dev"),
+    ],
+)
+def test_a_folder_with_only_some_files_named_for_splits_is_refused(tmp_path, named, others, split):
+    fill(tmp_path, f"{named}, {others}".split(", "))
+    with pytest.raises(InputError, match=f"one split: {named}. These are not: {others}. Put"):
         words(tmp_path, split)
 
 
-@pytest.mark.parametrize("pair", [("my_train", "my_test"), ("train", "web_test")])
-def test_real_splits_stand_among_any_number_of_files(tmp_path, pair):
-    fill(tmp_path, [*pair, *"abcdefghij"])
-    assert (*words(tmp_path, "train"), *words(tmp_path, "test")) == pair
+def test_long_lists_of_files_are_cut_short(tmp_path):
+    fill(tmp_path, ["train", *"abcdefghij"])
+    with pytest.raises(InputError, match="These are not: a, b, c, d, e and 5 more"):
+        words(tmp_path, None)
 
 
-@pytest.mark.parametrize("other", ["test.tagged.tsv", "test - Copy.txt", "my_test.txt"])
+@pytest.mark.parametrize("other", ["test.tagged.tsv", "test - Copy.txt"])
 def test_predictions_and_copies_are_not_scored(tmp_path, other):
     fill(tmp_path, ["train.tsv"])
     fill(tmp_path, ["test.tsv"], "Do\tVB\nn't\tRB\nrow\tVB\n")
     fill(tmp_path, [other], "Don't/VB row/NN\n")
     assert words(tmp_path, "train") == ["train.tsv"]
-    with pytest.raises(InputError, match="line 1: it begins with the same words as"):
+    with pytest.raises(InputError, match="it begins with the same words as"):
         words(tmp_path, "test")
 
 

@@ -22,7 +22,7 @@ def test_swapped_columns_are_caught_in_a_small_corpus(read, sample_corpus, sente
 
 
 def test_swapped_columns_are_caught_in_any_tag_set(read):
-    with pytest.raises(InputError, match="swapped: 60 different tags for 7 different words"):
+    with pytest.raises(InputError, match="swapped: 't0' would get the tag 'w0'"):
         read(table((f"t{number % 7}", f"w{number}") for number in range(60)))
 
 
@@ -60,6 +60,7 @@ def test_a_sentence_that_never_ends_is_refused(read, monkeypatch):
 
 
 def test_a_whole_text_on_one_line_is_refused_but_a_long_sequence_is_not(read):
-    with pytest.raises(InputError, match="line 1: it has 1,200 words and 400 full stops"):
+    with pytest.raises(InputError, match=r"line 1: .* holds about 399 .*--input"):
         read("it/PRP sank/VBD ./. " * 400)
+    assert len(read("it/PRP sank/VBD ./. " * 400, format="slash")[0]) == 1200
     assert len(read("a/X c/Y g/X " * 400)[0]) == 1200

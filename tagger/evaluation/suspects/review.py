@@ -32,7 +32,7 @@ class Suspect(NamedTuple):
     """The corpus's tag, or None in text that had no tags."""
     predicted: str
     probability: float
-    """That of `predicted`."""
+    """The probability of `predicted`."""
     tagset: str
     file: str | None
     line: int | None
@@ -47,7 +47,7 @@ class Suspect(NamedTuple):
 
 
 def least_sure(pieces: Iterable[tuple[Document, str, Sequence[int]]], top: int) -> list[Suspect]:
-    """The `top` words whose tags have the lowest probability, lowest first.
+    """Return the `top` words whose tags have the lowest probability, lowest first.
 
     Each piece is a Document tagged with probabilities, its file's name, and each word's line.
     """

@@ -1,6 +1,5 @@
-"""Two models on the same corpus: is the difference more than chance, and where does it lie?"""
+"""Comparing two models on one corpus: whether they differ by more than chance, and where."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.evaluation.gold import GoldSentence, read_gold
-from tagger.evaluation.result import Confusion, Evaluation
-from tagger.evaluation.scoring import evaluate_all
-from tagger.evaluation.statistics import Interval, bootstrap_interval, paired_p_value
+from tagger.evaluation.scores.gold import read_gold
+from tagger.evaluation.scores.result import Confusion, Evaluation
+from tagger.evaluation.scores.scoring import evaluate_all
+from tagger.evaluation.scores.statistics import Interval, bootstrap_interval, paired_p_value
 from tagger.models import Tagger
+from tagger.sentences import Sentences
 
 SIGNIFICANCE = 0.05
 
@@ -96,7 +96,7 @@ class Comparison:
 def compare(
     model: Tagger,
     baseline: Tagger,
-    gold: Iterable[GoldSentence],
+    gold: Sentences,
     *,
     tagset: str | None = None,
     beam: int | None = None,
@@ -105,5 +105,5 @@ def compare(
 ) -> Comparison:
     """Evaluate two models on the same sentences. The options are those of `evaluate`."""
     models = [model, baseline]
-    tagset, documents = read_gold(models, gold, tagset, raw)
+    tagset, documents = read_gold(models, gold, tagset)
     return Comparison(*evaluate_all(models, documents, tagset, beam, probabilities, raw))

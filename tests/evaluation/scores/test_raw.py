@@ -5,7 +5,7 @@ import tracemalloc
 import pytest
 
 import tagger
-from tagger.sentences import Sentence, gathering
+from tagger.sentences import Sentence, building
 
 
 def sentence(tagged, **fields):
@@ -79,14 +79,14 @@ def test_the_size_of_the_pieces_changes_nothing(half_model, sample_corpus, monke
     for corpus in (gold, sample_corpus):
         whole = tagger.evaluate(half_model, corpus, raw=True)
         with monkeypatch.context() as patch:
-            patch.setattr(gathering, "EXCERPT_WORDS", 3)
+            patch.setattr(building, "BATCH_WORDS", 3)
             pieces = tagger.evaluate(half_model, corpus, raw=True)
         assert pieces.to_json() == whole.to_json()
         assert pieces.raw.wrong_breaks.top() == whole.raw.wrong_breaks.top()
 
 
 def test_memory_grows_only_by_a_few_numbers_for_each_word(half_model, sample_corpus, monkeypatch):
-    monkeypatch.setattr(gathering, "EXCERPT_WORDS", 500)
+    monkeypatch.setattr(building, "BATCH_WORDS", 500)
 
     def peak(copies):
         tracemalloc.start()

@@ -6,23 +6,23 @@ from itertools import chain
 
 from tagger.document import Document
 from tagger.errors import OptionError
-from tagger.evaluation.gold import (
-    GoldSentence,
+from tagger.evaluation.scores.gold import (
     check_tagset,
     is_training_data,
     read_gold,
     shared_columns,
 )
-from tagger.evaluation.raw import RawRun
-from tagger.evaluation.result import Evaluation
-from tagger.evaluation.tally import Tally
+from tagger.evaluation.scores.raw import RawTextRun
+from tagger.evaluation.scores.result import Evaluation
+from tagger.evaluation.scores.tally import Tally
 from tagger.models import Tagger
 from tagger.progress import progress
+from tagger.sentences import Sentences
 
 
 def evaluate(
     model: Tagger,
-    gold: Iterable[GoldSentence],
+    gold: Sentences,
     *,
     tagset: str | None = None,
     beam: int | None = None,
@@ -35,7 +35,7 @@ def evaluate(
     the model and the corpus share. `probabilities` adds calibration to the result. With `raw` the
     model gets the corpus's text, not its words. A corpus in another tag set is an error.
     """
-    tagset, documents = read_gold([model], gold, tagset, raw)
+    tagset, documents = read_gold([model], gold, tagset)
     return evaluate_all([model], documents, tagset, beam, probabilities, raw)[0]
 
 
@@ -53,9 +53,9 @@ def evaluate_all(
     remaining = iter(progress(documents, "Evaluating", " batches"))
     first = next(remaining)
     runs = [
-        RawRun(model, tagset, shared_columns(model, first))
+        RawTextRun(model, tagset, shared_columns(model, first))
         if raw
-        else Run(model, tagset, shared_columns(model, first), beam, probabilities)
+        else GoldTokenRun(model, tagset, shared_columns(model, first), beam, probabilities)
         for model in models
     ]
     for document in chain([first], remaining):
@@ -70,7 +70,7 @@ def evaluate_all(
     return results
 
 
-class Run:
+class GoldTokenRun:
     """Scores a model on the gold words, which it takes a piece at a time."""
 
     def __init__(
@@ -86,10 +86,10 @@ class Run:
         self._tally = Tally(model, tagset, columns)
 
     def add(self, gold: Document) -> Document:
-        """Return the model's output."""
-        # Only the words, so that no gold column can reach the model.
+        """Score some more sentences, and return the model's output for them."""
+        # The model gets only the words, so that no gold column can reach it.
         tagged = self._model.tag_batch(
-            Document(gold.words, gold.offsets),
+            Document(gold.forms, gold.offsets),
             tagset=self._tagset,
             beam=self._beam,
             probabilities=self._probabilities,

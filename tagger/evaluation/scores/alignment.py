@@ -14,7 +14,7 @@ from tagger.document import Document
 UNPAIRED = -1
 
 
-class Word(NamedTuple):
+class PlacedWord(NamedTuple):
     """A word and its place. Places count only the characters that can be seen."""
 
     form: str
@@ -25,8 +25,8 @@ class Word(NamedTuple):
     sentence_end: int
 
 
-def place(document: Document, offset: int) -> tuple[list[Word], int]:
-    """The words of a document whose text begins at `offset`, and the place where it ends."""
+def place(document: Document, offset: int) -> tuple[list[PlacedWord], int]:
+    """Return the words of a document whose text begins at `offset`, and where that text ends."""
     assert document.text is not None and document.starts is not None and document.ends is not None
     codes = np.frombuffer(document.text.encode("utf-32-le", "surrogatepass"), np.uint32)
     # One side may drop a character such as a byte order mark, and the other keep it.
@@ -42,12 +42,12 @@ def place(document: Document, offset: int) -> tuple[list[Word], int]:
     sentence_starts = np.repeat(starts[document.offsets[:-1]], lengths)
     sentence_ends = np.repeat(ends[document.offsets[1:] - 1], lengths)
     columns = (starts, ends, in_multiword, sentence_starts, sentence_ends)
-    words = list(map(Word, document.words, *(column.tolist() for column in columns)))
+    words = list(map(PlacedWord, document.words, *(column.tolist() for column in columns)))
     return words, int(places[-1])
 
 
-def align(gold: Sequence[Word], found: Sequence[Word]) -> list[int]:
-    """For each gold word, the index of its partner in `found`, or UNPAIRED."""
+def align(gold: Sequence[PlacedWord], found: Sequence[PlacedWord]) -> list[int]:
+    """Return for each gold word the index of its partner in `found`, or UNPAIRED."""
     partners = [UNPAIRED] * len(gold)
     at_gold = at_found = 0
     while at_gold < len(gold) and at_found < len(found):
@@ -70,9 +70,9 @@ def align(gold: Sequence[Word], found: Sequence[Word]) -> list[int]:
 
 
 def _multiword_region(
-    gold: Sequence[Word], found: Sequence[Word], at_gold: int, at_found: int
+    gold: Sequence[PlacedWord], found: Sequence[PlacedWord], at_gold: int, at_found: int
 ) -> tuple[range, range]:
-    """The words of each side that lie in a multiword token, or in others that overlap it."""
+    """Return the words of each side that lie in a multiword token, or in others that overlap it."""
     expected, given = gold[at_gold], found[at_found]
     end = expected.end if expected.in_multiword else given.end
     # A plain word that begins before the token is left over from an earlier disagreement.
@@ -80,7 +80,7 @@ def _multiword_region(
     at_found += not given.in_multiword and given.start < expected.start
     first_gold, first_found = at_gold, at_found
 
-    def is_inside(words: Sequence[Word], index: int) -> bool:
+    def is_inside(words: Sequence[PlacedWord], index: int) -> bool:
         if index == len(words):
             return False
         return words[index].start < end if words[index].in_multiword else words[index].end <= end
@@ -99,13 +99,14 @@ def _multiword_region(
     return range(first_gold, at_gold), range(first_found, at_found)
 
 
-def _spellings(words: Sequence[Word], run: range) -> list[str]:
+def _spellings(words: Sequence[PlacedWord], run: range) -> list[str]:
     return ["".join(words[index].form.lower().split()) for index in run]
 
 
 def _common_subsequence(rows: list[str], columns: list[str]) -> list[tuple[int, int]]:
-    """The index pairs of a longest common subsequence. Ties go as in the shared task's scorer."""
-    longest = [[0] * (len(columns) + 1) for _ in range(len(rows) + 1)]  # from here to the end
+    """Return the index pairs of a longest common subsequence. Ties go as in UD's scorer."""
+    # Each cell has the length of the longest common subsequence from there to the end.
+    longest = [[0] * (len(columns) + 1) for _ in range(len(rows) + 1)]
     for row in reversed(range(len(rows))):
         for column in reversed(range(len(columns))):
             if rows[row] == columns[column]:

@@ -9,8 +9,8 @@ from udtools import udeval
 
 import tagger
 from tagger.cli import main
-from tagger.evaluation.mistakes import Mistakes
-from tagger.evaluation.morphology import feature_differences
+from tagger.evaluation.scores.mistakes import Mistakes
+from tagger.evaluation.scores.morphology import feature_differences
 
 
 def invoke(*arguments):

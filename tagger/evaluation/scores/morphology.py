@@ -1,4 +1,4 @@
-"""When FEATS and lemmas are wrong, by the rules of the Universal Dependencies scorer."""
+"""Deciding when FEATS and lemmas are wrong, by the rules of the Universal Dependencies scorer."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -8,7 +8,7 @@ from tagger.document import EMPTY
 Differences = list[tuple[str, str]]
 """Pairs of what the corpus has and what the model gave. A word that is right has none."""
 
-# The scorer's own list, from the CoNLL 2018 shared task. Other features do not count.
+# This is the scorer's own list, from the CoNLL 2018 shared task. Other features do not count.
 SCORED_FEATURES = frozenset(
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number "  # noqa: SIM905
     "Person Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
@@ -17,7 +17,7 @@ SCORED_FEATURES = frozenset(
 
 @lru_cache(maxsize=4096)
 def feature_differences(gold: str, predicted: str) -> Differences:
-    """One pair for each feature that differs, such as ("Case=Acc", "no Case")."""
+    """Return a pair for each feature that differs, such as ("Case=Acc", "no Case")."""
     expected, found = _scored(gold), _scored(predicted)
     return [
         (expected.get(name, f"no {name}"), found.get(name, f"no {name}"))

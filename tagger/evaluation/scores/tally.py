@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 
 from tagger.document import EMPTY, MAX_TAGS, Document
 from tagger.errors import InputError
-from tagger.evaluation.mistakes import Agreement, Mistakes
-from tagger.evaluation.morphology import DIFFERENCES
-from tagger.evaluation.result import MISSED, Evaluation
-from tagger.evaluation.snippets import Words
+from tagger.evaluation.scores.mistakes import Agreement, Mistakes
+from tagger.evaluation.scores.morphology import DIFFERENCES
+from tagger.evaluation.scores.result import MISSED, Evaluation
+from tagger.evaluation.snippets import CorpusWords
 from tagger.models import Tagger
 
 
 class Tally:
-    """Becomes an `Evaluation`. `columns` are those of "feats" and "lemma" that are scored."""
+    """Builds an `Evaluation`. `columns` are those of "feats" and "lemma" that are scored."""
 
     def __init__(self, model: Tagger, tagset: str, columns: Sequence[str]) -> None:
         self.size = 0
@@ -52,7 +52,7 @@ class Tally:
         words = _number(gold.words, self._word_numbers)
         gold_tags = _number(gold.tags, self._tag_numbers)
         tags = _number(predicted[self._tagset], self._tag_numbers)
-        if len(self._tag_numbers) > MAX_TAGS + 2:  # the two are EMPTY and MISSED
+        if len(self._tag_numbers) > MAX_TAGS + 2:  # The two more are EMPTY and MISSED.
             raise InputError(
                 f"the corpus has more than {MAX_TAGS:,} different tags. "
                 "Check that each word comes before its tag."
@@ -87,7 +87,7 @@ class Tally:
         return Evaluation(
             tagset=self._tagset,
             tags=tuple(self._tag_numbers),
-            text=Words(tuple(self._word_numbers), np.concatenate(self._words), offsets),
+            text=CorpusWords(tuple(self._word_numbers), np.concatenate(self._words), offsets),
             scored=np.concatenate(self._scored),
             gold=gold,
             predicted=predicted,
@@ -98,7 +98,7 @@ class Tally:
         ).with_sorted_tags()
 
     def _are_known(self, words: NDArray[np.int32]) -> NDArray[np.bool_]:
-        """The model is asked once about each word type: the new ones are the last in order."""
+        """Ask the model about each new word type. Those are the last that were numbered."""
         new = len(self._word_numbers) - len(self._known_types)
         latest = list(islice(reversed(self._word_numbers), new))
         self._known_types.extend(map(self._model.knows, reversed(latest)))

@@ -10,31 +10,32 @@ from operator import attrgetter
 import numpy as np
 
 from tagger.document import EMPTY, Document, Positions
-from tagger.evaluation.alignment import UNPAIRED, Word, align, place
-from tagger.evaluation.mistakes import Agreement, Matches, Mistakes
-from tagger.evaluation.result import MISSED, Evaluation, RawEvaluation
-from tagger.evaluation.running_text import paragraph_starts, with_text
-from tagger.evaluation.tally import Tally
+from tagger.evaluation.scores.alignment import UNPAIRED, PlacedWord, align, place
+from tagger.evaluation.scores.mistakes import Agreement, Matches, Mistakes
+from tagger.evaluation.scores.result import MISSED, Evaluation, RawEvaluation
+from tagger.evaluation.scores.tally import Tally
 from tagger.models import Tagger
+from tagger.sentences.text import paragraph_starts, with_text
 
 BREAK, NO_BREAK = "sentence break", "no break"
 _start = attrgetter("start")
 
 
-class RawRun:
-    """Takes the gold corpus a piece at a time, and scores each once the model has caught up.
+class RawTextRun:
+    """Scores a model on a corpus's text, which it takes one Document at a time.
 
-    The tokenizer cuts the stream only where that changes nothing, so it sees one running text.
+    The model sees one running text, so its sentences may cross the end of a Document. Each Document
+    therefore waits until the model has tagged as far as its end.
     """
 
     def __init__(self, model: Tagger, tagset: str, columns: Sequence[str]) -> None:
         self._model, self._tagset, self._columns = model, tagset, columns
         self._tally = Tally(model, tagset, columns)
-        self._cuts = _Cuts()
-        self._waiting: deque[tuple[Document, list[Word], int]] = deque()
+        self._cuts = _Segmentation()
+        self._waiting: deque[tuple[Document, list[PlacedWord], int]] = deque()
         self._uncut_text = ""
         self._gold_end = self._found_end = 0
-        self._found: list[Word] = []
+        self._found: list[PlacedWord] = []
         self._labels: dict[str, list[str]] = {name: [] for name in (tagset, *columns)}
         self._paired_without_tag = 0
 
@@ -74,11 +75,7 @@ class RawRun:
     def _read(self, pieces: list[str]) -> None:
         for piece in pieces:
             document = self._model.tokenizer.split(piece)
-            tagged = self._model.tag_batch(
-                document,
-                tagset=self._tagset,
-                columns=self._columns,
-            )
+            tagged = self._model.tag_batch(document, tagset=self._tagset, columns=self._columns)
             words, self._found_end = place(document, self._found_end)
             self._found += words
             for name, labels in self._labels.items():
@@ -86,7 +83,7 @@ class RawRun:
         while self._waiting and self._waiting[0][-1] <= self._found_end:
             self._score(*self._waiting.popleft())
 
-    def _score(self, gold: Document, expected: list[Word], end: int) -> None:
+    def _score(self, gold: Document, expected: list[PlacedWord], end: int) -> None:
         taken = bisect_left(self._found, end, key=_start)
         found = self._found[:taken]
         partners = align(expected, found)
@@ -104,8 +101,8 @@ class RawRun:
             del labels[:taken]
 
 
-class _Cuts:
-    """Counts the words and the sentences, and keeps the wrong ones."""
+class _Segmentation:
+    """Counts the words and the sentences that the tokenizer finds, and keeps the wrong ones."""
 
     def __init__(self) -> None:
         self.found_words = self.right_words = self.found_sentences = 0
@@ -113,9 +110,9 @@ class _Cuts:
         self.wrong_words, self.wrong_breaks = Mistakes(), Mistakes()
 
     def add_words(
-        self, gold: list[Word], found: list[Word], partners: list[int], offset: int
+        self, gold: list[PlacedWord], found: list[PlacedWord], partners: list[int], offset: int
     ) -> None:
-        """`offset` is how many gold words came before these."""
+        """Count some words. `offset` is how many gold words came before these."""
         self.found_words += len(found)
         self.right_words += len(partners) - partners.count(UNPAIRED)
         # Between two pairs of partners lie the words that are cut differently.
@@ -127,9 +124,9 @@ class _Cuts:
                 self.wrong_words.add(*cuts, offset + first, offset + last)
 
     def add_sentences(
-        self, gold: list[Word], bounds: Positions, found: list[Word], offset: int
+        self, gold: list[PlacedWord], bounds: Positions, found: list[PlacedWord], offset: int
     ) -> None:
-        """`bounds` are those of the gold sentences. The model's may run on into the next piece."""
+        """Count some sentences. `bounds` are the gold ones; the model's last may run on."""
         expected = [(gold[first].start, gold[first].sentence_end) for first in bounds[:-1]]
         given = {
             word.start: word.sentence_end for word in found if word.start == word.sentence_start
@@ -143,5 +140,5 @@ class _Cuts:
             self.wrong_breaks.add(*kinds, max(word - 1, 0), word + 1)
 
 
-def _shown(words: list[Word]) -> str:
+def _shown(words: list[PlacedWord]) -> str:
     return " | ".join(word.form for word in words)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
-PLACES = 5  # kept for each kind of mistake
+PLACES = 5  # This many places are kept for each kind of mistake.
 
 
 class Mistake(NamedTuple):
@@ -13,7 +13,7 @@ class Mistake(NamedTuple):
     predicted: str
     times: int
     places: list[tuple[int, int]]
-    """A few: each is a gold word's number in the corpus, and the one after the last."""
+    """A few places, each as the numbers in the corpus of its first word and the word after it."""
 
 
 class Mistakes:
@@ -28,11 +28,11 @@ class Mistakes:
         times, places = self._times[gold, predicted], self._places[gold, predicted]
         if times <= PLACES:
             places.append((first, last))
-        elif times.bit_count() == 1:  # a later one at each doubling, to spread them over the corpus
+        elif times.bit_count() == 1:  # Taking one at each doubling spreads them over the corpus.
             places[:] = [*places[1:], (first, last)]
 
     def top(self, limit: int = 10) -> list[Mistake]:
-        """The most frequent kinds."""
+        """Return the most frequent kinds."""
         ranked = self._times.most_common(limit)
         return [Mistake(*kind, times, self._places[kind]) for kind, times in ranked]
 

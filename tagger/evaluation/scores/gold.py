@@ -1,4 +1,4 @@
-"""A gold corpus beside a model: which columns to score, and whether the score means anything."""
+"""Choosing the columns of a gold corpus to score, and checking that a score means anything."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -9,16 +9,14 @@ import numpy as np
 
 from tagger.document import EMPTY, UNIVERSAL_TAGS, Document
 from tagger.errors import InputError
-from tagger.evaluation.morphology import DIFFERENCES
-from tagger.evaluation.result import Evaluation, most_first
+from tagger.evaluation.scores.morphology import DIFFERENCES
+from tagger.evaluation.scores.result import Evaluation, most_first
 from tagger.models import Tagger
-from tagger.sentences import PLAIN_TAGS, documents_of, excerpts_of
-
-GoldSentence = Sequence[tuple[str, str]]
+from tagger.sentences import PLAIN_TAGS, Sentences, documents_of
 
 # A model trained on little data lacks some gold tags, but the tags that it gives are the corpus's
-# own. Only another tag set makes strangers of many tokens on both sides. In a few sentences, that
-# can still happen by chance.
+# own. Only if the tag sets differ do both sides have many tokens whose tags the other side lacks.
+# In a few sentences that can still happen by chance, so there the limit is higher.
 _MISMATCH_SHARE = 0.1
 _FEW_TOKENS = 1000
 _MISMATCH_SHARE_OF_FEW = 0.7
@@ -29,54 +27,47 @@ _LONGEST_GAP = 5
 
 
 def read_gold(
-    models: Sequence[Tagger], gold: Iterable[GoldSentence], tagset: str | None, raw: bool = False
+    models: Sequence[Tagger], gold: Sentences, tagset: str | None
 ) -> tuple[str, Iterator[Document]]:
-    """Return the tag set to score, and the corpus in pieces whose `tags` are the gold ones.
-
-    Rebuilding the text costs as much as tagging it, so only `raw` pieces have one.
-    """
+    """Return the tag set to score, and the corpus in Documents whose `tags` are the gold ones."""
     if isinstance(gold, str | PathLike):
         raise InputError(f"expected tagged sentences. Read them with read_corpus({gold!r}).")
-    if raw:
-        documents = documents_of(gold)
-    else:
-        excerpts = excerpts_of(gold)
-        documents = (Document(each.words, each.offsets, columns=each.columns) for each in excerpts)
+    documents = documents_of(gold)
     first = next(documents, None)
     if first is None:
         raise InputError("the corpus has no tagged words, so there is nothing to score.")
     tagset = tagset or _shared_tagset(models, first)
     for model in models:
-        model.tags(tagset)  # refuses a tag set that the model lacks
-    return tagset, _choosing(chain([first], documents), tagset)
+        model.tags(tagset)  # This refuses a tag set that the model lacks.
+    return tagset, _with_tagset(chain([first], documents), tagset)
 
 
 def shared_columns(model: Tagger, gold: Document) -> list[str]:
-    """Which of "feats" and "lemma" both have."""
-    return [name for name in DIFFERENCES if name in model.columns and name in gold.columns]
+    """Return those of "feats" and "lemma" that the model and the corpus both have."""
+    return [name for name in DIFFERENCES if name in model.columns and name in gold.coded]
 
 
-def _choosing(documents: Iterable[Document], tagset: str) -> Iterator[Document]:
-    """Refuse CoNLL-U whose parts have different columns, or another column would stand in."""
+def _with_tagset(documents: Iterable[Document], tagset: str) -> Iterator[Document]:
+    """Make the gold tags each Document's `tags`, and refuse a corpus with them only in parts."""
     filled, number = set(), 1
     for document in documents:
-        if document.tagsets:
-            filled.add(tagset in document.tagsets)
+        if PLAIN_TAGS not in document.coded:
+            filled.add(tagset in document.coded)
         if len(filled) > 1:
             raise InputError(
                 f"only one of the corpus's sentences 1 and {number} has {tagset.upper()} tags. "
                 "Choose a --tagset that every sentence has, or score the parts separately."
             )
         number += len(document.offsets) - 1
-        column = tagset if tagset in document.columns else next(iter(document.columns))
-        if "" in document.columns[column]:
-            word = document.words[document.columns[column].index("")]
+        column = tagset if tagset in document.coded else next(iter(document.coded))
+        if (is_blank := document.coded[column].equals("")).any():
+            word = document.words[is_blank.argmax()]
             raise InputError(f"the word {word!r:.40} has no tag. Give it one, or {EMPTY!r}.")
         yield document.replace(tagset=column)
 
 
 def _shared_tagset(models: Sequence[Tagger], gold: Document) -> str:
-    """The first tag set that the models and the corpus all have, or else the models' first."""
+    """Return the first tag set that the models and the corpus all have, or else the models'."""
     offered = [name for name in models[0].tagsets if all(name in model.tagsets for model in models)]
     if not offered:
         names = " and ".join(model.tagsets[0].upper() for model in models)

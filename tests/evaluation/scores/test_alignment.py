@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from udtools import udeval
 
 from tagger.document import Document
-from tagger.evaluation.alignment import UNPAIRED, align, place
+from tagger.evaluation.scores.alignment import UNPAIRED, align, place
 
 TEXT = "abaabbab"
 

@@ -1,19 +1,20 @@
 """Cross-validation: train on all folds of a corpus but one, and score on that one, in turn."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from tagger.errors import InputError
-from tagger.evaluation.folds import Pool
-from tagger.evaluation.gold import GoldSentence, read_gold, shared_columns
-from tagger.evaluation.result import Evaluation
-from tagger.evaluation.scoring import Run
-from tagger.evaluation.tally import Tally
+from tagger.evaluation.folds import fold, whole_corpus
+from tagger.evaluation.scores.gold import read_gold, shared_columns
+from tagger.evaluation.scores.result import Evaluation
+from tagger.evaluation.scores.scoring import GoldTokenRun
+from tagger.evaluation.scores.tally import Tally
 from tagger.models.training import train
 from tagger.progress import progress
+from tagger.sentences import Sentences
+from tagger.sentences.building import names_of_sentences
 
 _FOLD_SCORES = ("sentences", "tokens", "accuracy", "known_accuracy", "unknown_accuracy")
 
@@ -36,12 +37,12 @@ class CrossValidation:
     @property
     def mean(self) -> float:
         """The mean of the folds' accuracies."""
-        return float(np.mean([fold.accuracy for fold in self.folds]))
+        return float(np.mean([each.accuracy for each in self.folds]))
 
     @property
     def standard_deviation(self) -> float:
         """The sample standard deviation of the folds' accuracies."""
-        return float(np.std([fold.accuracy for fold in self.folds], ddof=1))
+        return float(np.std([each.accuracy for each in self.folds], ddof=1))
 
     def to_json(self) -> dict[str, Any]:
         """The scores as plain data."""
@@ -56,30 +57,30 @@ class CrossValidation:
         }
 
 
-def _scores(fold: Evaluation) -> dict[str, Any]:
-    others = {"feats": fold.feats, "lemmas": fold.lemmas}
-    return {name: getattr(fold, name) for name in _FOLD_SCORES} | {
+def _scores(result: Evaluation) -> dict[str, Any]:
+    others = {"feats": result.feats, "lemmas": result.lemmas}
+    return {name: getattr(result, name) for name in _FOLD_SCORES} | {
         name: agreement.to_json() for name, agreement in others.items() if agreement
     }
 
 
 def crossval(
-    corpus: Iterable[GoldSentence], folds: int = 5, *, probabilities: bool = False, **options: Any
+    corpus: Sentences, folds: int = 5, *, probabilities: bool = False, **options: Any
 ) -> CrossValidation:
     """Cross-validate `tagger.train` with these options. `probabilities` adds calibration.
 
     Sentences of one document share names and topics, so splitting it would flatter the model.
     Documents stay whole if there is at least one for each fold; otherwise neighbours stay together.
     """
-    from sklearn.model_selection import GroupKFold, KFold  # slow to import
+    from sklearn.model_selection import GroupKFold, KFold  # It is slow to import.
 
-    pool = Pool(corpus)
-    if not 2 <= folds <= len(pool):
+    whole = whole_corpus(corpus)
+    names = names_of_sentences(whole, "document")
+    if not 2 <= folds <= len(names):
         raise InputError(
-            f"cannot make {folds} folds of {len(pool)} sentences. "
+            f"cannot make {folds} folds of {len(names)} sentences. "
             "Use at least two folds, and no more folds than sentences."
         )
-    names = [heading.document or "" for heading in pool.headings]
     documents = len(set(names))
     if documents >= folds:
         splits = GroupKFold(folds).split(names, groups=names)
@@ -89,11 +90,11 @@ def crossval(
     results, pooled = [], None
     tagset = options.get("tagset")
     for training, held_out in progress(list(splits), "Cross-validating", "fold"):
-        model = train(pool.part(training), **options)
-        tagset, (gold,) = read_gold([model], pool.part(held_out), tagset)
+        model = train(fold(whole, training), **options)
+        tagset, (gold,) = read_gold([model], fold(whole, held_out), tagset)
         columns = shared_columns(model, gold)
         # The tag set is not checked: a tiny fold may share no tag with the rest.
-        run = Run(model, tagset, columns, probabilities=probabilities)
+        run = GoldTokenRun(model, tagset, columns, probabilities=probabilities)
         tagged = run.add(gold)
         results.append(run.result())
         pooled = pooled or Tally(model, tagset, columns)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tagger.evaluation.statistics import bootstrap_interval, calibrate, paired_p_value
+from tagger.evaluation.scores.statistics import bootstrap_interval, calibrate, paired_p_value
 
 INTERVAL_TOLERANCE = 0.003  # both sides are random; the interval below is about 0.04 wide
 P_TOLERANCE = 0.015  # three standard errors of 10,000 draws

@@ -10,7 +10,7 @@ import pytest
 from sklearn import metrics
 
 import tagger
-from tagger.sentences import gathering
+from tagger.sentences import building
 
 
 def words_of(corpus):
@@ -61,7 +61,7 @@ def test_breakdowns_equal_a_plain_count(half_model, sample_corpus):
 
 def test_a_stream_in_small_batches_gives_the_same(half_model, sample_corpus, monkeypatch):
     whole = tagger.evaluate(half_model, sample_corpus).to_json()
-    monkeypatch.setattr(gathering, "EXCERPT_WORDS", 3)
+    monkeypatch.setattr(building, "BATCH_WORDS", 3)
     stream = (each for sentence in sample_corpus for each in ([], sentence))
     assert tagger.evaluate(half_model, stream).to_json() == whole
 

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.evaluation.mistakes import Agreement, Matches, Mistakes
-from tagger.evaluation.snippets import Words
-from tagger.evaluation.statistics import Calibration, Interval, bootstrap_interval, calibrate
+from tagger.evaluation.scores.mistakes import Agreement, Matches, Mistakes
+from tagger.evaluation.scores.statistics import Calibration, Interval, bootstrap_interval, calibrate
+from tagger.evaluation.snippets import CorpusWords
 
-MISSED = "(missed)"  # stands as the predicted tag of a gold word that the tokenizer did not find
+MISSED = "(missed)"
+"""This stands as the predicted tag of a gold word that the tokenizer did not find."""
 
 
 class TagScore(NamedTuple):
@@ -58,7 +59,7 @@ class RawEvaluation(NamedTuple):
 
     @property
     def scores(self) -> dict[str, Matches]:
-        """Those of the first five that were scored."""
+        """The scores of words, sentences and tags, and of FEATS and lemmas if there are any."""
         return {name: value for name, value in self._asdict().items() if isinstance(value, Matches)}
 
     def to_json(self) -> dict[str, dict[str, float]]:
@@ -75,7 +76,7 @@ class Evaluation:
     tagset: str
     tags: tuple[str, ...]
     """Every tag that is gold or predicted somewhere, sorted."""
-    text: Words
+    text: CorpusWords
     scored: NDArray[np.bool_]
     """(words,): which words of `text` are tokens."""
     gold: NDArray[np.int16]
@@ -87,7 +88,7 @@ class Evaluation:
     probabilities: NDArray[np.float64] | None
     """(tokens,): the probability of each predicted tag, if it was asked for."""
     feats: Agreement | None = None
-    """None unless both the model and the corpus have them, and so for `lemmas`."""
+    """This and `lemmas` are None unless both the model and the corpus have that column."""
     lemmas: Agreement | None = None
     raw: RawEvaluation | None = None
     """None unless the model started from raw text."""
@@ -99,7 +100,7 @@ class Evaluation:
         return f"<Evaluation: {self.accuracy:.2%} of {self.tokens:,} {self.tagset} tags{flaw}>"
 
     def with_sorted_tags(self) -> "Evaluation":
-        """The same result, with `tags` in order and without those that no token has."""
+        """Return the same result, with `tags` in order and without those that no token has."""
         used = {*np.unique(self.gold).tolist(), *np.unique(self.predicted).tolist()}
         order = sorted(used, key=self.tags.__getitem__)
         ranks = np.zeros(len(self.tags), np.int16)
@@ -108,7 +109,7 @@ class Evaluation:
         return replace(self, tags=tags, gold=ranks[self.gold], predicted=ranks[self.predicted])
 
     def without_missed(self) -> "Evaluation":
-        """The tags' result apart from the tokenizer's: only on the words that it found, if any."""
+        """Return the result for only those words that the tokenizer found, if it found any."""
         found = np.array([tag != MISSED for tag in self.tags])[self.predicted]
         if found.all() or not found.any():
             return self
@@ -245,7 +246,7 @@ class Evaluation:
         return dict(zip(self.tags, rows, strict=True))
 
     def top_confusions(self, limit: int = 10, among: NDArray[Any] | None = None) -> list[Confusion]:
-        """The most frequent errors, in all tokens or in those that `among` selects."""
+        """Return the most frequent errors, in all tokens or in those that `among` selects."""
         chosen = slice(None) if among is None else among
         cells, counts = np.unique(self.cells[chosen][~self.right[chosen]], return_counts=True)
         order = most_first(counts, limit)
@@ -256,7 +257,7 @@ class Evaluation:
         ]
 
     def mistagged_words(self, limit: int = 10) -> list[MistaggedWord]:
-        """The words with the most errors."""
+        """Return the words with the most errors."""
         wrong = np.flatnonzero(~self.right)
         words = self.words[wrong]
         errors, tokens = np.bincount(words), np.bincount(self.words)
@@ -300,7 +301,7 @@ class Evaluation:
 
 
 def most_first(counts: NDArray[np.int64], limit: int) -> NDArray[np.int64]:
-    """The indices of the largest counts. Ties go to the lowest index."""
+    """Return the indices of the largest counts. Ties go to the lowest index."""
     return np.argsort(-counts, kind="stable")[:limit]
 
 

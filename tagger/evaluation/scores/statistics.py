@@ -14,7 +14,7 @@ from tagger.models.calibration import BANDS, band_sums, calibration_error
 
 BOOTSTRAP_SAMPLES = 2000
 PERMUTATIONS = 10_000
-SEED = 0  # the same tags always give the same figures
+SEED = 0  # With a fixed seed, the same tags always give the same figures.
 
 
 class Interval(NamedTuple):
@@ -36,16 +36,16 @@ class Band(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """How well probabilities foretell accuracy."""
+    """How well probabilities predict accuracy."""
 
     error: float
     """The expected calibration error: the gap in each band, weighted by its tokens."""
     bands: list[Band]
-    """Only those that have tokens."""
+    """The bands that have any tokens."""
 
 
 def bootstrap_interval(scores: NDArray[np.int64], lengths: NDArray[np.int64]) -> Interval:
-    """The percentile interval of sum(scores) / sum(lengths). Both have an entry per sentence."""
+    """Return the percentile interval of sum(scores) / sum(lengths), which are by sentence."""
     base = lengths.max() + 1
     kinds, counts = np.unique(scores * base + lengths, return_counts=True)
     kind_scores, kind_lengths = np.divmod(kinds, base)
@@ -57,7 +57,7 @@ def bootstrap_interval(scores: NDArray[np.int64], lengths: NDArray[np.int64]) ->
 
 
 def paired_p_value(differences: NDArray[np.int64]) -> float:
-    """The chance of so large a total, either way, if each sentence's sign were a coin toss."""
+    """Return the probability of so large a total, if each sentence's sign were a coin toss."""
     sizes, counts = np.unique(np.abs(differences), return_counts=True)
     heads = np.random.default_rng(SEED).binomial(counts, 0.5, (PERMUTATIONS, len(counts)))
     as_large = np.abs((2 * heads - counts) @ sizes) >= abs(differences.sum())

@@ -6,7 +6,7 @@ import pytest
 
 import tagger
 from experiments.suspects import plant
-from tagger.evaluation.review import least_sure
+from tagger.evaluation.suspects.review import least_sure
 from tagger.models import flatten
 
 

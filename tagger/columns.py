@@ -234,26 +234,35 @@ class Memo:
     def __init__(self, function: Callable[[str], Any]) -> None:
         self.function = function
 
-    def values(self, column: Column) -> list[Any]:
-        """Return the function's result for each item."""
+    def values(self, column: Column, given: list[Any] | None = None) -> list[Any]:
+        """Return the function's result for each item, or what `given` has there if not None."""
         results: list[Any] = self.filled(column)[1]
-        return [results[column.items[at]] for at in range(column.length)]
+        found: list[Any] = [None] * column.length if given is None else given.copy()
+        at: Index
+        for at in range(min(column.length, len(found))):
+            if found[at] is None:
+                found[at] = results[column.items[at]]
+        return found
 
     def positions(self, column: Column) -> list[int]:
         """Return the positions of the items whose result is not None. Others cost little."""
         states: bytearray = self.filled(column)[0]
         return [at for at in range(column.length) if states[column.items[at]] == PRESENT]
 
-    def column(self, column: Column) -> Column:
-        """Return the results as a Column. Where the result is None, the item stays as it is."""
+    def column(self, column: Column, otherwise: Column | None = None) -> Column:
+        """Return the results as a Column. Where one is None, the item of `otherwise` stands.
+
+        By default, `otherwise` is the column itself.
+        """
+        kept: Column = column if otherwise is None else column_of(otherwise, column.table)
         states: bytearray
         results: list[Any]
         states, results = self.filled(column)
-        changed: Column = column
+        changed: Column = kept
         at: Index
-        for at in range(column.length):
+        for at in range(min(column.length, kept.length)):
             if states[column.items[at]] == PRESENT:
-                changed = column.copy() if changed is column else changed
+                changed = kept.copy() if changed is kept else changed
                 changed.items[at] = column.table.code(results[column.items[at]])
         return changed
 

@@ -87,6 +87,7 @@ Examples:
     "--blocks", metavar="NAMES", callback=_names, help="XML: more elements that end sentences."
 )
 @click.option("--inline", metavar="NAMES", callback=_names, help="XML: more elements that do not.")
+@click.option("--skip", metavar="NAMES", callback=_names, help="XML: more elements not to tag.")
 @click.option(
     "--format",
     "output_format",

@@ -67,6 +67,7 @@ INLINE = _names(
 HYPHENS = "-\u00ad\u2010"
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
 
+ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ATTRIBUTE_VALUE = r"""=(?:"[^"\t<]*"|'[^'\t<]*')?+"""  # which may hold a >
 _ELEMENT_TAG = rf"</?[^\W\d](?:[^\t<>=]|{_ATTRIBUTE_VALUE})*+>"
 LINE = re.compile(rf"(?:{_ELEMENT_TAG} *)+|<[?!][^\t]*>")
@@ -82,7 +83,6 @@ _SPREAD_LINES = re.compile(rf"(?m)^ *(?!<[^\t\n]*>[ \t\r]*$){SPREAD}(?=[ \t\r]*$
 _OPEN_COMMENT = re.compile(rf"(?m)^ *{_COMMENT_START}\Z")
 _NAME = re.compile(r"</?(?:[\w.-]+:)?([\w.-]+)")
 _LINE_BREAK = re.compile(r"[ \t]*[\t\n\r]\s*")
-_IDENTIFIER = re.compile(r"""\s(?:xml:)?id\s*=\s*(["'])(.+?)\1""")
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -91,10 +91,15 @@ def names_in(markup: str) -> set[str]:
     return set() if markup.startswith(("<!", "<?")) else set(_NAME.findall(markup.lower()))
 
 
+def attributes_of(tag: str) -> dict[str, str]:
+    """Return the attributes of a start tag."""
+    return {name: unescape(double or single) for name, double, single in ATTRIBUTE.findall(tag)}
+
+
 def document_id(tag: str) -> str:
     """Return the ID in a tag that begins a document, or nothing."""
-    found = "id" in tag and _IDENTIFIER.search(tag)
-    return unescape(found[2]) if found and names_in(tag) <= DOCUMENTS else ""
+    attributes = attributes_of(tag) if "id" in tag and names_in(tag) <= DOCUMENTS else {}
+    return attributes.get("id") or attributes.get("xml:id", "")
 
 
 def unescape(word: str) -> str:

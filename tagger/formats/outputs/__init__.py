@@ -48,7 +48,7 @@ OUTPUTS = {
     "vrt": OutputFormat(
         "vertical.write_vrt",
         (".vrt", ".vert"),
-        stream="vertical.VrtStream",
+        stream="cwb.VrtStream",
         has_nbest=False,
         keeps_places=_RECORDS,
     ),
@@ -59,6 +59,15 @@ OUTPUTS = {
         "table.TableStream",
         has_nbest=False,
         keeps_places=_RECORDS,
+    ),
+    "xml": OutputFormat(
+        "xml.write",
+        (".xml", ".tei"),
+        ("lemma", "tag", "feats"),
+        "xml.XmlStream",
+        has_nbest=False,
+        joins_words=False,
+        needs_input="xml",
     ),
 }
 

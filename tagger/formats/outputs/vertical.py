@@ -2,20 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from tagger.document import Document, Tagging
 from tagger.formats import markup
-from tagger.formats.inputs.passages import Source
 from tagger.formats.inputs.records import Records, distinct
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, Pairs, Repeated, render
-from tagger.formats.outputs.writing import Setting, Stream
+from tagger.formats.outputs.writing import Setting
 from tagger.formats.xml.tags import PARTS, Tags, nest
 
-TEXT_END = "</text>\n"
+TEXT_ID = re.compile(r"[A-Za-z0-9_]{1,255}")
+"""CQPweb accepts only such an ID for a `<text>`."""
+ORIGINAL_ID = "original_id"
+"""Any other ID is kept in this attribute."""
+FILE_ID = "\x01"
+"""The stream puts the file's ID in the place of this character, which VRT cannot otherwise hold."""
 # XML has no way to write these characters.
 _FORBIDDEN = "".join(chr(code) for code in range(1, 32) if chr(code) not in "\t\n\r")
 _ENTITIES = str.maketrans(
@@ -52,23 +56,11 @@ def write_vrt(tagged: Document, setting: Setting) -> bytes:
     if setting.records is None or setting.first_sentences is None:
         return _write(tagged, setting, row, has_elements=True)
     before, after = writing.at_ends(
-        setting.first_sentences, _text_tags(setting.records), TEXT_END, ""
+        setting.first_sentences, _text_tags(setting.records), "</text>\n", ""
     )
     has_words = np.diff(tagged.offsets) > 0
     opening, closing = (Chosen(["", tag], has_words) for tag in ("<s>\n", "</s>\n"))
     return render(tagged.offsets, [*row, "\n"], [before, opening], after=[closing, after])
-
-
-class VrtStream(Stream):
-    """It puts each named file that has no markup of its own in a `<text>` element."""
-
-    def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
-        is_framed = source.document_name and source.format in ("text", "lines", "tokens", "conllu")
-        if is_framed:
-            yield f'<text id="{IN_ATTRIBUTES.rewrite(source.document_name)}">\n'.encode()
-        yield from parts
-        if is_framed:
-            yield TEXT_END.encode()
 
 
 def _row(tagged: Document, columns: Sequence[str], escape: Escape) -> list[Field]:
@@ -110,12 +102,18 @@ def _write(tagged: Document, setting: Setting, row: list[Field], has_elements: b
 
 
 def _text_tags(records: Records) -> list[str]:
-    """A tag for each record, with its other fields as attributes."""
-    fields: list[Field] = ["<text"]
-    attributes = distinct(map(ascii_name, records.other_names))
-    for attribute, column in zip(attributes, records.columns(), strict=True):
+    """Return a tag for each record, with an ID that CQPweb accepts and with its other fields."""
+    _, *names = distinct([ORIGINAL_ID, *map(ascii_name, records.other_names)])
+    columns = dict(zip(names, records.columns(), strict=True))
+    ids = list(columns.pop("id", [""] * len(records.texts)))
+    for index, own in enumerate(ids):
+        if not TEXT_ID.fullmatch(own):
+            original = own and f'" {ORIGINAL_ID}="{IN_ATTRIBUTES.rewrite(own)}'
+            ids[index] = f"{FILE_ID}_{records.lines[index]}{original}"
+    fields: list[Field] = ['<text id="', ids, '"']
+    for attribute, column in columns.items():
         fields += [f' {attribute}="', Escaped(column, IN_ATTRIBUTES), '"']
-    return writing.strings([*fields, ">\n"], len(records.texts))
+    return writing.strings([*fields, ">\n"], len(ids))
 
 
 def ascii_name(name: str) -> str:

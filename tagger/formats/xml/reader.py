@@ -25,6 +25,7 @@ _LONG_COMMENT = 1 << 14  # characters
 _BREAK_IN_WORD = re.compile(r"""\sbreak\s*=\s*["']no["']""")
 _RAISED = re.compile(r"""["'\s#]sup(?:er|erscript)?["'\s;]""")
 _ENCODING = re.compile(r"""<\?xml\s[^>]*?(\s+encoding\s*=\s*["']([^"']*)["'])""")
+_TEI_WITH_PREFIX = re.compile(r"""(?s)<([^\s:]+):.*\sxmlns:\1\s*=\s*["'][^"']*tei-c\.org""")
 _CDATA_EVENT = re.compile(r"&\w+;|\r?\n|[^&\r\n]+|\r")
 _character_of = lru_cache(1024)(markup.unescape)
 
@@ -66,6 +67,7 @@ class XmlReader:
         self._text = self._texts[0]
         self._xml, self._xml_offset = "", 0  # This has been read, and is in no passage yet.
         self._offset = 0
+        self._prefix = ""
         self._settled = 0, 0, 0  # The position, tag count and offset at which a passage may end.
         self._awaits_words = False  # A block's start tag goes in the passage of its first words.
         self._line_ends = 0  # These have come in a row.
@@ -96,7 +98,7 @@ class XmlReader:
         size = offset - self._xml_offset
         passage = self._texts[0].take(self._xml[:size], self._xml_offset, length, tag_count)
         self._xml, self._xml_offset, self._settled = self._xml[size:], offset, (0, 0, 0)
-        return passage
+        return passage._replace(prefix=self._prefix)
 
     def _read(self, events: list[str]) -> int:
         """Return how many of the events could be read. A `<choice>` waits for its end."""
@@ -149,6 +151,8 @@ class XmlReader:
     def _start_tag(self, event: str, name: str, reading: str | None) -> None:
         parent, is_empty = self._open[-1], event[-2] == "/"
         is_skipped = name in self._skipped or parent.reading not in (None, name)
+        if not parent.name and (root := _TEI_WITH_PREFIX.match(event)):
+            self._prefix = root[1] + ":"
         if parent.reading == name:
             parent.reading = ""
         element = _Element(name, self._kind_of(name, parent), parent.in_sentence, parent.in_token)
@@ -183,7 +187,7 @@ class XmlReader:
             self._unread += event
         if not self._skipped_depth or event[-1] in "\r\n" or len(self._unread) > _LONG_COMMENT:
             if line := self._unread.strip():
-                self._add_tag(markup.comment(line), "", INLINE)
+                self._add_tag(markup.comment(line.replace("<", "&lt;")), "", INLINE)
             self._unread = ""
             if self._open[-1].kind == BLOCK:
                 self._end_paragraph(self._offset)

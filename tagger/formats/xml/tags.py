@@ -57,6 +57,11 @@ class Tags(NamedTuple):
         """Return whether each tag has one of these names."""
         return np.fromiter(map(names.__contains__, self.names), bool, len(self.names))
 
+    def end_offsets(self, indices: Positions) -> Positions:
+        """Return where some of the tags end in the passage's XML."""
+        lengths = [len(self.texts[index]) for index in indices.tolist()]
+        return self.offsets[indices] + np.array(lengths, np.int64)
+
     def places(self, starts: Positions, ends: Positions) -> Positions:
         """Return the word that each tag comes before, given the words' spans.
 

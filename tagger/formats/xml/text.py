@@ -30,6 +30,8 @@ class XmlPassage(NamedTuple):
     runs: Positions
     """(runs, 3): for each run of characters that was copied from the XML, its position in the
     text, its offset in the XML, and how much longer it is there, as `&amp;` is by four."""
+    prefix: str = ""
+    """What the names of TEI's elements begin with in this file, such as `tei:`."""
 
     def xml_spans(self, starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
         """Return where some words are in the XML, given their spans in the text."""
@@ -37,6 +39,11 @@ class XmlPassage(NamedTuple):
         shifts = offsets - positions
         first, last = positions.searchsorted(starts, "right"), positions.searchsorted(ends)
         return starts + shifts[first - 1], ends + (shifts + surplus)[last - 1]
+
+    def next_characters(self, positions: Positions) -> Positions:
+        """Return where the text goes on, past any white space, after the tags at some positions."""
+        run_starts: Positions = self.runs[:, 0]
+        return run_starts[run_starts.searchsorted(positions)]
 
     def token_elements(self) -> Positions:
         """Return the start tag of each `<w>` or `<pc>` that has text and is inside no other."""
@@ -59,8 +66,8 @@ class XmlPassage(NamedTuple):
         A `<w>` in several parts is one token.
         """
         tags, elements = self.tags, self.token_elements()
-        run_starts, ends = self.runs[:, 0], tags.positions[tags.partners[elements]]
-        starts = run_starts[run_starts.searchsorted(tags.positions[elements])]
+        starts = self.next_characters(tags.positions[elements])
+        ends = tags.positions[tags.partners[elements]]
         is_first = np.ones(len(elements) + 1, bool)
         for index in (np.flatnonzero(starts[1:] <= ends[:-1] + 1) + 1).tolist():
             if part_of(tags.texts[elements[index]]) in ("M", "F"):

@@ -69,7 +69,7 @@ def test_other_formats_keep_the_fields_too(run):
     written = run(*options, "vrt", stdin=saved([ROWS[0], *ROWS[2:]]))
     assert written.splitlines() == [
         *('<text id="2" note="say &quot;so&quot;">', "</text>"),
-        *('<text id="-3" note="">', "<s>", "ferry\tNN", "</s>", "</text>"),
+        *('<text id="stdin_3" original_id="-3" note="">', "<s>", "ferry\tNN", "</s>", "</text>"),
     ]
     written = run(*options, "conllu", stdin=FILES["plain.csv"])
     assert written.startswith("# newdoc id = <stdin>:2\n# meta::id = 007\n")

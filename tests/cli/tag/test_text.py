@@ -167,7 +167,7 @@ def test_markup_in_vertical_input_passes_through_and_ends_sentences(run):
 def test_vrt_names_each_file_and_escapes(run, tmp_path):
     (tmp_path / "a&b").write_text("1 < 2")
     written = run("a&b", "--format", "vrt", "--columns", "form")
-    assert written == '<text id="a&amp;b">\n<s>\n1\n&lt;\n2\n</s>\n</text>\n'
+    assert written == '<text id="a_b" file="a&amp;b">\n<s>\n1\n&lt;\n2\n</s>\n</text>\n'
 
 
 def test_csv_of_several_files_names_them(run, tmp_path):
@@ -232,7 +232,7 @@ def test_each_file_of_a_folder_gets_its_own_format(run, tmp_path):
     run("in", "--output-dir", "out", "--field", "t", "--columns", "form")
     assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {
         "a.txt.txt": "ferry\n",
-        "b.xml.vrt": "<p>\n<s>\nferry\n</s>\n</p>\n",
+        "b.xml.vrt": '<text id="b_xml" file="in/b.xml">\n<p>\n<s>\nferry\n</s>\n</p>\n</text>\n',
         "c.csv.csv": "n,sentence,form\n1,1,ferry\n",
     }
     assert run("in/a.txt", "in/b.xml") == "ferry/NN\n" * 2

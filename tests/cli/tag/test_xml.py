@@ -165,9 +165,12 @@ def test_a_file_declares_its_own_encoding(run, tmp_path, encoding):
     name = encoding.removesuffix("-sig")
     text = f'<?xml version="1.0" encoding="{name}"?>\r\n<p>café\r\nferry</p>\r\n'
     (tmp_path / "a.xml").write_bytes(text.encode(encoding))
-    expected = '<?xml version="1.0"?>\n<p>\n<s>\ncafé\nferry\n</s>\n</p>\n'
+    body = "<p>\n<s>\ncafé\nferry\n</s>\n</p>\n"
+    expected = f'<?xml version="1.0"?>\n<text id="a" file="a.xml">\n{body}</text>\n'
     assert run("a.xml", "--columns", "form") == expected
     assert run("a.xml", "--columns", "form", "--encoding", encoding) == expected
+    tagged = ElementTree.fromstring(run("a.xml", "--format", "xml").encode())
+    assert [word.text for word in tagged.iter("w")] == ["café", "ferry"]
 
 
 def doubling(use):

@@ -76,6 +76,8 @@ class Document:
     """(words,): in a corpus, the line of its file that each word is on."""
     coded: Mapping[str, Column] = {}
     """Each word's "xpos", "upos", "feats" and "lemma", for those that are known."""
+    is_model_labelled: bool = False
+    """Whether a neural model made these sentences' columns, which training must then know."""
     written: Column | None = None
     """The forms as they were written, if `forms` have been respelt for a model to look up."""
     tagset: str | None = None

@@ -6,6 +6,8 @@ from tagger.formats.streams import Piece
 COLUMNS = {"lemma": 2, "upos": 3, "xpos": 4, "feats": 5}
 MISC = 9
 NO_SPACE = "SpaceAfter=No"
+MODEL_LABELLED = "model_labelled"
+"""The key of the comment that marks a sentence as a neural model's work. Its value is "yes"."""
 
 
 def column_of(piece: Piece, found: Conllu, index: int) -> list[str]:

@@ -23,6 +23,7 @@ class DocumentBuilder:
         self._names = {"file": file, "document": ""}
         self._waiting_marks: dict[str, str] = {}
         self._records_spacing = False
+        self.is_model_labelled = False
         self._clear()
 
     def _clear(self) -> None:
@@ -101,7 +102,7 @@ class DocumentBuilder:
         elif self._multiwords:
             document = with_text(document, self._multiwords)
         self._clear()
-        return document
+        return document.replace(is_model_labelled=True) if self.is_model_labelled else document
 
     def rest(self) -> list[Document]:
         """Return a last Document, if any sentences are left."""

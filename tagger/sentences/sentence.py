@@ -34,6 +34,8 @@ class Sentence(list[tuple[str, str]]):
     document: str | None = None
     """All sentences of one document have the same name here."""
     starts_paragraph: bool = False
+    is_model_labelled: bool = False
+    """Whether its file marks it as the work of a neural model."""
     file: str | None = None
     line: int | None = None
     """The line of `file` that the sentence begins on."""
@@ -103,6 +105,7 @@ def sentences_of(documents: Iterable[Document]) -> Iterator[Sentence]:
             sentence._as_read = pairs[start:end]
             sentence.file, sentence.document = file or None, name or None
             sentence.starts_paragraph = start in paragraphs
+            sentence.is_model_labelled = document.is_model_labelled
             if lines:
                 sentence.line, sentence.lines = lines[start], lines[start:end]
             if tagsets or morphology:
@@ -164,8 +167,10 @@ def _collected(sentences: Sentences, corpus: str) -> Iterator[Document]:
         # The sentences of one Document all record the same things.
         earlier = recorded
         recorded = (*columns, bool(sentence.spaces or sentence.text), not sentence.lines)
-        if builder.is_full or recorded != earlier:
+        is_same = recorded == earlier and sentence.is_model_labelled == builder.is_model_labelled
+        if builder.is_full or not is_same:
             yield from builder.rest()
+            builder.is_model_labelled = sentence.is_model_labelled
         _add(builder, sentence, words, columns)
     yield from builder.rest()
 

@@ -6,9 +6,10 @@ from tagger.columns import Column, Memo, column_of_spans
 from tagger.document import Document, Mark
 from tagger.formats import cells
 from tagger.formats._scan import Conllu, scan_conllu
-from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE
+from tagger.formats.conllu import COLUMNS, MISC, MODEL_LABELLED, NO_SPACE
 from tagger.formats.corpora.source import CorpusFile
 from tagger.formats.streams import Piece, whole_blocks
+from tagger.sentences.sentence import documents_of, sentences_of
 from tagger.sentences.text import Multiword, with_text
 
 _Comment = tuple[int, int, str]  # This is the index of the next sentence, the line and the text.
@@ -40,7 +41,22 @@ def read(file: CorpusFile) -> Iterator[Document]:
             document = with_text(document, multiwords, spaces, texts)
         elif multiwords:
             document = with_text(document, multiwords)
-        yield document
+        if any(MODEL_LABELLED in text for _, _, text in comments):
+            yield from _by_origin(document, comments)
+        else:
+            yield document
+
+
+def _by_origin(document: Document, comments: list[_Comment]) -> Iterator[Document]:
+    """Yield model-labelled sentences and the others in Documents of their own."""
+    marked = {at for at, _, text in comments if text.split() == [MODEL_LABELLED, "=", "yes"]}
+    if marked.issuperset(range(len(document.offsets) - 1)):
+        yield document.replace(is_model_labelled=True)
+        return
+    sentences = list(sentences_of([document]))
+    for number, sentence in enumerate(sentences):
+        sentence.is_model_labelled = number in marked
+    yield from documents_of(sentences)
 
 
 def _column(piece: Piece, found: Conllu, index: int) -> Column:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tagger.document import EMPTY, Document
 from tagger.formats._scan import Conllu, scan_conllu, slices
-from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, column_of
+from tagger.formats.conllu import COLUMNS, MISC, MODEL_LABELLED, NO_SPACE, column_of
 from tagger.formats.inputs.passages import Source
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import (
@@ -101,7 +101,7 @@ def write(tagged: Document, setting: Setting) -> bytes:
         row += ["\t", filled.get(name, EMPTY)]
     row += ["\t_\t_\t_\t", *_misc(Chosen([EMPTY, NO_SPACE], touches & ~in_token), tagged), "\n"]
     before: list[Field] = [NEXT_LABEL, _beginnings(tagged, setting)]
-    before += [f"# sent_id = {LABEL}\n# text = ", text, "\n", _nbest_comments(tagged)]
+    before += [f"# sent_id = {LABEL}\n# text = ", text, "\n", *_own_comments(tagged)]
     return render(tagged.offsets, row, before, after=["\n"])
 
 
@@ -154,6 +154,8 @@ def _newdoc(name: str) -> str:
 def _rewrite(piece: Piece, found: Conllu, tagged: Document, setting: Setting) -> bytes:
     """Copy the input, with new values in the setting's columns and without our earlier notes."""
     text = _without_old_notes(piece.text if found.is_tidy else _tidied(piece.text))
+    if tagged.is_model_labelled:
+        text = re.sub(rf"(?m)^# {MODEL_LABELLED} = .*\n", "", text)
     if text != piece.text:
         piece = piece._replace(text=text)
         found = scan_conllu(piece)
@@ -175,7 +177,7 @@ def _rewrite(piece: Piece, found: Conllu, tagged: Document, setting: Setting) ->
         is_next = index == earlier + 1
         row += ["\t" if is_next else slices(text, columns[:, earlier + 1] - 1, columns[:, index])]
         row += changes[index]
-    written = render(offsets, row, before=[comments, _nbest_comments(tagged)])
+    written = render(offsets, row, before=[comments, *_own_comments(tagged)])
     return written + text[resumes[-1] :].encode()
 
 
@@ -212,6 +214,12 @@ def _misc(notes: Chosen, tagged: Document) -> list[Field]:
     notes = notes._replace(options=["" if note == EMPTY else note + "|" for note in notes.options])
     others = Pairs(tagged.alternatives, _IN_MISC, "|Alternatives=", ":", between=" ", empty="")
     return [notes, "Probability=", np.array(tagged.probabilities), others]
+
+
+def _own_comments(tagged: Document) -> list[Field]:
+    """Return the comments that speak of the new tags."""
+    mark: list[Field] = [f"# {MODEL_LABELLED} = yes\n"] if tagged.is_model_labelled else []
+    return [*mark, _nbest_comments(tagged)]
 
 
 def _nbest_comments(tagged: Document) -> Field:

@@ -15,7 +15,6 @@ cdef Key characters_key(const Py_UCS4* characters, Py_ssize_t length) noexcept n
 cdef Key backward_key(str text, Py_ssize_t start, Py_ssize_t stop) noexcept
 cdef Key folded_key(str text, Py_ssize_t start, Py_ssize_t stop) noexcept
 cdef Key folded(Py_UCS4 character) noexcept
-cdef Key fingerprint(str text) noexcept
 
 @cython.final
 cdef class KeyTable:

@@ -2,8 +2,8 @@
 # mypy: disable-error-code="untyped-decorator"
 """Kernel: strings as 64-bit keys, and the one table that finds keys.
 
-Use `lasting_key` for anything new that is saved, and `fingerprint` for what is not. The other keys
-are variants that the saved weights of FEATS and lemmas depend on.
+Use `lasting_key` for anything new. The other keys of strings are variants that the saved weights of
+FEATS and lemmas depend on.
 """
 
 from typing import Any
@@ -11,13 +11,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
-from cython.cimports.cpython.unicode import (
-    Py_UNICODE_TOLOWER,
-    PyUnicode_DATA,
-    PyUnicode_GET_LENGTH,
-    PyUnicode_KIND,
-)
-from cython.cimports.libc.string import memcpy
+from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER
 from cython.cimports.tagger.hashing import Key, Slot
 
 SEED = 0xCBF29CE484222325
@@ -81,23 +75,6 @@ def folded_key(text: str, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> 
 def folded(character: cython.Py_UCS4) -> Key:
     """A character's code in lower case, with every digit alike."""
     return ord("0") if character.isdigit() else Py_UNICODE_TOLOWER(character)
-
-
-def fingerprint(text: str) -> Key:
-    """A key that is quicker to make, and stands for the string only in this process."""
-    size: cython.Py_ssize_t = PyUnicode_GET_LENGTH(text) * PyUnicode_KIND(text)
-    data: cython.p_uchar = cython.cast(cython.p_uchar, PyUnicode_DATA(text))
-    key: Key = mix(_SEED, size * 8 + PyUnicode_KIND(text))
-    if size < 4:
-        return mix(key, data[0] | data[size // 2] << 8 | data[size - (size > 0)] << 16)
-    low: cython.uint = 0
-    high: cython.uint = 0
-    at: cython.Py_ssize_t
-    for at in range(0, size, 8):  # the last reads overlap, so as to stay inside the string
-        memcpy(cython.address(low), data + min(at, size - 4), 4)
-        memcpy(cython.address(high), data + min(at + 4, size - 4), 4)
-        key = mix(key, cython.cast(Key, high) << 32 | low)
-    return key
 
 
 @cython.cfunc

@@ -22,7 +22,7 @@ from tagger.text import Conventions, Tokenizer
 from tagger.training_data import as_scored
 from tagger.words.features import NAMES
 from tagger.words.spelling import respell
-from tagger.words.vocabulary import Rules, Vocabulary
+from tagger.words.vocabulary import FeatureSettings, Vocabulary
 
 # All chosen on the dev splits of EWT and GUM.
 OPTIONS = Options(epochs=5)
@@ -30,7 +30,7 @@ GOLD_COPIES = 8
 RARE_COPIES = 8
 FEATS_WORDS = 1_200_000  # of the model-labelled text
 FEATS_BYTES = 1_500_000
-SETTINGS = training.Settings(rate=0.25, damping=0.5, dropout=0.2, margin=4.0, batch=1000)
+SETTINGS = training.TrainingSettings(rate=0.25, damping=0.5, dropout=0.2, margin=4.0, batch=1000)
 DESIGN = training.Design(
     templates=(
         *("word@-1", "word@+1", "group@-1", "group@+1"),
@@ -53,10 +53,10 @@ DESIGN = training.Design(
         "kinds@sentence caseless@0",
     ),
     # An en dash is normalized to a hyphen, but is tagged like the longer dash.
-    rules=Rules(features=len(NAMES), spellings={"–": "--"}),
+    features=FeatureSettings(features=len(NAMES), spellings={"–": "--"}),
     pruning=Pruning(margin=352, listed_margin=640, first_templates=9, lead=288),
     most_slots=14_800_000,
-    lent_share=0.02,
+    lower_case_share=0.02,
 )
 
 NOTES = (
@@ -109,19 +109,19 @@ def _scorer(
 ) -> CRFScorer:
     sentences = _typed(sentences, generator)
     documents = map(as_scored, as_documents(sentences + _typed(repeats, generator)))
-    examples, labels = training.Examples.read(documents, None, DESIGN.rules, None)
+    examples, labels = training.Examples.read(documents, None, DESIGN.features, None)
     # Repeats are not counted. A word that is rare in EWT must look rare, as such words will.
     offsets = examples.offsets[: len(sentences) + 1]
     counted = examples._replace(
         types=examples.types[: offsets[-1]], gold=examples.gold[: offsets[-1]], offsets=offsets
     )
     design = DESIGN._replace(clusters=clusters_of(counted, labels))
-    learnt = training.untrained(counted.word_counts(), labels, design)
-    for _ in training.fit(learnt, examples, SETTINGS, OPTIONS.epochs, OPTIONS.seed):
+    crf = training.untrained(counted.word_counts(), labels, design)
+    for _ in training.fit(crf, examples, SETTINGS, OPTIONS.epochs, OPTIONS.seed):
         pass
-    known = learnt.vocabulary  # whose spellings would only add a megabyte to the file
-    vocabulary = Vocabulary.of(known.keys, known.classes, (), known.rules, known.traits)
-    return CRFScorer(labels, vocabulary, learnt.parameters, OPTIONS)
+    known = crf.vocabulary  # whose spellings would only add a megabyte to the file
+    vocabulary = Vocabulary.of(known.keys, known.classes, (), known.settings, known.attributes)
+    return CRFScorer(labels, vocabulary, crf.parameters, OPTIONS)
 
 
 def _feature_predictor(

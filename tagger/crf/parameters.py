@@ -1,4 +1,4 @@
-"""What a CRF has learnt, and how it is saved."""
+"""What a CRF has learned, and how it is saved."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -7,22 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.crf import templates
-from tagger.crf.weights import Weights
+from tagger.crf.scoring import StateScorer
 from tagger.document import MAX_TAGS
 from tagger.labels import Allowed, Labels
+from tagger.learn.weights import STEP
 from tagger.storage.part import Part, require, widths
-from tagger.words.vocabulary import Indices, Whole
+from tagger.words.vocabulary import Indices, Integers
 
 PADDING = 2 * MAX_TAGS + 16  # room for the widest row of weights at the last slot
 
 
-class Dictionary(NamedTuple):
-    """The states that frequent words may take. Words share entries, and entry 0 allows any."""
+class TagDictionary(NamedTuple):
+    """The states that each frequent word may take. Words share entries; entry 0 allows any."""
 
     entries: Indices
-    """(known words,)"""
-    bounds: Whole
-    """(entries + 1,): into `states`."""
+    """(known words,): each word's entry."""
+    bounds: Integers
+    """(entries + 1,): entry i has the `states` from `bounds[i]` up to `bounds[i + 1]`."""
     states: Indices
 
     @classmethod
@@ -50,39 +51,40 @@ class Dictionary(NamedTuple):
 
 
 class Pruning(NamedTuple):
-    """What tagging may leave out. Chosen on dev splits, and in steps of the weights."""
+    """What tagging leaves out to save time. Scores are in units of `Parameters.step`."""
 
     margin: int = 256
-    """A word's own features must put its candidates within so much of its best state."""
+    """A state is a candidate if the word's own features score it this close to the best one."""
     listed_margin: int = 448
-    """The same, for a word that the dictionary restricts."""
+    """The same, for a word that the tag dictionary restricts."""
     most_candidates: int = 18
     narrowing: int = 16
     """The margin shrinks by so much at a time, until the candidates are few enough."""
     first_templates: int = templates.MOST_TEMPLATES
-    """So many are added for every word, and the others only if no candidate then has a lead."""
+    """So many templates are added for every word, and the rest only for a word still in doubt."""
     lead: int = 256
+    """A word is in doubt unless its best candidate is this far ahead of the next."""
 
 
 class Parameters(NamedTuple):
-    dictionary: Dictionary
+    tag_dictionary: TagDictionary
     weights: NDArray[np.int8]
-    """As weights.py describes."""
+    """One array of overlapping rows, as learn/weights.py describes."""
     biases: Indices
-    """(states,): in steps. They hold back combinations of tags that are rare."""
+    """(states,): in units of `step`. They hold back rare combinations of an XPOS and a UPOS."""
     transitions: NDArray[np.float32]
     """(states + 1, states + 1), with the sentence boundary last."""
     templates: Sequence[str] = templates.DEFAULT
     pruning: Pruning = Pruning()
-    step: float = 1 / 32
+    step: float = STEP
     """What a weight of 1 adds to a log score."""
 
     def slots(self) -> int:
+        """The number of places at which a row of weights may begin."""
         return len(self.weights) - PADDING
 
-    def compiled(self, labels: Labels) -> Weights:
-        require(labels.tag_numbers.max() < PADDING - 16, "too many tags")
-        return Weights(self, labels.tag_numbers, templates.encode(self.templates))
+    def compiled(self, labels: Labels) -> StateScorer:
+        return StateScorer(self, labels.tag_numbers)
 
     def saved(self) -> Part:
         fields = {"templates": self.templates, "pruning": self.pruning._asdict(), "step": self.step}
@@ -90,16 +92,16 @@ class Parameters(NamedTuple):
             "weights": self.weights,
             "biases": self.biases,
             "transitions": self.transitions,
-            "word_entries": self.dictionary.entries,
-            "entry_widths": widths(self.dictionary.bounds),
-            "entry_states": self.dictionary.states,
+            "word_entries": self.tag_dictionary.entries,
+            "entry_widths": widths(self.tag_dictionary.bounds),
+            "entry_states": self.tag_dictionary.states,
         }
         return Part(fields, arrays)
 
     @classmethod
     def load(cls, part: Part, words: int, size: int) -> Self:
         loaded = cls(
-            Dictionary.load(part, words, size),
+            TagDictionary.load(part, words, size),
             part.array("weights", np.int8, None),
             part.array("biases", np.int32, size),
             part.array("transitions", np.float32, size + 1, size + 1),

@@ -7,57 +7,56 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.tagger.columns import Column
-from cython.cimports.tagger.crf.weights import (
+from cython.cimports.tagger.crf.scoring import (
     MOST_SLOTS,
     MOST_TAGS,
-    REACH,
-    Token,
-    Type,
-    Weights,
+    Occurrence,
+    StateScorer,
     Window,
-    fill_trellis,
+    WordType,
     move,
-    present,
     type_size,
 )
 from cython.cimports.tagger.lattice.trellis import Trellis, address, new_trellis
 from cython.cimports.tagger.words.cache import Found, Store, TypeCache
-from cython.cimports.tagger.words.features import FEATURES, Word
+from cython.cimports.tagger.words.features import WordFeatures
 
 Index = cython.typedef(cython.Py_ssize_t)
-Types = cython.typedef(cython.pointer[cython.pointer[cython.const[Type]]])
+Types = cython.typedef(cython.pointer[cython.pointer[cython.const[WordType]]])
 
-LONG_WORK = cython.declare(Index, 256)  # words, for which it pays to let other threads run
+LONG_WORK = cython.declare(Index, 256)  # For so many words, it pays to let other threads run.
 
 
 @cython.final
 @cython.cclass
 class ScoreCache(TypeCache):
-    """Tagging: a word's record is its `Type`."""
+    """The CRF's cache in tagging. A word's record is its `WordType`."""
 
-    weights: Weights
+    scorer = cython.declare(StateScorer, visibility="readonly")
     chosen: cython.int[::1]
 
-    def __init__(self, describer: Any, weights: Weights) -> None:
-        TypeCache.__init__(self, describer, False)
-        self.weights, self.chosen = weights, np.empty(weights.size + 1, np.int32)
+    def __init__(self, extractor: Any, scorer: StateScorer) -> None:
+        TypeCache.__init__(self, extractor, False)
+        self.scorer, self.chosen = scorer, np.empty(scorer.size + 1, np.int32)
 
     @cython.cfunc
-    def record(self, word: cython.pointer[Word], allowed: Any, store: Store) -> cython.p_void:
+    def record(
+        self, word: cython.pointer[WordFeatures], allowed: Any, store: Store
+    ) -> cython.p_void:
         slots = cython.declare(cython.int[MOST_SLOTS])
         row = cython.declare(cython.short[MOST_TAGS])
         chosen: cython.p_int = cython.address(self.chosen[0])
-        self.weights.own_slots(word, slots)
-        self.weights.add_rows(slots, present(slots, FEATURES), self.weights.last_tag, row)
+        count: cython.int = self.scorer.own_slots(word, slots)
+        self.scorer.weights.add_rows(slots, count, 0, self.scorer.last_tag + 1, row)
         width: cython.int = 0
         if allowed is None:
-            width = self.weights.shortlist(word, row, chosen)
+            width = self.scorer.choose_candidates(word, row, chosen)
         else:
             for state in allowed:
                 chosen[width] = state
                 width += 1
-        type = cython.cast(cython.pointer[Type], store.allocate(type_size(width)))
-        self.weights.fill(type, word, row, chosen, width)
+        type = cython.cast(cython.pointer[WordType], store.allocate(type_size(width)))
+        self.scorer.fill_type(type, word, row, chosen, width)
         return type
 
     def trellis(self, document: Any, limits: Any = None) -> Trellis:
@@ -70,40 +69,30 @@ class ScoreCache(TypeCache):
         at: Index
         for at in range(forms.length):
             cells += types[at].width
-        trellis: Trellis = new_trellis(self.weights.size, sentences, forms.length, cells)
+        trellis: Trellis = new_trellis(self.scorer.size, sentences, forms.length, cells)
         trellis.owner = found.store
         for at in range(sentences + 1):
             trellis.offsets[at] = offsets[at]
         if forms.length < LONG_WORK:
-            fill_trellis(self.weights, types, trellis)
+            self.scorer.fill_trellis(types, trellis)
         else:
             with cython.nogil:
-                fill_trellis(self.weights, types, trellis)
+                self.scorer.fill_trellis(types, trellis)
         return trellis
 
-    def slots(self, forms: Column, position: Index) -> tuple[list[int], list[int]]:
-        """The slots of one word's own features and templates in a sentence; -1 if unused."""
-        word = cython.declare(Word)
-        window = cython.declare(Window)
-        own = cython.declare(cython.int[MOST_SLOTS])
-        context = cython.declare(cython.int[MOST_SLOTS])
-        spelling = self.describer.spelling(forms[position])
-        self.describer.describe(spelling, False, cython.address(word))
-        self.weights.own_slots(cython.address(word), own)
+    def context_slots(self, forms: Column, position: Index) -> list[int]:
+        """The slots of the templates that tagging adds for one word of a sentence, in order."""
         found: Found = self.look_up(forms, cython.NULL, 0, None)
+        types: Types = cython.cast(Types, found.records)
+        window = cython.declare(Window)
         at: Index
         for at in range(position + 1):
-            move(cython.address(window), cython.cast(Types, found.records), at, forms.length)
-        count: cython.int = self.weights.template_count
-        self.weights.context_slots(cython.address(window), 0, count, context)
-        token = cython.declare(Token)
-        scores = np.empty(self.weights.size)
-        cells: cython.p_double = cython.cast(cython.p_double, address(scores))
-        self.weights.begin(cython.address(token), window.around[REACH], cells)
-        if not self.weights.score(cython.address(token), cython.address(window), 1):
-            for at in range(self.weights.pruning.first_templates, count):
-                context[at] = -1
-        return (
-            [own[at] for at in range(FEATURES)],
-            [context[at] for at in range(count)],
-        )
+            move(cython.address(window), types, at, forms.length)
+        word = cython.declare(Occurrence)
+        scores: cython.double[::1] = np.empty(self.scorer.size)
+        self.scorer.start(cython.address(word), types[position], cython.address(scores[0]))
+        count: cython.int = self.scorer.templates.count
+        if not self.scorer.score_in_stages(cython.address(word), cython.address(window), 1):
+            count = min(count, self.scorer.pruning.first_templates)
+        self.scorer.context_slots(cython.address(window), 0, count, cython.address(word))
+        return [word.slots[at] for at in range(count)]

@@ -17,7 +17,9 @@ from tagger.words.terms import Term, feature_name
 from tagger.words.vocabulary import Vocabulary
 
 # Chosen on dev splits.
-TEMPERATURE = 1.75  # at 2,000 words for each state; the more there are, the larger the scores grow
+# The temperature is this at 2,000 training words for each state. More words make scores larger,
+# so it grows as a small power of their number.
+TEMPERATURE = 1.75
 TEMPERATURE_GROWTH = 0.05
 
 
@@ -35,7 +37,7 @@ class Options(NamedTuple):
 
 
 class CRFScorer:
-    """Context matters to a CRF, so each position of a trellis has scores of its own."""
+    """A linear-chain CRF. A word's scores depend on its neighbours, unlike those of the HMM."""
 
     OPTIONS: ClassVar[tuple[str, ...]] = (*Options._fields, "init")
 
@@ -45,33 +47,37 @@ class CRFScorer:
         self.labels, self.vocabulary = labels, vocabulary
         self.parameters, self.options = parameters, options
         self.transitions = Transitions.of_rows(parameters.transitions)
-        self._cache = ScoreCache(vocabulary.describer, parameters.compiled(labels))
+        self._cache = ScoreCache(vocabulary.extractor, parameters.compiled(labels))
         self.trellis, self.knows = self._cache.trellis, vocabulary.knows
 
     @classmethod
     def train(cls, data: TrainingData, init: Any = None, **given: Any) -> Iterator[Self]:
-        """Yield the scorer after each epoch. Only the last one stays as it is."""
+        """Yield the scorer after each epoch. They share weights, so keep only the last one."""
         from tagger.crf import training  # which tagging does not wait for
 
         options = Options.checked(**given)
         if not isinstance(init, CRFScorer | None):
             raise InputError("init must be a CRF. To extend an HMM, train it on both corpora.")
-        start = training.Learnt(init.labels, init.vocabulary, init.parameters) if init else None
-        for learnt in training.epochs(
+        start = training.CRF(init.labels, init.vocabulary, init.parameters) if init else None
+        for crf in training.epochs(
             data.documents, data.tagset, options.epochs, options.seed, start
         ):
-            yield cls(*learnt, options)
+            yield cls(*crf, options)
 
     def temperature(self, words: int) -> float:
         return float(TEMPERATURE * (words / len(self.labels) / 2000) ** TEMPERATURE_GROWTH)
 
     def terms(self, sentence: Document, position: int, state: int) -> list[Term]:
+        word, extractor = sentence.forms[position], self.vocabulary.extractor
+        [keys] = extractor.extract_all([extractor.spelling(word)], [False])
+        own = zip(NAMES, keys, self._cache.scorer.weights.slots_of(keys), strict=False)
+        slots = [(feature_name(name, word), slot) for name, key, slot in own if key]
+        context = self._cache.context_slots(sentence.forms, position)
+        slots += zip(self.parameters.templates, context, strict=False)
+
         weights, step = self.parameters.weights, self.parameters.step
         tags = self.labels.tag_numbers[state]
-        own, context = self._cache.slots(sentence.forms, position)
-        names = [feature_name(name, sentence.forms[position]) for name in NAMES]
-        slots = zip([*names, *self.parameters.templates], own + context, strict=True)
-        steps = [(name, weights[slot + tags].sum()) for name, slot in slots if slot >= 0]
+        steps = [(name, weights[slot + tags].sum()) for name, slot in slots]
         steps.append(("rare combination of tags", self.parameters.biases[state]))
         return [Term(name, float(count * step)) for name, count in steps if count]
 

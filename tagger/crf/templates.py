@@ -4,8 +4,8 @@ A model file lists its own templates, so this list can change without harm to sa
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from tagger.learn.templates import Templates
 from tagger.storage.part import require
 from tagger.words.features import NAMES
 
@@ -14,17 +14,17 @@ ATTRIBUTES = {
     "tag": "usual tag",
     "caseless": "caseless class",
 }
-"""The feature of a word that each attribute is."""
+"""For each attribute, the feature in `words.features.NAMES` that gives its value."""
 ATTRIBUTE_FEATURES = [NAMES.index(name) for name in ATTRIBUTES.values()]
 PLACES = (
     *("-3", "-2", "-1", "0", "+1", "+2", "+3"),
     *("verb-before", "verb-after", "auxiliary-before"),  # the nearest word that usually is one
     "before-adverbs",  # "has", for the last word of "has almost never run"
     "before-nominals",  # "in", for the last word of "in the old town"
-    "sentence",  # all its attributes say which cases it mixes: a headline has no long small word
+    "sentence",  # every attribute here says which letter cases the sentence mixes
 )
 MOST_TEMPLATES = 64
-_PARTS = 3
+_MOST_PARTS = 3
 
 DEFAULT = (
     *("word@-2", "word@-1", "word@+1", "word@+2"),
@@ -48,26 +48,14 @@ DEFAULT = (
 )
 
 
-class Template(NamedTuple):
-    """A feature's key is the sum of each part's attribute times its multiplier."""
-
-    places: list[int]
-    attributes: list[int]
-    multipliers: list[int]
-    """0 for an unused part."""
+def compiled(templates: Sequence[str]) -> Templates:
+    """Parse and check some templates. learn/templates.py has their grammar."""
+    require(len(templates) <= MOST_TEMPLATES, "too many templates")
+    return Templates(templates, list(ATTRIBUTES), _coefficients)
 
 
-def encode(templates: Sequence[str]) -> list[Template]:
-    """Number the parts, each written as attribute@place."""
-    require(0 < len(templates) <= MOST_TEMPLATES, "too few or too many templates")
-    encoded = []
-    for number, text in enumerate(templates):
-        template = Template([0] * _PARTS, [0] * _PARTS, [0] * _PARTS)
-        for index, part in enumerate(text.split()):
-            attribute, place = part.split("@")
-            template.places[index] = PLACES.index(place)
-            template.attributes[index] = list(ATTRIBUTES).index(attribute)
-            odd = 2 * (_PARTS * number + index) + 1
-            template.multipliers[index] = odd**9 * 0x9E3779B97F4A7C15 % 2**64
-        encoded.append(template)
-    return encoded
+def _coefficients(number: int, size: int) -> list[int]:
+    """No constant, and another odd multiplier for each part. Saved weights depend on these."""
+    require(size <= _MOST_PARTS, "a template has too many parts")
+    odd_numbers = [2 * (_MOST_PARTS * number + part) + 1 for part in range(size)]
+    return [0, *(odd**9 * 0x9E3779B97F4A7C15 for odd in odd_numbers)]

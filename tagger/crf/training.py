@@ -1,4 +1,4 @@
-"""From a corpus to a CRF: its vocabulary and dictionary, and the epochs of learning."""
+"""From a corpus to a CRF: its vocabulary and tag dictionary, and the epochs of learning."""
 
 import math
 from collections import defaultdict
@@ -10,28 +10,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.crf import templates
-from tagger.crf.learning import Learner
-from tagger.crf.parameters import PADDING, Dictionary, Parameters, Pruning
+from tagger.crf.learning import CRFTrainer
+from tagger.crf.parameters import PADDING, Parameters, Pruning, TagDictionary
 from tagger.document import Document
 from tagger.labels import Allowed, Label, Labels
 from tagger.progress import progress
 from tagger.training_data import labels_of
-from tagger.words.features import TRAITS
+from tagger.words.attributes import attributes_of
+from tagger.words.features import FIRST_ATTRIBUTE
 from tagger.words.spelling import normalize
-from tagger.words.traits import traits_of
-from tagger.words.vocabulary import NO_TRAITS, Indices, Rules, Vocabulary, Whole, WordCounts
+from tagger.words.vocabulary import (
+    NO_ATTRIBUTES,
+    FeatureSettings,
+    Indices,
+    Integers,
+    Vocabulary,
+    WordCounts,
+)
 
 # Chosen on dev splits.
-CLASS_SHARES = (0.1,)
-CLASS_COUNT = 6  # a rarer word's own class would give its gold tag away
-DICTIONARY_COUNT = 40
-DICTIONARY_SHARE = 0.002
-SLOTS_PER_WORD = 32
+CLASS_SHARES = (0.1,)  # A word's second tag is part of its class if it has this share.
+CLASS_COUNT = 6  # A rarer word gets no class, since that would give its gold tag away.
+TAG_DICTIONARY_COUNT = 40  # A word that occurs so often takes only the states that it has had.
+TAG_DICTIONARY_SHARE = 0.002  # A state with a smaller share of such a word is likely a mistake.
+SLOTS_PER_WORD = 32  # of the corpus, in the array of weights
 FEWEST_SLOTS = 1 << 20
 FEWEST_STEPS = 20  # in an epoch, however small the corpus
 
 
-class Settings(NamedTuple):
+class TrainingSettings(NamedTuple):
     """How to learn. The defaults were chosen on the dev splits of seven treebanks."""
 
     rate: float = 0.15
@@ -39,6 +46,7 @@ class Settings(NamedTuple):
     damping: float = 0.05
     """AdaGrad's sums start here, so that a feature's first small gradient takes a small step."""
     dropout: float = 0.25
+    """The share of features that each step leaves out."""
     margin: float = 2.0
     """Added to wrong states, so that the right one must win by this much (softmax-margin)."""
     negligible: float = 0.04
@@ -51,21 +59,23 @@ class Design(NamedTuple):
     """What a new model is made of. It is saved with the model."""
 
     templates: Sequence[str] = templates.DEFAULT
-    rules: Rules = Rules()
+    features: FeatureSettings = FeatureSettings()
     pruning: Pruning = Pruning()
     most_slots: int = 13_000_000
-    lent_share: float = math.inf
+    lower_case_share: float = math.inf
     """A word with capitals may also take the states that have this share of its lower case."""
     clusters: Mapping[str, int] = {}
-    """A number for words in lower case that keep the same company."""
+    """For words in lower case, a number that is shared by those that occur in like contexts."""
 
 
 DESIGN = Design()
-SETTINGS = Settings()
-ADAPTING = Settings(rate=0.1, transition_rate=0.03, damping=1.0)
+SETTINGS = TrainingSettings()
+ADAPTING = TrainingSettings(rate=0.1, transition_rate=0.03, damping=1.0)
 
 
-class Learnt(NamedTuple):
+class CRF(NamedTuple):
+    """A model in training."""
+
     labels: Labels
     vocabulary: Vocabulary
     parameters: Parameters
@@ -75,19 +85,19 @@ class Examples(NamedTuple):
     """All training sentences as numbers."""
 
     spellings: list[str]
-    """Of each word type."""
+    """The spelling of each word type."""
     types: Indices
-    """(words,)"""
+    """(words,): the type of each word."""
     gold: Indices
     """(words,): the right states."""
-    offsets: Whole
+    offsets: Integers
 
     @classmethod
     def read(
         cls,
         documents: Iterable[Document],
         tagset: str | None,
-        rules: Rules,
+        features: FeatureSettings,
         inherited: Labels | None,
     ) -> tuple[Self, Labels]:
         word_numbers: dict[str, int] = defaultdict(count().__next__)
@@ -102,7 +112,7 @@ class Examples(NamedTuple):
         labels, states = Labels.learn(totals, tagset, inherited)
         gold = np.array([states[label] for label in label_numbers], np.int32)[numbers]
         offsets = np.cumsum(np.concatenate(lengths), dtype=np.int64)
-        spellings = [rules.spellings.get(word) or normalize(word) for word in word_numbers]
+        spellings = [features.spellings.get(word) or normalize(word) for word in word_numbers]
         return cls(spellings, np.concatenate(types), gold, offsets), labels
 
     def word_counts(self) -> WordCounts:
@@ -113,45 +123,45 @@ class Examples(NamedTuple):
 
 
 def epochs(
-    documents: Iterable[Document], tagset: str | None, total: int, seed: int, init: Learnt | None
-) -> Iterator[Learnt]:
+    documents: Iterable[Document], tagset: str | None, total: int, seed: int, init: CRF | None
+) -> Iterator[CRF]:
     """Train, and yield the same model after each epoch."""
     if init:
-        examples, labels = Examples.read(documents, tagset, init.vocabulary.rules, init.labels)
-        learnt = _continued(init, examples.word_counts(), labels)
+        examples, labels = Examples.read(documents, tagset, init.vocabulary.settings, init.labels)
+        crf = _continued(init, examples.word_counts(), labels)
     else:
-        examples, labels = Examples.read(documents, tagset, DESIGN.rules, None)
-        learnt = untrained(examples.word_counts(), labels, DESIGN)
-    return fit(learnt, examples, ADAPTING if init else SETTINGS, total, seed)
+        examples, labels = Examples.read(documents, tagset, DESIGN.features, None)
+        crf = untrained(examples.word_counts(), labels, DESIGN)
+    return fit(crf, examples, ADAPTING if init else SETTINGS, total, seed)
 
 
 def fit(
-    learnt: Learnt, examples: Examples, settings: Settings, total: int, seed: int
-) -> Iterator[Learnt]:
+    crf: CRF, examples: Examples, settings: TrainingSettings, total: int, seed: int
+) -> Iterator[CRF]:
     """Improve a model in place, and yield it after each of `total` epochs."""
-    learner = Learner(learnt, examples, settings)
+    trainer = CRFTrainer(crf, examples, settings, seed)
     random = np.random.default_rng(seed)
     lengths = np.diff(examples.offsets)
     # Each step goes through all transitions, so a model with many takes fewer, larger steps.
-    size = max(settings.batch, learnt.parameters.transitions.size // 500)
+    size = max(settings.batch, crf.parameters.transitions.size // 500)
     size = min(size, len(examples.gold) // FEWEST_STEPS + 1)
     for epoch in range(total):
         order = random.permutation(len(lengths))
         batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // size)) + 1)
         for number, sentences in enumerate(progress(batches, f"epoch {epoch + 1}", " batches")):
-            learner.step(sentences.tolist(), 1 - (epoch + number / len(batches)) / total, random)
-        yield learnt
+            trainer.step(sentences.tolist(), 1 - (epoch + number / len(batches)) / total)
+        yield crf
 
 
 def _numbered(items: Sequence[Hashable], numbers: dict[Any, int]) -> Indices:
     return np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
 
 
-def untrained(words: WordCounts, labels: Labels, design: Design) -> Learnt:
+def untrained(words: WordCounts, labels: Labels, design: Design) -> CRF:
     """A model that knows the words, and whose weights are all 0."""
     slots = min(max(SLOTS_PER_WORD * int(words.counts.sum()), FEWEST_SLOTS), design.most_slots)
     parameters = Parameters(
-        _dictionary(words, design.lent_share),
+        _tag_dictionary(words, design.lower_case_share),
         weights=np.zeros(slots + PADDING, np.int8),
         biases=np.zeros(len(labels), np.int32),
         transitions=np.zeros((len(labels) + 1,) * 2, np.float32),
@@ -162,15 +172,15 @@ def untrained(words: WordCounts, labels: Labels, design: Design) -> Learnt:
         _rarity(np.bincount(words.states, words.counts), labels) / parameters.step
     )
     classes = words.classes(labels, CLASS_SHARES, CLASS_COUNT)
-    traits = NO_TRAITS
-    if design.rules.features > TRAITS:
-        traits = traits_of(words, labels, CLASS_COUNT, design.clusters)
-    rules = design.rules._replace(mark_states=words.mark_states())
-    vocabulary = Vocabulary.of(words.keys, classes, words.words, rules, traits)
-    return Learnt(labels, vocabulary, parameters)
+    attributes = NO_ATTRIBUTES
+    if design.features.features > FIRST_ATTRIBUTE:
+        attributes = attributes_of(words, labels, CLASS_COUNT, design.clusters)
+    settings = design.features._replace(mark_states=words.mark_states())
+    vocabulary = Vocabulary.of(words.keys, classes, words.words, settings, attributes)
+    return CRF(labels, vocabulary, parameters)
 
 
-def _dictionary(words: WordCounts, lent_share: float) -> Dictionary:
+def _tag_dictionary(words: WordCounts, lower_case_share: float) -> TagDictionary:
     """A frequent word has the states that it was seen with, and perhaps those of its lower case.
 
     "Marks" may only have been a name so far, but in a headline it can be all that "marks" is.
@@ -181,13 +191,15 @@ def _dictionary(words: WordCounts, lent_share: float) -> Dictionary:
         cells = slice(words.bounds[word], words.bounds[word + 1])
         return set(words.states[cells][words.counts[cells] >= share * totals[word]].tolist())
 
-    frequent = {words.words[at]: at for at in np.flatnonzero(totals >= DICTIONARY_COUNT).tolist()}
+    frequent = {
+        words.words[at]: at for at in np.flatnonzero(totals >= TAG_DICTIONARY_COUNT).tolist()
+    }
     allowed: list[Allowed] = [()] * len(totals)
     for spelling, word in frequent.items():
-        own = states(word, DICTIONARY_SHARE)  # not a slip of the pen
-        lent = states(frequent.get(spelling.lower(), word), lent_share)
-        allowed[word] = tuple(sorted(own | lent))
-    return Dictionary.of(allowed)
+        own = states(word, TAG_DICTIONARY_SHARE)
+        of_lower = states(frequent.get(spelling.lower(), word), lower_case_share)
+        allowed[word] = tuple(sorted(own | of_lower))
+    return TagDictionary.of(allowed)
 
 
 def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:
@@ -197,12 +209,12 @@ def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:
     return np.asarray(np.log(counts / tag_counts[tags].min(axis=1)))
 
 
-def _continued(init: Learnt, words: WordCounts, labels: Labels) -> Learnt:
+def _continued(init: CRF, words: WordCounts, labels: Labels) -> CRF:
     """Make room for new words and states. Classes stay, since the weights were fitted to them."""
     vocabulary, old = init.vocabulary.extended(words), init.parameters
     places = np.searchsorted(vocabulary.keys, init.vocabulary.keys)
     allowed: list[Allowed] = [()] * len(vocabulary.keys)
-    for place, entry in zip(places.tolist(), old.dictionary.allowed(), strict=True):
+    for place, entry in zip(places.tolist(), old.tag_dictionary.allowed(), strict=True):
         allowed[place] = entry
     owners = np.searchsorted(vocabulary.keys, words.keys)[words.owners()]
     for place, state in zip(owners.tolist(), words.states.tolist(), strict=True):
@@ -211,9 +223,9 @@ def _continued(init: Learnt, words: WordCounts, labels: Labels) -> Learnt:
 
     new = [len(init.labels)] * (len(labels) - len(init.labels))
     parameters = old._replace(
-        dictionary=Dictionary.of(allowed),
+        tag_dictionary=TagDictionary.of(allowed),
         weights=old.weights.copy(),
         biases=np.insert(old.biases, new, 0),
         transitions=np.insert(np.insert(old.transitions, new, 0, axis=0), new, 0, axis=1),
     )
-    return Learnt(labels, vocabulary, parameters)
+    return CRF(labels, vocabulary, parameters)

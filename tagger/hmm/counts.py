@@ -22,7 +22,7 @@ from tagger.labels import Label, check_tagset
 from tagger.storage.part import Part, require, widths
 from tagger.training_data import Sentences, Sources, as_scored, labels_of
 from tagger.words.cache import openings
-from tagger.words.vocabulary import Indices, Whole, WordCounts
+from tagger.words.vocabulary import Indices, Integers, WordCounts
 
 BOUNDARY = None
 
@@ -79,11 +79,11 @@ class Tables(NamedTuple):
 
     trigrams: Indices
     """(n, 3): each sequence of three states that occurs."""
-    trigram_counts: Whole
-    word_bounds: Whole
+    trigram_counts: Integers
+    word_bounds: Integers
     """Word i was seen with the `word_states` from `word_bounds[i]` up to `word_bounds[i + 1]`."""
     word_states: Indices
-    word_counts: Whole
+    word_counts: Integers
 
     @classmethod
     def of(cls, counts: Counts, words: WordCounts, states: dict[Label, int]) -> Self:

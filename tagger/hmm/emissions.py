@@ -2,38 +2,29 @@
 # mypy: disable-error-code="untyped-decorator, valid-type"
 """Kernel: a word's candidate tags and emission scores, worked out once for each word type.
 
-Under Laplace smoothing, every tag is a candidate. The default, backoff, gives its pseudo-counts to
-the tags that the spelling suggests (unknown.py) and that the word has in its other case:
+Under Laplace smoothing, every tag is a candidate. The default smoothing, backoff, adds its
+pseudo-counts only to the tags that the spelling suggests (unknown.py), and to those that the word
+has in its other letter case:
 
     mass[tag]     = count(word, tag) + pseudo_count × P(tag | spelling) + loan × P(tag | other case)
     P(word | tag) = mass[tag] / count(tag)
 
-Tags with too little mass are left out, which is most of what makes tagging fast.
+The loan is the count of the other case, up to a limit. Tags with too little mass are left out,
+which is most of what makes tagging fast.
 """
 
 from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import exp, log
+from cython.cimports.libc.math import log
 from cython.cimports.tagger.columns import Column
-from cython.cimports.tagger.hashing import KeyTable
+from cython.cimports.tagger.hmm.unknown import UnknownWordModel
 from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address, new_trellis
 from cython.cimports.tagger.words.cache import Found, Store, TypeCache
-from cython.cimports.tagger.words.features import FEATURES, SHAPE, Word
+from cython.cimports.tagger.words.features import WordFeatures
 
 Index = cython.typedef(cython.Py_ssize_t)
-Limits = cython.struct(  # `scorer.Backoff` says what these are
-    pseudo_count=cython.double,
-    least_share=cython.double,
-    least_seen_share=cython.double,
-    most_guesses=cython.int,
-    narrowing=cython.double,
-    most_ties=cython.int,
-    largest_loan=cython.double,
-)
-NARROWEST_MARGIN = cython.declare(cython.double, 0.1)
-LOWEST_LOGIT = cython.declare(cython.float, -50)  # below the best, so that no tag is impossible
 
 
 @cython.final
@@ -42,37 +33,36 @@ class EmissionCache(TypeCache):
     """A word's emissions do not depend on its neighbours, so its record is its trellis column."""
 
     size: cython.int
-    limits: Limits
+    unknown: UnknownWordModel
+    pseudo_count: cython.double  # `scorer.Backoff` explains this and the next three
+    least_share: cython.double
+    least_seen_share: cython.double
+    largest_loan: cython.double
     word_bounds: cython.const[cython.longlong][::1]
     word_states: cython.const[cython.int][::1]
     word_counts: cython.const[cython.longlong][::1]
     tag_counts: cython.const[cython.double][::1]
-    rows: KeyTable  # this and the next two are the unknown-word model
-    weights: cython.const[cython.float][:, ::1]
-    bias: cython.const[cython.float][::1]
     is_laplace: cython.bint
     guesses: cython.bint  # whether unknown words back off even under Laplace smoothing
     seen: cython.const[cython.double][::1]  # this and the next are Laplace's emissions
     unseen: cython.const[cython.double][::1]
 
-    logits: cython.float[::1]  # (states,), for the word at hand
-    masses: cython.double[::1]  # likewise
+    masses: cython.double[::1]  # (states,), for the word at hand
     chosen: cython.int[::1]
 
     def __init__(
-        self, describer: Any, tables: Any, unknown: Any, backoff: Any, laplace: Any, guesses: bool
+        self, extractor: Any, tables: Any, unknown: Any, backoff: Any, laplace: Any, guesses: bool
     ) -> None:
-        TypeCache.__init__(self, describer, True)
-        self.size, self.limits, self.guesses = len(unknown.bias), backoff._asdict(), guesses
+        TypeCache.__init__(self, extractor, True)
+        self.size, self.unknown, self.guesses = len(unknown.bias), unknown, guesses
+        self.pseudo_count, self.largest_loan = backoff.pseudo_count, backoff.largest_loan
+        self.least_share, self.least_seen_share = backoff.least_share, backoff.least_seen_share
         self.word_bounds, self.word_states = tables.word_bounds, tables.word_states
         self.word_counts, self.tag_counts = tables.word_counts, tables.tag_counts()
-        self.rows, self.bias = KeyTable(unknown.keys), unknown.bias
-        self.weights = unknown.weights.astype(np.float32)
         self.is_laplace = laplace is not None
         if self.is_laplace:
             self.seen, self.unseen = laplace
-        self.logits, self.masses = np.empty(self.size, np.float32), np.empty(self.size)
-        self.chosen = np.empty(self.size + 1, np.int32)
+        self.masses, self.chosen = np.empty(self.size), np.empty(self.size + 1, np.int32)
 
     def trellis(self, document: Any, limits: Any = None) -> Trellis:
         forms: Column = document.forms
@@ -90,15 +80,17 @@ class EmissionCache(TypeCache):
 
     def pseudo_counts(self, text: str, opens: bool, allowed: Any = None) -> tuple[Any, Any]:
         """(states,) each: what the spelling, and the word's other case, add to its counts."""
-        word = cython.declare(Word)
-        self.describer.describe(self.describer.spelling(text), opens, cython.address(word))
+        word = cython.declare(WordFeatures)
+        self.extractor.extract(self.extractor.spelling(text), opens, cython.address(word))
         self.guess(cython.address(word), allowed)
         guessed = np.array(self.masses)
         self.borrow(word.other_case)
         return guessed, self.masses - guessed
 
     @cython.cfunc
-    def record(self, word: cython.pointer[Word], allowed: Any, store: Store) -> cython.p_void:
+    def record(
+        self, word: cython.pointer[WordFeatures], allowed: Any, store: Store
+    ) -> cython.p_void:
         is_laplace: cython.bint = self.is_laplace and (word.place >= 0 or not self.guesses)
         least: cython.double = 0
         if is_laplace:
@@ -132,7 +124,7 @@ class EmissionCache(TypeCache):
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def look_up_laplace(self, word: cython.pointer[Word]) -> cython.void:
+    def look_up_laplace(self, word: cython.pointer[WordFeatures]) -> cython.void:
         """Set the masses to the word's probabilities under Laplace smoothing."""
         cell: Index
         for cell in range(self.size):
@@ -142,50 +134,13 @@ class EmissionCache(TypeCache):
                 self.masses[self.word_states[cell]] = self.seen[cell]
 
     @cython.cfunc
-    def guess(self, word: cython.pointer[Word], allowed: Any) -> cython.void:
+    def guess(self, word: cython.pointer[WordFeatures], allowed: Any) -> cython.void:
         """Spread the pseudo-count over the states that the spelling suggests or `allowed` has."""
-        size: cython.int = self.size
-        logits: cython.p_float = cython.address(self.logits[0])
         masses: cython.p_double = cython.address(self.masses[0])
-        state: cython.int
-        feature: cython.int
-        rows = cython.declare(cython.int[64])
-        self.rows.find_many(word.features + SHAPE, FEATURES - SHAPE, rows)
-        for state in range(size):
-            logits[state] = self.bias[state]
-        for feature in range(FEATURES - SHAPE):
-            if rows[feature] >= 0:
-                weights: cython.p_const_float = cython.address(self.weights[rows[feature], 0])
-                for state in range(size):
-                    logits[state] += weights[state]
-        top: cython.float = logits[0]
-        for state in range(size):
-            top = max(top, logits[state])
-
-        # Order 2 costs the cube of the candidates, so narrow the margin until they are few.
-        margin: cython.float = -log(self.limits.least_share)
-        while self.rows.count and margin > NARROWEST_MARGIN:
-            within: cython.int = 0
-            for state in range(size):
-                within += logits[state] >= top - margin
-            if within <= self.limits.most_guesses:
-                break
-            margin *= self.limits.narrowing
-
-        total: cython.double = 0
-        room: cython.int = self.limits.most_ties
-        for state in range(size):
-            masses[state] = 0
-            if logits[state] >= top - margin and room:
-                room -= 1
-                masses[state] = exp(logits[state] - top)
-                total += masses[state]
-        if allowed is not None:
-            for state in allowed:
-                masses[state] = exp(max(logits[state] - top, LOWEST_LOGIT))
-        scale: cython.double = self.limits.pseudo_count / total
-        for state in range(size):
-            masses[state] *= scale
+        self.unknown.guess(word, allowed, masses)
+        state: Index
+        for state in range(self.size):
+            masses[state] *= self.pseudo_count
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -198,7 +153,7 @@ class EmissionCache(TypeCache):
         cell: Index
         for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):
             total += self.word_counts[cell]
-        share: cython.double = min(1.0, self.limits.largest_loan / total)
+        share: cython.double = min(1.0, self.largest_loan / total)
         for cell in range(self.word_bounds[place], self.word_bounds[place + 1]):
             self.masses[self.word_states[cell]] += share * self.word_counts[cell]
             most = max(most, share * self.word_counts[cell])
@@ -214,5 +169,5 @@ class EmissionCache(TypeCache):
                 self.masses[self.word_states[cell]] += self.word_counts[cell]
                 most = max(most, self.masses[self.word_states[cell]])
         # A state that the word was seen with has a mass of 1 or more.
-        least: cython.double = min(most * self.limits.least_share, 1)
-        return max(least, most * self.limits.least_seen_share, 1e-30)
+        least: cython.double = min(most * self.least_share, 1)
+        return max(least, most * self.least_seen_share, 1e-30)

@@ -11,19 +11,21 @@ from tagger.errors import InputError
 from tagger.hmm import smoothing
 from tagger.hmm.counts import Counts, Tables, word_counts
 from tagger.hmm.emissions import EmissionCache
-from tagger.hmm.unknown import RareWords, UnknownWordModel
+from tagger.hmm.unknown import UnknownWordModel
+from tagger.hmm.unknown_training import RareWords, Regression
 from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined, require
 from tagger.training_data import TrainingData
 from tagger.words.cache import openings
-from tagger.words.features import NAMES, SPELLING
+from tagger.words.features import FIRST_SPELLING, NAMES
 from tagger.words.terms import Term, feature_name
-from tagger.words.vocabulary import Rules, Vocabulary
+from tagger.words.vocabulary import FeatureSettings, Vocabulary
 
 # Chosen on dev splits.
 TEMPERATURE = 1.3
-TEMPERATURE_RISE = 1.2  # times the share of trigrams that occur once: sparse counts overclaim
+# Sparse counts make a model too sure, so this times the share of trigrams seen once is added.
+TEMPERATURE_RISE = 1.2
 
 
 class Options(NamedTuple):
@@ -56,17 +58,19 @@ class Backoff(NamedTuple):
     """The constants of the default smoothing, chosen on dev splits. A model saves its own."""
 
     trigram_weight: float = 6.0
-    """Witten and Bell's own value is 1."""
+    """How much trigrams lean on bigrams (see smoothing.py). Witten and Bell's own value is 1."""
     pseudo_count: float = 0.5
+    """What a word's spelling adds to its counts, over all its tags together."""
     least_share: float = 0.015
     """A candidate has this share of the likeliest state's mass, or was seen with the word."""
     least_seen_share: float = 0.002
-    """Even then, it needs this share."""
+    """Even a state that was seen with the word needs this share."""
     most_guesses: int = 12
     """The spelling suggests so many states at most."""
     narrowing: float = 0.85
+    """While it suggests more, the margin of their logits is multiplied by this."""
     most_ties: int = 16
-    """Of states that it cannot tell apart, so many are candidates: the commonest."""
+    """If it cannot tell more states apart, the commonest so many are candidates."""
     largest_loan: float = 20.0
     """The counts of `are`, scaled down to this total, go to `ARE` and to an opening `Are`."""
 
@@ -98,7 +102,7 @@ class HMMScorer:
 
         laplace = smoothing.laplace_emissions(tables, alpha) if is_laplace else None
         self.emissions = EmissionCache(
-            vocabulary.describer, tables, unknown, backoff, laplace, options.unknown == "model"
+            vocabulary.extractor, tables, unknown, backoff, laplace, options.unknown == "model"
         )
         self.trellis, self.knows = self.emissions.trellis, vocabulary.knows
 
@@ -114,17 +118,20 @@ class HMMScorer:
         labels, states = Labels.learn(counts.tags(), data.tagset or counts.tagset)
         words = word_counts(counts.emissions, states)
         tables = Tables.of(counts, words, states)
-        rules = Rules(mark_states=words.mark_states() if options.unknown == "model" else ())
+        settings = FeatureSettings(
+            mark_states=words.mark_states() if options.unknown == "model" else ()
+        )
         classes = words.classes(labels, (), frequent=1)
-        vocabulary = Vocabulary.of(words.keys, classes, words.words, rules)
+        vocabulary = Vocabulary.of(words.keys, classes, words.words, settings)
         if options.unknown == "model":
             first_words = word_counts(counts.openings, states)
             rare = RareWords.of(words, first_words, vocabulary, len(labels))
-            unknown = UnknownWordModel.fit(rare, len(labels))
+            regression = Regression.fit(rare, len(labels))
         else:  # dividing by the tag counts then leaves every tag the same score
-            unknown = UnknownWordModel.constant(tables.tag_counts())
+            regression = Regression.constant(tables.tag_counts())
         is_refined = options.smoothing == "backoff" and options.unknown == "model"
         backoff = Backoff() if is_refined else Backoff(largest_loan=0, most_ties=64)
+        unknown = UnknownWordModel(*regression, backoff)
         yield cls(labels, vocabulary, tables, unknown, options, backoff)
 
     def temperature(self, words: int) -> float:
@@ -137,8 +144,12 @@ class HMMScorer:
         word, opens = sentence.forms[position], position in openings(sentence)
         count, total = self.counts_of(word).get(state, 0), self.tables.tag_counts()[state]
         if self.uses_laplace(word):
-            chance = smoothing.laplace(count, total, len(self.vocabulary.keys), self.options.alpha)
-            return [Term(f"{count} of the tag's {total:.0f} words, smoothed", math.log(chance))]
+            probability = smoothing.laplace(
+                count, total, len(self.vocabulary.keys), self.options.alpha
+            )
+            return [
+                Term(f"{count} of the tag's {total:.0f} words, smoothed", math.log(probability))
+            ]
         guessed, borrowed = (part[state] for part in self.emissions.pseudo_counts(word, opens))
         if not guessed + borrowed + count:  # only a lexicon makes such a state a candidate
             guessed = self.emissions.pseudo_counts(word, opens, (state,))[0][state]
@@ -148,20 +159,20 @@ class HMMScorer:
             name += f" and {borrowed:.2g} for its other case" * bool(borrowed)
             return [Term(name, math.log(count + guessed + borrowed)), tag_term]
 
-        describer = self.vocabulary.describer
-        [features] = describer.describe_all([describer.spelling(word)], [opens])
+        extractor = self.vocabulary.extractor
+        [features] = extractor.extract_all([extractor.spelling(word)], [opens])
         terms = [
             Term(feature_name(name, word), weight)
-            for name, key in zip(NAMES[SPELLING:], features[SPELLING:], strict=False)
+            for name, key in zip(NAMES[FIRST_SPELLING:], features[FIRST_SPELLING:], strict=False)
             if (weight := self.unknown.weight(key, state))
         ]
         rest = math.log(guessed) - sum(term.score for term in terms)
-        return [*terms, Term("the tag's bias, less the other tags' claims", rest), tag_term]
+        return [*terms, Term("the tag's bias, less the share of other tags", rest), tag_term]
 
     def counts_of(self, word: str) -> dict[int, int]:
         """How often a word was seen in each state."""
-        describer, tables = self.vocabulary.describer, self.tables
-        place = describer.find(describer.spelling(word))
+        extractor, tables = self.vocabulary.extractor, self.tables
+        place = extractor.find(extractor.spelling(word))
         cells = range(*tables.word_bounds[place : place + 2]) if place >= 0 else ()
         return {int(tables.word_states[cell]): int(tables.word_counts[cell]) for cell in cells}
 
@@ -187,7 +198,7 @@ class HMMScorer:
             labels,
             vocabulary,
             Tables.load(part, len(vocabulary.keys), len(labels)),
-            UnknownWordModel.load(part, len(labels)),
+            UnknownWordModel.load(part, len(labels), backoff),
             Options.checked(**part.fields["options"]),
             backoff,
         )

@@ -1,115 +1,120 @@
-"""The unknown-word model: the tags of a word, judged from its spelling alone.
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
+"""Kernel: the unknown-word model, which guesses a word's tags from its spelling.
 
-    P(tag | spelling) = exp(logit[tag]) / sum(exp(logit))
+Counts say nothing of a word that the corpus lacks, but `-ing`, a capital or a digit says a lot.
+Each such feature (words/features.py) has a weight for each tag, and a guess takes two steps:
+
     logit[tag]        = bias[tag] + the sum of weights[feature, tag] over the word's features
+    P(tag | spelling) = exp(logit[tag]) / the sum of exp(logit) over the tags
 
-Features are endings, beginnings, shape and the like (features/words.py). Rare words stand in for
-unseen ones, so this logistic regression is fitted to them.
+That is logistic regression. `guess` and `add_weights` below are those two lines, and
+unknown_training.py fits the weights. emissions.py turns the guess into an emission probability.
 """
 
-import warnings
-from typing import Any, NamedTuple, Self
+from __future__ import annotations
 
+from typing import Any
+
+import cython
 import numpy as np
-from numpy.typing import NDArray
+from cython.cimports.libc.math import exp, log
+from cython.cimports.tagger.hashing import KeyTable
+from cython.cimports.tagger.words.features import FEATURES, SHAPE, WordFeatures
 
 from tagger.storage.part import Part, require
-from tagger.words.features import SPELLING
-from tagger.words.vocabulary import Indices, Keys, Vocabulary, Whole, WordCounts
 
-# All chosen on dev splits.
-RARE = 5  # occurrences
-MOST_EXAMPLES = 50_000
-LEAST_FEATURE_COUNT = 2
-MOST_CELLS = 8_000_000  # features or examples, times states: it bounds memory for huge tag sets
-EPOCHS = 6
-UNSEEN_PENALTY = 12.0  # for a state that no rare word has
+Index = cython.typedef(cython.Py_ssize_t)
+Features = cython.typedef(cython.pointer[cython.const[WordFeatures]])
+
+NARROWEST_MARGIN = cython.declare(cython.double, 0.1)
+LOWEST_LOGIT = cython.declare(cython.float, -50)  # below the best, so that no tag is impossible
 
 
-class RareWords(NamedTuple):
-    """An example for each tag of each rare word, inside a sentence and opening one."""
+class UnknownWordModel:
+    """The weights of the features that rare words had."""
 
-    features: Keys
-    """(examples, features)"""
-    states: Indices
-    counts: Whole
+    def __init__(self, keys: Any, weights: Any, bias: Any, backoff: Any) -> None:
+        """`weights` has a row for each of the features' `keys`, and a column for each state.
 
-    @classmethod
-    def of(cls, words: WordCounts, openings: WordCounts, vocabulary: Vocabulary, size: int) -> Self:
-        """`openings` counts those of the `words` that open a sentence."""
-        owners, totals = words.owners(), words.totals()
-        opening_owners = np.searchsorted(words.keys, openings.keys)[openings.owners()]
-        opening_cells = np.searchsorted(
-            owners * size + words.states, opening_owners * size + openings.states
-        )
-        counts = np.zeros((len(owners), 2), np.int64)
-        counts[opening_cells, 1] = openings.counts
-        counts[:, 0] = words.counts - counts[:, 1]
-        counts[totals[owners] > max(RARE, np.median(totals))] = 0
-        # Words stand in the order of their hashes, so the first ones are a fair sample.
-        most = min(MOST_EXAMPLES, MOST_CELLS // size)
-        cells, opens = (indices[:most] for indices in np.nonzero(counts))
-        spellings = [words.words[owner] for owner in owners[cells].tolist()]
-        described = vocabulary.describer.describe_all(spellings, opens.tolist())
-        features = described[:, SPELLING : vocabulary.rules.features]
-        return cls(features, words.states[cells], counts[cells, opens])
+        `backoff` is a `scorer.Backoff`, which says how many guesses to keep.
+        """
+        self.keys, self.saved_weights, self.bias = keys, weights, bias
+        self.rows, self.weights = KeyTable(keys), weights.astype(np.float32)
+        self.logits = np.empty(len(bias), np.float32)
+        self.margin, self.narrowing = -log(backoff.least_share), backoff.narrowing
+        self.most_guesses, self.most_ties = backoff.most_guesses, backoff.most_ties
 
+    def guess(self, word: Features, allowed: Any, probabilities: cython.p_double) -> int:
+        """Write P(state | spelling) for each state. Unlikely states get 0, unless `allowed`."""
+        top: cython.float = self.add_weights(word)
+        least: cython.float = self.least_logit(top)
+        total: cython.double = 0
+        room: cython.int = self.most_ties
+        state: Index
+        for state in range(self.logits.shape[0]):
+            probabilities[state] = 0
+            if self.logits[state] >= least and room:
+                room -= 1
+                probabilities[state] = exp(self.logits[state] - top)  # less `top`, not to overflow
+                total += probabilities[state]
+        if allowed is not None:
+            for state in allowed:
+                probabilities[state] = exp(max(self.logits[state] - top, LOWEST_LOGIT))
+        share: cython.double = 1 / total
+        for state in range(self.logits.shape[0]):
+            probabilities[state] *= share
+        return 0
 
-class UnknownWordModel(NamedTuple):
-    keys: Keys
-    """(features,)"""
-    weights: NDArray[np.float16]
-    """(features, states)"""
-    bias: NDArray[np.float32]
-    """(states,)"""
+    def add_weights(self, word: Features) -> float:
+        """Set each state's logit, and return the highest."""
+        size: Index = self.logits.shape[0]
+        logits: cython.p_float = cython.address(self.logits[0])
+        rows = cython.declare(cython.int[FEATURES])
+        count: Index = FEATURES - SHAPE  # the features before the shape name the word itself
+        self.rows.find_many(word.features + SHAPE, count, rows)
+        state: Index
+        feature: Index
+        for state in range(size):
+            logits[state] = self.bias[state]
+        for feature in range(count):
+            if rows[feature] >= 0:  # otherwise no rare word had this feature
+                weights: cython.p_const_float = cython.address(self.weights[rows[feature], 0])
+                for state in range(size):
+                    logits[state] += weights[state]
+        top: cython.float = logits[0]
+        for state in range(size):
+            top = max(top, logits[state])
+        return top
 
-    @classmethod
-    def constant(cls, counts: NDArray[Any]) -> Self:
-        """Give every word the distribution that `counts` has over the states."""
-        bias = np.log(np.maximum(counts, np.exp(-UNSEEN_PENALTY)), dtype=np.float32)
-        return cls(np.empty(0, np.uint64), np.empty((0, len(bias)), np.float16), bias)
+    def least_logit(self, top: cython.float) -> float:
+        """The logit that a state needs to be kept.
 
-    @classmethod
-    def fit(cls, rare: RareWords, size: int) -> Self:
-        from scipy.sparse import csr_matrix
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.linear_model import LogisticRegression
-
-        features, states, counts = rare
-        fallback = cls.constant(np.bincount(states, counts, size))
-        keys, columns, uses = np.unique(features, return_inverse=True, return_counts=True)
-        kept = (uses >= LEAST_FEATURE_COUNT) & (keys != 0)
-        kept[np.argsort(-uses, kind="stable")[MOST_CELLS // size :]] = False
-        if not kept.any() or len(np.unique(states)) < 2:
-            return fallback
-        rows = np.repeat(np.arange(len(features)), features.shape[1])
-        matrix = csr_matrix((np.ones(features.size, "f"), (rows, columns.ravel())))[:, kept]
-        classifier = LogisticRegression(solver="saga", max_iter=EPOCHS, random_state=0)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is intended
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            classifier.fit(matrix, states)
-
-        fitted = classifier.classes_[-len(classifier.coef_) :]  # of two classes, only the second
-        weights = np.zeros((kept.sum(), size), np.float16)
-        weights[:, fitted] = classifier.coef_.T
-        bias = np.full(size, -UNSEEN_PENALTY, np.float32)
-        bias[classifier.classes_] = 0
-        bias[fitted] = classifier.intercept_
-        return cls(keys[kept], weights, bias)
+        Decoding at order 2 costs the cube of the candidates, so the margin narrows to leave few.
+        """
+        margin: cython.float = self.margin
+        state: Index
+        while self.rows.count and margin > NARROWEST_MARGIN:
+            within: cython.int = 0
+            for state in range(self.logits.shape[0]):
+                within += self.logits[state] >= top - margin
+            if within <= self.most_guesses:
+                break
+            margin *= self.narrowing
+        return top - margin
 
     def weight(self, key: np.uint64, state: int) -> float:
         """What one feature adds to a state's logit."""
-        return float(self.weights[self.keys == key, state].sum())
+        return float(self.saved_weights[self.keys == key, state].sum())
 
     def saved(self) -> Part:
-        return Part({}, {f"unknown_{name}": array for name, array in self._asdict().items()})
+        arrays = {"keys": self.keys, "weights": self.saved_weights, "bias": np.asarray(self.bias)}
+        return Part({}, {f"unknown_{name}": array for name, array in arrays.items()})
 
-    @classmethod
-    def load(cls, part: Part, size: int) -> Self:
+    @staticmethod
+    def load(part: Part, size: int, backoff: Any) -> UnknownWordModel:
         keys = part.array("unknown_keys", np.uint64, None)
-        require((keys[1:] > keys[:-1]).all(), "unknown_keys is out of order")
+        require((keys[1:] > keys[: len(keys) - 1]).all(), "unknown_keys is out of order")
         weights = part.array("unknown_weights", np.float16, len(keys), size)
         bias = part.array("unknown_bias", np.float32, size)
         require(np.abs(bias).max() < 1e6, "unknown_bias is out of range")
-        return cls(keys, weights, bias)
+        return UnknownWordModel(keys, weights, bias, backoff)

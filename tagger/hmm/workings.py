@@ -110,9 +110,12 @@ def _bigrams(hmm: HMMScorer, states: list[int]) -> Workings:
     for state in states:
         outcomes, total = size + (state < size), int(counts[state].sum())
         for following in range(outcomes):
-            count, chance = int(counts[state, following]), float(probabilities[state, following])
+            count, probability = (
+                int(counts[state, following]),
+                float(probabilities[state, following]),
+            )
             working = _laplace_sum(count, total, outcomes, alpha)
-            rows.append(Working(givens[state], names[following], count, chance, working))
+            rows.append(Working(givens[state], names[following], count, probability, working))
     formula = "P(next | tag) = (count + alpha) / (count(tag) + alpha × outcomes)"
     if hmm.options.order == 2:
         formula += ". This model looks two tags back: name two to see what it uses."
@@ -134,9 +137,9 @@ def _trigrams(hmm: HMMScorer, pairs: list[tuple[int, int]]) -> Workings:
             )
             if is_laplace:
                 working = _laplace_sum(count, total, len(names), alpha)
-            chance = float(np.exp(hmm.transitions.score(a, b, following)))
+            probability = float(np.exp(hmm.transitions.score(a, b, following)))
             rows.append(
-                Working(f"{givens[a]}, {givens[b]}", names[following], count, chance, working)
+                Working(f"{givens[a]}, {givens[b]}", names[following], count, probability, working)
             )
     formula = "(count + weight × P(next | b)) / (count(a, b) + weight)"
     if is_laplace:
@@ -147,19 +150,21 @@ def _trigrams(hmm: HMMScorer, pairs: list[tuple[int, int]]) -> Workings:
 def _emitted(hmm: HMMScorer, word: str, only: int | None = None) -> list[Working]:
     """The decoder's own scores for a word inside a sentence."""
     *_, widths, states, scores = hmm.trellis(Document(["a", word], [0, 2])).arrays()
-    chances = dict(zip(states[widths[0] :].tolist(), np.exp(scores[widths[0] :]), strict=True))
+    probabilities = dict(
+        zip(states[widths[0] :].tolist(), np.exp(scores[widths[0] :]), strict=True)
+    )
     counts, totals, names = hmm.counts_of(word), hmm.tables.tag_counts(), _names(hmm, END)
     guessed, borrowed = hmm.emissions.pseudo_counts(word, False)
     rows = []
-    for state in sorted({*chances, *counts}) if only is None else [only]:
+    for state in sorted({*probabilities, *counts}) if only is None else [only]:
         count, total = counts.get(state, 0), int(totals[state])
         loan = f" + {borrowed[state]:.6g}" if borrowed[state] else ""
         working = f"({count} + {guessed[state]:.6g}{loan}) / {total}"
         if hmm.uses_laplace(word):
             working = _laplace_sum(count, total, len(hmm.vocabulary.keys), hmm.options.alpha)
-        elif state not in chances:
+        elif state not in probabilities:
             working = "too rare to be a candidate"
-        rows.append(Working(names[state], word, count, float(chances.get(state, 0)), working))
+        rows.append(Working(names[state], word, count, float(probabilities.get(state, 0)), working))
     return rows
 
 

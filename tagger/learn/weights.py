@@ -22,7 +22,7 @@ Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 Example = cython.typedef(cython.pointer[cython.const[Features]])
 
-STEP = 1 / 32  # what a saved weight of 1 adds to a log score, unless a model says otherwise
+STEP = 0.03125  # what a saved weight of 1 adds to a log score, unless a model says otherwise
 LOWEST_GAP = cython.declare(cython.float, -12)  # a score so far below the best has probability 0
 
 

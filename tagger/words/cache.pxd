@@ -2,7 +2,7 @@ cimport cython
 
 from tagger.columns cimport Column, Table
 from tagger.hashing cimport KeyTable
-from tagger.words.features cimport Describer, Word
+from tagger.words.features cimport FeatureExtractor, WordFeatures
 
 @cython.final
 cdef class Store:
@@ -23,10 +23,10 @@ cdef class Found:
     cdef Store store
 
 cdef class TypeCache:
-    cdef Describer describer
+    cdef FeatureExtractor extractor
     cdef bint by_opening
     cdef Store store
     cdef Found look_up(self, Column forms, const long long* offsets, Py_ssize_t sentences, object limits)
     cdef void* limited_record(self, Py_ssize_t index, object allowed, Store store) except *
     cdef void* new_record(self, Py_ssize_t index, object allowed, Store store) except *
-    cdef void* record(self, Word* word, object allowed, Store store) except *
+    cdef void* record(self, WordFeatures* word, object allowed, Store store) except *

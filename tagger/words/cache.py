@@ -15,7 +15,7 @@ from cython.cimports.libc.string import memset
 from cython.cimports.tagger.columns import Column, Table
 from cython.cimports.tagger.hashing import Key, KeyTable, mix
 from cython.cimports.tagger.lattice.trellis import address, allocate
-from cython.cimports.tagger.words.features import Describer, Word
+from cython.cimports.tagger.words.features import FeatureExtractor, WordFeatures
 
 Index = cython.typedef(cython.Py_ssize_t)
 
@@ -55,11 +55,13 @@ class Found:
 class TypeCache:
     """A scorer's kernel derives from this, and says in `record` what to keep of a word."""
 
-    def __init__(self, describer: Describer, by_opening: bool) -> None:
+    def __init__(self, extractor: FeatureExtractor, by_opening: bool) -> None:
         """With `by_opening`, a word has a separate record for when it opens a sentence."""
-        self.describer, self.by_opening = describer, by_opening
+        self.extractor, self.by_opening = extractor, by_opening
 
-    def record(self, word: cython.pointer[Word], allowed: Any, store: Store) -> cython.p_void:
+    def record(
+        self, word: cython.pointer[WordFeatures], allowed: Any, store: Store
+    ) -> cython.p_void:
         """Work out a new record, in `store`. `allowed` is None, or the states to score."""
         raise NotImplementedError
 
@@ -117,10 +119,10 @@ class TypeCache:
         return store.limited_records[number]
 
     def new_record(self, index: Index, allowed: Any, store: Store) -> cython.p_void:
-        word = cython.declare(Word)
-        spelling: str = self.describer.spelling(store.table.strings[index // 2])
-        self.describer.describe(spelling, index % 2, cython.address(word))
-        allowed = allowed or self.describer.only_states(spelling, cython.address(word))
+        word = cython.declare(WordFeatures)
+        spelling: str = self.extractor.spelling(store.table.strings[index // 2])
+        self.extractor.extract(spelling, index % 2, cython.address(word))
+        allowed = allowed or self.extractor.only_states(spelling, cython.address(word))
         return self.record(cython.address(word), allowed, store)
 
 

@@ -10,30 +10,30 @@ cdef enum:  # in the order of NAMES
     USUAL_TAG, CASELESS_CLASS, CLUSTER
     FEATURES
 
-cdef enum:  # the bits of a word's roles. The second to fourth are those of traits.py
+cdef enum:  # the bits of a word's roles. The second to fourth are those of attributes.py
     IS_VERB = 1, IS_AUXILIARY = 2, IS_ADVERB = 4, IS_NOMINAL = 8
     IS_LOWER = 16, IS_LONG_LOWER = 32, IS_TITLE = 64, IS_UPPER = 128
 
-cdef struct Traits:  # a row of `Vocabulary.traits`
+cdef struct Attributes:  # a row of `Vocabulary.attributes`
     unsigned short roles, usual_tag, caseless_class, cluster
 
-cdef struct Word:
+cdef struct WordFeatures:
     Key features[FEATURES]
     int place  # among the known words, or -1
     int other_case  # the place of "are", for "ARE" and for an "Are" that opens a sentence
     int roles
 
 @cython.final
-cdef class Describer:
+cdef class FeatureExtractor:
     cdef KeyTable known
     cdef const int[::1] classes
-    cdef const unsigned short[:, ::1] traits
+    cdef const unsigned short[:, ::1] attributes
     cdef dict stand_ins, spellings
     cdef object mark_states
     cdef int count, longest_ending, shortest_stem, longest_length
     cpdef int find(self, str spelling)
     cpdef str spelling(self, str word)
-    cdef void describe(self, str spelling, bint opens, Word* word) noexcept
-    cdef object only_states(self, str spelling, Word* word)
+    cdef void extract(self, str spelling, bint opens, WordFeatures* word) noexcept
+    cdef object only_states(self, str spelling, WordFeatures* word)
     cdef Key class_at(self, int place) noexcept
-    cdef Traits traits_at(self, int place) noexcept
+    cdef Attributes attributes_at(self, int place) noexcept

@@ -2,8 +2,10 @@
 # mypy: disable-error-code="untyped-decorator, valid-type"
 """Kernel: the features of a word by itself, for the CRF and for the unknown-word model.
 
-A feature is a 64-bit hash, and 0 means that the word lacks it. Saved weights depend on these exact
+A feature is a 64-bit key, and 0 means that the word lacks it. Saved weights depend on these exact
 numbers, so a feature never changes. A new one goes last, and a model says how many it uses.
+
+A word's *class* is its ambiguity class: a number for the tags that it usually had in training.
 """
 
 from typing import Any
@@ -42,8 +44,8 @@ from cython.cimports.tagger.words.features import (
     TITLE_CLASS,
     USUAL_TAG,
     WORD,
-    Traits,
-    Word,
+    Attributes,
+    WordFeatures,
 )
 
 from tagger import hashing
@@ -69,10 +71,12 @@ NAMES = (
     "kinds",  # which of upper case, lower case, digits and others occur
     "usual tag",  # coarser than the group, so that three in a row are not too rare
     "caseless class",  # the class of "March", "march" and "MARCH" together, and this one's case
-    "cluster",  # of words that keep the same company
+    "cluster",  # a cluster of words that occur in like contexts
 )
-SPELLING = NAMES.index("shape")  # from here on, features say nothing of the word's own counts
-TRAITS = NAMES.index("usual tag")  # from here on, they need a vocabulary with traits
+# The features from this one on do not rely on the word itself having been seen.
+FIRST_SPELLING = NAMES.index("shape")
+# Those from this one on need a vocabulary with the attributes of attributes.py.
+FIRST_ATTRIBUTE = NAMES.index("usual tag")
 
 # The low bits of a word's class say that it is usually a verb, and that it is frequent.
 VERB = 1
@@ -102,15 +106,16 @@ Scan = cython.struct(
 )
 
 
-class Describer:
-    """Extracts features, given the known words' keys, classes and traits."""
+class FeatureExtractor:
+    """Extracts features, given the known words' keys, classes and attributes."""
 
-    def __init__(self, keys: Any, classes: Any, traits: Any, rules: Any) -> None:
-        self.known, self.classes, self.traits = KeyTable(keys), classes, traits
-        self.count, self.stand_ins = rules.features, dict(rules.stand_ins)
-        self.spellings, self.mark_states = dict(rules.spellings), tuple(rules.mark_states) or None
-        self.longest_ending, self.shortest_stem = rules.longest_ending, rules.shortest_stem
-        self.longest_length = rules.longest_length
+    def __init__(self, keys: Any, classes: Any, attributes: Any, settings: Any) -> None:
+        self.known, self.classes, self.attributes = KeyTable(keys), classes, attributes
+        self.count, self.stand_ins = settings.features, dict(settings.stand_ins)
+        self.spellings = dict(settings.spellings)
+        self.mark_states = tuple(settings.mark_states) or None
+        self.longest_ending, self.shortest_stem = settings.longest_ending, settings.shortest_stem
+        self.longest_length = settings.longest_length
 
     def find(self, spelling: str) -> int:
         """The place of a spelling among the known words, or -1."""
@@ -132,38 +137,42 @@ class Describer:
             return stand_in
         return spelling
 
-    def only_states(self, spelling: str, word: cython.pointer[Word]) -> Any:
+    def only_states(self, spelling: str, word: cython.pointer[WordFeatures]) -> Any:
         """The states that a new mark is limited to, or None for any other word."""
         return self.mark_states if word.place < 0 and is_mark(spelling) else None
 
-    def describe_all(self, spellings: list[str], opens: list[bool]) -> Any:
-        """Return a `Word` in each row of an array, whose first columns are thus the features."""
-        result = np.zeros((len(spellings) + 1, cython.sizeof(Word) // 8), np.uint64)
+    def extract_all(self, spellings: list[str], opens: list[bool]) -> Any:
+        """Return an array with a `WordFeatures` in each row. Its first columns are the features."""
+        result = np.zeros((len(spellings) + 1, cython.sizeof(WordFeatures) // 8), np.uint64)
         rows: Key[:, ::1] = result
-        words: cython.pointer[Word] = cython.cast(cython.pointer[Word], cython.address(rows[0, 0]))
+        words = cython.cast(cython.pointer[WordFeatures], cython.address(rows[0, 0]))
         number: Index
         for number in range(len(spellings)):
-            self.describe(spellings[number], opens[number], words + number)
+            self.extract(spellings[number], opens[number], words + number)
         return result[: len(spellings)]
 
     def class_at(self, place: cython.int) -> Key:
         return self.classes[place] if place >= 0 else 0
 
-    def traits_at(self, place: cython.int) -> Traits:
-        if not 0 <= place < self.traits.shape[0]:
-            return Traits(0, 0, 0, 0)
-        return cython.cast(cython.pointer[Traits], cython.address(self.traits[place, 0]))[0]
+    def attributes_at(self, place: cython.int) -> Attributes:
+        if not 0 <= place < self.attributes.shape[0]:
+            return Attributes(0, 0, 0, 0)
+        return cython.cast(cython.pointer[Attributes], cython.address(self.attributes[place, 0]))[0]
 
-    def describe(self, spelling: str, opens: cython.bint, word: cython.pointer[Word]) -> None:
+    def extract(
+        self, spelling: str, opens: cython.bint, word: cython.pointer[WordFeatures]
+    ) -> None:
         """Fill in `word`. `opens` says that it opens a sentence."""
         length: Index = len(spelling)
         scan: Scan = _scan(spelling)
+        # Find the class of the longest known word that this one begins with.
         stem: Key = 0
         ending: Index = 0
         while not stem and ending < min(self.longest_ending, length - self.shortest_stem):
             ending += 1
             stem = self.class_at(self.known.find(scan.stems[(length - ending) % 8])) >> 2
 
+        # A rare word has no class of its own, so it takes that of another letter case.
         word.place = self.known.find(scan.form)
         own: Key = self.class_at(word.place)
         own = own if own & _FREQUENT else 0
@@ -175,9 +184,9 @@ class Describer:
         as_title: Key = self.class_at(title_place)
         usual: Key = own or as_lower or as_title
         usual_place: cython.int = word.place if own else lower_place if as_lower else title_place
-        traits: Traits = self.traits_at(usual_place)
-        caseless: Traits = traits if usual else self.traits_at(word.place)
-        word.roles = (usual & _VERB) | traits.roles | _case(scan.kinds, length)
+        attributes: Attributes = self.attributes_at(usual_place)
+        caseless: Attributes = attributes if usual else self.attributes_at(word.place)
+        word.roles = (usual & _VERB) | attributes.roles | _case(scan.kinds, length)
         word.other_case = -1
         if has_capital and (opens or not is_title):
             word.other_case = self.known.find(scan.lower if as_lower or is_title else scan.title)
@@ -208,7 +217,7 @@ class Describer:
         features[LENGTH] = 1 + min(length, self.longest_length)
         features[FIRST_KIND] = mix(_kind(spelling[0]), opens) if length else 0
         features[KINDS] = scan.kinds
-        features[USUAL_TAG] = traits.usual_tag or features[GROUP]
+        features[USUAL_TAG] = attributes.usual_tag or features[GROUP]
         features[CASELESS_CLASS] = mix(caseless.caseless_class or scan.suffixes[2], scan.kinds)
         features[CLUSTER] = caseless.cluster or mix(_SEED, features[GROUP])
         for at in range(FORM + 1, FEATURES):
@@ -229,6 +238,7 @@ def is_mark(word: str) -> cython.bint:
 @cython.inline
 @cython.exceptval(check=False)
 def _scan(word: str) -> Scan:
+    """Make all the keys of a word's spelling in one pass over its characters."""
     scan = cython.declare(Scan)
     scan.form = lasting_key(word)
     scan.lower = scan.title = scan.folded = scan.shape = _SEED
@@ -240,8 +250,8 @@ def _scan(word: str) -> Scan:
     at: Index
     for at in range(length):
         character: cython.Py_UCS4 = word[at]
-        small: cython.Py_UCS4 = _small(character)
-        capital: cython.Py_UCS4 = Py_UNICODE_TOUPPER(character) if at == 0 else small
+        lower: cython.Py_UCS4 = _lower(character)
+        capital: cython.Py_UCS4 = Py_UNICODE_TOUPPER(character) if at == 0 else lower
         previous: Key = kind
         kind = _kind(character)
         scan.shape = scan.shape if kind == previous else mix(scan.shape, kind)
@@ -249,13 +259,13 @@ def _scan(word: str) -> Scan:
             1 if kind == ord("X") else 2 if kind == ord("x") else 4 if kind == ord("d") else 8
         )
         scan.stems[at % 8] = scan.lower
-        scan.lower = mix(scan.lower, ord(small))
+        scan.lower = mix(scan.lower, ord(lower))
         scan.title = mix(scan.title, ord(capital))
         if character == "-":
             scan.tail = _SEED
         elif scan.tail:
-            scan.tail = mix(scan.tail, ord(small))
-        letters[at % 8] = ord("0") if kind == ord("d") else ord(small)
+            scan.tail = mix(scan.tail, ord(lower))
+        letters[at % 8] = ord("0") if kind == ord("d") else ord(lower)
         scan.folded = mix(scan.folded, letters[at % 8])
         if at < 4 and at + 1 < length:
             scan.prefixes[at] = scan.folded
@@ -281,7 +291,7 @@ def _case(kinds: Key, length: Index) -> cython.int:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _small(character: cython.Py_UCS4) -> cython.Py_UCS4:
+def _lower(character: cython.Py_UCS4) -> cython.Py_UCS4:
     return character if "a" <= character <= "z" else Py_UNICODE_TOLOWER(character)
 
 

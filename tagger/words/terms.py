@@ -1,4 +1,4 @@
-"""The parts of a score, in words."""
+"""The named parts of a score, which `tagger explain` shows."""
 
 import re
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class Term(NamedTuple):
 
 
 def feature_name(name: str, word: str) -> str:
-    """One of `features.NAMES`, with the word's value where that is a piece of its spelling."""
+    """Show one of `features.NAMES` for a word: `suffix3` becomes `-ing` for `walking`."""
     if affix := re.fullmatch(r"(prefix|suffix)(\d)", name):
         size = int(affix[2])
         return f"{word[:size]}-".lower() if affix[1] == "prefix" else f"-{word[-size:]}".lower()

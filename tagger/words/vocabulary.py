@@ -1,4 +1,8 @@
-"""The words that a model was trained on, and the class of each."""
+"""The words that a model was trained on, and the ambiguity class of each.
+
+Words share a class if they usually have the same tags, as `walks` and `plays` do. Features of
+classes let a model learn from all such words together.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -16,11 +20,11 @@ from tagger.words.spelling import normalize, respell
 
 Keys = NDArray[np.uint64]
 Indices = NDArray[np.int32]
-Whole = NDArray[np.int64]
-Traits = NDArray[np.uint16]
-"""(words, 4), as traits.py describes."""
+Integers = NDArray[np.int64]
+Attributes = NDArray[np.uint16]
+"""(words, 4), as attributes.py describes."""
 
-NO_TRAITS: Traits = np.empty((0, 4), np.uint16)
+NO_ATTRIBUTES: Attributes = np.empty((0, 4), np.uint16)
 MOST_SPELLING_BYTES = 1 << 22  # a larger vocabulary is saved as keys alone
 # A small treebank lacks many marks. Those it lacks are tagged as a commoner one of their kind.
 MARKS = {"(": "[{", ")": "]}", "$": "€£¥₹₩₽₺₪¢", OPENING: "«‹", CLOSING: "»›"}
@@ -33,11 +37,11 @@ class WordCounts(NamedTuple):
     words: list[str]
     keys: Keys
     """(words,): rising."""
-    bounds: Whole
+    bounds: Integers
     """(words + 1,): word i has the cells from `bounds[i]` up to `bounds[i + 1]`."""
     states: Indices
     """(cells,): rising within a word."""
-    counts: Whole
+    counts: Integers
     """(cells,)"""
 
     @classmethod
@@ -52,11 +56,11 @@ class WordCounts(NamedTuple):
         words = [words[place] for place in first.tolist()]
         return cls(words, keys, bounds, (cells % size).astype(np.int32), totals)
 
-    def owners(self) -> Whole:
+    def owners(self) -> Integers:
         """(cells,): the word of each cell."""
         return np.repeat(np.arange(len(self.keys)), np.diff(self.bounds))
 
-    def totals(self) -> Whole:
+    def totals(self) -> Integers:
         """(words,): how often each word occurs."""
         return np.add.reduceat(self.counts, self.bounds[:-1])
 
@@ -67,7 +71,10 @@ class WordCounts(NamedTuple):
         return tuple(np.flatnonzero(2 * of_marks > np.bincount(self.states, self.counts)).tolist())
 
     def classes(self, labels: Labels, shares: tuple[float, ...], frequent: int) -> Indices:
-        """Class each word by its usual tag, and by the runners-up that reach `shares`."""
+        """Class each word by its commonest tag, and by each next one that reaches its share.
+
+        A class has the bit FREQUENT if its word occurs at least `frequent` times.
+        """
         _, tags = np.unique(labels.column(None), return_inverse=True)
         size = int(tags.max()) + 1
         cells, inverse = np.unique(self.owners() * size + tags[self.states], return_inverse=True)
@@ -86,33 +93,38 @@ class WordCounts(NamedTuple):
         return np.asarray(numbers << 2 | flags, dtype=np.int32)
 
 
-class Rules(NamedTuple):
+class FeatureSettings(NamedTuple):
     """How words become features. The limits were chosen on dev splits."""
 
     stand_ins: Mapping[str, str] = STAND_INS
     """What an unknown mark is looked up as, if that one is known."""
-    features: int = word_features.TRAITS
+    features: int = word_features.FIRST_ATTRIBUTE
     """How many of `features.NAMES` are in use."""
     longest_ending: int = 6
-    """This and the next bound the search for a known word that another begins with."""
+    """A word's stem is a known word that it begins with, and that lacks at most so many letters."""
     shortest_stem: int = 3
     longest_length: int = 12
     """Longer words all have the same length feature."""
     spellings: Mapping[str, str] = {}
     """What a mark is looked up as, in place of its normalized spelling."""
     mark_states: Sequence[int] = ()
-    """A new mark gets one of these, if there are any. Rare words teach little about marks."""
+    """An unknown mark gets one of these states, since rare words teach little about marks."""
 
 
 class Vocabulary:
     """The known words, and the extraction of features that relies on them."""
 
     def __init__(
-        self, keys: Keys, classes: Indices, traits: Traits, rules: Rules, spellings: NDArray[Any]
+        self,
+        keys: Keys,
+        classes: Indices,
+        attributes: Attributes,
+        settings: FeatureSettings,
+        spellings: NDArray[Any],
     ) -> None:
-        self.keys, self.classes, self.traits = keys, classes, traits
-        self.rules, self._spellings = rules, spellings
-        self.describer = word_features.Describer(keys, classes, traits, rules)
+        self.keys, self.classes, self.attributes = keys, classes, attributes
+        self.settings, self._spellings = settings, spellings
+        self.extractor = word_features.FeatureExtractor(keys, classes, attributes, settings)
 
     @classmethod
     def of(
@@ -120,23 +132,23 @@ class Vocabulary:
         keys: Keys,
         classes: Indices,
         words: Sequence[str],
-        rules: Rules | None = None,
-        traits: Traits = NO_TRAITS,
+        settings: FeatureSettings | None = None,
+        attributes: Attributes = NO_ATTRIBUTES,
     ) -> Self:
         """`words` spell the keys, or are empty if not all are known."""
         spellings = packed(words)
         fitting = spellings if len(spellings) <= MOST_SPELLING_BYTES else spellings[:0]
-        return cls(keys, classes, traits, rules or Rules(), fitting)
+        return cls(keys, classes, attributes, settings or FeatureSettings(), fitting)
 
     def extended(self, more: WordCounts) -> Self:
         """This vocabulary and some more words, which have no class if they are new."""
         keys, first = np.unique(np.concatenate([self.keys, more.keys]), return_index=True)
         classes = np.append(self.classes, np.zeros(len(more.keys), np.int32))[first]
         words = np.array(self.words + more.words, object)[first].tolist() if self.words else []
-        traits = self.traits
-        if len(traits):
-            traits = np.pad(traits, ((0, len(more.keys)), (0, 0)))[first]
-        return self.of(keys, classes, words, self.rules, traits)
+        attributes = self.attributes
+        if len(attributes):
+            attributes = np.pad(attributes, ((0, len(more.keys)), (0, 0)))[first]
+        return self.of(keys, classes, words, self.settings, attributes)
 
     @cached_property
     def words(self) -> list[str]:
@@ -145,8 +157,8 @@ class Vocabulary:
 
     def knows(self, word: str) -> bool:
         """Whether the word was in the training data."""
-        has = self.describer.has
-        if has(self.rules.spellings.get(word) or normalize(word)):
+        has = self.extractor.has
+        if has(self.settings.spellings.get(word) or normalize(word)):
             return True
         spelling = respell(word, has)
         if word.startswith("&") and spelling in ('"', "'"):  # it has yet to get its direction
@@ -159,26 +171,26 @@ class Vocabulary:
         arrays: dict[str, NDArray[Any]] = {
             "word_keys": self.keys,
             "word_classes": self.classes,
-            "word_traits": self.traits,
+            "word_traits": self.attributes,
             "word_spellings": self._spellings,
         }
-        return Part({"words": self.rules._asdict()}, arrays)
+        return Part({"words": self.settings._asdict()}, arrays)
 
     @classmethod
     def load(cls, part: Part, size: int) -> Self:
-        rules = Rules(**part.fields["words"])
-        require(0 < rules.features <= len(word_features.NAMES), "unknown features")
-        require(0 <= rules.longest_ending <= 6 and rules.shortest_stem >= 0, "bad stem limits")
-        others = *rules.stand_ins.values(), *rules.spellings.values()
+        settings = FeatureSettings(**part.fields["words"])
+        require(0 < settings.features <= len(word_features.NAMES), "unknown features")
+        require(0 <= settings.longest_ending <= 6 and settings.shortest_stem >= 0, "bad stems")
+        others = *settings.stand_ins.values(), *settings.spellings.values()
         require(all(type(word) is str for word in others), "bad stand-ins")
-        require(are_states(list(rules.mark_states), size), "bad mark states")
+        require(are_states(list(settings.mark_states), size), "bad mark states")
         keys = part.array("word_keys", np.uint64, None)
         require(len(keys) and (keys[1:] > keys[:-1]).all(), "word_keys is out of order")
         spellings = part.array("word_spellings", np.uint8, None)
         ends = len(spellings) - np.count_nonzero(spellings)
         require(ends in (0, len(keys)), "word_spellings has the wrong length")
         classes = part.array("word_classes", np.int32, len(keys), below=2**31)
-        traits = NO_TRAITS
-        if rules.features > word_features.TRAITS:
-            traits = part.array("word_traits", np.uint16, len(keys), NO_TRAITS.shape[1])
-        return cls(keys, classes, traits, rules, spellings)
+        attributes = NO_ATTRIBUTES
+        if settings.features > word_features.FIRST_ATTRIBUTE:
+            attributes = part.array("word_traits", np.uint16, len(keys), NO_ATTRIBUTES.shape[1])
+        return cls(keys, classes, attributes, settings, spellings)

@@ -3,9 +3,9 @@ import pytest
 
 import tagger
 from tagger import lattice
-from tagger.crf.learning import Learner
+from tagger.crf.learning import CRFTrainer
 from tagger.crf.scorer import CRFScorer
-from tagger.crf.training import Examples, Learnt, Settings
+from tagger.crf.training import CRF, Examples, TrainingSettings
 from tagger.document import Document
 
 GRADIENT_TOLERANCE = 5e-3  # weights move in steps of 1/32, so the differences are not tiny
@@ -37,13 +37,15 @@ def test_the_gradient_matches_finite_differences():
         return (losses[0] - losses[1]) / (2 * step)
 
     # With this much damping, AdaGrad is plain gradient descent at a rate of 1/1000.
-    settings = Settings(rate=1, transition_rate=1, damping=1e6, dropout=0, margin=0, negligible=0)
+    settings = TrainingSettings(
+        rate=1, transition_rate=1, damping=1e6, dropout=0, margin=0, negligible=0
+    )
     moved = start._replace(weights=weights.copy(), transitions=start.transitions.copy())
     examples = Examples([*"abc"], np.array([0, 1, 0, 1, 2], np.int32), gold, offsets)
-    learner = Learner(Learnt(trained.labels, trained.vocabulary, moved), examples, settings)
-    learner.step([0, 1], 1, random)
+    trainer = CRFTrainer(CRF(trained.labels, trained.vocabulary, moved), examples, settings, 0)
+    trainer.step([0, 1], 1)
 
-    gradient = 1000 * (weights * start.step - learner.exact[:, 0])
+    gradient = 1000 * (weights * start.step - trainer.weights.optimizer.weights)
     touched = np.flatnonzero(gradient)
     assert len(touched) > 100
     for place in [*touched[::7], 0, 12345]:

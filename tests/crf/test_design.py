@@ -12,7 +12,7 @@ from tagger.crf.parameters import Pruning
 from tagger.crf.scorer import CRFScorer
 from tagger.document import Document
 from tagger.words.features import NAMES
-from tagger.words.vocabulary import Rules
+from tagger.words.vocabulary import FeatureSettings
 
 TAGS = {
     "DET": "the", "ADJ": "old", "NOUN": "dog town harbour", "AUX": "has", "ADV": "almost never",
@@ -24,8 +24,8 @@ CORPUS = [[(word, tag)] for tag, words in TAGS.items() for word in words.split()
 @pytest.fixture
 def train(monkeypatch):
     def trained(corpus=CORPUS, **choices):
-        rules = Rules(features=len(NAMES), spellings={"–": "--"})
-        monkeypatch.setattr(training, "DESIGN", training.Design(rules=rules, **choices))
+        settings = FeatureSettings(features=len(NAMES), spellings={"–": "--"})
+        monkeypatch.setattr(training, "DESIGN", training.Design(features=settings, **choices))
         return tagger.train(corpus, method="crf", epochs=2, columns=())
 
     return trained
@@ -36,7 +36,7 @@ def slot(model, text):
     words = text.split()
     position = next(at for at, word in enumerate(words) if "*" in word)
     forms = column_of(word.strip("*") for word in words)
-    return model.scorer._cache.slots(forms, position)[1][0]
+    return model.scorer._cache.context_slots(forms, position)[0]
 
 
 @pytest.mark.parametrize(
@@ -65,13 +65,13 @@ def test_traits_and_spellings_outlast_saving_and_adapting(train):
     adapted = tagger.train([[("quay", "NOUN"), ("–", "PUNCT")]], init=model, epochs=1)
     for other in (tagger.Tagger.from_bytes(model.to_bytes()), adapted):
         assert slot(other, "*old") == slot(model, "*town") != slot(other, "*dog")
-        assert other.scorer.vocabulary.describer.spelling("–") == "--"
+        assert other.scorer.vocabulary.extractor.spelling("–") == "--"
     assert adapted.knows("quay")
 
 
 def test_a_capital_does_not_bar_the_tags_of_the_lower_case(train):
     corpus = [[("Marks", "PROPN")], [("marks", "VERB")], [("red", "ADJ")]] * 40
-    scorer = train(corpus, lent_share=0.02, pruning=Pruning(listed_margin=10_000)).scorer
+    scorer = train(corpus, lower_case_share=0.02, pruning=Pruning(listed_margin=10_000)).scorer
     states = scorer.trellis(Document(["Marks", "marks"], [0, 2])).arrays().states
     assert [scorer.labels.column(None)[state] for state in states] == ["PROPN", "VERB", "VERB"]
 

@@ -81,3 +81,9 @@ def test_a_key_is_a_weighted_sum_of_the_parts():
     templates = Templates(texts, ATTRIBUTES, lambda number, size: [number, 10, 100, 1000, -1])
     assert templates.inputs == [(0, "-1"), (1, "0"), (1, "+1"), (2, "0"), (0, "0")]
     assert templates.keys_of([1, 2, 3, 4, 5]).tolist() == [10, 121, 4317]
+
+
+def test_a_weight_of_32_is_worth_1_by_default():
+    weights = HashedWeights(np.full(100, 32, np.int8), 1, 64)
+    weights.start_training(damping=1, negligible=0, dropout=0)
+    assert (weights.optimizer.weights == 1).all()

@@ -1,11 +1,11 @@
-"""What a CRF knows of each word besides its class. A row of traits has four numbers.
+"""What a CRF may know of each word besides its class. A word has four such attributes.
 
-roles            what its usual tag does in a sentence, by which templates find distant words
-usual tag
-caseless class   the class of all its spellings that differ only in case
-cluster          shared with words that keep the same company, if the training was given clusters
+roles            what its usual tag does in a sentence, so that templates can find distant words
+usual tag        its commonest tag
+caseless class   the class of all its spellings that differ only in letter case
+cluster          a number shared with words that occur in like contexts, if training was given any
 
-0 means that the word lacks the trait.
+0 means that the word lacks the attribute.
 """
 
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from tagger.hashing import lasting_keys
 from tagger.labels import Labels
 from tagger.words.features import FREQUENT
 from tagger.words.spelling import normalize
-from tagger.words.vocabulary import Traits, WordCounts
+from tagger.words.vocabulary import Attributes, WordCounts
 
 CASELESS_SHARES = (0.05, 0.05)  # chosen on dev splits
 # Each role's bit, as features.pxd has it, and the universal and Penn tags that play it.
@@ -28,9 +28,9 @@ ROLES = {
 _LARGEST = np.iinfo(np.uint16).max
 
 
-def traits_of(
+def attributes_of(
     words: WordCounts, labels: Labels, frequent: int, clusters: Mapping[str, int]
-) -> Traits:
+) -> Attributes:
     """`clusters` numbers words in lower case, from 0. Only `frequent` words get a class."""
     owners = words.owners()
     usual_states = words.states[np.lexsort((-words.counts, owners))[words.bounds[:-1]]]

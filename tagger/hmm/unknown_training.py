@@ -1,0 +1,98 @@
+"""Fitting the unknown-word model of unknown.py.
+
+No training word is unknown, but rare words are much like those that will be. So the logistic
+regression is fitted to the spellings and tags of rare words alone.
+"""
+
+import warnings
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.words.features import FIRST_SPELLING
+from tagger.words.vocabulary import Indices, Integers, Keys, Vocabulary, WordCounts
+
+# All chosen on dev splits.
+RARE = 5  # A word is rare if it occurs so often or less.
+MOST_EXAMPLES = 50_000
+LEAST_FEATURE_COUNT = 2
+MOST_CELLS = 8_000_000  # This bounds features or examples times states, for huge tag sets.
+EPOCHS = 6
+UNSEEN_PENALTY = 12.0  # This is taken from the logit of a state that no rare word has.
+
+
+class RareWords(NamedTuple):
+    """An example for each tag of each rare word, inside a sentence and opening one."""
+
+    features: Keys
+    """(examples, features)"""
+    states: Indices
+    counts: Integers
+
+    @classmethod
+    def of(cls, words: WordCounts, openings: WordCounts, vocabulary: Vocabulary, size: int) -> Self:
+        """`openings` counts those of the `words` that open a sentence."""
+        owners, totals = words.owners(), words.totals()
+        opening_owners = np.searchsorted(words.keys, openings.keys)[openings.owners()]
+        opening_cells = np.searchsorted(
+            owners * size + words.states, opening_owners * size + openings.states
+        )
+        counts = np.zeros((len(owners), 2), np.int64)
+        counts[opening_cells, 1] = openings.counts
+        counts[:, 0] = words.counts - counts[:, 1]
+        counts[totals[owners] > max(RARE, np.median(totals))] = 0
+        # Words stand in the order of their hashes, so the first ones are a fair sample.
+        most = min(MOST_EXAMPLES, MOST_CELLS // size)
+        cells, opens = (indices[:most] for indices in np.nonzero(counts))
+        spellings = [words.words[owner] for owner in owners[cells].tolist()]
+        extracted = vocabulary.extractor.extract_all(spellings, opens.tolist())
+        features = extracted[:, FIRST_SPELLING : vocabulary.settings.features]
+        return cls(features, words.states[cells], counts[cells, opens])
+
+
+class Regression(NamedTuple):
+    """The arrays of an `UnknownWordModel`."""
+
+    keys: Keys
+    """(features,)"""
+    weights: NDArray[np.float16]
+    """(features, states)"""
+    bias: NDArray[np.float32]
+    """(states,)"""
+
+    @classmethod
+    def constant(cls, counts: NDArray[Any]) -> Self:
+        """Give every word the distribution that `counts` has over the states."""
+        bias = np.log(np.maximum(counts, np.exp(-UNSEEN_PENALTY)), dtype=np.float32)
+        return cls(np.empty(0, np.uint64), np.empty((0, len(bias)), np.float16), bias)
+
+    @classmethod
+    def fit(cls, rare: RareWords, size: int) -> Self:
+        """Fit a model of `size` states."""
+        from scipy.sparse import csr_matrix
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+
+        features, states, counts = rare
+        fallback = cls.constant(np.bincount(states, counts, size))
+        keys, columns, uses = np.unique(features, return_inverse=True, return_counts=True)
+        kept = (uses >= LEAST_FEATURE_COUNT) & (keys != 0)
+        kept[np.argsort(-uses, kind="stable")[MOST_CELLS // size :]] = False
+        if not kept.any() or len(np.unique(states)) < 2:
+            return fallback
+        rows = np.repeat(np.arange(len(features)), features.shape[1])
+        matrix = csr_matrix((np.ones(features.size, "f"), (rows, columns.ravel())))[:, kept]
+        classifier = LogisticRegression(solver="saga", max_iter=EPOCHS, random_state=0)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is intended
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            classifier.fit(matrix, states)
+
+        fitted = classifier.classes_[-len(classifier.coef_) :]  # of two classes, only the second
+        weights = np.zeros((kept.sum(), size), np.float16)
+        weights[:, fitted] = classifier.coef_.T
+        bias = np.full(size, -UNSEEN_PENALTY, np.float32)
+        bias[classifier.classes_] = 0
+        bias[fitted] = classifier.intercept_
+        return cls(keys[kept], weights, bias)

@@ -11,22 +11,20 @@ import tomllib
 import unicodedata
 from pathlib import Path
 
+from tagger.languages.scripts import SAMPLE, new_script
+
 NOT_ENGLISH = (
     "This text does not look like English, and the bundled model knows only English. "
     "Name its language with --language CODE; `tagger languages` lists the codes."
 )
-SAMPLE = 2000  # characters
 
 # Chosen on the dev splits of treebanks in English and in ten other languages.
 _LEAST_SIGNS = 2  # different words, so that one borrowing is not enough
 _LEAST_SHARE = 0.15  # of the words
 _MANY_SIGNS = 8  # different words: enough, whatever their share
 _LEAST_ODDS = 4  # signs for each common English word
-_LEAST_OTHER_LETTERS = 4
-_MOST_LATIN = 1 / 3  # of the letters, in text of another script
 
 _MARKS = '()“”«»„"¿¡.,;:!?'
-_LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 _ACCENTED = re.compile(r"[\u00df-\u024f\u1ea0-\u1eff]")
 
 
@@ -34,14 +32,7 @@ def is_plainly_not_english(text: str) -> bool:
     """Judge by the start of the text. When in doubt, it is English."""
     sample = unicodedata.normalize("NFKC", text[:SAMPLE])
     words = [piece.strip(_MARKS) for piece in sample.split()]
-    return _has_another_script(words) or _has_foreign_words(words)
-
-
-def _has_another_script(words: list[str]) -> bool:
-    # A letter that stands alone may be a symbol in a formula.
-    letters = "".join(filter(str.isalpha, "".join(word for word in words if len(word) > 1)))
-    latin = len(_LATIN.findall(letters))
-    return len(letters) - latin >= _LEAST_OTHER_LETTERS and latin < _MOST_LATIN * len(letters)
+    return new_script(sample, ["LATIN"]) is not None or _has_foreign_words(words)
 
 
 def _has_foreign_words(words: list[str]) -> bool:

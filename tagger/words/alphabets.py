@@ -40,6 +40,11 @@ def learn_orthography(word_counts: Mapping[str, int]) -> Orthography:
     )
 
 
+def scripts_of(word_counts: Mapping[str, int]) -> list[str]:
+    """The scripts that these words are written in, leaving out any that is only quoted."""
+    return _Counts(word_counts).scripts()
+
+
 @cache
 def _tables() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -37,6 +37,8 @@ class Labels:
     ) -> tuple[Self, dict[Label, int]]:
         """Any `inherited` states, then a corpus's, commonest first; and each label's state."""
         named = name_tags(counts, tagset)
+        if inherited.keeps_empty_xpos if inherited else _is_empty_xpos_a_tag(named, counts):
+            named = {label: dict(reversed(tags.items())) for label, tags in named.items()}
         totals: Counter[tuple[str, ...]] = Counter()
         for label, tags in named.items():
             totals[tuple(tags.values())] += counts[label]
@@ -65,6 +67,11 @@ class Labels:
 
     def __len__(self) -> int:
         return len(self.columns[self.tagsets[0]])
+
+    @property
+    def keeps_empty_xpos(self) -> bool:
+        """Whether an empty XPOS is one of the tags. UPOS then says more, so it is the default."""
+        return self.tagsets == ("upos", "xpos")
 
     def rows(self) -> list[tuple[str, ...]]:
         """The tags of each state."""
@@ -117,6 +124,24 @@ class Labels:
         return [
             any(tag[0] in "Vv" or tag in ("AUX", "MD", "TO") for tag in row) for row in self.rows()
         ]
+
+
+def _is_empty_xpos_a_tag(
+    named: Mapping[Label, dict[str, str]], counts: Mapping[Label, int]
+) -> bool:
+    """Whether a corpus leaves XPOS empty by convention, as Turkish BOUN does for plain nouns.
+
+    Gaps fall on all parts of speech alike. So it is a convention if one common part of speech
+    mostly has no XPOS, while another nearly always has one.
+    """
+    words: Counter[str] = Counter()
+    empty: Counter[str] = Counter()
+    for label, tags in named.items():
+        if len(tags) == len(TAGSETS) and tags["upos"] != EMPTY:
+            words[tags["upos"]] += counts[label]
+            empty[tags["upos"]] += counts[label] * (tags["xpos"] == EMPTY)
+    shares = [empty[tag] / count for tag, count in words.items() if count > 0.05 * words.total()]
+    return max(shares, default=0) > 0.8 and min(shares) < 0.05
 
 
 def check_tagset(tagset: str | None) -> None:

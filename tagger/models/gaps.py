@@ -62,12 +62,16 @@ def filled(scorer: Scorer, document: Document, given: Mapping[str, Sequence[str]
     @cache
     def agreeing(row: tuple[str, ...]) -> Allowed:
         """The states without gaps that agree with a row. Some words never have a tag, though."""
+        if labels.keeps_empty_xpos and "xpos" in given and row in labels.rows() and row[0] != EMPTY:
+            return (labels.rows().index(row),)
         states = {
             state: tags
             for state, tags in enumerate(labels.rows())
             if all(tag in (EMPTY, own) for tag, own in zip(row, tags, strict=True))
         }
-        return tuple(state for state in states if EMPTY not in states[state]) or tuple(states)
+        needed = 1 if labels.keeps_empty_xpos else len(row)  # how many columns must have a tag
+        whole = tuple(state for state, tags in states.items() if EMPTY not in tags[:needed])
+        return whole or tuple(states)
 
     limits = [agreeing(row) or None for row in rows]
     trellis = lattice.limited(scorer.trellis(as_scored(document), limits), limits)

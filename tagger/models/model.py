@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from tagger import lattice
-from tagger.columns import Column, Memo
+from tagger.columns import Column, Memo, column_of
 from tagger.document import Document, Tagging
 from tagger.errors import InputError
 from tagger.files import PathLike
@@ -19,9 +19,11 @@ from tagger.models import lists, restrictions, saving
 from tagger.models.annotation import Annotation
 from tagger.models.asides import around_asides
 from tagger.models.methods import Scorer
+from tagger.models.missing_kinds import MissingKinds
 from tagger.models.ranking import best_taggings
 from tagger.models.restrictions import Restrictions, Tags
 from tagger.models.tokens import Token, tokens
+from tagger.models.unseen import UnseenInput
 from tagger.storage import container
 from tagger.text import Tokenizer
 from tagger.words.capitals import recased
@@ -49,13 +51,18 @@ class Tagger:
     temperature: float = 1.0
     """Scores are divided by this before they become probabilities."""
     lexicon: Mapping[str, Allowed] = field(default_factory=dict)
+    missing_kinds: MissingKinds = field(default_factory=dict)
+    """What digits or punctuation get, if the treebank had none."""
     format: int = container.FORMAT
     """That of the file which the model was read from."""
     _lexicon_limits: Memo = field(init=False)
+    _unseen: UnseenInput = field(init=False)
 
     def __post_init__(self) -> None:
         limits = Memo(partial(restrictions.listed, lexicon=self.lexicon))
         object.__setattr__(self, "_lexicon_limits", limits)
+        unseen = UnseenInput(self.tokenizer.orthography, self.missing_kinds, self.scorer.knows)
+        object.__setattr__(self, "_unseen", unseen)
 
     @property
     def labels(self) -> Labels:
@@ -86,8 +93,8 @@ class Tagger:
         return tuple(sorted(set(self.labels.column(tagset))))
 
     def knows(self, word: str) -> bool:
-        """Whether the word was in the training data."""
-        return self.scorer.knows(str(word))
+        """Whether the word was in the training data, in this spelling or in the treebank's."""
+        return self.scorer.knows(self.tokenizer.orthography.spelling(str(word), self.scorer.knows))
 
     def tag(
         self,
@@ -235,12 +242,13 @@ class Tagger:
         if self.lexicon:
             listed = self._lexicon_limits.values(forms)
             limits = [a or b for a, b in zip(limits, listed, strict=True)] if limits else listed
+        limits = self._unseen.limits(document.forms, limits)
         trellis = self.scorer.trellis(self.as_scored(document, forms), limits)
         return lattice.limited(trellis, limits) if limits else trellis
 
     def as_scored(self, document: Document, forms: Column | None = None) -> Document:
         """Return a document with its words spelt as the scorer looks them up."""
-        forms = self._recased(self._directed(document) if forms is None else forms, document)
+        forms = self._respelt(self._directed(document) if forms is None else forms, document)
         if forms is document.forms:
             return document
         return document.replace(words=forms, written=document.forms)
@@ -249,8 +257,9 @@ class Tagger:
         spans = None if document.starts is None else (document.starts, document.ends)
         return directed(document.forms, document.offsets, spans, self.scorer.knows)
 
-    def _recased(self, forms: Column, document: Document) -> Column:
-        conventions = self.tokenizer.conventions
+    def _respelt(self, forms: Column, document: Document) -> Column:
+        """Return the words in the treebank's letters, and in their usual case."""
+        forms, conventions = self._unseen.respelt(forms), self.tokenizer.conventions
         if not conventions.recases:
             return forms
         return recased(forms, document.offsets, self.scorer.knows, conventions.dotless_i)
@@ -303,6 +312,7 @@ class Tagger:
         document: Document,
         limits: Limits | None,
     ) -> Document:
+        tagset = tagset or self.tagsets[0]
         tags, transitions = self.labels.column(tagset), self.scorer.transitions
         trellis = self.trellis(document, limits)
         path = lattice.viterbi(transitions, trellis, beam).states
@@ -325,11 +335,13 @@ class Tagger:
                 f"this model gives no {lacking[0]!r}, only {', '.join(self.columns)}. "
                 "Train one on a CoNLL-U corpus that fills that column."
             )
-        seen = document.replace(words=self._recased(document.forms, document))
+        seen = document.replace(words=self._respelt(document.forms, document))
         if self.features and "feats" not in seen.coded and ("feats" in wanted or "lemma" in wanted):
-            seen = seen.with_columns({"feats": self.features.predict(seen)})
+            feats = column_of(self.features.predict(seen), seen.forms.table)
+            seen = seen.with_columns({"feats": self._unseen.feats(document.forms, feats)})
         if self.lemmatizer and "lemma" in wanted:
-            seen = seen.with_columns({"lemma": self.lemmatizer.predict(seen)})
+            lemmas = column_of(self.lemmatizer.predict(seen), seen.forms.table)
+            seen = seen.with_columns({"lemma": self._unseen.lemmas(document.forms, lemmas)})
         return document.replace(columns=seen.coded)
 
     def _tokens(

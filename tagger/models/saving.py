@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from tagger.document import Document
 from tagger.labels import Labels
-from tagger.models import restrictions
+from tagger.models import missing_kinds, restrictions
 from tagger.models.methods import METHODS
 from tagger.storage.container import Contents, checking
 from tagger.storage.part import Part, TooNew, require
@@ -47,8 +47,9 @@ class Deferred:
 
 
 def contents(model: Mapping[str, Any]) -> Contents:
+    own = "info", "temperature", "lexicon", "missing_kinds"
     parts = {
-        "model": Part({name: model[name] for name in ("info", "temperature", "lexicon")}),
+        "model": Part({name: model[name] for name in own}),
         "labels": model["scorer"].labels.saved(),
     }
     for name in ("scorer", "tokenizer", *_MORPHOLOGY):
@@ -69,6 +70,7 @@ def fields(saved: Contents) -> dict[str, Any]:
         "info": info,
         "temperature": temperature,
         "lexicon": restrictions.saved_lexicon(own.fields["lexicon"], labels),
+        "missing_kinds": missing_kinds.checked(own.fields.get("missing_kinds", {}), labels),
         "format": saved.format,
         "scorer": METHODS[info["method"]].scorer().load(parts.pop("scorer"), labels),
         "tokenizer": Tokenizer.load(parts.pop("tokenizer")),

@@ -10,13 +10,14 @@ from tagger.document import Document
 from tagger.errors import InputError, OptionError
 from tagger.files import PathLike
 from tagger.hmm.counts import Counts
-from tagger.models import gaps
+from tagger.models import gaps, missing_kinds
 from tagger.models.calibration import HeldOut
 from tagger.models.loading import load
 from tagger.models.methods import METHODS, Scorer
 from tagger.models.model import Tagger
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import PLAIN_TAGS
+from tagger.storage.container import FORMAT
 from tagger.text import Tokenizer
 from tagger.training_data import Sentences, Sources, TrainingData, as_scored
 from tagger.words.spelling import normalize
@@ -66,6 +67,7 @@ def train(
         options["init"], tagset = start.scorer, None
     else:
         material.kept = gaps.self_filled(material.kept, tagset)
+        material.kept += list(missing_kinds.examples(material.kept))
 
     model = None
     unwanted = set(EXTRAS).difference(extras)
@@ -150,15 +152,19 @@ def _model(method: str, scorer: Scorer, material: _Material, start: Tagger | Non
     info = {"method": method, "options": scorer.saved().fields.get("options", {})}
     if start is None:
         temperature = scorer.temperature(sum(corpus["tokens"] for corpus in corpora))
-        tokenizer = Tokenizer.train(material.word_counts())
+        words = material.word_counts()
         return Tagger(
-            info | {"corpora": corpora}, tokenizer, scorer, temperature=round(temperature, 2)
+            info | {"corpora": corpora},
+            Tokenizer.train(words),
+            scorer,
+            temperature=round(temperature, 2),
+            missing_kinds=missing_kinds.learn(words, scorer.labels, material.kept),
         )
     info["corpora"] = [*start.info["corpora"], *corpora]
     if notes := start.info.get("notes"):
         info["notes"] = _CONTINUED + notes.removeprefix(_CONTINUED)
-    parts = start.features, start.lemmatizer
-    return Tagger(info, start.tokenizer, scorer, *parts, temperature=start.temperature)
+    kinds = missing_kinds.continued(start.missing_kinds, material.word_counts())
+    return replace(start, info=info, scorer=scorer, lexicon={}, missing_kinds=kinds, format=FORMAT)
 
 
 def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) -> Tagger:

@@ -29,7 +29,7 @@ def learn_orthography(word_counts: Mapping[str, int]) -> Orthography:
         if not all(map(counts.is_common, table["signs"])):
             continue
         letters = counts.replacements(table) | letters
-        swaps += table.get("swaps", [])
+        swaps += [[old, new] for old, new in table.get("swaps", []) if not new or counts.uses(new)]
         if "script" in table and counts.lacks(table["script"], table["script"].values()):
             others["second_script"] = table["script"]
         if "elision" in table and counts.lacks(table["apostrophes"], table["elision"]):

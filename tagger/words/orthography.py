@@ -47,6 +47,9 @@ class Orthography:
         replaced = _with_capitals({**self.letters, **self.second_script})
         self._table = str.maketrans(replaced)
         self._replaceable = _any_of([*replaced, *self.apostrophes])
+        # This matches each word that may be respelt, and most words are ruled out by it at once.
+        signs = [self._replaceable, *(re.escape(old) for old, _ in self.swaps)]
+        self._may_change = re.compile("" if self.lacks_capitals else "|".join(signs)).search
         self._droppable = _any_of([old for old, new in replaced.items() if not new])
         self._widths = {ord(old): len(new) for old, new in replaced.items() if len(new) != 1}
         self._written_back = {new: old for old, new in self.second_script.items()}
@@ -93,6 +96,8 @@ class Orthography:
 
     def spelling(self, word: str, knows: Callable[[str], bool]) -> str:
         """The spelling under which a model that `knows` some words should look this one up."""
+        if not self._may_change(word) or (not word.isalpha() and re.search(_ADDRESS, word)):
+            return word
         spelling = word
         if re.search(self._replaceable, word):
             spelling = unicodedata.normalize("NFC", self._replaced(word)) or word
@@ -100,10 +105,6 @@ class Orthography:
                 spelling = spelling.upper()
         if self.lacks_capitals:
             spelling = spelling.lower()
-        if spelling == word and not any(old in word for old, _ in self.swaps):
-            return word
-        if re.search(_ADDRESS, word):
-            return word
         return next(filter(knows, self._spellings_to_try(spelling, word)), spelling)
 
     def lemma_in_script_of(self, word: str, lemma: str) -> str:
@@ -144,7 +145,8 @@ class Orthography:
     def _spellings_to_try(self, spelling: str, word: str) -> Iterator[str]:
         """These two, and then `spelling` with one pair swapped: in each place, and in all."""
         yield spelling
-        yield word
+        if word != spelling:
+            yield word
         for old, new in self.swaps if len(spelling) <= LONGEST_SWAPPED else ():
             at = spelling.find(old)
             while at >= 0:

@@ -1,0 +1,142 @@
+"""Digits and punctuation, for a model whose treebank has none.
+
+The Czech CAC writes # for every number, and the Latin PROIEL has no punctuation. Training cannot
+teach what a treebank lacks, but Universal Dependencies gives these tokens the same tags in every
+language. So a new token of such a kind gets that tag, and is its own lemma.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tagger.document import EMPTY, Document
+from tagger.labels import Labels
+from tagger.storage.part import are_states, require
+from tagger.words.spelling import normalize
+
+EXAMPLES = {"NUM": "0", "PUNCT": "."}
+"""The UPOS tag of each kind of token, and a token of that kind."""
+FEWEST_WORDS = 1000  # A smaller corpus may lack a kind by chance.
+# A treebank still lacks a kind if it has no more than this count, or this share, of stray tokens.
+STRAYS = 4
+STRAY_SHARE = 0.0001
+
+_NUMBER = re.compile(r"[-+−]?\d+(?:[-–.,:/ ]\d+)*\.?")
+_SYMBOLS = frozenset("#%&*@§‰")  # Unicode counts these as punctuation, but UD does not.
+
+
+class MissingKind(NamedTuple):
+    """What a model gives to the tokens of a kind that its treebank lacks."""
+
+    state: int
+    feats: str
+    learned: Sequence[str]
+    """The tokens of this kind that are left to the model: common ones, and those of another tag."""
+
+
+MissingKinds = Mapping[str, MissingKind]
+"""By the UPOS tag of the kind."""
+
+
+def kind_of(word: str) -> str | None:
+    """Return "NUM" for a number in digits, "PUNCT" for punctuation, and None for other words."""
+    if word[:1].isalpha() or not word:
+        return None
+    if _NUMBER.fullmatch(word):
+        return "NUM"
+    is_punctuation = all(mark == "`" or unicodedata.category(mark)[0] == "P" for mark in word)
+    return "PUNCT" if is_punctuation and _SYMBOLS.isdisjoint(word) else None
+
+
+def look_up(word: str, kinds: MissingKinds) -> MissingKind | None:
+    """Return what a word gets for its kind, or None if it is left to the model."""
+    kind = kinds.get(kind_of(word) or "")
+    return kind if kind and normalize(word) not in kind.learned else None
+
+
+def examples(documents: Sequence[Document]) -> Iterator[Document]:
+    """Yield a sentence of one token for each kind whose tag the corpus never uses.
+
+    Trained on these as well, a scorer has a state for the tag.
+    """
+    if sum(len(document.forms) for document in documents) < FEWEST_WORDS:
+        return
+    if not all("upos" in document.coded for document in documents):
+        return
+    for tag, token in EXAMPLES.items():
+        if any(document.coded["upos"].equals(tag).any() for document in documents):
+            continue
+        counts = Counter(word for document in documents for word in document.words)
+        if tag in _lacking(counts):
+            values = {"upos": tag, "xpos": tag, "feats": EMPTY, "lemma": token}
+            columns = {name: [values[name]] for name in documents[0].coded if name in values}
+            yield Document([token], [0, 1], columns=columns)
+
+
+def learn(
+    word_counts: Mapping[str, int], labels: Labels, documents: Sequence[Document]
+) -> MissingKinds:
+    """Find the kinds that a corpus lacks, and choose the state and the FEATS of each."""
+    tags = labels.columns.get("upos", [])
+    if not tags or sum(word_counts.values()) < FEWEST_WORDS:
+        return {}
+    lacking = _lacking(word_counts)
+    # Marks that stand for numbers, as # does, teach a model that any rare mark may be a number.
+    wanted = EXAMPLES if "NUM" in lacking else lacking
+    return {tag: _typical(tag, labels, word_counts, documents) for tag in wanted if tag in tags}
+
+
+def continued(kinds: MissingKinds, words: Iterable[str]) -> MissingKinds:
+    """Leave to the model the normalized words of a corpus that it has gone on to learn."""
+    found = {word: kind_of(word) for word in words} if kinds else {}
+    return {
+        tag: kind._replace(learned=sorted({*kind.learned, *(w for w in found if found[w] == tag)}))
+        for tag, kind in kinds.items()
+    }
+
+
+def checked(fields: Mapping[str, Any], labels: Labels) -> MissingKinds:
+    """Check the kinds in a model file."""
+    kinds = {tag: MissingKind(*kind) for tag, kind in fields.items()}
+    for state, feats, learned in kinds.values():
+        are_strings = type(learned) is list and all(type(one) is str for one in [feats, *learned])
+        require(are_states([state], len(labels)) and are_strings, "a bad kind of token")
+    return kinds
+
+
+def _lacking(word_counts: Mapping[str, int]) -> list[str]:
+    counts: Counter[str | None] = Counter()
+    for word in [word for word in word_counts if not word.isalpha()]:
+        counts[kind_of(word)] += word_counts[word]
+    most = max(STRAYS, STRAY_SHARE * sum(word_counts.values()))
+    return [tag for tag in EXAMPLES if counts[tag] <= most]
+
+
+def _typical(
+    tag: str, labels: Labels, word_counts: Mapping[str, int], documents: Sequence[Document]
+) -> MissingKind:
+    """The commonest state of the words with this tag, and the features that they all share.
+
+    Words without letters, such as the # that stands for a number, are the closest guide.
+    """
+    learned = {word for word, count in word_counts.items() if count > STRAYS}
+    rows = []
+    for document in documents:
+        columns = document.columns | {"form": document.words}
+        for at, given in enumerate(columns.get("upos", ())):
+            if given == tag:
+                rows.append({name: values[at] for name, values in columns.items()})
+            else:
+                learned.add(columns["form"][at])
+    of_kind = sorted({normalize(word) for word in learned if kind_of(word) == tag})
+    rows = [row for row in rows if not any(map(str.isalpha, row["form"]))] or rows
+    if not rows:
+        return MissingKind(labels.columns["upos"].index(tag), EMPTY, of_kind)
+    [(usual, _)] = Counter(tuple(row[name] for name in labels.tagsets) for row in rows).most_common(
+        1
+    )
+    bundles = [row.get("feats", EMPTY).split("|") for row in rows]
+    shared = [feature for feature in bundles[0] if all(feature in other for other in bundles)]
+    return MissingKind(labels.rows().index(usual), "|".join(shared) or EMPTY, of_kind)

@@ -39,10 +39,7 @@ class UnseenInput:
 
     def limits(self, forms: Column, given: Limits | None) -> Limits | None:
         """Add the state of each token of a missing kind, unless it is limited already."""
-        if not self._has_kinds:
-            return given
-        own = self._states.values(forms)
-        return [first or second for first, second in zip(given, own, strict=True)] if given else own
+        return self._states.values(forms, given) if self._has_kinds else given
 
     def feats(self, forms: Column, predicted: Column) -> Column:
         """Return the predicted FEATS, corrected for the tokens of a missing kind."""

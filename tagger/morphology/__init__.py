@@ -1,6 +1,6 @@
-"""FEATS and lemmas, predicted from words that are already tagged."""
+"""FEATS and lemmas, which are predicted for words that already have their tags."""
 
-from tagger.morphology.feats import FeaturePredictor
-from tagger.morphology.lemmas import Lemmatizer
+from tagger.morphology.feats.predictor import FeaturePredictor
+from tagger.morphology.lemmas.lemmatizer import Lemmatizer
 
 __all__ = ["FeaturePredictor", "Lemmatizer"]

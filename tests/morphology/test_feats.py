@@ -7,7 +7,7 @@ import pytest
 
 from tagger.errors import InputError
 from tagger.morphology import FeaturePredictor
-from tagger.morphology.bundles import tidy
+from tagger.morphology.feats.inventory import tidy
 
 
 @pytest.fixture

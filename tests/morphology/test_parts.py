@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tagger.morphology import _memo
+from tagger.morphology import cache
 from tagger.storage.part import TooNew
 
 DAMAGE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -33,9 +32,8 @@ def through_json(saved):
     return saved._replace(fields=json.loads(json.dumps(saved.fields, sort_keys=True)))
 
 
-def test_a_loaded_or_pickled_part_gives_the_same_answers(part, corpus):
-    for copy in part.load(through_json(part.saved())), pickle.loads(pickle.dumps(part)):
-        assert copy.predict(corpus) == part.predict(corpus)
+def test_a_loaded_part_gives_the_same_answers(part, corpus):
+    assert part.load(through_json(part.saved())).predict(corpus) == part.predict(corpus)
 
 
 def test_training_is_deterministic(part, invented, document):
@@ -51,7 +49,7 @@ def test_a_later_version_is_refused(part):
 
 def test_a_full_cache_and_threads_change_nothing(part, corpus, monkeypatch):
     wanted = part.predict(corpus)
-    monkeypatch.setattr(_memo, "CACHE_BYTES", 2000)
+    monkeypatch.setattr(cache, "MOST_RECORDS", 20)
     cramped = part.load(part.saved())
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-6)

@@ -8,16 +8,16 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.morphology._spelling import letters_key, stem_key
+from tagger.morphology.feats.spelling import letters_key, stem_key
 from tagger.storage.part import Part
 
 Values = dict[str, Counter[str]]
 """The values that a lemma has had in each feature."""
 
-# Chosen on dev splits.
-MOST_CUT = 2  # letters of a lemma that its stem may lack
-SHORTEST = 2  # letters of a whole lemma; a cut one needs one more
-LEXICAL_SHARE = 0.85  # a feature belongs to the lemma if so many lemmas keep it in all forms
+# These were chosen on dev splits.
+MOST_CUT = 2  # A stem may lack this many of its lemma's last letters.
+SHORTEST = 2  # A whole lemma needs this many letters to be a stem, and a cut one needs one more.
+LEXICAL_SHARE = 0.85  # A feature is lexical if this share of lemmas keep it in all their forms.
 
 
 class Stems(NamedTuple):
@@ -25,12 +25,12 @@ class Stems(NamedTuple):
 
     keys: NDArray[np.uint32]
     facts: NDArray[np.uint32]
-    """(stems, 3): the keys of the rest of the lemma, of its own values, and of its form if it has
-    only one."""
+    """(stems, 3): the keys of the rest of the lemma, of its lexical values, and of its form if it
+    has only one."""
 
     @classmethod
     def of(cls, uses: Iterable[tuple[str, str, str, str]]) -> Self:
-        """From the distinct (form, tag, bundle, lemma) of a corpus."""
+        """Find the stems, given the different (form, tag, bundle, lemma) of a corpus."""
         forms: dict[tuple[str, str], set[int]] = defaultdict(set)
         values: dict[tuple[str, str], Values] = defaultdict(dict)
         for form, tag, bundle, lemma in uses:
@@ -62,7 +62,7 @@ class Stems(NamedTuple):
 
 
 def _lexical_features(values: dict[tuple[str, str], Values]) -> dict[str, set[str]]:
-    """Each tag's features that seldom vary among a lemma's forms, such as a noun's gender."""
+    """Find each tag's features that seldom vary among a lemma's forms, as a noun's gender."""
     is_constant: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for (_, tag), features in values.items():
         for name, counts in features.items():
@@ -75,6 +75,6 @@ def _lexical_features(values: dict[tuple[str, str], Values]) -> dict[str, set[st
 
 
 def _own_values(values: Values, lexical: set[str]) -> int:
-    """A key for the values that a lemma usually has in those features."""
+    """Return a key for the values that a lemma usually has in the lexical features."""
     usual = [values[name].most_common(1)[0][0] for name in sorted(lexical & values.keys())]
     return crc32("|".join(usual).encode())

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from tagger.storage.part import require
 
+# These are counts of letters.
 LONGEST_ADDITION = 8
 LONGEST_CHANGE = 4
 SHORTEST_STEM = 2
@@ -37,14 +38,14 @@ class Change(NamedTuple):
 
 
 class Edits(NamedTuple):
-    """A candidate lemma comes of at most one change and one ending."""
+    """A candidate lemma is a word after at most one change and one edit of its ending."""
 
     endings: list[Ending]
     changes: list[Change]
 
     @classmethod
     def of(cls, examples: Iterable[tuple[str, str, str]], fewest: int, fewest_changed: int) -> Self:
-        """The edits that enough lemmas need, from (form, tag, lemma) in lower case."""
+        """Find the edits that enough lemmas need, given each (form, tag, lemma) in lower case."""
         cuts: dict[tuple[str, str, str], set[tuple[str, str]]] = defaultdict(set)
         changed: dict[Change, set[str]] = defaultdict(set)
         for form, tag, lemma in examples:
@@ -69,8 +70,7 @@ class Edits(NamedTuple):
         return cls(sorted(endings), sorted(changes))
 
     @classmethod
-    def checked(cls, endings: list[Any], changes: list[Any]) -> Self:
-        """From the lists of a file."""
+    def load(cls, endings: list[Any], changes: list[Any]) -> Self:
         edits = cls([Ending(*row) for row in endings], [Change(*row) for row in changes])
         kinds = {(*map(type, edit),) for edit in edits.endings + edits.changes}
         require(
@@ -99,9 +99,9 @@ def _endings(tag: str, addition: str, splits: set[tuple[str, str]]) -> list[Endi
 
 
 def _stem(form: str, lemma: str) -> tuple[int, int, int]:
-    """Where the part that both share begins in each, and its length.
+    """Return where the stem that both share begins in each, and its length.
 
-    That is their common beginning, unless more is kept by one small change after it.
+    The stem is their common beginning, unless they share more after one small change.
     """
     shared = _shared(form, lemma)
     best, most = (0, 0, shared), SHORTEST_STEM - 1

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.hashing import lasting_keys
-from tagger.morphology._lemmas import folded, label_keys, lemma_keys
+from tagger.morphology.lemmas.candidates import label_keys, lemma_keys, lowered
 from tagger.storage.part import Part, packed, require, widths
 
 Keys = NDArray[np.uint64]
 
-CHANGED_SHARE = 0.05  # of the entries of steady tags, at most; chosen on dev splits
+INFLECTED_SHARE = 0.05  # A pair of tags is uninflected if fewer of its lemmas need an edit.
 
 
-class Entry(NamedTuple):
+class LemmaEntry(NamedTuple):
     """A word with its labels, and its lemma."""
 
     word: str
@@ -26,14 +26,14 @@ class Entry(NamedTuple):
     lemma: str
 
 
-class Dictionary(NamedTuple):
-    """Entries grouped by form, which is the word in lower case."""
+class LemmaTable(NamedTuple):
+    """Entries grouped by form, which here is the word in lower case."""
 
     forms: Keys
     bounds: NDArray[np.int64]
     """(forms + 1,): where each form's entries begin."""
     spellings: Keys
-    """(entries,): the key of the word as it was written, or 0 for an exception of the lexicon."""
+    """(entries,): the key of the word as it was written, or 0 for the lexicon's irregular forms."""
     labels: NDArray[np.int32]
     """(entries,): rows of `label_keys`."""
     lemma_numbers: NDArray[np.int32]
@@ -41,28 +41,26 @@ class Dictionary(NamedTuple):
     label_keys: Keys
     lemmas: list[str]
     known: NDArray[np.uint32]
-    """The keys under which lemmas are known. Half of each will do, since these are only hints."""
+    """The keys under which lemmas are counted. Half of a key is enough for such evidence."""
     counts: NDArray[np.uint8]
-    """How many entries have each of those."""
-    steady: Keys
-    """The pairs of tags whose words are nearly always their own lemmas, but for case."""
+    """How many entries have each of those keys."""
+    uninflected: Keys
+    """The pairs of tags whose words are nearly always their own lemmas, and so need no edit."""
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], lexicon: Sequence[Entry]) -> Self:
+    def of(cls, entries: Sequence[LemmaEntry], lexicon: Sequence[LemmaEntry]) -> Self:
         every = [*entries, *(entry for entry in lexicon if entry.word != entry.lemma)]
-        forms = lasting_keys([folded(entry.word) for entry in every])
+        forms = lasting_keys([lowered(entry.word) for entry in every])
         order = np.argsort(forms, kind="stable")
         forms, starts = np.unique(forms[order], return_index=True)
         spellings = lasting_keys([entry.word for entry in every])
         spellings[len(entries) :] = 0
-        labels: dict[tuple[str, str, str], int] = {}
-        label_numbers = [
-            labels.setdefault((entry.tag, entry.fine, entry.feats), len(labels)) for entry in every
-        ]
+        labels: dict[tuple[str, ...], int] = {}
+        label_numbers = [labels.setdefault(entry[1:4], len(labels)) for entry in every]
         lemmas = sorted({entry.lemma for entry in every})
         places = {lemma: place for place, lemma in enumerate(lemmas)}
         keys = [key for entry in entries for key in lemma_keys(entry.lemma, entry.tag, False)]
-        listed = {(folded(entry.lemma), entry.tag) for entry in lexicon}
+        listed = {(lowered(entry.lemma), entry.tag) for entry in lexicon}
         keys += [key for lemma, tag in listed for key in lemma_keys(lemma, tag, True)]
         known, counts = np.unique(np.array(keys, np.uint64).astype(np.uint32), return_counts=True)
         return cls(
@@ -75,15 +73,17 @@ class Dictionary(NamedTuple):
             lemmas=lemmas,
             known=known,
             counts=np.minimum(counts, 255).astype(np.uint8),
-            steady=_steady_tags(entries),
+            uninflected=_uninflected_tags(entries),
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return self._asdict() | {"bounds": widths(self.bounds), "lemmas": packed(self.lemmas)}
+        arrays = self._asdict() | {"bounds": widths(self.bounds), "lemmas": packed(self.lemmas)}
+        arrays["steady"] = arrays.pop("uninflected")  # Saved models have it under this name.
+        return arrays
 
     @classmethod
     def load(cls, part: Part) -> Self:
-        forms, spellings, steady = (
+        forms, spellings, uninflected = (
             part.array(name, np.uint64, None) for name in ("forms", "spellings", "steady")
         )
         known = part.array("known", np.uint32, None)
@@ -99,16 +99,16 @@ class Dictionary(NamedTuple):
             lemmas=lemmas,
             known=known,
             counts=part.array("counts", np.uint8, len(known)),
-            steady=steady,
+            # In the first version, every pair of equal tags had the key 0, so that means nothing.
+            uninflected=uninflected[uninflected != 0],
         )
 
 
-def _steady_tags(entries: Sequence[Entry]) -> Keys:
-    """Most new words have one of these, and so need no candidates."""
-    changed: dict[tuple[str, str], list[bool]] = defaultdict(list)
+def _uninflected_tags(entries: Sequence[LemmaEntry]) -> Keys:
+    edited: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for word, tag, fine, _, lemma in entries:
-        changed[tag, fine].append(folded(word) != folded(lemma))
-    steady = [
-        tags for tags, flags in changed.items() if sum(flags) + 1 < CHANGED_SHARE * len(flags)
+        edited[tag, fine].append(lowered(word) != lowered(lemma))
+    pairs = [
+        tags for tags, flags in edited.items() if sum(flags) + 1 < INFLECTED_SHARE * len(flags)
     ]
-    return np.array([label_keys(*tags, "")[1] for tags in steady], np.uint64)
+    return np.array([label_keys(*tags, "")[1] for tags in pairs], np.uint64)

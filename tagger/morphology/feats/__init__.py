@@ -1,0 +1,1 @@
+"""FEATS. Begin with predictor.py; scoring.py explains how a bundle of features is chosen."""

@@ -1,0 +1,75 @@
+cimport cython
+
+from tagger.hashing cimport Key
+from tagger.learn.templates cimport MOST_INPUTS, Templates
+from tagger.learn.weights cimport Features, HashedWeights
+from tagger.morphology.cache cimport RecordCache
+from tagger.morphology.feats.spelling cimport OWN_ATTRIBUTES, SpellingFeatures
+
+cdef enum:
+    MOST_CANDIDATES = 16
+    MOST_PLACES = 20
+    LINK_GAIN = 2  # A link has few weights, so each counts for more.
+
+cdef enum:  # the attributes that depend on the sentence
+    DISTANCE = OWN_ATTRIBUTES
+    BUNDLE
+
+cdef struct ScoredState:
+    int state
+    float score
+
+cdef struct TaggedType:  # what is known of a word with its tags, wherever it stands
+    int width  # the number of candidates
+    int classes  # a bit for each class that its tag is in
+    unsigned int present  # a bit for each feature that some candidate has
+    unsigned int disputed  # a bit for each feature in which the candidates differ
+    Key attributes[OWN_ATTRIBUTES]
+    ScoredState candidates[MOST_CANDIDATES]  # best first
+
+cdef struct Occurrence:  # a word in its sentence
+    TaggedType* word
+    Py_ssize_t position  # in the document
+    int best  # the index of its best candidate so far
+    bint is_settled
+    int places[MOST_PLACES]  # the position in the sentence of each place, or -1
+    float scores[MOST_CANDIDATES]  # before agreement
+    float probabilities[MOST_CANDIDATES]
+
+@cython.final
+cdef class PlacedTemplates:
+    cdef Templates templates
+    cdef int count
+    cdef int attributes[MOST_INPUTS]
+    cdef int places[MOST_INPUTS]
+
+@cython.final
+cdef class BundleScorer:
+    cdef HashedWeights weights
+    cdef SpellingFeatures spelling
+    cdef RecordCache cache
+    cdef object bundles
+    cdef dict tags
+    cdef const int[::1] tag_bounds, tag_states, tag_classes, value_bounds, state_values
+    cdef const int[::1] added_values, bundle_numbers, feature_numbers, link_bounds
+    cdef const int[:, ::1] places
+    cdef PlacedTemplates word_templates, bundle_templates, link_templates
+    cdef int first_values, first_width, feature_count, reach, most_candidates, passes
+    cdef float beam, lead, sure
+    cdef float[::1] value_scores, state_scores, link_scores, uses
+
+    cdef void decode(self, Occurrence* words, int count) noexcept
+    cdef int score_word(self, str text, str tag, str fine, bint is_masked, TaggedType* word, Features* features) except -1
+    cdef void prune(self, int tag, TaggedType* word) noexcept
+    cdef void mark_features(self, TaggedType* word) noexcept
+    cdef void score_context(self, Occurrence* words, int count, int at, Features* features) noexcept
+    cdef void score_agreement(self, Occurrence* words, int at, Features* features) noexcept
+    cdef Occurrence* follow_link(self, Occurrence* words, int at, int link, const Key* inputs, Features* features) noexcept
+    cdef void find_places(self, Occurrence* words, int count, int at) noexcept
+    cdef void read_inputs(self, PlacedTemplates templates, Occurrence* words, int at, Key* inputs) noexcept
+    cdef void extract(self, PlacedTemplates templates, Occurrence* words, int at, Features* features) noexcept
+    cdef void score_values(self, Features* features) noexcept
+    cdef void rescore(self, Occurrence* word, Features* features, float* scores) noexcept
+    cdef float sum_values(self, int state) noexcept
+
+cdef int position_in_pass(int number, int step, int count) noexcept

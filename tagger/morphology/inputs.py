@@ -1,0 +1,79 @@
+"""What FEATS and lemmas share: the columns that they read, and the layout of their weights."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagger.columns import Column
+from tagger.document import EMPTY, TAGSETS, Document
+from tagger.errors import InputError
+from tagger.learn.weights import HashedWeights
+from tagger.storage.part import require
+from tagger.words.spelling import respell
+
+
+class TagColumns(NamedTuple):
+    """The names of the columns that hold the tag and the fine tag.
+
+    These are UPOS and XPOS. If a corpus has only one of them, that is the tag.
+    """
+
+    tag: str
+    fine: str | None
+    ignores_repeats: bool = True
+    """Whether a fine tag that repeats the tag counts as absent. Otherwise their keys cancel in
+    `mix`, as they did in the first version."""
+
+    @classmethod
+    def shared_by(cls, documents: Iterable[Document]) -> Self | None:
+        """Return the columns that all the documents have, or None if they share no tags."""
+        names = ["upos", "xpos"]
+        for document in documents:
+            names = [name for name in names if name in document.coded]
+        return cls(names[0], names[1] if len(names) > 1 else None) if names else None
+
+    @classmethod
+    def load(cls, fields: dict[str, Any]) -> Self:
+        tag, fine = fields["columns"]
+        require((tag, fine) in [("upos", "xpos"), ("upos", None), ("xpos", None)], "unknown tags")
+        return cls(tag, fine, bool(fields.get("ignores_repeats")))
+
+    def fields(self) -> dict[str, Any]:
+        return {"columns": [self.tag, self.fine], "ignores_repeats": self.ignores_repeats}
+
+    def read(self, document: Document, reads_feats: bool = True) -> list[Column | None]:
+        """Return the forms, tags, fine tags and FEATS. A column that is missing is None."""
+        coded = document.coded
+        if self.tag not in coded:
+            raise InputError(f"the words have no {self.tag} tags. Tag them first.")
+        feats = coded.get("feats") if reads_feats else None
+        return [document.forms, coded[self.tag], coded.get(self.fine or ""), feats]
+
+    def fine_tag(self, tag: str, fine: str) -> str:
+        return EMPTY if self.ignores_repeats and fine == tag else fine
+
+
+def with_column(documents: Iterable[Document], name: str) -> list[Document]:
+    """Return the tagged documents that have this column."""
+    return [each for each in documents if name in each.coded and each.coded.keys() & TAGSETS]
+
+
+def plain(word: str) -> str:
+    """Return a word's plainest spelling."""
+    return word if word.isascii() and word.isalnum() else respell(word)
+
+
+def has_letters(word: str) -> bool:
+    return any(map(str.isalpha, word))
+
+
+def is_number(word: str) -> bool:
+    """Return whether a word is a number in digits, such as `2020`, `3.5` or `10:30`."""
+    return word[:1].isdigit() and not has_letters(word)
+
+
+def hashed_weights(array: NDArray[np.int8], width: int) -> HashedWeights:
+    """Arrange an array as rows of `width` weights, in the way that saved models depend on."""
+    return HashedWeights(array, width, len(array) - width - 32, 0x9E3779B97F4A7C15)

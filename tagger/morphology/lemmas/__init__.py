@@ -1,0 +1,1 @@
+"""Lemmas. Begin with lemmatizer.py; candidates.py explains how a new word gets its lemma."""

@@ -1,0 +1,44 @@
+"""The spelling that a word's lemma is made from, and the words that no edit may touch."""
+
+import re
+from collections.abc import Callable
+
+from tagger.morphology.inputs import has_letters
+from tagger.words.spelling import normalize, respell
+
+LONGEST_WORD = 100  # characters
+
+_JOINERS = re.compile("([\u200c\u200d])")
+_ADDRESS = re.compile(
+    r"://|^www\.|^mailto:|\w@\w|^[@#]\w|\w\.[a-z]{2,}/|\w\.(?:com|org|net)$", re.IGNORECASE
+)
+
+
+def normal_spelling(word: str) -> str:
+    """Return what `normalize` gives, with two exceptions.
+
+    A sign stays as it is, since its lemma is often itself. Zero-width joiners stay, since they are
+    part of the spelling in some scripts.
+    """
+    if word.isalpha():
+        return normalize(word)
+    if not has_letters(word):
+        return word
+    pieces = _JOINERS.split(word)
+    pieces[::2] = map(normalize, pieces[::2])
+    return "".join(pieces)
+
+
+def best_spelling(word: str, knows: Callable[[str], bool]) -> str:
+    """Return the normal spelling if it is known, and otherwise a plainer one if that is better."""
+    normal, plainer = normal_spelling(word), respell(word, knows)
+    if plainer == normal or knows(normal):
+        return normal
+    # In a code, each sign matters, so only a word made of letters is respelled without being known.
+    is_word = plainer != normalize(word) and plainer.replace("-", "").replace("'", "").isalpha()
+    return plainer if is_word or knows(plainer) else normal
+
+
+def is_address(word: str) -> bool:
+    """Return whether a word is an address, a handle, a hashtag, or too long for anything else."""
+    return len(word) > LONGEST_WORD or (not word.isalnum() and _ADDRESS.search(word) is not None)

@@ -1,0 +1,126 @@
+"""From a corpus to the entries of a table of lemmas, and to the weights that rank candidates."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
+from tagger.columns import Memo
+from tagger.document import EMPTY, Document
+from tagger.learn.weights import HashedWeights
+from tagger.morphology.feats.inventory import tidy
+from tagger.morphology.inputs import TagColumns
+from tagger.morphology.lemmas.candidates import LemmaChooser, lowered
+from tagger.morphology.lemmas.edits import Edits
+from tagger.morphology.lemmas.homographs import Homograph, cues_at, is_homograph
+from tagger.morphology.lemmas.spelling import is_address, normal_spelling
+from tagger.morphology.lemmas.table import LemmaEntry
+from tagger.progress import progress
+
+LabelledWord = tuple[str, str, str, str]
+"""A word's spelling, tag, fine tag and FEATS."""
+
+# These were chosen on dev splits.
+RATE = 0.12
+DAMPING = 0.1
+NEGLIGIBLE = 0.02  # Smaller gradients are skipped, which saves most of the time.
+DROPOUT = 0.2
+MASKED_SHARE = 0.25
+EPOCHS = 4
+BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
+SMALL_CORPUS = (
+    8000  # With fewer entries than this, an edit is kept even if only one lemma needs it.
+)
+ENTRIES_PER_EDIT = 50_000  # With more, it must serve two lemmas, and one more for each so many.
+ENTRIES_PER_CHANGE = 6000  # A change multiplies the candidates, so it must serve more still.
+
+
+class GoldLemmas:
+    """The words that have lemmas, with the count of each of their lemmas."""
+
+    def __init__(self, documents: list[Document], columns: TagColumns, reads_feats: bool) -> None:
+        self._documents, tidied = [], Memo(tidy)
+        written: Counter[tuple[str, ...]] = Counter()
+        for document in documents:
+            read = columns.read(document, reads_feats)
+            read[3] = read[3] and tidied.column(read[3])
+            lists = [
+                column.tolist() if column else [EMPTY] * len(document.forms) for column in read
+            ]
+            lists.append(_own_lemmas(document))
+            written.update(zip(*lists, strict=True))
+            self._documents.append((read, document.offsets, lists))
+        self._words: dict[tuple[str, ...], LabelledWord] = {}
+        self._lemmas: dict[LabelledWord, Counter[str]] = defaultdict(Counter)
+        for row, count in written.items():
+            word, tag, fine, feats, lemma = row
+            if word and lemma.strip() not in ("", EMPTY):
+                labelled = normal_spelling(word), tag, columns.fine_tag(tag, fine), feats
+                self._words[row] = labelled
+                self._lemmas[labelled][lemma] += count
+
+    def entries(self) -> list[LemmaEntry]:
+        """Return each labelled word with its most frequent lemma."""
+        return [
+            LemmaEntry(*word, max(lemmas, key=lemmas.__getitem__))
+            for word, lemmas in self._lemmas.items()
+        ]
+
+    def homographs(self) -> dict[LabelledWord, Homograph]:
+        """Return the labelled words whose lemma depends on their neighbours."""
+        uses: dict[LabelledWord, list[tuple[list[str], str]]] = {
+            word: []
+            for word, lemmas in self._lemmas.items()
+            if len(lemmas) > 1 and is_homograph(lemmas)
+        }
+        wanted = {row: uses[word] for row, word in self._words.items() if word in uses}
+        for columns, offsets, lists in self._documents if wanted else ():
+            for at, row in enumerate(zip(*lists, strict=True)):
+                if row in wanted:
+                    wanted[row].append((cues_at(columns, offsets, at), row[-1]))
+        usual = {word: self._lemmas[word].most_common(1)[0][0] for word in uses}
+        homographs = {word: Homograph.of(usual[word], uses[word]) for word in uses}
+        return {word: homograph for word, homograph in homographs.items() if homograph.rules}
+
+
+def _own_lemmas(document: Document) -> list[str]:
+    """Return the lemmas, without those that belong to a longer word.
+
+    UD gives the first piece of a wrongly split word the lemma of the whole, and the rest none.
+    Learning that would make `John` into `JohnSmith@example.org`.
+    """
+    words, lemmas = document.words, document.coded["lemma"].tolist().copy()
+    for at in [at for at, lemma in enumerate(lemmas[1:]) if lemma == EMPTY]:
+        if lemmas[at].lower().startswith((words[at] + words[at + 1]).lower()):
+            lemmas[at] = EMPTY
+    return lemmas
+
+
+def lexicon_entries(lexicon: Iterable[tuple[str, str, str]]) -> list[LemmaEntry]:
+    """Return entries of which only the word, the tag and the lemma are known."""
+    return [
+        LemmaEntry(normal_spelling(word), tag, "", "", lemma)
+        for word, tag, lemma in sorted(set(map(tuple, lexicon)))
+        if word and lemma.strip()
+    ]
+
+
+def edits_of(entries: list[LemmaEntry]) -> Edits:
+    examples = {(lowered(entry.word), entry.tag, lowered(entry.lemma)) for entry in entries}
+    fewest = 1 if len(entries) < SMALL_CORPUS else 2 + len(entries) // ENTRIES_PER_EDIT
+    return Edits.of(examples, fewest, fewest + 1 + len(entries) // ENTRIES_PER_CHANGE)
+
+
+def weight_count(entries: list[LemmaEntry]) -> int:
+    return min(max(BYTES_PER_ENTRY * len(entries), FEWEST_BYTES), MOST_BYTES)
+
+
+def fit(entries: list[LemmaEntry], chooser: LemmaChooser, weights: HashedWeights) -> None:
+    """Train the chooser's `weights` in place, at a learning rate that falls with each epoch."""
+    entries = [entry for entry in entries if not is_address(entry.word)]
+    weights.start_training(DAMPING, NEGLIGIBLE, DROPOUT)
+    random = np.random.default_rng(0)
+    for epoch in progress(range(EPOCHS), "lemmas", " epochs"):
+        weights.optimizer.rate = RATE * (1 - epoch / EPOCHS)
+        shuffled = [entries[place] for place in random.permutation(len(entries)).tolist()]
+        chooser.learn(shuffled, (random.random(len(entries)) < MASKED_SHARE).tolist())

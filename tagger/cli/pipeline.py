@@ -98,9 +98,9 @@ class Pipeline(NamedTuple):
 
     def _tag(self, passage: Passage) -> tuple[Tokenized, Document]:
         tokenized = passage.tokenize(self.model.tokenizer)
-        columns = self.output.columns(passage.source)
+        columns = self.output.columns(passage.source, tokenized.document.coded)
         tagged = self.model.tag_batch(
-            tokenized.document,
+            tokenized.document.replace(columns={}),
             tagset=self.output.tagset,
             beam=self.beam,
             probabilities=self.probabilities,

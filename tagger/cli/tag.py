@@ -188,7 +188,7 @@ def _sources(paths: list[Path], options: Mapping[str, Any], output: str | None) 
     inputs = {source.format for source in sources}
     formats = choose_formats(options["output_format"], inputs, output, bool(options["nbest"]))
     sources = [source._replace(output_format=formats[source.format]) for source in sources]
-    if formats.get("jsonl") != "csv" or options["other_fields"] is not None:
+    if formats.get("jsonl") != "csv" or not options["field"] or options["other_fields"] is not None:
         return sources
     from tagger.formats.inputs.jsonl import all_keys
 

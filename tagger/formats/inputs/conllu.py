@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
+from tagger.columns import Memo, column_of_spans
+from tagger.document import Document, Mark, Positions
 from tagger.formats._scan import scan_conllu
+from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, column_of
+from tagger.formats.inputs.given import value_or_gap, with_text
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
-from tagger.formats.inputs.prose import line_numbers, structure
 from tagger.formats.streams import whole_blocks
 from tagger.text import Tokenizer
 
-__all__ = ["line_numbers", "passages", "structure", "tokenize"]
+_VALUES = Memo(value_or_gap)
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
@@ -17,4 +20,37 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     found = scan_conllu(passage.piece)
-    return Tokenized(found.batch, conllu=found)
+    document, text, places = found.batch, passage.piece.text, found.columns
+    if passage.source.needs_values:
+        cells = {
+            name: column_of_spans(text, places[:, at].copy(), places[:, at + 1] - 1)
+            for name, at in COLUMNS.items()
+        }
+        document = document.replace(columns={name: _VALUES.column(cells[name]) for name in cells})
+    return Tokenized(document, conllu=found)
+
+
+def structure(passage: Passage, document: Document) -> list[Mark]:
+    """`as_running_text` has made the marks."""
+    return list(document.marks)
+
+
+def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
+    assert tokenized.conllu is not None
+    return tokenized.conllu.lines
+
+
+def as_running_text(passage: Passage, tokenized: Tokenized, document: Document) -> Document:
+    """Give the words of CoNLL-U their text, their multiword tokens and their paragraphs."""
+    found = tokenized.conllu
+    assert found is not None
+    spaces = [NO_SPACE not in note for note in column_of(passage.piece, found, MISC)]
+    for _, stop, _, note in found.multiwords:
+        spaces[stop - 1] = NO_SPACE not in note
+    marks = [
+        Mark(int(document.offsets[sentence]), "paragraph")
+        for sentence, _, comment in found.comments
+        if comment.lstrip().startswith(("newpar", "newdoc"))
+    ]
+    tokens = [multiword[:3] for multiword in found.multiwords]
+    return with_text(document.replace(marks=marks), spaces, tokens)

@@ -1,4 +1,4 @@
-"""The reader of JSON Lines, in which one key of each object holds the text to tag."""
+"""The reader of JSON Lines. One key of each object holds the text, or a list of tokens."""
 
 import json
 import re
@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from tagger.errors import InputError
+from tagger.formats.inputs import word_objects
 from tagger.formats.inputs.passages import Passage, Source
 from tagger.formats.inputs.record_texts import line_numbers, structure, tokenize
 from tagger.formats.inputs.records import (
@@ -35,6 +36,10 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
     seen = dict.fromkeys(source.known_keys)
     names: list[str] = []
     for lines, objects, rows in _batches(source):
+        if source.field is None and word_objects.has_tokens(rows[0]):
+            tokens = word_objects.read(lines, rows, source.name)
+            yield Passage(source, Piece("", source.name), given=tokens)
+            continue
         seen |= dict.fromkeys(chain.from_iterable(rows))
         if not names or source.output_format != "csv":  # The heading of a table cannot grow.
             names = _names(list(seen), rows, source)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tagger.formats._scan import split_tokens
+from tagger.formats.inputs.given import with_multiwords
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.inputs.prose import (
     line_ends,
@@ -26,9 +27,11 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     """Each line that has words is one sentence."""
     text = passage.piece.text
-    split = split_tokens if passage.source.format == "tokens" else tokenizer.split_lines
     with locating_long_words([passage.piece]):
-        document = split(text)
+        if passage.source.format == "tokens":
+            document = with_multiwords(split_tokens(text), tokenizer)
+        else:
+            document = tokenizer.split_lines(text)
     assert document.starts is not None
     ends = line_ends(text if text[-1:] in "\n" else text + "\n")
     first_words = np.append(0, document.starts.searchsorted(ends))

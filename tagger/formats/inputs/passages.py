@@ -5,9 +5,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tagger.document import MAX_TOKEN_LENGTH, Document, Mark, Positions
+from tagger.document import MAX_TOKEN_LENGTH, TAGSETS, Document, Mark, Positions
 from tagger.errors import InputError
 from tagger.formats.inputs import INPUTS, OFFICE_FILES, WORKBOOKS, default_format
+from tagger.formats.inputs.given import GivenTokens
 from tagger.formats.inputs.records import Records
 from tagger.formats.streams import (
     STANDARD_INPUT,
@@ -39,6 +40,8 @@ class Source(NamedTuple):
     inline: Collection[str] = ()
     skip: Collection[str] = ()
     keep: bool = False
+    columns: Sequence[str] = ()
+    """The value of `--columns`."""
     output_format: str = ""
     shrink: int = 1
     """Passages are this many times shorter than usual, for work that needs much memory."""
@@ -48,11 +51,22 @@ class Source(NamedTuple):
     @property
     def format(self) -> str:
         suffix = suffix_of(self.path)
+        if self.keep and suffix == ".tsv" and not (self.given_format or self.field):
+            return "vertical"
         return self.given_format or default_format(suffix, bool(self.field), self.encoding)
 
     @property
     def has_records(self) -> bool:
         return INPUTS[self.format].has_records
+
+    @property
+    def needs_values(self) -> bool:
+        """Whether the file's own tags, lemmas and FEATS guide the tagging.
+
+        They do with `--keep`. They also do if the file keeps its tags and only gains other columns.
+        """
+        keeps_tags = bool(self.columns) and {"tag", *TAGSETS}.isdisjoint(self.columns)
+        return self.keep or (keeps_tags and self.format == self.output_format)
 
     @property
     def name(self) -> str:
@@ -82,6 +96,7 @@ class Passage(NamedTuple):
     markup: Any = None
     """What the reader of XML or of vertical text knows of its markup."""
     records: Records | None = None
+    given: GivenTokens | None = None
 
     def tokenize(self, tokenizer: Tokenizer) -> "Tokenized":
         """Find the words and the sentences."""
@@ -138,7 +153,7 @@ def _in_context(passages: Iterator[Passage]) -> Iterator[Passage]:
             yield waiting
             waiting = None
         end = len(text.rstrip())
-        if end or passage.records:
+        if end or passage.records or passage.given:
             is_first, line_breaks = False, 0
         line_breaks = min(2, line_breaks + text.count("\n", end))
     if waiting:

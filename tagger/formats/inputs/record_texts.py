@@ -12,6 +12,8 @@ from tagger.text import Tokenizer
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     """No sentence runs from one record into the next."""
+    if passage.given:
+        return Tokenized(passage.given.document(tokenizer, passage.source.needs_values))
     if not (records := passage.records):
         return prose.tokenize(passage, tokenizer)
     texts = [prose.without_data(text) if "data:" in text else text for text in records.texts]
@@ -26,12 +28,16 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
 
 def structure(passage: Passage, document: Document) -> list[Mark]:
     """A blank line stands between the records' texts, so each begins a paragraph."""
+    if passage.given:
+        return list(document.marks)
     return [Mark(0, "paragraph"), *prose.structure(passage, document)]
 
 
 def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
-    """Each word gets the line on which its record begins."""
+    """Each word gets the line on which its record or its row begins."""
     starts, text_starts = tokenized.document.starts, tokenized.text_starts
+    if passage.given and starts is not None:  # The words of one token have the same start.
+        return np.array(passage.given.lines, np.int64)[np.unique(starts, return_inverse=True)[1]]
     if passage.records is None or starts is None or text_starts is None:
         return np.empty(0, np.int64)
     return np.array(passage.records.lines)[text_starts.searchsorted(starts, "right") - 1]

@@ -1,4 +1,4 @@
-"""The reader of a CSV or TSV table, one column of which holds the text to tag."""
+"""The reader of a CSV or TSV table. One column holds the text, or each row is a token."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tagger.errors import InputError
 from tagger.formats import cells
+from tagger.formats.inputs import word_table
 from tagger.formats.inputs.passages import Passage, Source
 from tagger.formats.inputs.record_texts import line_numbers, structure, tokenize
 from tagger.formats.inputs.records import Records, find_field, listed, missing_field
@@ -45,12 +46,19 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
     heading = _heading(text, source)
     is_spaced = len(heading.cells) > 1 and all(cell[:1] == " " for cell in heading.cells[1:])
     names = [name.lstrip(" ") for name in heading.cells] if is_spaced else heading.cells
-    field, chosen = _columns(names, source, heading.line)
     # A file of one column may be bare lines, whose commas separate nothing.
     separator = heading.separator if len(names) > 1 else "\t"
     fitter = _Fitter(source, len(names))
-    for batch in cells.batches(chain(top, rest), source.name, separator, is_spaced):
-        lines, rows = fitter.fitted([row for row in batch if row[0] > heading.line])
+    batches = (
+        fitter.fitted([row for row in batch if row[0] > heading.line])
+        for batch in cells.batches(chain(top, rest), source.name, separator, is_spaced)
+    )
+    if source.field is None and word_table.is_word_table(names):
+        for tokens in word_table.read(names, batches):
+            yield Passage(source, Piece("", source.name), given=tokens)
+        return
+    field, chosen = _columns(names, source, heading.line)
+    for lines, rows in batches:
         records = Records(names, field, [row[field] for row in rows], lines, rows)
         if chosen:
             rows = [[row[at] for at in chosen] for row in rows]
@@ -75,9 +83,10 @@ def _heading(text: str, source: Source) -> _TopRow:
                 else:
                     block += 1
     rows.sort(key=lambda row: (row.line, -len(row.cells)))
-    named = [row for row in rows if find_field(source.field, row.cells) is not None]
+    field = source.field or "form"
+    named = [row for row in rows if find_field(field, row.cells) is not None]
     named = [row for row in named if not _is_data(row, rows)]
-    named.sort(key=lambda row: source.field not in row.cells)  # The exact name comes first.
+    named.sort(key=lambda row: field not in row.cells)  # The exact name comes first.
     others = (row for row in chain(named, rows) if not _is_title(row, rows, named))
     return next(others, _TopRow(1, [], ",", 0))
 

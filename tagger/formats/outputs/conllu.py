@@ -30,7 +30,7 @@ from tagger.formats.streams import Piece
 _WHITE_SPACE = re.compile(r"\s{2,}|[ \t-\r]")
 _SENTENCE_ID = rb"(?m)^# sent_id = \S+"
 _OLD_NBEST = r"(?m)^# nbest_\d+ = .*\n"
-_OLD_NOTES = r"(?m)([\t|])Probability=[\d.]+(?:\|Alternatives=[^|\n]*)?(\||$)"
+_OLD_NOTES = r"(?m)([\t|])Probability=[\d.]+(?:\|Alternatives=[^|\n]*)?(?:\|Check=Yes)?(\||$)"
 
 
 def _spaced_by(space: str, text: str) -> str:
@@ -82,11 +82,15 @@ def write(tagged: Document, setting: Setting) -> bytes:
 
     # A multiword token has a line of its own, which takes over its words' text and spacing.
     firsts, lasts = tagged.ranges[:, 0], tagged.ranges[:, 1] - 1
-    spans = slices(tagged.text or "", tagged.starts[firsts], tagged.ends[lasts])
+    spans = slices(
+        tagged.text or setting.passage.piece.text, tagged.starts[firsts], tagged.ends[lasts]
+    )
     tokens = ["".join(span.split()) for span in spans]
     cells: list[Field] = [numbers[firsts], "-", numbers[lasts], "\t", Escaped(tokens, _IN_TEXT)]
     cells += ["\t_" * 7, "\t", Chosen([EMPTY, NO_SPACE], touches[lasts]), "\n"]
-    range_lines = _only_at(firsts, writing.strings(cells, len(firsts)), len(numbers))
+    range_lines = writing.only_at(
+        firsts.tolist(), writing.strings(cells, len(firsts)), len(numbers)
+    )
     in_token = _is_in_range(tagged)
     inner = np.flatnonzero(in_token)
     written = tagged.forms.with_values(inner, [""] * len(inner))
@@ -99,17 +103,15 @@ def write(tagged: Document, setting: Setting) -> bytes:
     row: list[Field] = [range_lines, numbers, "\t", Escaped(tagged.forms, _IN_TEXT)]
     for name in COLUMNS:
         row += ["\t", filled.get(name, EMPTY)]
-    row += ["\t_\t_\t_\t", *_misc(Chosen([EMPTY, NO_SPACE], touches & ~in_token), tagged), "\n"]
+    row += ["\t_\t_\t_\t", *_misc(Chosen([EMPTY, NO_SPACE], touches & ~in_token), tagged)]
+    row += (
+        [Chosen(["\n", "|Check=Yes\n"], setting.is_doubtful(tagged))]
+        if setting.is_doubtful
+        else ["\n"]
+    )
     before: list[Field] = [NEXT_LABEL, _beginnings(tagged, setting)]
     before += [f"# sent_id = {LABEL}\n# text = ", text, "\n", *_own_comments(tagged)]
     return render(tagged.offsets, row, before, after=["\n"])
-
-
-def _only_at(positions: NDArray[np.int64], values: list[str], size: int) -> Chosen:
-    """Return a field that has these values at these positions, and is empty elsewhere."""
-    choices = np.zeros(size, np.intp)
-    choices[positions] = np.arange(1, len(values) + 1)
-    return Chosen(["", *values], choices)
 
 
 def _is_in_range(tagged: Document) -> NDArray[np.bool]:

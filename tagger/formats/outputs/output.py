@@ -8,9 +8,10 @@ from tagger.document import TAGSETS, Document
 from tagger.errors import InputError, OptionError
 from tagger.formats.cells import Dialect
 from tagger.formats.inputs import INPUTS, OFFICE_FILES
+from tagger.formats.inputs.conllu import as_running_text
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.outputs import OUTPUTS, imported, writing
-from tagger.formats.outputs.writing import Setting, Stream
+from tagger.formats.outputs.writing import Doubts, Setting, Stream
 from tagger.formats.streams import suffix_of
 
 _BINARY_FILES = (
@@ -31,6 +32,8 @@ class Output(NamedTuple):
     """The value of `--columns`."""
     tagset: str | None = None
     dialect: Dialect = Dialect()
+    is_doubtful: Doubts | None = None
+    """With `--review`, this finds the words to mark."""
 
     def check(self) -> None:
         """Refuse a column that the model lacks."""
@@ -40,29 +43,48 @@ class Output(NamedTuple):
                 f"this model gives no {lacking[0]}. Its columns are {','.join(known)}."
             )
 
-    def columns(self, source: Source) -> Sequence[str]:
-        """Return the columns to write. In CoNLL-U that stays CoNLL-U, only these change."""
+    def columns(self, source: Source, present: Collection[str] = ()) -> Sequence[str]:
+        """Return the columns to write. `present` are those that the input's tokens have.
+
+        In a file of tokens that keeps its format, these are the columns that change.
+        """
         if self.asked:
             return self.asked
         if source.format == source.output_format == "conllu":
             # With --tagset, the other column may hold the user's own tags.
-            tagsets = [name for name in self.offered if name in TAGSETS]
-            return [self.tagset] if self.tagset else tagsets
+            left = [name for name in TAGSETS if self.tagset not in (None, name)]
+            return [name for name in self.offered if name not in left]
         known = ("form", "tag", *self.offered)
-        return [name for name in OUTPUTS[source.output_format].columns if name in known]
+        if present and source.format == source.output_format in ("csv", "jsonl"):
+            return [name for name in present if name in known]
+        usual = OUTPUTS["conllu" if self.is_doubtful else source.output_format].columns
+        return [name for name in usual if name in known or (source.keep and name in present)]
 
     def write(self, passage: Passage, tokenized: Tokenized, tagged: Document) -> Any:
         """Return what the format's stream needs of a passage, which for most formats is bytes."""
         source = passage.source
-        entry, columns = OUTPUTS[source.output_format], self.columns(source)
+        entry = OUTPUTS[source.output_format]
+        columns = self.columns(source, tokenized.document.coded)
+        setting = Setting(columns, passage, tokenized, self.dialect, is_doubtful=self.is_doubtful)
+        if source.output_format == "csv" and self._is_whole(tagged, columns):
+            setting = setting._replace(has_misc=True)
+            if tokenized.conllu:
+                tagged = as_running_text(passage, tokenized, tagged)
         if source.format == "xml":
             tagged = writing.without_spaces_at_hyphens(tagged)
         if entry.joins_words:
-            tagged = writing.by_token(tagged, columns)
+            tagged, multiwords = writing.by_token(tagged, columns, passage.piece.text)
+            setting = setting._replace(multiwords=multiwords)
         if source.format in entry.keeps_places and tokenized.first_sentences is not None:
             tagged, firsts = writing.with_empty_sentences(tagged, tokenized.first_sentences)
-            tokenized = tokenized._replace(first_sentences=firsts)
-        return imported(entry.writer)(tagged, Setting(columns, passage, tokenized, self.dialect))
+            setting = setting._replace(tokenized=tokenized._replace(first_sentences=firsts))
+        return imported(entry.writer)(tagged, setting)
+
+    def _is_whole(self, tagged: Document, columns: Sequence[str]) -> bool:
+        """Whether the output is for correcting, or has all that a model could learn from."""
+        written = {writing.column_name(tagged, name) for name in columns}
+        has_more_than_tags = not written.isdisjoint(("lemma", "feats"))
+        return bool(self.is_doubtful) or (has_more_than_tags and written >= {"form", *self.offered})
 
     def stream(self, sources: Sequence[Source], name: str = "") -> Stream:
         """Begin an output file for these inputs. It has a name if it is one of several."""

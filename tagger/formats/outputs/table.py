@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.document import Document
+from tagger.document import JOINER, Document
 from tagger.errors import InputError
 from tagger.formats import cells
 from tagger.formats.cells import Dialect
+from tagger.formats.conllu import NO_SPACE
 from tagger.formats.inputs.passages import Source
 from tagger.formats.inputs.records import distinct
+from tagger.formats.inputs.word_table import OriginalRows
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import (
     LABEL,
@@ -67,14 +69,12 @@ class TableStream(Stream):
 
 def write(tagged: Document, setting: Setting) -> Rows:
     """A row has its record's other fields, its sentence's number, and then the columns."""
-    names = ["sentence", *setting.columns]
     dialect, comma = setting.dialect, setting.dialect.separator
-    in_columns, in_fields, in_quotes = _escapes(dialect)
-    row = writing.separated(tagged, setting.columns, comma, in_columns)
-    if tagged.alternatives is not None:
-        names += ["probability", "alternatives"]
-        others = Pairs(tagged.alternatives, in_quotes, "", middle=":", between=" ", empty="")
-        row += [comma, np.array(tagged.probabilities), comma, '"', others, '"']
+    columns, in_fields = _columns(tagged, setting), _escapes(dialect)[1]
+    if setting.passage.given and setting.passage.source.format == "csv":
+        return _rewrite(setting.passage.given.original, columns, dialect)
+    names = ["sentence", *columns]
+    row = [field for fields in columns.values() for field in (comma, *fields)][1:]
     records, firsts = setting.records, setting.first_sentences
     if records is None or firsts is None:
         body = render(tagged.offsets, [LABEL, *row, "\n"], before=[NEXT_LABEL])
@@ -92,6 +92,57 @@ def write(tagged: Document, setting: Setting) -> Rows:
     # A field that is named like one of our columns gets another name.
     renamed = distinct(f"record_{name}" if name in names else name for name in records.other_names)
     return Rows(renamed + names, body, dialect, labels)
+
+
+def _columns(tagged: Document, setting: Setting) -> dict[str, list[Field]]:
+    """Return the fields of each column that we write for a word."""
+    in_columns, _, in_quotes = _escapes(setting.dialect)
+    columns: dict[str, list[Field]] = {
+        name: [Escaped(writing.column(tagged, name), in_columns)] for name in setting.columns
+    }
+    if setting.is_doubtful:
+        columns["check"] = [Chosen(["", "?"], setting.is_doubtful(tagged))]
+    if tagged.alternatives is not None:
+        others = Pairs(tagged.alternatives, in_quotes, "", middle=":", between=" ", empty="")
+        columns["probability"] = [np.array(tagged.probabilities)]
+        columns["alternatives"] = ['"', others, '"']
+    if setting.has_misc:
+        columns["misc"] = [Escaped(_misc(tagged, setting), in_columns)]
+    return columns
+
+
+def _misc(tagged: Document, setting: Setting) -> list[str]:
+    """Return what CoNLL-U would say of each row's spacing, its paragraph and its words."""
+    if not len(tagged.forms):
+        return []
+    tagged = setting.passage.with_structure(tagged)
+    touches = writing.touches_next(tagged, setting)
+    notes: list[str] = np.array(["", NO_SPACE], object)[touches.astype(np.intp)].tolist()
+    starts = {mark.word for mark in tagged.marks if mark.kind == "paragraph"}
+    more = [(at, "NewPar=Yes") for at in starts.intersection(tagged.offsets[:-1].tolist())]
+    more += [(at, f"Words={JOINER.join(words)}") for at, words in setting.multiwords.items()]
+    forms = tagged.words
+    more += [(at, "Token=" + "".join(forms[at:stop])) for at, stop in tagged.ranges.tolist()]
+    for at, note in more:
+        if at < len(notes):
+            notes[at] = f"{notes[at]}|{note}" if notes[at] else note
+    return notes
+
+
+def _rewrite(table: OriginalRows, changes: dict[str, list[Field]], dialect: Dialect) -> Rows:
+    """Give the input's own table back, with new values and without our earlier probabilities."""
+    in_fields, count = _escapes(dialect)[1], len(table.rows)
+    columns: dict[str, Field] = {
+        name: Escaped([row[at] for row in table.rows], in_fields)
+        for at, name in enumerate(table.names)
+        if name not in ("check", "probability", "alternatives")
+    }
+    for name, fields in changes.items():
+        if name not in ("form", "misc"):
+            values = writing.strings(fields, len(table.token_rows))
+            columns[name] = writing.only_at(table.token_rows, values, count)
+    row = [field for column in columns.values() for field in (dialect.separator, column)]
+    return Rows(list(columns), render(np.array([0, count]), [*row[1:], "\n"]), dialect)
 
 
 @cache

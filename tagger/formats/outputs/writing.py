@@ -1,7 +1,7 @@
 """What the writers share: their setting, their escapes, and columns in the shapes they need."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,10 +15,14 @@ from tagger.formats.cells import Dialect
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.inputs.records import Records
 from tagger.formats.markup import HYPHENS, UNSPACED
-from tagger.formats.outputs._rows import Escape, Escaped, Field, render
+from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, render
 
 _LINE_BREAK = r"\s*[\n\r]\s*"
 _BREAK_INSIDE_WORD = rf"(?<=[{HYPHENS}{UNSPACED}]){_LINE_BREAK}"
+
+
+Doubts = Callable[[Document], NDArray[np.bool]]
+"""A function that says whether each word of a tagged Document should be checked."""
 
 
 class Setting(NamedTuple):
@@ -28,6 +32,11 @@ class Setting(NamedTuple):
     passage: Passage
     tokenized: Tokenized
     dialect: Dialect = Dialect()
+    multiwords: Mapping[int, list[str]] = {}
+    """The words of each row that has several."""
+    has_misc: bool = False
+    """Whether a table says how its tokens are spaced, and what their words are."""
+    is_doubtful: Doubts | None = None
 
     @property
     def records(self) -> Records | None:
@@ -138,16 +147,31 @@ def with_empty_sentences(tagged: Document, firsts: Positions) -> tuple[Document,
     return tagged.replace(offsets=offsets, nbest=nbest), np.append(0, counts.clip(1).cumsum())
 
 
-def by_token(tagged: Document, names: Sequence[str]) -> Document:
-    """Merge the words that share a span, as in `du/ADP+DET`. Only `names` and the tag stay."""
-    if not len(tagged.ranges) or tagged.text is None:
-        return tagged
-    assert tagged.starts is not None and tagged.ends is not None
-    is_shared = tagged.starts[1:] == tagged.starts[:-1]
-    if not is_shared.any():
-        return tagged
-    groups = np.flatnonzero(np.diff(is_shared, prepend=False, append=False)).reshape(-1, 2)
-    tokens = slices(tagged.text, tagged.starts[groups[:, 0]], tagged.ends[groups[:, 0]])
+def by_token(
+    tagged: Document, names: Sequence[str], text: str
+) -> tuple[Document, dict[int, list[str]]]:
+    """Merge the words that share a span, as in `du/ADP+DET`, and return each such row's words.
+
+    Only `names` and the tag stay. The spans are in `text` if the Document has no text of its own.
+    """
+    if not len(tagged.ranges) or tagged.starts is None or tagged.ends is None:
+        return tagged, {}
+    if not (is_shared := tagged.starts[1:] == tagged.starts[:-1]).any():
+        return tagged, {}
+    edges = np.flatnonzero(np.diff(is_shared, prepend=False, append=False))
+    firsts, stops = edges[::2], edges[1::2] + 1
+    tokens = slices(tagged.text or text, tagged.starts[firsts], tagged.ends[firsts])
     wanted = {column_name(tagged, name) for name in ("tag", *names)} - {"form"}
     kept = tagged.replace(columns={name: tagged.coded[name] for name in wanted})
-    return kept.merge(groups + np.array([0, 1]), tokens)
+    merged, words = kept.merge(np.column_stack([firsts, stops]), tokens), tagged.words
+    assert merged.starts is not None
+    rows = merged.starts.searchsorted(tagged.starts[firsts]).tolist()
+    groups = zip(rows, firsts.tolist(), stops.tolist(), strict=True)
+    return merged, {row: words[first:stop] for row, first, stop in groups}
+
+
+def only_at(positions: Iterable[int], values: Iterable[str], size: int) -> Chosen:
+    """Return a field that has these values at these positions, and is empty elsewhere."""
+    options, choices = ["", *values], np.zeros(size, np.intp)
+    choices[list(positions)] = np.arange(1, len(options))
+    return Chosen(options, choices)

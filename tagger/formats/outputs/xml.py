@@ -53,9 +53,8 @@ def write(tagged: Document, setting: Setting) -> bytes:
     passage: XmlPassage = setting.passage.markup
     if not len(tagged.forms):
         return passage.xml.encode()
-    tagged = writing.by_token(
-        tagged.with_columns({"norm": tagged.forms}), [*setting.columns, "norm"]
-    )
+    tagged = tagged.with_columns({"norm": tagged.forms})
+    tagged, _ = writing.by_token(tagged, [*setting.columns, "norm"], setting.passage.piece.text)
     words = _words(tagged, passage)
     word_tags, replaced = _start_tags(tagged, setting, words)
     starts, ends, parts = _sentences(words, words.tokens.searchsorted(tagged.offsets), passage)

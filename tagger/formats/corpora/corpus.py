@@ -1,6 +1,5 @@
 """Opening a corpus, which is a file, a folder or one of NLTK's."""
 
-import gc
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +11,7 @@ from tagger.errors import CorpusNotFoundError, InputError, OptionError
 from tagger.files import PathLike
 from tagger.formats.corpora import detect, folders, nltk_corpora
 from tagger.formats.corpora.layout import parse_layout
-from tagger.formats.corpora.source import CorpusFile
+from tagger.formats.corpora.source import CorpusFile, paused_collector
 from tagger.sentences import Corpus, CorpusStream
 
 _OPENING = 1000  # Two files are copies if this many characters of their words are the same.
@@ -72,14 +71,8 @@ def read_corpus(
     stream = open_corpus(
         source, format=format, layout=layout, tagset=tagset, encoding=encoding, split=split
     )
-    # Every new list is kept, so the garbage collector would search them again and again in vain.
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
+    with paused_collector():
         return Corpus(stream, stream.name, stream.licence)
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _read(

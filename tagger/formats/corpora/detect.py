@@ -10,15 +10,14 @@ from tagger.formats.corpora import brackets, conllu, jsonl, penn_pos, slash, tab
 from tagger.formats.corpora.annotations import settled
 from tagger.formats.corpora.checks import checked
 from tagger.formats.corpora.layout import token_rows
-from tagger.formats.corpora.rows import TITLE_ROWS, find_heading, usual_width
-from tagger.formats.corpora.source import CorpusFile
+from tagger.formats.corpora.rows import usual_width
+from tagger.formats.corpora.source import SEPARATORS, CorpusFile
 
 # This is loose, so that damaged CoNLL-U gets its own errors. It is not a number in n-best TSV.
 _CONLLU = re.compile(r"(?!.*\t-?\d+\.\d{4}$)\d+([-.]\d+)?((\t[^\t]*){9,}|( +\S+){9})")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]+"\s*:')
 _TREE = re.compile(r"\s*(\(\s*+[^\s()]*+\s*+\(|\([^\s()/_]++\s++[^\s()]++\))")
 _BRACKET_AS_WORD = re.compile(r"\s*\(([/_,;]|\s+(\(|[^\s(]+)(\s+[^\s(]+)*$)")
-_SEPARATORS = "\t,; "
 _MAX_SPACED_COLUMNS = 6
 
 
@@ -53,20 +52,7 @@ def _has_tabs(file: CorpusFile) -> bool:
     return tabbed >= max(1, sum(" " in line and "\t" not in line for line in lines))
 
 
-def _separator_of_heading(file: CorpusFile, separators: str = _SEPARATORS) -> str:
-    """Return the separator that makes a heading of one of the first rows, or else ""."""
-    for separator in separators:
-        rows = token_rows(file.rows(separator, 4 * TITLE_ROWS))
-        index = find_heading(rows)
-        # A sentence may happen to hold the words "word" and "tag".
-        if index is not None and (
-            separator != " " or usual_width(rows) - len(rows[index][1]) in (0, 1)
-        ):
-            return separator
-    return ""
-
-
-def _separator_of_rows(file: CorpusFile, separators: str = _SEPARATORS) -> str:
+def _separator_of_rows(file: CorpusFile, separators: str = SEPARATORS) -> str:
     """Return the separator that cuts most lines into equal numbers of cells, or else "".
 
     Tabs come first and spaces last. Of commas and semicolons, the one that gives more cells wins.
@@ -93,8 +79,8 @@ def _is_table(file: CorpusFile) -> bool:
     return is_narrow and (len(rows) >= 20 or capitals > len(rows) / 2)
 
 
-def _read_table(file: CorpusFile, separators: str = _SEPARATORS) -> Iterator[Document]:
-    found = _separator_of_heading(file, separators) or _separator_of_rows(file, separators)
+def _read_table(file: CorpusFile, separators: str = SEPARATORS) -> Iterator[Document]:
+    found = file.separator_of_heading(separators) or _separator_of_rows(file, separators)
     return tables.read(file, found or separators[0])
 
 
@@ -126,7 +112,7 @@ def format_of(file: CorpusFile) -> str:
     for name, format in FORMATS.items():
         if file.suffix in format.suffixes:
             return name
-    if _separator_of_heading(file) and not _JSON_OBJECT.match(file.lines[0]):
+    if file.separator_of_heading() and not _JSON_OBJECT.match(file.lines[0]):
         return "columns"
     for name, format in FORMATS.items():
         if format.matches(file):

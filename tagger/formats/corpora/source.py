@@ -1,8 +1,9 @@
-"""A corpus file that is open for reading."""
+"""A corpus file or a word list that is open for reading."""
 
+import gc
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from tagger.errors import InputError
 from tagger.formats import cells, markup
 from tagger.formats.cells import Row
-from tagger.formats.corpora.rows import batches_of_rows
+from tagger.formats.corpora.rows import TITLE_ROWS, batches_of_rows, find_heading, usual_width
 from tagger.formats.streams import (
     Piece,
     malformed,
@@ -21,8 +22,21 @@ from tagger.formats.streams import (
 )
 
 SAMPLE_LENGTH = 1 << 15  # characters
+SEPARATORS = "\t,; "
 _ROWS_SHOWN = 3
 _COMMENT = re.compile(r"#[^\t]+|\*x\*.*|;;.*")
+
+
+@contextmanager
+def paused_collector() -> Iterator[None]:
+    """While all that is read is kept, the garbage collector would search it again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class CorpusFile:
@@ -76,6 +90,18 @@ class CorpusFile:
             for batch in batches_of_rows([piece], self.name, separator):
                 rows += batch
         return rows
+
+    def separator_of_heading(self, separators: str = SEPARATORS) -> str:
+        """Return the separator that makes a heading of one of the first rows, or else ""."""
+        for separator in separators:
+            rows = [row for row in self.rows(separator, 4 * TITLE_ROWS) if any(row[1])]
+            index = find_heading(rows)
+            if index is None:
+                continue
+            # A sentence may happen to hold "word" and "tag", so spaces must also give even rows.
+            if separator != " " or usual_width(rows) - len(rows[index][1]) in (0, 1):
+                return separator
+        return ""
 
     def unclear(self, problem: str, remedy: str, line: int | None = None) -> InputError:
         """Return the error for a file that could be read only by guessing. It shows the start."""

@@ -17,16 +17,15 @@ from tagger.formats.inputs.passages import Source
 from tagger.formats.inputs.records import distinct
 from tagger.formats.outputs.output import Output
 from tagger.formats.outputs.writing import Stream
-from tagger.progress import progress
 from tagger.storage.container import is_model
 
 Results = Iterable[tuple[Source, Iterator[Any]]]
 """Each input, with the parts of its output."""
 
 
-def write_together(results: Results, stream: Stream, name: str, shows_progress: bool) -> None:
+def write_together(results: Results, stream: Stream, name: str) -> None:
     """Write the output of all the inputs to one file, or to standard output if `name` is `-`."""
-    _write(results, stream, name, shows_progress)
+    _write(results, stream, name)
     if name != "-":
         _echo_notices({Path(name): stream})
 
@@ -67,11 +66,10 @@ def protect(output: str, inputs: Iterable[str] = ()) -> None:
         raise InputError(f"{output} is a model, so it was left alone. To tag with it, use -m.")
 
 
-def _write(results: Results, stream: Stream, name: str, shows_progress: bool = False) -> None:
+def _write(results: Results, stream: Stream, name: str) -> None:
     chunks = (chunk for source, parts in results for chunk in stream.add(source, parts))
     with _open_output(name) as file:
-        shows_progress = shows_progress and not file.isatty()
-        for chunk in progress(chunks, "Tagging", "batch") if shows_progress else chunks:
+        for chunk in chunks:
             file.write(chunk)
             file.flush()
 

@@ -1,5 +1,6 @@
 """From input files to tagged output, one passage at a time."""
 
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from tagger.models import Tagger
 
 _OPENING_WORDS = 400
+_QUIET_SECONDS = 1  # Shorter work shows no progress bar, and so need not import one.
 
 
 class Task(NamedTuple):
@@ -32,6 +34,8 @@ class Result(NamedTuple):
     written: Any
     opening: str = ""
     """The input's first words, if this is its first passage."""
+    size: int = 0
+    """About how many bytes of text it stands for."""
 
 
 class Pipeline(NamedTuple):
@@ -42,6 +46,7 @@ class Pipeline(NamedTuple):
     beam: int | None = None
     probabilities: bool = False
     nbest: int | None = None
+    shows_progress: bool = False
 
     def run(
         self, sources: Sequence[Source], jobs: int, notice: Callable[[str], object]
@@ -52,7 +57,7 @@ class Pipeline(NamedTuple):
         """
 
         def parts(results: Iterable[Result]) -> Iterator[Any]:
-            for _, written, opening in results:
+            for _, written, opening, _ in results:
                 if isinstance(written, InputError):
                     raise written
                 if opening:
@@ -66,7 +71,8 @@ class Pipeline(NamedTuple):
         else:
             results = (self._work(task) for task in self._tasks(sources))
         with closing(results):
-            for number, group in groupby(results, attrgetter("number")):
+            watched = _with_progress(results, sources) if self.shows_progress else results
+            for number, group in groupby(watched, attrgetter("number")):
                 yield sources[number], parts(group)
 
     def documents(self, sources: Iterable[Source]) -> Iterator[tuple[Document, str, list[int]]]:
@@ -92,7 +98,8 @@ class Pipeline(NamedTuple):
         try:
             tokenized, tagged = self._tag(passage)
             opening = " ".join(tagged.forms[:_OPENING_WORDS]) if passage.is_first else ""
-            return Result(number, self.output.write(passage, tokenized, tagged), opening)
+            size = len((tagged.text or passage.piece.text).encode()) if self.shows_progress else 0
+            return Result(number, self.output.write(passage, tokenized, tagged), opening, size)
         except InputError as error:
             return Result(number, error)
 
@@ -108,3 +115,29 @@ class Pipeline(NamedTuple):
             columns=[name for name in ("feats", "lemma") if name in columns],
         )
         return tokenized, tagged
+
+
+def _with_progress(results: Iterator[Result], sources: Sequence[Source]) -> Iterator[Result]:
+    """Draw a progress bar once the work proves long. It has an end if the files are all text."""
+    start, done = time.monotonic(), 0
+    for result in results:
+        yield result
+        done += result.size
+        if time.monotonic() - start > _QUIET_SECONDS:
+            break
+    else:
+        return
+    from tqdm import tqdm
+
+    are_text = all(
+        one.path.is_file()
+        and one.path.suffix != ".gz"
+        and one.format != "xml"
+        and not one.has_records
+        for one in sources
+    )
+    total = sum(one.path.stat().st_size for one in sources) if are_text else None
+    with tqdm(None, "Tagging", total, leave=False, unit="B", unit_scale=True, initial=done) as bar:
+        for result in results:
+            bar.update(result.size)
+            yield result

@@ -1,6 +1,6 @@
 """`tagger tag`: tag files or standard input."""
 
-import os
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -22,14 +22,13 @@ from tagger.cli.options import (
 from tagger.cli.tables import visible
 from tagger.formats.inputs import INPUTS
 from tagger.formats.outputs import COLUMNS, OUTPUTS
-from tagger.progress import progress
+from tagger.progress import is_watched
 
 if TYPE_CHECKING:
     from tagger.cli.pipeline import Pipeline
     from tagger.formats.inputs.passages import Source
 
 MAX_NBEST = 1000
-_LONG_WORK = 1 << 24  # bytes of input; less is done before a progress bar could be imported
 _PATH = click.Path(readable=False)
 
 
@@ -154,22 +153,27 @@ def tag(
     destinations.protect(output, [*map(str, paths), *filter(None, named)])
     sources = _sources(paths, options, output if output_dir is None else None)
     pipeline = _pipeline(options, output)
+    if pipeline.model.method == "neural":  # It uses every core itself, and is slow for each word.
+        jobs = 1
+        sources = [source._replace(shrink=max(source.shrink, 4)) for source in sources]
     if review:
         _review(pipeline, sources, review, as_json=options["output_format"] == "jsonl")
         return
 
-    notice = _language_notice(options["model_path"], options["language"])
-    is_long = sum(map(os.path.getsize, filter(os.path.isfile, paths))) > _LONG_WORK
+    to_terminal = output == "-" and output_dir is None and sys.stdout.isatty()
+    pipeline = pipeline._replace(
+        shows_progress=is_watched() and not to_terminal and "-" not in files
+    )
+    notice = _language_notice(pipeline.model, options)
     if output_dir is None:
         with closing(pipeline.run(sources, jobs, notice)) as results:
-            destinations.write_together(results, pipeline.output.stream(sources), output, is_long)
+            destinations.write_together(results, pipeline.output.stream(sources), output)
         return
     extensions = {source.path: OUTPUTS[source.output_format].suffixes[0] for source in sources}
     targets = mirrored(files, extensions, Path(output_dir))
     sources = [source for source in sources if source.path in targets]
     with closing(pipeline.run(sources, jobs, notice)) as results:
-        watched = progress(results, "Tagging", "file") if is_long else results
-        destinations.write_apart(watched, pipeline.output, targets, Path(output_dir))
+        destinations.write_apart(results, pipeline.output, targets, Path(output_dir))
 
 
 def _sources(paths: list[Path], options: Mapping[str, Any], output: str | None) -> list["Source"]:
@@ -221,18 +225,25 @@ def _pipeline(options: Mapping[str, Any], output_name: str) -> "Pipeline":
     return Pipeline(model, output, options["beam"], options["probabilities"], options["nbest"])
 
 
-def _language_notice(model_path: str | None, language: str | None) -> Callable[[str], None]:
-    """What says, once, that the English model is being given another language."""
-    is_due = language is None and model_path in (None, "bundled")
+def _language_notice(model: "tagger.Tagger", options: Mapping[str, Any]) -> Callable[[str], None]:
+    """Return a function that looks at the start of a text, and says once if it is foreign."""
+    is_due = True
 
     def notice(text: str) -> None:
         nonlocal is_due
-        if is_due:
+        if not is_due:
+            return
+        if options["language"] is None and options["model_path"] in (None, "bundled"):
             from tagger.languages import english
 
-            if english.is_plainly_not_english(text):
-                click.echo(english.NOT_ENGLISH, err=True)
-                is_due = False
+            message = english.NOT_ENGLISH if english.is_plainly_not_english(text) else None
+        else:
+            from tagger.languages.scripts import script_notice
+
+            message = script_notice(model, text)
+        if message:
+            _notify(message)
+            is_due = False
 
     return notice
 

@@ -321,3 +321,17 @@ def test_files_of_a_folder_that_are_left_out_are_named(run, tmp_path):
         (tmp_path / "in" / name).write_text("ferry")
     assert run("in") == "ferry/NN\n"
     assert run.stderr.startswith("in: left out .notes, deep/letter.old. ")
+
+
+def test_any_model_says_once_that_it_does_not_know_a_script(run, tmp_path):
+    (tmp_path / "a").write_text("Он говорит о море.", encoding="utf-8")
+    run("a", "a")
+    assert run.stderr.count("Cyrillic script") == 1
+
+
+def test_long_work_shows_how_much_is_left(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("tagger.cli.tag.is_watched", lambda: True)
+    (tmp_path / "a").write_text("Time flies.\n\n" * 2)
+    assert (run("a", "a"), run.stderr) == ("Time/NN flies/VBZ ./.\n" * 4, "")
+    monkeypatch.setattr("tagger.cli.pipeline._QUIET_SECONDS", -1)
+    assert run("a", "a") == "Time/NN flies/VBZ ./.\n" * 4 and " 50%" in run.stderr

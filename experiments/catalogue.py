@@ -23,6 +23,7 @@ import corpora
 import tagger
 from corpora.registry import DEV_FILES, Treebank
 from experiments.accuracy import OUT, publish_table
+from tagger.languages.dictionaries import is_recommended, read_dictionaries
 from tagger.progress import progress
 from tagger.sentences import Sentence
 
@@ -170,6 +171,7 @@ def _chosen(codes: Sequence[str]) -> list[str]:
 @click.argument("codes", metavar="[NAME]...", nargs=-1)
 @click.option("--method", "methods", multiple=True, default=["crf"], help="Repeat it for several.")
 @click.option("--short", is_flag=True, help=f"Train on at most {SHORT_WORDS:,} words.")
+@click.option("--dictionary", is_flag=True, help="Score only languages with one, and use it.")
 @click.option("--json", "saved", type=Path, help="Write the scores to this file.")
 @click.option("--compare", type=click.Path(exists=True), help="Scores that --json wrote earlier.")
 @click.option("--tolerance", default=0.3, help="With --compare, list the losses larger than this.")
@@ -177,6 +179,7 @@ def main(
     codes: tuple[str, ...],
     methods: tuple[str, ...],
     short: bool,
+    dictionary: bool,
     saved: Path | None,
     compare: str | None,
     tolerance: float,
@@ -186,10 +189,14 @@ def main(
     results: Results = {method: {} for method in methods}
     failures = []
     for name in progress(_chosen(codes), "Scoring", "treebank"):
+        language = name.partition("_")[0]
+        if dictionary and not is_recommended(language):
+            continue
         train, test = split(name, short)
+        words = read_dictionaries(language if dictionary else None)
         for method in methods:
             try:
-                results[method][name] = measure(train, test, method=method)
+                results[method][name] = measure(train, test, method=method, dictionary=words)
             except Exception as error:  # one broken language must not hide the others' scores
                 failures.append(f"{name} with the {method} failed: {error!r}")
         if saved:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tagger.integrations.nltk_functions import pos_tag as pos_tag
     from tagger.integrations.nltk_functions import pos_tag_sents as pos_tag_sents
     from tagger.languages import load as load
+    from tagger.languages.training import train as train
     from tagger.markov.emissions import Categorical as Categorical
     from tagger.markov.gaussian import Gaussian as Gaussian
     from tagger.markov.gaussian import GaussianMixture as GaussianMixture
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from tagger.models import Tagger as Tagger
     from tagger.models.explanation import explain as explain
     from tagger.models.tokens import Token as Token
-    from tagger.models.training import train as train
 
 # Each name is imported on first use, so that `tagger --help` does not wait for NumPy.
 _EXPORTS = {
@@ -46,7 +46,7 @@ _EXPORTS = {
     "tagger.hmm.counts": ("Counts",),
     "tagger.hmm.workings": ("emissions", "transitions"),
     "tagger.models.explanation": ("explain",),
-    "tagger.models.training": ("train",),
+    "tagger.languages.training": ("train",),
     "tagger.markov.emissions": ("Categorical",),
     "tagger.markov.gaussian": ("Gaussian", "GaussianMixture"),
     "tagger.markov.layered": ("shortest_path", "shortest_paths"),

@@ -9,6 +9,7 @@ from tagger.document import TAGSETS, Document
 from tagger.labels import Label
 from tagger.progress import progress
 from tagger.sentences import PLAIN_TAGS, documents_of
+from tagger.words.dictionary import Dictionary
 from tagger.words.quotes import directed
 
 Sentences = Iterable[Sequence[tuple[str, str]]]
@@ -26,6 +27,8 @@ class TrainingData(NamedTuple):
     """The one tag set to learn. None means all that the documents share."""
     dev: Sequence[Document] = ()
     """Held-out documents of the same kind, by which a method may choose when to stop."""
+    dictionary: Dictionary = Dictionary()
+    """Forms with their lemmas, from outside the corpus. It is empty if none was given."""
 
 
 def as_scored(document: Document) -> Document:

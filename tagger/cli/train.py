@@ -16,7 +16,7 @@ EXTRA_NAMES = {"feats": "FEATS", "lemma": "lemmas"}
     epilog="""\b
 Examples:
   tagger train treebank:train -o wsj.tagger
-  tagger train UD_French-Sequoia/ --method crf --dev UD_French-Sequoia/ -o french.tagger
+  tagger train UD_French-Sequoia/ --method crf --dictionary fr -o french.tagger
   tagger train corrected.conllu --init bundled -o adapted.tagger
 """
 )
@@ -40,9 +40,9 @@ Examples:
 )
 @click.option(
     "--init",
-    metavar="MODEL",
+    metavar="MODEL|CODE",
     type=click.Path(readable=False),
-    help="Continue from this CRF. `bundled` is the bundled English model.",
+    help="Continue from this model, or from a language's. `bundled` is the bundled English model.",
 )
 @click.option(
     "--columns",
@@ -75,7 +75,9 @@ def train(
             raise click.UsageError(f"--dev {dev} is the training data. Hold out other sentences.")
         click.echo(f"Holding out {options['dev'].name}", err=True)
     if init is not None:
-        options["init"] = tagger.load(init)
+        options["init"] = init
+    elif not options["dictionary"]:
+        _suggest_dictionary([corpus.name for corpus in corpora])
 
     if columns is not None:
         options["columns"] = [name.strip() for name in columns.split(",") if name != "none"]
@@ -92,6 +94,13 @@ def train(
     learned = [model.method.upper(), f"{tokens:,} tokens", f"{tags} tags"]
     learned += [EXTRA_NAMES[name] for name in model.columns if name in EXTRA_NAMES]
     click.echo(f"Wrote {output}: {', '.join(learned)}", err=True)
+
+
+def _suggest_dictionary(names: list[str]) -> None:
+    from tagger.languages.dictionaries import suggestion
+
+    if line := suggestion(names):
+        click.echo(line, err=True)
 
 
 def _check_output(output: Path) -> None:

@@ -13,6 +13,14 @@ _TRAINING_OPTIONS = (
         + ".  [default: hmm]",
     ),
     click.option(
+        "--dictionary",
+        multiple=True,
+        metavar="CODE|FILE",
+        help="Also learn from the open dictionary of a language, such as fr, or from a list of "
+        "forms and lemmas. The model keeps it. Repeat the option for several.",
+        callback=lambda context, option, sources: list(sources) or None,
+    ),
+    click.option(
         "--order",
         type=click.IntRange(1, 2),
         metavar="[1|2]",

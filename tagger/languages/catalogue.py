@@ -63,6 +63,11 @@ def treebanks() -> dict[str, Treebank]:
     return {name: Treebank(name, **fields) for name, fields in tables.items()}
 
 
+def is_code(text: str) -> bool:
+    """Whether this selects a language or a treebank."""
+    return any(text in (treebank.language, treebank.name) for treebank in treebanks().values())
+
+
 def look_up(code: str) -> Treebank | None:
     """The treebank that a code selects, or None for the bundled English model."""
     wanted = str(code).lower().replace("-", "_")

@@ -27,6 +27,7 @@ from tagger.models.unseen import UnseenInput
 from tagger.storage import container
 from tagger.text import Tokenizer
 from tagger.words.capitals import recased
+from tagger.words.dictionary import Dictionary
 from tagger.words.quotes import directed
 
 if TYPE_CHECKING:
@@ -51,6 +52,8 @@ class Tagger:
     temperature: float = 1.0
     """Scores are divided by this before they become probabilities."""
     lexicon: Mapping[str, Allowed] = field(default_factory=dict)
+    dictionary: Dictionary = field(default_factory=Dictionary)
+    """Forms with their lemmas, from outside the corpus. The parts that use it share it."""
     missing_kinds: MissingKinds = field(default_factory=dict)
     """What digits or punctuation get, if the treebank had none."""
     format: int = container.FORMAT

@@ -1,8 +1,9 @@
 """A `Tagger`'s fields as the parts of a model file, and back."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
+from inspect import signature
 from typing import Any, Protocol
 
 from tagger.document import Document
@@ -12,6 +13,7 @@ from tagger.models.methods import METHODS
 from tagger.storage.container import Contents, checking
 from tagger.storage.part import Part, TooNew, require
 from tagger.text import Tokenizer
+from tagger.words.dictionary import Dictionary
 
 KIND = "tagger"
 _MORPHOLOGY = {"features": "FeaturePredictor", "lemmatizer": "Lemmatizer"}
@@ -28,15 +30,14 @@ class Analyser(Protocol):
 class Deferred:
     """An `Analyser` that is checked and built on first use, so that tags alone start quickly."""
 
-    def __init__(self, name: str, part: Part, source: str) -> None:
-        self._name, self._part, self._source = name, part, source
+    def __init__(self, name: str, part: Part, dictionary: Dictionary, source: str) -> None:
+        self._name, self._part, self._dictionary, self._source = name, part, dictionary, source
 
     @cached_property
     def _built(self) -> Analyser:
         with checking(self._source):
-            built: Analyser = getattr(import_module("tagger.morphology"), self._name).load(
-                self._part
-            )
+            load = getattr(import_module("tagger.morphology"), self._name).load
+            built: Analyser = with_dictionary(load, self._dictionary)(self._part)
         return built
 
     def predict(self, document: Document) -> list[str]:
@@ -44,6 +45,13 @@ class Deferred:
 
     def saved(self) -> Part:
         return self._part
+
+
+def with_dictionary(function: Any, dictionary: Dictionary) -> Any:
+    """Hand the dictionary to a part's `train` or `load`, if that takes one."""
+    if dictionary and "dictionary" in signature(function).parameters:
+        return partial(function, dictionary=dictionary)
+    return function
 
 
 def contents(model: Mapping[str, Any]) -> Contents:
@@ -55,6 +63,8 @@ def contents(model: Mapping[str, Any]) -> Contents:
     for name in ("scorer", "tokenizer", *_MORPHOLOGY):
         if model[name] is not None:
             parts[name] = model[name].saved()
+    if model["dictionary"]:
+        parts["dictionary"] = model["dictionary"].saved()
     return Contents(KIND, parts)
 
 
@@ -66,19 +76,22 @@ def fields(saved: Contents) -> dict[str, Any]:
     info, temperature = _checked_info(own.fields["info"]), own.fields["temperature"]
     require(0.01 < temperature < 100, "temperature is out of range")
     labels = Labels.load(parts.pop("labels"))
+    dictionary = Dictionary.load(parts.pop("dictionary")) if "dictionary" in parts else Dictionary()
+    load_scorer = METHODS[info["method"]].scorer().load
     model = {
+        "dictionary": dictionary,
         "info": info,
         "temperature": temperature,
         "lexicon": restrictions.saved_lexicon(own.fields["lexicon"], labels),
         "missing_kinds": missing_kinds.checked(own.fields.get("missing_kinds", {}), labels),
         "format": saved.format,
-        "scorer": METHODS[info["method"]].scorer().load(parts.pop("scorer"), labels),
-        "tokenizer": Tokenizer.load(parts.pop("tokenizer")),
+        "scorer": with_dictionary(load_scorer, dictionary)(parts.pop("scorer"), labels),
+        "tokenizer": with_dictionary(Tokenizer.load, dictionary)(parts.pop("tokenizer")),
     }
     for name, part in parts.items():
         if name not in _MORPHOLOGY:
             raise TooNew(f"a part named {name!r}")
-        model[name] = Deferred(_MORPHOLOGY[name], part, saved.source)
+        model[name] = Deferred(_MORPHOLOGY[name], part, dictionary, saved.source)
     return model
 
 

@@ -15,11 +15,13 @@ from tagger.models.calibration import HeldOut
 from tagger.models.loading import load
 from tagger.models.methods import METHODS, Scorer
 from tagger.models.model import Tagger
+from tagger.models.saving import with_dictionary
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import PLAIN_TAGS
 from tagger.storage.container import FORMAT
 from tagger.text import Tokenizer
 from tagger.training_data import Sentences, Sources, TrainingData, as_scored
+from tagger.words.dictionary import Dictionary
 from tagger.words.spelling import normalize
 
 EXTRAS = ("text", "feats", "lemma")
@@ -33,19 +35,13 @@ def train(
     method: str | None = None,
     tagset: str | None = None,
     columns: Collection[str] | None = None,
+    dictionary: Dictionary | None = None,
     init: Tagger | PathLike | None = None,
     dev: Sentences | None = None,
     report: Callable[[int, float], None] | None = None,
     **options: Any,
 ) -> Tagger:
-    """Train a tagger on one or more corpora, each an iterable of sentences of (word, tag).
-
-    `method` is "hmm", unless there is an `init` model to continue from. The HMM's `options` are
-    `order`, `smoothing`, `alpha` and `unknown`, and the CRF's `epochs` and `seed`. None always
-    means the default. `columns` names what to learn besides tags, of "text" (a tokenizer), "feats"
-    and "lemma"; by default it is all that the corpus holds and `init` lacks. `dev` sentences
-    calibrate the probabilities, and `report` is called with each pass's number and its accuracy.
-    """
+    """Do the work of `tagger.train`, which says what the arguments mean."""
     extras = EXTRAS if columns is None else [columns] if isinstance(columns, str) else columns
     if strays := sorted(set(extras).difference(EXTRAS)):
         raise InputError(f"columns has {strays[0]!r}. Choose from {', '.join(EXTRAS)}.")
@@ -56,6 +52,9 @@ def train(
     held_out = None if dev is None else HeldOut(dev, tagset)
 
     material = _Material([sentences, *more])
+    material.dictionary = (start.dictionary if start else Dictionary()) + (
+        dictionary or Dictionary()
+    )
     if material.counts is not None:
         if method != "hmm":
             raise InputError(
@@ -72,7 +71,7 @@ def train(
     model = None
     unwanted = set(EXTRAS).difference(extras)
     dev_documents = [as_scored(document) for document in held_out.documents] if held_out else []
-    data = TrainingData(material.documents(unwanted), tagset, dev_documents)
+    data = TrainingData(material.documents(unwanted), tagset, dev_documents, material.dictionary)
     scorers = METHODS[method].scorer().train(data, **options)
     for number, scorer in enumerate(scorers, 1):
         model = replace(model, scorer=scorer) if model else _model(method, scorer, material, start)
@@ -92,6 +91,7 @@ class _Material:
         self.sources = Sources()
         self.words: Counter[str] = Counter()
         self.counts: Counts | None = None
+        self.dictionary = Dictionary()
         self.kept: list[Document] = []
         self._streams: list[Iterable[Document]] = []
         for corpus in corpora:
@@ -158,13 +158,15 @@ def _model(method: str, scorer: Scorer, material: _Material, start: Tagger | Non
             Tokenizer.train(words),
             scorer,
             temperature=round(temperature, 2),
+            dictionary=material.dictionary,
             missing_kinds=missing_kinds.learn(words, scorer.labels, material.kept),
         )
     info["corpora"] = [*start.info["corpora"], *corpora]
     if notes := start.info.get("notes"):
         info["notes"] = _CONTINUED + notes.removeprefix(_CONTINUED)
     kinds = missing_kinds.continued(start.missing_kinds, material.word_counts())
-    return replace(start, info=info, scorer=scorer, lexicon={}, missing_kinds=kinds, format=FORMAT)
+    changes = {"dictionary": material.dictionary, "missing_kinds": kinds, "format": FORMAT}
+    return replace(start, info=info, scorer=scorer, lexicon={}, **changes)
 
 
 def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) -> Tagger:
@@ -175,9 +177,22 @@ def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) ->
         for document in material.kept
     ]
     if "text" in extras and any(document.text for document in documents):
-        model = replace(model, tokenizer=Tokenizer.train(material.word_counts(), documents))
+        model = replace(
+            model,
+            tokenizer=with_dictionary(Tokenizer.train, model.dictionary)(
+                material.word_counts(), documents
+            ),
+        )
     if "feats" in extras:
-        model = replace(model, features=FeaturePredictor.train(documents) or model.features)
+        model = replace(
+            model,
+            features=with_dictionary(FeaturePredictor.train, model.dictionary)(documents)
+            or model.features,
+        )
     if "lemma" in extras:
-        model = replace(model, lemmatizer=Lemmatizer.train(documents) or model.lemmatizer)
+        model = replace(
+            model,
+            lemmatizer=with_dictionary(Lemmatizer.train, model.dictionary)(documents)
+            or model.lemmatizer,
+        )
     return model

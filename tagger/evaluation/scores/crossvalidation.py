@@ -11,7 +11,8 @@ from tagger.evaluation.scores.gold import read_gold, shared_columns
 from tagger.evaluation.scores.result import Evaluation
 from tagger.evaluation.scores.scoring import GoldTokenRun
 from tagger.evaluation.scores.tally import Tally
-from tagger.models.training import train
+from tagger.languages.dictionaries import read_dictionaries
+from tagger.languages.training import train
 from tagger.progress import progress
 from tagger.sentences import Sentences
 from tagger.sentences.building import names_of_sentences
@@ -89,6 +90,7 @@ def crossval(
 
     results, pooled = [], None
     tagset = options.get("tagset")
+    options["dictionary"] = read_dictionaries(options.get("dictionary"))  # once for all folds
     for training, held_out in progress(list(splits), "Cross-validating", "fold"):
         model = train(fold(whole, training), **options)
         tagset, (gold,) = read_gold([model], fold(whole, held_out), tagset)

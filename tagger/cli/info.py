@@ -10,6 +10,7 @@ import click
 import tagger
 from tagger.cli.options import language_option
 from tagger.cli.tables import echo_table, visible
+from tagger.models.methods import METHODS
 
 if TYPE_CHECKING:
     from tagger.hmm.workings import Workings
@@ -26,6 +27,9 @@ Examples:
 )
 @click.argument("path", metavar="[MODEL]", required=False, type=click.Path(readable=False))
 @language_option
+@click.option(
+    "--method", type=click.Choice(list(METHODS)), help="Which of the language's models to describe."
+)
 @click.option(
     "--transitions",
     metavar="TAG",
@@ -48,13 +52,14 @@ Examples:
 def info(
     path: str | None,
     language: str | None,
+    method: str | None,
     transitions: str | None,
     emissions: str | None,
     output: str | None,
     as_json: bool,
 ) -> None:
-    """Describe MODEL, or the bundled English model: its method, corpora, licences and tags."""
-    model = tagger.load(path, language=language)
+    """Describe MODEL, or the bundled English model: its method, sources, licences and tags."""
+    model = tagger.load(path, language=language, method=method)
     tables = {}
     if transitions is not None:
         is_one = any(transitions in model.tags(name) for name in model.tagsets)
@@ -90,7 +95,7 @@ def _describe(model: "tagger.Tagger", name: str, as_json: bool) -> None:
     sizes = {"words": len(vocabulary.keys)} if vocabulary else {}
     if as_json:
         facts = {"format": model.format, **model.info, **sizes, "columns": model.columns}
-        click.echo(json.dumps(facts | {"tags": tags}))
+        click.echo(json.dumps(facts | {"dictionaries": model.dictionary.sources, "tags": tags}))
         return
     lines = {
         "Model": f"{name} (format {model.format})",
@@ -107,6 +112,9 @@ def _describe(model: "tagger.Tagger", name: str, as_json: bool) -> None:
         for corpus in model.info["corpora"]
     ]
     echo_table(["Corpus", "Licence", "Sentences", "Tokens"], rows, labels=2)
+    if sources := model.dictionary.sources:
+        rows = [[one["name"], one["licence"] or "not stated", one["entries"]] for one in sources]
+        echo_table(["Dictionary", "Licence", "Entries"], rows, labels=2)
     if notes := model.info.get("notes"):
         click.echo(f"{textwrap.fill(visible(notes), 100)}\n")
     for tagset, listed in tags.items():

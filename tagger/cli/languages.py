@@ -7,13 +7,16 @@ import click
 
 from tagger.cli.tables import echo_table
 from tagger.languages import cache
-from tagger.languages.catalogue import BUNDLED_CODE, Treebank, look_up, treebanks
+from tagger.languages.catalogue import BUNDLED_CODE, BUNDLED_TREEBANK, Treebank, treebanks
+from tagger.languages.dictionaries import is_recommended, licence_of
+from tagger.models.methods import METHODS
 
 _HEADINGS = {
     "code": "Code",
     "language": "Language",
     "treebank": "Treebank",
     "licence": "Licence",
+    "dictionary": "Dictionary",
     "status": "Model",
     "train_words": "Words",
 }
@@ -47,6 +50,7 @@ def languages(context: click.Context, as_json: bool) -> None:
     epilog="""\b
 Examples:
   tagger languages get fr
+  tagger languages get fr --method neural
   tagger languages get fr_sequoia --from UD_French-Sequoia/
 """
 )
@@ -58,18 +62,27 @@ Examples:
     type=click.Path(exists=True, file_okay=False),
     help="Take the treebank from this copy of it, and download nothing.",
 )
-def get(code: str, source: str | None) -> None:
+@click.option(
+    "--method",
+    type=click.Choice(list(METHODS)),
+    default=cache.DEFAULT_METHOD,
+    show_default=True,
+    help="Each method has a model of its own.",
+)
+def get(code: str, source: str | None, method: str) -> None:
     """Prepare the model of CODE now, and print its path."""
-    treebank = look_up(code)
+    treebank = cache.treebank_of(code, method)
     if treebank is None:
         click.echo(f"{code} is the bundled model, which needs no preparing.", err=True)
         return
-    cache.model_of(code, source)
-    click.echo(cache.model_path(treebank))
+    cache.model_of(code, method, source)
+    click.echo(cache.model_path(treebank, method))
 
 
 def _entry(treebank: Treebank) -> dict[str, Any]:
-    is_cached = cache.model_path(treebank).is_file()
+    methods = [method for method in METHODS if cache.model_path(treebank, method).is_file()]
+    others = [method for method in methods if method != cache.DEFAULT_METHOD]
+    has_dictionary = is_recommended(treebank.language)
     return {
         "code": treebank.code,
         "language": treebank.language_name,
@@ -78,8 +91,11 @@ def _entry(treebank: Treebank) -> dict[str, Any]:
         "commit": treebank.commit,
         "licence": treebank.licence,
         "train_words": treebank.train_words,
-        "cached": is_cached,
-        "status": "cached" if is_cached else None,
+        "dictionary": "simplemma" if has_dictionary else None,
+        "dictionary_licence": licence_of(treebank.language) if has_dictionary else None,
+        "cached": cache.DEFAULT_METHOD in methods,
+        "methods": methods,
+        "status": f"cached: {', '.join(methods)}" if others else "cached" if methods else None,
     }
 
 
@@ -87,4 +103,4 @@ def _bundled() -> dict[str, Any]:
     """The bundled model has its treebank's licence, but it learned from much more text."""
     unlike = dict.fromkeys(["treebank", "repository", "commit", "train_words"])
     ready = {"code": BUNDLED_CODE, "cached": True, "status": "bundled"}
-    return _entry(treebanks()["en_ewt"]) | unlike | ready
+    return _entry(treebanks()[BUNDLED_TREEBANK]) | unlike | ready

@@ -10,13 +10,17 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from tagger import models
 from tagger.errors import CorpusNotFoundError, InputError, ModelError
 from tagger.files import PathLike, write_atomically
-from tagger.languages.catalogue import Treebank, look_up, treebanks
+from tagger.languages.catalogue import BUNDLED_TREEBANK, Treebank, look_up, treebanks
+from tagger.models.methods import METHODS
 from tagger.storage.container import FORMAT
 from tagger.version import __version__
+
+DEFAULT_METHOD = "crf"
 
 # Notices are warnings, since Python shows those on standard error when logging is not set up.
 log = logging.getLogger("tagger.languages")
@@ -31,27 +35,45 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("treebank-tagger", appauthor=False)
 
 
-def model_path(treebank: Treebank) -> Path:
-    """Where its model is kept. The path names all that decides the model, so none is stale."""
-    return _folder_of(treebank) / f"{__version__}-format{FORMAT}.tagger"
+def model_path(treebank: Treebank, method: str = DEFAULT_METHOD) -> Path:
+    """Where a model is kept. The path names all that decides the model, so none is ever stale."""
+    return _folder_of(treebank) / f"{method}-{__version__}-format{FORMAT}.tagger"
 
 
-def model_of(code: str, source: PathLike | None = None) -> models.Tagger:
-    """Return a language's model. If it must be trained, `source` stands in for the download."""
+def treebank_of(code: str, method: str | None = None) -> Treebank | None:
+    """The treebank that a language's model is trained on, or None for the bundled model."""
     treebank = look_up(code)
+    if treebank is None and method not in (None, DEFAULT_METHOD):
+        return treebanks()[BUNDLED_TREEBANK]
+    return treebank
+
+
+def model_of(
+    code: str, method: str | None = None, source: PathLike | None = None, **options: Any
+) -> models.Tagger:
+    """Return a language's model, and train it first if it is not in the cache.
+
+    `source` is a copy of the treebank, to use in place of a download. `options` go to training, and
+    must be ones that do not decide the model, such as the device.
+    """
+    treebank, method = treebank_of(code, method), method or DEFAULT_METHOD
     if treebank is None:
         return models.load()
-    path = model_path(treebank)
+    if method not in METHODS:
+        raise InputError(f"method is {method!r}. Choose {' or '.join(map(repr, METHODS))}.")
+    METHODS[method].scorer()  # If its libraries are missing, say so before any download.
+    path = model_path(treebank, method)
     with suppress(ModelError):
         return models.load(path)
     with _only_writer(treebank):
-        with suppress(ModelError):  # another process may have made it in the meantime
+        with suppress(ModelError):  # Another process may have made it in the meantime.
             return models.load(path)
         if path.exists():
             log.warning("%s is damaged, and will be made again.", path)
+        _announce(treebank)
         _gather(treebank, source)
         log.warning("Training on its %s words. This is done once.", f"{treebank.train_words:,}")
-        _train(treebank).save(path)
+        _train(treebank, method, options).save(path)
         log.warning("Saved the model as %s", path)
         return models.load(path)
 
@@ -83,6 +105,27 @@ def _only_writer(treebank: Treebank) -> Iterator[None]:
         lock.release()
 
 
+def _announce(treebank: Treebank) -> None:
+    """Name what the model will be made from, with the licences, before any of it is fetched."""
+    from tagger.languages import dictionaries
+
+    def terms(licence: str) -> str:
+        return f"{licence} (no commercial use)" if "-NC" in licence else licence
+
+    log.warning(
+        "Preparing %s from the treebank %s, under the licence %s.",
+        treebank.language_name,
+        treebank.repository,
+        terms(treebank.licence),
+    )
+    if dictionaries.is_recommended(treebank.language):
+        log.warning(
+            "The model will also hold simplemma's %s dictionary, under %s.",
+            treebank.language_name,
+            terms(dictionaries.licence_of(treebank.language)),
+        )
+
+
 def _gather(treebank: Treebank, source: PathLike | None) -> None:
     """Put the training and dev files in the cache, unless they are there and whole."""
     folder = _folder_of(treebank)
@@ -92,13 +135,6 @@ def _gather(treebank: Treebank, source: PathLike | None) -> None:
         if not (folder / file).is_file()
         or not treebank.has_file(file, (folder / file).read_bytes())
     ]
-    log.warning(
-        "Preparing %s from the treebank %s, under the licence %s%s.",
-        treebank.language_name,
-        treebank.repository,
-        treebank.licence,
-        " (no commercial use)" if "-NC" in treebank.licence else "",
-    )
     for file in missing:
         data = _fetched(treebank, file) if source is None else _copied(treebank, Path(source, file))
         with write_atomically(folder / file) as stream:
@@ -137,9 +173,11 @@ def _copied(treebank: Treebank, path: Path) -> bytes:
     return data
 
 
-def _train(treebank: Treebank) -> models.Tagger:
-    """The CRF of the training files. The dev file only calibrates its probabilities."""
-    from tagger.formats.corpora.corpus import open_corpus  # a cached model needs neither
+def _train(treebank: Treebank, method: str, options: dict[str, Any]) -> models.Tagger:
+    """Learn from the training files and the language's dictionary. The dev file is held out."""
+    # A cached model needs none of these, and starts sooner without them.
+    from tagger.formats.corpora.corpus import open_corpus
+    from tagger.languages.dictionaries import is_recommended, open_dictionary
     from tagger.models.training import train
 
     corpora = {}
@@ -149,4 +187,5 @@ def _train(treebank: Treebank) -> models.Tagger:
         corpora[file].licence = treebank.licence
     training = [corpora[file] for file in treebank.split("train")]
     dev = next((corpora[file] for file in treebank.split("dev")), None)
-    return train(*training, method="crf", dev=dev)
+    dictionary = open_dictionary(treebank.language) if is_recommended(treebank.language) else None
+    return train(*training, method=method, dictionary=dictionary, dev=dev, **options)

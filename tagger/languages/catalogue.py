@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tagger.errors import InputError
 
 BUNDLED_CODE = "en"
+BUNDLED_TREEBANK = "en_ewt"  # The bundled model has its tags and its licence.
 
 
 class Treebank(NamedTuple):

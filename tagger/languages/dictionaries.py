@@ -45,9 +45,10 @@ def suggestion(corpus_names: Iterable[str]) -> str | None:
         found = re.search(r"\b([a-z]{2,3})_[a-z0-9]+(?=-ud-|\.conllu)", name)
         is_treebank = found and (f"{found[0]}-ud-" in name or found[0] in catalogue.treebanks())
         if found and is_treebank and is_recommended(found[1]):
+            code = "nn" if found[0].startswith("no_nynorsk") else found[1]
             return (
                 "This language has an open dictionary, which improves lemmas and tags. "
-                f"To use it, add --dictionary {found[1]}."
+                f"To use it, add --dictionary {code}."
             )
     return None
 

@@ -39,7 +39,7 @@ def train(
     None always means the default.
     """
     if isinstance(init, str) and catalogue.is_code(init) and not Path(init).is_file():
-        init = cache.model_of(init)
+        init = cache.model_of(init, method)
     return training.train(
         sentences,
         *more,

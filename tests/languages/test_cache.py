@@ -1,6 +1,7 @@
 """First and later uses of a language, against a server on the loopback interface."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -133,7 +134,7 @@ def test_a_failed_download_shows_the_way_without_one(toy, copy, server, trouble)
 
 
 def test_after_an_interrupted_training_nothing_is_fetched_again(toy, server, monkeypatch):
-    def interrupt(treebank):
+    def interrupt(*arguments):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
@@ -173,6 +174,40 @@ def test_a_new_version_or_commit_does_not_get_the_old_model(toy, copy, server, m
     shutil.copytree(copy, copy.with_name("def"))
     monkeypatch.setitem(treebanks(), toy.name, toy._replace(commit="def"))
     assert "commit def" in tagger.load(language="xx").info["corpora"][0]["name"]
+
+
+def test_a_model_from_before_dictionaries_is_not_used(toy, sample_model):
+    sample_model.save(cache.model_path(toy).with_name("0.2.0-format2.tagger"))
+    assert tagger.load(language="xx").method == "crf"
+
+
+def test_each_method_has_its_own_model(toy, server):
+    assert run("languages", "get", "xx", "--method", "hmm").stdout.strip().endswith(".tagger")
+    [entry] = [one for one in json.loads(run("languages", "--json").stdout) if one["code"] == "xx"]
+    assert (entry["cached"], entry["methods"]) == (False, ["hmm"])
+    assert tagger.load(language="xx").method == "crf"
+    assert tagger.load(language="xx", method="hmm").method == "hmm"
+    assert server.asked == FILES[:3]
+    assert cache.treebank_of("en", "hmm").name == "en_ewt"
+
+
+@pytest.mark.parametrize("choice", [{"method": "crf"}, {"language": "xx", "method": "../crf"}])
+def test_a_method_must_exist_and_have_a_language(server, choice):
+    with pytest.raises(tagger.InputError, match="method"):
+        tagger.load(**choice)
+    assert not server.asked
+
+
+def test_a_language_uses_its_dictionary_unasked_and_says_so(toy, monkeypatch, caplog):
+    monkeypatch.setitem(treebanks(), "id_toy", toy._replace(name="id_toy", default=False))
+    assert tagger.load(language="id_toy").dictionary.has_form("membaca")
+    assert "simplemma's Toy dictionary, under ODbL" in caplog.messages[1]
+    assert re.search(r"simplemma \S+ \(id\) +ODbL", run("info", "--language", "id_toy").stdout)
+
+
+def test_training_continues_from_a_languages_model(sample_corpus):
+    model = tagger.train(sample_corpus[36:], init="xx")
+    assert model.method == "crf" and model.info["corpora"][0]["name"].startswith(FILES[0])
 
 
 def test_a_copy_from_windows_gives_the_same_model(toy, copy, server, tmp_path, monkeypatch):
@@ -241,8 +276,9 @@ def test_a_model_and_a_language_contradict_each_other(sample_model_file):
 def test_the_notice_is_on_standard_error_before_any_download():
     command = [sys.executable, "-m", "tagger", "languages", "get", "cy"]
     result = subprocess.run(command, capture_output=True, text=True)
-    notice, fetching, error = result.stderr.splitlines()
+    notice, dictionary, fetching, error = result.stderr.splitlines()
     assert "UD_Welsh-CCG, under the licence CC BY-SA 4.0" in notice
+    assert "Welsh dictionary, under ODbL" in dictionary
     assert fetching.startswith("Downloading http://127.0.0.1")
     assert "404" in error and not result.stdout
 

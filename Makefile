@@ -19,7 +19,7 @@ SIZE_test-all    := 3.6 GB
 SIZE_lint        := 30 MB
 SIZE_experiments := 30 MB
 SIZE_peers       := 45 MB
-SIZE_teacher     := 3 GB
+SIZE_neural      := 3 GB
 APPLICATIONS := pinyin speech genes convolutional route unsupervised
 
 # The Penn sample is fetched only for a corpus that is part of it.
@@ -110,7 +110,7 @@ experiments: $(VENV)/extra-experiments $(VENV)/extra-peers ## Run the accuracy s
 bench: $(VENV)/extra-peers ## Time every interface beside its peers; ONLY="tagging shell" picks parts
 	@$(RUN) experiments.benchmarks $(ONLY) $(OPTIONS)
 
-bundled: $(VENV)/extra-teacher ## Rebuild the bundled model, with OPTIONS: hours, but it resumes
+bundled: $(VENV)/extra-neural ## Rebuild the bundled model, with OPTIONS: hours, but it resumes
 	$(RUN) experiments.bundled $(OPTIONS)
 
 clean: ## Remove what make made, except downloaded data

@@ -58,8 +58,9 @@ class Sources:
         """Pass on a corpus a piece at a time, and note its size."""
         name = getattr(sentences, "name", "") or "given sentences"
         # Models get passed on, so they do not record the user's folders.
-        source = without_folders(str(name)), getattr(sentences, "licence", None)
+        name, licence = without_folders(str(name)), getattr(sentences, "licence", None)
         for document in progress(documents_of(sentences), "reading", " pieces"):
+            source = f"{name} (model-labelled)" if document.is_model_labelled else name, licence
             self._sentences[source] += len(document.offsets) - 1
             self._tokens[source] += len(document.words)
             yield document

@@ -95,6 +95,6 @@ def _open(chain: Chain, device: object) -> "Device":
         from tagger.markov.device import Device  # torch is optional, and slow to import
     except ModuleNotFoundError as error:
         raise InputError(
-            f"device needs torch ({error}). Run: pip install 'treebank-tagger[gpu]'"
+            f"device needs torch ({error}). Run: pip install 'treebank-tagger[neural]'"
         ) from None
     return Device(chain, device)

@@ -27,6 +27,7 @@ class Method(NamedTuple):
 METHODS = {
     "hmm": Method("tagger.hmm.scorer", "HMMScorer", "trains fastest"),
     "crf": Method("tagger.crf.scorer", "CRFScorer", "is more accurate"),
+    "neural": Method("tagger.neural.scorer", "NeuralScorer", "is the most accurate, and slow"),
 }
 
 

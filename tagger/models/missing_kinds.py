@@ -72,7 +72,8 @@ def examples(documents: Sequence[Document]) -> Iterator[Document]:
         if tag in _lacking(counts):
             values = {"upos": tag, "xpos": tag, "feats": EMPTY, "lemma": token}
             columns = {name: [values[name]] for name in documents[0].coded if name in values}
-            yield Document([token], [0, 1], columns=columns)
+            is_marked = all(document.is_model_labelled for document in documents)
+            yield Document([token], [0, 1], columns=columns, is_model_labelled=is_marked)
 
 
 def learn(

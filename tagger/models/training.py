@@ -116,13 +116,15 @@ class _Material:
 
     def documents(self, unwanted: Collection[str]) -> Iterator[Document]:
         """Yield all the corpora as a scorer learns from them, without the `unwanted` columns."""
+        has_others = bool(self._streams) or not all(one.is_model_labelled for one in self.kept)
         for document in map(as_scored, chain(self.kept.copy(), *self._streams)):
-            self.words.update(document.words)
+            if not (document.is_model_labelled and has_others):
+                self.words.update(document.words)
             columns = {name: each for name, each in document.coded.items() if name not in unwanted}
             yield document.replace(columns=columns)
 
     def word_counts(self) -> Counter[str]:
-        """Of the documents so far, by normalized spelling."""
+        """Count the words so far by normalized spelling. See `_trusted` for those left out."""
         counts: Counter[str] = Counter()
         for word, count in self.words.items():
             counts[normalize(word)] += count
@@ -180,7 +182,7 @@ def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) ->
         model = replace(
             model,
             tokenizer=with_dictionary(Tokenizer.train, model.dictionary)(
-                material.word_counts(), documents
+                material.word_counts(), _trusted(documents, lambda one: bool(one.text))
             ),
         )
     if "feats" in extras:
@@ -192,7 +194,18 @@ def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) ->
     if "lemma" in extras:
         model = replace(
             model,
-            lemmatizer=with_dictionary(Lemmatizer.train, model.dictionary)(documents)
+            lemmatizer=with_dictionary(Lemmatizer.train, model.dictionary)(
+                _trusted(documents, lambda one: "lemma" in one.coded)
+            )
             or model.lemmatizer,
         )
     return model
+
+
+def _trusted(documents: list[Document], can_teach: Callable[[Document], bool]) -> list[Document]:
+    """Leave out model-labelled documents, unless no others can teach a part.
+
+    Their tokens and lemmas come from parts like ours, so they would only repeat our mistakes.
+    """
+    others = [document for document in documents if not document.is_model_labelled]
+    return others if any(map(can_teach, others)) else documents

@@ -97,5 +97,5 @@ def test_a_beam_is_refused(doctor):
 def test_without_torch_the_error_names_the_extra(doctor, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.delitem(sys.modules, "tagger.markov.device", raising=False)
-    with pytest.raises(InputError, match=r"treebank-tagger\[gpu\]"):
+    with pytest.raises(InputError, match=r"treebank-tagger\[neural\]"):
         doctor.decode_many([[0]], device="cpu")

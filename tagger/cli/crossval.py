@@ -7,7 +7,15 @@ import click
 
 import tagger
 from tagger.cli.options import corpus_options
-from tagger.cli.scores import corpus_facts, json_option, made_by, note, report_option
+from tagger.cli.scores import (
+    corpus_facts,
+    json_option,
+    made_by,
+    note,
+    note_corpus,
+    note_gaps,
+    report_option,
+)
 from tagger.cli.tables import echo_table
 from tagger.cli.training import training_options
 
@@ -48,7 +56,8 @@ def crossval(
     corpus = tagger.open_corpus(source, tagset=options["tagset"], **reading)
     note(f"Cross-validating on {corpus.name}")
     result = tagger.crossval(corpus, folds, probabilities=report is not None, **options)
-    note(f"Read {corpus.summary()}")
+    note_corpus(corpus)
+    note_gaps(result.pooled)
     if result.by_document:
         note(f"Each of the {result.documents:,} documents is in one fold.")
     else:

@@ -24,6 +24,8 @@ from tagger.cli.scores import (
     json_option,
     made_by,
     note,
+    note_corpus,
+    note_gaps,
     report_option,
 )
 from tagger.cli.tables import visible
@@ -104,9 +106,8 @@ def evaluate(
         if comparison:
             echo_comparison(comparison)
 
-    note(f"Read {corpus.summary()}")
-    if result.unscored_words:
-        note(f"Words without a gold tag, which are not scored: {result.unscored_words:,}")
+    note_corpus(corpus)
+    note_gaps(result)
     roles = ("Model", "Baseline")[: len(models)]
     for role, scored in zip(roles, results, strict=True):
         if scored.on_training_data:

@@ -31,6 +31,26 @@ def note(message: str) -> None:
     click.echo(visible(message), err=True)
 
 
+def note_corpus(corpus: "CorpusStream") -> None:
+    """Say how much was read, which columns were found, and which were left out."""
+    note(f"Read {corpus.summary()}")
+    note(corpus.summary().describe_columns())
+
+
+def note_gaps(result: "Evaluation") -> None:
+    """Say how many words could not be scored."""
+    if result.unscored_words:
+        note(f"Words without a gold tag, which are not scored: {result.unscored_words:,}")
+    lemmas = result.lemmas
+    if lemmas and lemmas.gaps and (others := lemmas.tokens - lemmas.gaps):
+        share = (
+            ""
+            if result.raw
+            else f" Of the others, {(lemmas.correct - lemmas.gaps) / others:.2%} are right."
+        )
+        note(f"Words without a gold lemma, which count as right: {lemmas.gaps:,}.{share}")
+
+
 def corpus_facts(corpus: "CorpusStream") -> dict[str, str]:
     """Describe a corpus for a report. Reports get passed on, so this leaves out the folders."""
     from tagger.training_data import without_folders  # NumPy would slow --help

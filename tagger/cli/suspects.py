@@ -8,7 +8,7 @@ import click
 
 import tagger
 from tagger.cli.options import corpus_options, tagset_option
-from tagger.cli.scores import json_option, note
+from tagger.cli.scores import json_option, note, note_corpus
 from tagger.cli.tables import visible
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def suspects(
     corpus = tagger.open_corpus(source, **reading)
     note(f"Checking {corpus.name}")
     found = tagger.suspects(corpus, top, tagset=tagset, phrases=phrases)
-    note(f"Read {corpus.summary()}")
+    note_corpus(corpus)
     if not found:
         note("No phrase is labelled in two ways." if phrases else "No tag is in doubt.")
     echo_suspects(found, as_json)

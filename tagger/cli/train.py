@@ -1,13 +1,18 @@
 """`tagger train`: make a model from tagged corpora."""
 
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import tagger
 from tagger.cli.options import corpus_options
+from tagger.cli.scores import note
 from tagger.cli.training import training_options
+
+if TYPE_CHECKING:
+    from tagger.sentences import CorpusStream
 
 EXTRA_NAMES = {"feats": "FEATS", "lemma": "lemmas"}
 
@@ -88,12 +93,34 @@ def train(
     model = tagger.train(*corpora, report=report, **options)
     model.save(output)
     for corpus in corpora:
-        click.echo(f"Read {corpus.name}: {corpus.summary()}", err=True)
+        _describe(corpus)
+    if "upos" in model.tagsets:
+        _note_odd_tags(model.tags("upos"))
     tokens = sum(corpus.summary().tokens for corpus in corpora)
     tags = " and ".join(f"{len(model.tags(name))} {name.upper()}" for name in model.tagsets)
     learned = [model.method.upper(), f"{tokens:,} tokens", f"{tags} tags"]
     learned += [EXTRA_NAMES[name] for name in model.columns if name in EXTRA_NAMES]
     click.echo(f"Wrote {output}: {', '.join(learned)}", err=True)
+
+
+def _describe(corpus: "CorpusStream") -> None:
+    summary = corpus.summary()
+    note(f"Read {corpus.name}: {summary}")
+    note(summary.describe_columns())
+    if summary.model_labelled:
+        note(
+            f"{summary.model_labelled:,} sentences are marked as model-labelled, so they teach "
+            "only tags and FEATS. Delete the comment of any that you have corrected."
+        )
+
+
+def _note_odd_tags(tags: Collection[str]) -> None:
+    """A slip of the hand in a spreadsheet would otherwise become a tag in silence."""
+    from tagger.document import EMPTY, UNIVERSAL_TAGS  # NumPy would slow --help.
+
+    if odd := sorted(set(tags) - UNIVERSAL_TAGS - {EMPTY}):
+        shown = " ".join(odd[:10]) + f" and {len(odd) - 10:,} more" * (len(odd) > 10)
+        note(f"Warning: the model has UPOS tags that are not universal. Are they mistyped? {shown}")
 
 
 def _suggest_dictionary(names: list[str]) -> None:

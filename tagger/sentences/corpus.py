@@ -23,6 +23,8 @@ class Summary(NamedTuple):
     """For each column that was read, how many words have a value in it."""
     left_out: tuple[str, ...] = ()
     """The columns that the files have, but that were not read."""
+    model_labelled: int = 0
+    """How many sentences are marked as the work of a neural model."""
 
     def __str__(self) -> str:
         tags = " and ".join(
@@ -88,10 +90,11 @@ class CorpusStream:
         files: set[str] = set()
         tags: dict[str, set[str]] = {}
         filled: Counter[str] = Counter()
-        sentences = tokens = 0
+        sentences = tokens = labelled = 0
         for document in self._read():
             files.update(mark.text for mark in document.marks if mark.kind == "file")
             sentences += len(document.offsets) - 1
+            labelled += (len(document.offsets) - 1) * document.is_model_labelled
             tokens += len(document.forms)
             for name, column in document.coded.items():
                 filled[name] += int(np.count_nonzero(~column.equals(EMPTY)))
@@ -100,7 +103,9 @@ class CorpusStream:
             yield document
         sizes = {name: len(found - {EMPTY}) for name, found in tags.items()}
         left_out = tuple(dict.fromkeys(self.left_out))
-        self._summary = Summary(len(files - {""}), sentences, tokens, sizes, dict(filled), left_out)
+        self._summary = Summary(
+            len(files - {""}), sentences, tokens, sizes, dict(filled), left_out, labelled
+        )
 
     def summary(self) -> Summary:
         """Return what the last whole pass found. If there has been none, this makes one."""

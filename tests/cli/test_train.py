@@ -81,3 +81,12 @@ def test_dev_stdout_adds_to_a_redirected_file(samples, tmp_path):
         command = [sys.executable, "-m", "tagger", "tag", samples / "sample.txt"]
         subprocess.run([*command, "-o", "/dev/stdout"], stdout=stream, check=True)
     assert log.read_text().startswith("precious\nThe/DT")
+
+
+def test_train_names_the_columns_of_each_corpus_and_a_mistyped_tag(samples, tmp_path):
+    table = tmp_path / "fixes.csv"
+    table.write_text("word,gloss,upos,lemma\nkine,cattle,NUON,cow\nlow,moo,VERB,\n")
+    said = run("train", samples / "sample.conllu", table, "-o", tmp_path / "model").stderr
+    assert "Columns: form, xpos, upos" in said
+    assert "Columns: form, upos, lemma (1 gap). Left out: gloss\n" in said
+    assert "Are they mistyped? NUON\n" in said

@@ -49,6 +49,10 @@ class Agreement(NamedTuple):
     tokens: int
     correct: int
     mistakes: Mistakes
+    unscored_words: int = 0
+    """The words that have neither a gold tag nor a value in this column. They are no tokens."""
+    gaps: int = 0
+    """The tokens without a gold lemma. They count as correct, as they do in UD's scorer."""
 
     @property
     def accuracy(self) -> float:
@@ -59,6 +63,8 @@ class Agreement(NamedTuple):
             "tokens": self.tokens,
             "correct": self.correct,
             "accuracy": self.accuracy,
+            "unscored_words": self.unscored_words,
+            "gaps": self.gaps,
             "mistakes": self.mistakes.to_json(),
         }
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from tagger.document import EMPTY, Document, Positions
+from tagger.document import Document, Positions
 from tagger.evaluation.scores.alignment import UNPAIRED, PlacedWord, align, place
 from tagger.evaluation.scores.mistakes import Agreement, Matches, Mistakes
 from tagger.evaluation.scores.result import MISSED, Evaluation, RawEvaluation
@@ -37,7 +37,6 @@ class RawTextRun:
         self._gold_end = self._found_end = 0
         self._found: list[PlacedWord] = []
         self._labels: dict[str, list[str]] = {name: [] for name in (tagset, *columns)}
-        self._paired_without_tag = 0
 
     def add(self, gold: Document) -> None:
         if gold.text is None:
@@ -53,19 +52,18 @@ class RawTextRun:
         self._read([self._uncut_text])
         result, cuts = self._tally.result(), self._cuts
 
-        def of_words(agreement: Agreement | None) -> Matches | None:
-            return agreement and Matches(agreement.tokens, cuts.found_words, agreement.correct)
+        def matches(name: str, scores: Agreement | Evaluation) -> Matches:
+            found = cuts.found_words - self._tally.found_but_unscored(name)
+            return Matches(scores.tokens, found, scores.correct)
 
         raw = RawEvaluation(
             words=Matches(self._tally.size, cuts.found_words, cuts.right_words),
             sentences=Matches(
                 len(cuts.right_sentences), cuts.found_sentences, sum(cuts.right_sentences)
             ),
-            tags=Matches(
-                result.tokens, cuts.found_words - self._paired_without_tag, result.correct
-            ),
-            feats=of_words(result.feats),
-            lemmas=of_words(result.lemmas),
+            tags=matches(self._tagset, result),
+            feats=result.feats and matches("feats", result.feats),
+            lemmas=result.lemmas and matches("lemma", result.lemmas),
             wrong_words=cuts.wrong_words,
             wrong_breaks=cuts.wrong_breaks,
             right_sentences=np.array(cuts.right_sentences),
@@ -94,8 +92,6 @@ class RawTextRun:
             for name, labels in self._labels.items()
         }
         self._tally.add(gold, predicted)
-        pairs = zip(gold.tags, partners, strict=True)
-        self._paired_without_tag += sum(tag == EMPTY and at != UNPAIRED for tag, at in pairs)
         del self._found[:taken]
         for labels in self._labels.values():
             del labels[:taken]

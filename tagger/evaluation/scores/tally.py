@@ -8,7 +8,8 @@ from operator import ne
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.document import EMPTY, MAX_TAGS, Document
+from tagger.columns import column_of
+from tagger.document import EMPTY, MAX_TAGS, TAGSETS, Document
 from tagger.errors import InputError
 from tagger.evaluation.scores.mistakes import Agreement, Mistakes
 from tagger.evaluation.scores.morphology import DIFFERENCES
@@ -34,7 +35,7 @@ class Tally:
         self._gold: list[NDArray[np.int16]] = []
         self._predicted: list[NDArray[np.int16]] = []
         self._probabilities: list[NDArray[np.float64]] = []
-        self._wrong: Counter[str] = Counter()
+        self._counts: dict[str, Counter[str]] = {name: Counter() for name in (tagset, *columns)}
         self._mistakes = {name: Mistakes() for name in columns}
 
     def change_model(self, model: Tagger) -> None:
@@ -57,7 +58,11 @@ class Tally:
                 f"the corpus has more than {MAX_TAGS:,} different tags. "
                 "Check that each word comes before its tag."
             )
-        scored = gold_tags != self._tag_numbers[EMPTY]
+        scored = is_tagged = gold_tags != self._tag_numbers[EMPTY]
+        for name in gold.coded.keys() & TAGSETS:
+            is_tagged = is_tagged | ~gold.coded[name].equals(EMPTY)
+        if self._tagset == "xpos" and self._model.labels.keeps_empty_xpos:
+            scored = is_tagged  # In this treebank, an empty XPOS is a tag like any other.
         self._words.append(words)
         self._lengths.append(np.diff(gold.offsets))
         self._scored.append(scored)
@@ -66,10 +71,16 @@ class Tally:
         self._predicted.append(tags[scored].astype(np.int16))
         if probabilities is not None:
             self._probabilities.append(np.array(probabilities)[scored])
-        blank = [EMPTY] * len(words)
+        is_missed = tags == self._tag_numbers.get(MISSED)
+        self._counts[self._tagset]["unscored"] += int((~scored).sum())
+        self._counts[self._tagset]["missed but unscored"] += int((is_missed & ~scored).sum())
         for name in self._mistakes:
-            self._compare(name, gold.columns.get(name, blank), predicted.get(name, blank))
+            self._compare(name, gold, predicted.get(name, [EMPTY] * len(words)), is_tagged)
         self.size += len(words)
+
+    def found_but_unscored(self, name: str) -> int:
+        """Count the words that the tokenizer found, but that have no gold value in a column."""
+        return self._counts[name]["unscored"] - self._counts[name]["missed but unscored"]
 
     def result(self) -> Evaluation:
         """Join the pieces."""
@@ -80,10 +91,6 @@ class Tally:
                 "Choose another --tagset."
             )
         offsets = np.concatenate(self._lengths).cumsum()
-        agreements = {
-            name: Agreement(self.size, self.size - self._wrong[name], mistakes)
-            for name, mistakes in self._mistakes.items()
-        }
         return Evaluation(
             tagset=self._tagset,
             tags=tuple(self._tag_numbers),
@@ -93,8 +100,8 @@ class Tally:
             predicted=predicted,
             known=np.concatenate(self._known),
             probabilities=np.concatenate(self._probabilities) if self._probabilities else None,
-            feats=agreements.get("feats"),
-            lemmas=agreements.get("lemma"),
+            feats=self._agreement("feats"),
+            lemmas=self._agreement("lemma"),
         ).with_sorted_tags()
 
     def _are_known(self, words: NDArray[np.int32]) -> NDArray[np.bool_]:
@@ -104,14 +111,33 @@ class Tally:
         self._known_types.extend(map(self._model.knows, reversed(latest)))
         return np.frombuffer(self._known_types, bool)[words]
 
-    def _compare(self, name: str, gold: list[str], predicted: list[str]) -> None:
-        for index in compress(count(), map(ne, gold, predicted)):
+    def _compare(
+        self, name: str, gold: Document, predicted: list[str], is_tagged: NDArray[np.bool_]
+    ) -> None:
+        """Score "feats" or "lemma". A word that nobody has annotated is left out."""
+        column, counts = gold.coded.get(name), self._counts[name]
+        if column is None:
+            column, is_tagged = column_of([EMPTY] * len(predicted)), np.zeros_like(is_tagged)
+        is_gap, expected = column.equals(EMPTY), column.tolist()
+        is_left_out = is_gap & ~is_tagged
+        counts["unscored"] += int(is_left_out.sum())
+        counts["gaps"] += int((is_gap & is_tagged).sum()) if name == "lemma" else 0
+        for index in compress(count(), map(ne, expected, predicted)):
             if predicted[index] == MISSED:
-                self._wrong[name] += 1
-            elif differences := DIFFERENCES[name](gold[index], predicted[index]):
-                self._wrong[name] += 1
+                counts["missed but unscored" if is_left_out[index] else "wrong"] += 1
+            elif not is_left_out[index] and (
+                differences := DIFFERENCES[name](expected[index], predicted[index])
+            ):
+                counts["wrong"] += 1
                 for pair in differences:
                     self._mistakes[name].add(*pair, self.size + index, self.size + index + 1)
+
+    def _agreement(self, name: str) -> Agreement | None:
+        counts = self._counts.get(name)
+        if counts is None or not (tokens := self.size - counts["unscored"]):
+            return None
+        correct = tokens - counts["wrong"]
+        return Agreement(tokens, correct, self._mistakes[name], counts["unscored"], counts["gaps"])
 
 
 def _number(names: list[str], numbers: defaultdict[str, int]) -> NDArray[np.int32]:

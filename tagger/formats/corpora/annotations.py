@@ -1,15 +1,15 @@
-"""What is done to the columns of every corpus, whatever its format: finding its gaps, choosing the
-columns to read, and cutting the rows that hold several words.
-"""
+"""Finding the gaps in the columns of a corpus, and choosing the columns to read."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from tagger.columns import Memo
-from tagger.document import EMPTY, TAGSETS, UNIVERSAL_TAGS, Document
+from tagger.document import EMPTY, JOINER, TAGSETS, UNIVERSAL_TAGS, Document
 from tagger.errors import InputError
 from tagger.formats.corpora.checks import FAMILIAR_TAGS
+from tagger.formats.corpora.multiwords import WORDS, with_tokens_split
+from tagger.formats.corpora.rows import ANNOTATIONS
 from tagger.formats.corpora.source import CorpusFile
 from tagger.sentences import PLAIN_TAGS
 
@@ -26,47 +26,52 @@ def settled(
 ) -> Iterator[Document]:
     """Yield a file's Documents with EMPTY in each gap, and with only the columns that are read.
 
-    The tag columns are chosen by the first few thousand tags. FEATS and lemmas are read from the
-    first Document that has any.
+    The tag columns are chosen by the first few thousand tags. FEATS and lemmas are read from there
+    too, or else from the first Document that has any.
     """
-    rest, head = iter(documents), []
-    tags: dict[str, Counter[str]] = {name: Counter() for name in _TAG_COLUMNS}
-    while max(map(Counter.total, tags.values())) < _SAMPLE_TAGS and (one := next(rest, None)):
-        head.append(one)
-        for name in tags.keys() & one.coded.keys():
-            tags[name].update(tag for tag in one.coded[name] if tag.strip() not in ("", EMPTY))
+    rest = iter(documents)
+    head, values = _first_values(rest)
     if not head:
         return
-
-    missing = {name: frozenset() if is_conllu else MISSING for name in ("feats", "lemma")}
-    for name, counts in tags.items():
+    cleaners = {}
+    for name, counts in values.items():
+        missing = frozenset() if is_conllu and name not in _TAG_COLUMNS else MISSING
         # NA is a real tag in some tag sets, but not among Penn or universal tags.
-        is_familiar = (
-            2 * sum(map(counts.__getitem__, FAMILIAR_TAGS)) >= counts.total() - counts["NA"]
-        )
-        missing[name] = MISSING if is_familiar else MISSING - {"NA"}
-        tags[name] = Counter({tag: counts[tag] for tag in counts.keys() - missing[name]})
-    cleaners = {name: _cleaner(marks) for name, marks in missing.items()}
-    chosen = _chosen_tags(tags, tagset, file)
+        familiar = sum(counts[tag] for tag in FAMILIAR_TAGS)
+        if name in _TAG_COLUMNS and 2 * familiar < counts.total() - counts["NA"]:
+            missing -= {"NA"}
+        cleaners[name] = _cleaner(missing)
+        values[name] = Counter({value: counts[value] for value in counts.keys() - missing})
+    chosen = _chosen_columns(values, any(one.text for one in head), tagset, file)
+    if not chosen:
+        problem = "the tag column is empty, so there is nothing to learn or score."
+        remedy = "To fill it, use `tagger tag`." if is_conllu else "Name another with --layout."
+        raise file.unclear(problem, remedy)
 
     for document in chain(head, rest):
         cleaned = {name: cleaners[name].column(column) for name, column in document.coded.items()}
         for name in ("feats", "lemma"):
             if name in cleaned and name not in chosen and not cleaned[name].equals(EMPTY).all():
                 chosen[name] = name
-        if not chosen:
-            continue
         gaps = [EMPTY] * len(document.forms)
-        # A corpus of lemmas alone still has a tag column, which is all gaps.
-        names = chosen if chosen.keys() & _TAG_COLUMNS else {"upos": "upos", **chosen}
         document = document.replace(
-            columns={name: cleaned.get(origin, gaps) for name, origin in names.items()}
+            columns={name: cleaned.get(origin, gaps) for name, origin in chosen.items()}
         )
-        yield document
-    if not chosen:
-        problem = "the tag column is empty, so there is nothing to learn or score."
-        remedy = "To fill it, use `tagger tag`." if is_conllu else "Name another with --layout."
-        raise file.unclear(problem, remedy)
+        yield document if is_conllu else with_tokens_split(document, cleaned.get(WORDS))
+
+
+def _first_values(documents: Iterator[Document]) -> tuple[list[Document], dict[str, Counter[str]]]:
+    """Take Documents until they hold enough tags to go by, and count each column's values."""
+    head = []
+    values: dict[str, Counter[str]] = {name: Counter() for name in (*ANNOTATIONS, WORDS)}
+    for document in documents:
+        head.append(document)
+        for name, column in document.coded.items():
+            values[name].update(map(str.strip, column))
+            del values[name][""], values[name][EMPTY]
+        if any(values[name].total() >= _SAMPLE_TAGS for name in _TAG_COLUMNS):
+            break
+    return head, values
 
 
 def _cleaner(missing: frozenset[str]) -> Memo:
@@ -77,21 +82,29 @@ def _cleaner(missing: frozenset[str]) -> Memo:
     return Memo(cleaned)
 
 
-def _chosen_tags(
-    tags: dict[str, Counter[str]], tagset: str | None, file: CorpusFile
+def _chosen_columns(
+    values: dict[str, Counter[str]], has_text: bool, tagset: str | None, file: CorpusFile
 ) -> dict[str, str]:
-    """Return the tag columns to read, each with the name that it has in the file's Documents."""
-    origins = {name: name for name, counts in tags.items() if counts}
-    if PLAIN_TAGS in origins and len(origins) > 1:
-        # Beside a named tag set, the plain tags are the other set, or else a copy of that one.
-        del origins[PLAIN_TAGS]
-        universal = sum(tags[PLAIN_TAGS][tag] for tag in UNIVERSAL_TAGS)
-        name = "upos" if universal > 0.9 * tags[PLAIN_TAGS].total() else "xpos"
+    """Return the columns to read, each with the name that it has in the file's Documents."""
+    morphology = {name: name for name in ("feats", "lemma") if values[name]}
+    origins = {name: name for name in _TAG_COLUMNS if values[name]}
+    if PLAIN_TAGS in origins and (len(origins) > 1 or morphology or has_text):
+        # Where a corpus has more than plain tags, the parts that learn from it need their name.
+        plain = values[origins.pop(PLAIN_TAGS)]
+        universal = sum(plain[tag] for tag in plain if set(tag.split(JOINER)) <= UNIVERSAL_TAGS)
+        name = "upos" if universal > 0.9 * plain.total() else "xpos"
         if name not in origins:
-            origins[name] = PLAIN_TAGS
-        elif tags[name] != tags[PLAIN_TAGS]:
+            origins[name if origins else tagset or name] = PLAIN_TAGS
+        elif values[name] != plain:
             file.left_out.append(PLAIN_TAGS)
-    sizes = {name: tags[origins[name]].total() for name in _TAG_COLUMNS if name in origins}
+    if morphology and not origins:  # A corpus of lemmas alone has a tag column that is all gaps.
+        return {tagset or "upos": "upos", **morphology}
+    sizes = {name: values[origins[name]].total() for name in _TAG_COLUMNS if name in origins}
+    return {name: origins[name] for name in _filled_enough(sizes, tagset, file)} | morphology
+
+
+def _filled_enough(sizes: dict[str, int], tagset: str | None, file: CorpusFile) -> list[str]:
+    """Choose among tag columns that have these numbers of tags. One stray tag fills no column."""
     most = max(sizes.values(), default=0)
     names = [name for name, size in sizes.items() if size >= max(_LEAST_SHARE * most, min(2, most))]
     if sizes.get(tagset or "", 0) >= max(1, min(2, most)):
@@ -102,4 +115,4 @@ def _chosen_tags(
             f"Use --tagset {names[0]}, with a model that has {names[0].upper()}."
         )
     file.left_out += [name for name in sizes if name not in names]
-    return {name: origins[name] for name in names}
+    return names

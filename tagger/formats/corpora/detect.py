@@ -106,13 +106,13 @@ TABLES = ("tsv", "vrt", "vertical", "csv", "columns")
 
 
 def format_of(file: CorpusFile) -> str:
-    """Go by the user's options, then by the extension, then by a heading, then by the lines."""
-    if file.format or file.layout:
-        return file.format or "columns"
+    """Go by `--input`, then by the extension, then by a layout or a heading, then by the lines."""
+    if file.format:
+        return file.format
     for name, format in FORMATS.items():
         if file.suffix in format.suffixes:
             return name
-    if file.separator_of_heading() and not _JSON_OBJECT.match(file.lines[0]):
+    if file.layout or (file.separator_of_heading() and not _JSON_OBJECT.match(file.lines[0])):
         return "columns"
     for name, format in FORMATS.items():
         if format.matches(file):

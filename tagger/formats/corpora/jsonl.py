@@ -1,16 +1,18 @@
 """Reading the JSON Lines that `tagger tag` writes."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
-from tagger.document import EMPTY, Document
+from tagger.document import EMPTY, JOINER, Document
+from tagger.formats.corpora.multiwords import WORDS
 from tagger.formats.corpora.rows import ANNOTATIONS
 from tagger.formats.corpora.source import CorpusFile
 from tagger.formats.json_lines import parse_line
 from tagger.formats.streams import malformed, numbered_lines
 from tagger.sentences import DocumentBuilder
 
-_KNOWN_KEYS = {"text", "start", "end", *ANNOTATIONS}
+_KNOWN_KEYS = {"text", "start", "end", WORDS, *ANNOTATIONS}
 
 
 def read(file: CorpusFile) -> Iterator[Document]:
@@ -44,8 +46,14 @@ def _add_sentence(
     columns = {
         name: [token.get(name) or EMPTY for token in tokens] for name in ANNOTATIONS if name in keys
     }
+    if WORDS in keys:
+        columns[WORDS] = [JOINER.join(token.get(WORDS, ())) for token in tokens]
     for values in (words, *columns.values()):
         "".join(values).encode()  # This fails unless all are strings that can be saved.
     if not all(map(str.strip, words)):
         raise ValueError
-    builder.add(words, columns, [line] * len(words))
+    spaces = None
+    if keys >= {"start", "end"}:
+        spaces = [one.get("end", 0) != after.get("start") for one, after in pairwise(tokens)]
+        spaces.append(True)
+    builder.add(words, columns, [line] * len(words), spaces=spaces)

@@ -28,6 +28,7 @@ NAME_THE_COLUMNS = "Name its columns in order with --layout, as in --layout {}."
 # This is how the vertical files of Korp, and ours, declare their columns.
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.+?) -->")
 _DEFAULT_HEADING = re.compile(r"(0 1|(v|x|column ?)1 \2 ?2)\b.*")  # from pandas, R and Excel
+_WORDS = re.compile(r"[^\W\d]+([ -][^\W\d]+)*")
 _PROBABILITY = re.compile(r"\d\.\d{4}")
 
 
@@ -206,7 +207,7 @@ def _unknown_heading(rows: list[Row], form: int, tag: int) -> int | None:
     """Return the index of the first full row, if it looks like a heading with names of its own.
 
     It does if it has default names such as `V1`, or if no other word has its tag and that tag is a
-    known heading, is below a known heading, or has small letters where all others have none.
+    known heading, or is a word in small letters that is beside a known heading or among capitals.
     """
     full = (at for at, (_, row) in enumerate(rows[:TITLE_ROWS]) if sum(map(bool, row)) > 1)
     index = next(full, 0)
@@ -214,11 +215,11 @@ def _unknown_heading(rows: list[Row], form: int, tag: int) -> int | None:
     if len(row) <= max(form, tag) or not others or row[tag] in others:
         return None
     names = plain_names(row)
-    has_small_letters = row[tag] != row[tag].upper()
+    is_word = row[tag] != row[tag].upper() and bool(_WORDS.fullmatch(row[tag]))
     is_heading = (
         _DEFAULT_HEADING.fullmatch(" ".join(names).strip())
         or any(names[tag] in HEADINGS[kind] for kind in ANNOTATIONS)
-        or (has_small_letters and names[form] in HEADINGS["form"] and len(names[tag]) > 4)
-        or (has_small_letters and "".join(others).isupper() and row[tag].upper() not in others)
+        or (is_word and names[form] in HEADINGS["form"] and len(names[tag]) > 4)
+        or (is_word and "".join(others).isupper() and row[tag].upper() not in others)
     )
     return index if is_heading else None

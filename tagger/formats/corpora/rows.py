@@ -21,6 +21,7 @@ _HEADINGS = {
     "claws7|wortart|词性|品詞|msd",
     "feats": "feats|features|ufeats|morph|morphology|msd",
     "lemma": "lemma|lemmas",
+    "misc": "misc",
     "sentence": "sentence id|sent id|sentenceid|sentid|sentence number|sentence no|sentence num|"
     "sentence idx|sentence index|sent no|sent num|sent idx|sid|sentence|sent",
     "document": "document id|doc id|docid|document|doc|file|filename|source",

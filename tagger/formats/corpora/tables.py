@@ -3,11 +3,13 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import chain, dropwhile
+from itertools import accumulate, chain, dropwhile
+from typing import TypeVar
 
 from tagger.document import EMPTY, Document
 from tagger.errors import InputError
 from tagger.formats import cells, markup
+from tagger.formats.conllu import NO_SPACE
 from tagger.formats.corpora import breaks
 from tagger.formats.corpora.annotations import MISSING
 from tagger.formats.corpora.layout import (
@@ -19,10 +21,14 @@ from tagger.formats.corpora.layout import (
     markup_of,
     token_rows,
 )
+from tagger.formats.corpora.multiwords import WORDS
 from tagger.formats.corpora.rows import ANNOTATIONS, batches_of_rows
 from tagger.formats.corpora.source import CorpusFile
 from tagger.formats.streams import malformed, quoted
 from tagger.sentences import DocumentBuilder
+from tagger.sentences.text import Multiword
+
+Value = TypeVar("Value")
 
 _RANGE = re.compile(r"(\d{1,9})([-.])(\d{1,9})")  # This is a multiword token or an empty node.
 
@@ -74,6 +80,8 @@ class _TableReader:
         self.builder = DocumentBuilder(source)
         self.rows: list[list[str]] = []
         self.lines: list[int] = []
+        self._glued: set[int] = set()
+        """The lines of the words that `<g/>` joins to the next."""
         self._source, self._layout, self._separator = source, layout, separator
         self._has_markup = has_markup
         self._annotations = [name for name in ANNOTATIONS if name in layout.columns]
@@ -117,6 +125,8 @@ class _TableReader:
 
     def _read_markup(self, line: int, element: str) -> None:
         names = markup.names_in(element)
+        if names == {"g"}:
+            self._glued.update(self.lines[-1:])
         if not names & markup.BLOCKS:
             return
         self.end_sentence()
@@ -134,18 +144,25 @@ class _TableReader:
         words = self._as_meant(table[positions["form"]])
         if "document" in positions and (name := self.rows[0][positions["document"]]):
             self.builder.mark("document", name)
-        lines = self.lines
-        if "id" in positions:  # The untagged row of a multiword token is no word.
-            numbers, tags = table[positions["id"]], columns[self._annotations[0]]
-            kept = [
-                at
-                for at, number in enumerate(numbers)
-                if not _RANGE.fullmatch(number) or tags[at] not in ("", EMPTY, *MISSING)
-            ]
-            words, lines = [words[at] for at in kept], [lines[at] for at in kept]
-            columns = {name: [values[at] for at in kept] for name, values in columns.items()}
-        self.builder.add(words, columns, lines)
-        self.rows, self.lines = [], []
+        spaces = [line not in self._glued for line in self.lines] if self._glued else []
+        multiwords = []
+        if "misc" in positions:
+            notes = table[positions["misc"]]
+            if "NewPar=Yes" in notes[0]:
+                self.builder.mark("paragraph")
+            if "Words=" in "".join(notes):
+                columns[WORDS] = [_misc_value(note, "Words") for note in notes]
+            spaces = [NO_SPACE not in note for note in notes]
+            multiwords = _spelled_tokens(words, notes)
+
+        lines: Sequence[int] = self.lines
+        if "id" in positions and not all(map(str.isdecimal, table[positions["id"]])):
+            tags = columns[self._annotations[0]]
+            kept, multiwords = _ranges(table[positions["id"]], words, tags, spaces)
+            words, lines, spaces = _at(words, kept), _at(lines, kept), spaces and _at(spaces, kept)
+            columns = {name: _at(values, kept) for name, values in columns.items()}
+        self.builder.add(words, columns, lines, multiwords=multiwords, spaces=spaces)
+        self.rows, self.lines, self._glued = [], [], set()
 
     def _as_meant(self, column: Sequence[str]) -> Sequence[str]:
         """Undo the entities of a vertical file, or the apostrophes that guard formulas in CSV."""
@@ -154,3 +171,46 @@ class _TableReader:
         if self._layout.heading and "'" in "".join(column):
             return list(map(cells.without_guard, column))
         return column
+
+
+def _at(values: Sequence[Value], positions: list[int]) -> list[Value]:
+    return [values[position] for position in positions]
+
+
+def _misc_value(note: str, key: str) -> str:
+    return f"|{note}".partition(f"|{key}=")[2].partition("|")[0]
+
+
+def _spelled_tokens(words: Sequence[str], notes: Sequence[str]) -> list[Multiword]:
+    """Find the tokens that the words of several rows spell, where the first has `Token=FORM`."""
+    tokens: list[Multiword] = []
+    for first, note in enumerate(notes):
+        if "Token=" in note and (not tokens or tokens[-1].stop <= first):
+            form = _misc_value(note, "Token")
+            spelled = list(accumulate(words[first : first + len(form)]))
+            if form in spelled[1:]:  # A correction may have changed the words.
+                tokens.append(Multiword(first, first + spelled.index(form) + 1, form))
+    return tokens
+
+
+def _ranges(
+    numbers: Sequence[str], words: Sequence[str], tags: Sequence[str], spaces: list[bool]
+) -> tuple[list[int], list[Multiword]]:
+    """Find the rows that are words, and the multiword tokens that have a row such as `1-2`.
+
+    The last word of each such token is given the token's value in `spaces`.
+    """
+    kept: list[int] = []
+    tokens: list[Multiword] = []
+    for at, number in enumerate(numbers):
+        found = _RANGE.fullmatch(number)
+        if not found or tags[at] not in ("", EMPTY, *MISSING):
+            kept.append(at)
+            continue
+        parts = numbers[at + 1 : at + 2 + int(found[3]) - int(found[1])]
+        is_whole = len(parts) > 1 and parts[-1] == found[3] and all(map(str.isdecimal, parts))
+        if found[2] == "-" and is_whole:
+            tokens.append(Multiword(len(kept), len(kept) + len(parts), words[at]))
+            if spaces:
+                spaces[at + len(parts)] = spaces[at]
+    return kept, tokens

@@ -133,3 +133,20 @@ def test_cross_validation_scores_them_and_learns_no_tokenizer(treebank, monkeypa
     result = tagger.crossval(treebank(*[RIGHT] * 19, ("Number=Sing", "kat")), 2)
     assert [fold["feats"]["correct"] for fold in result.to_json()["folds"]] == [20, 19]
     assert result.pooled.lemmas[:2] == (40, 39)
+
+
+@pytest.mark.parametrize("options", [[], ["--raw"]])
+def test_words_that_nobody_annotated_are_counted_and_not_scored(treebank, tmp_path, options):
+    tagger.train(treebank(*[RIGHT] * 20)).save(tmp_path / "model")
+    (tmp_path / "gold.csv").write_text(
+        "form,upos,feats,lemma\ncats,NOUN,Number=Plur,\nsleep,VERB,Tense=Pres,nap\n\ncats\nsleep\n"
+    )
+    command = ["evaluate", tmp_path / "gold.csv", "-m", tmp_path / "model", "--json", *options]
+    outcome = CliRunner().invoke(main, list(map(str, command)))
+    scores = json.loads(outcome.stdout)
+    assert (scores["unscored_words"], scores["accuracy"]) == (2, 1)
+    assert [scores["feats"][key] for key in ("tokens", "correct", "unscored_words")] == [2, 2, 2]
+    assert [scores["lemmas"][key] for key in ("tokens", "correct", "gaps")] == [2, 1, 1]
+    assert "not scored: 2\n" in outcome.stderr and "count as right: 1." in outcome.stderr
+    if options:
+        assert scores["raw"]["feats"]["f1"] == scores["raw"]["tags"]["f1"] == 1

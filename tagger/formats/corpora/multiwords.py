@@ -1,0 +1,55 @@
+"""Multiword tokens in the formats that give each token one row, as in `du ADP+DET de+le`."""
+
+from itertools import chain
+
+import numpy as np
+
+from tagger.columns import Column
+from tagger.document import EMPTY, JOINER, UNIVERSAL_TAGS, Document
+from tagger.sentences.text import with_text
+
+WORDS = "words"
+"""A column in which a reader may give the forms of a token's words, as in `de+le`."""
+
+
+def with_tokens_split(document: Document, given: Column | None) -> Document:
+    """Cut each row that holds several words into those words.
+
+    Its tag must join universal tags, or tags that other words have alone. Its words are those that
+    the file gives for such a token, or else its lemmas. Without either, it stays one word.
+    """
+    columns = document.columns
+    tags = columns.get("upos") or next(iter(columns.values()))
+    alone = UNIVERSAL_TAGS | set(tags)
+    joined = {tag for tag in alone if JOINER in tag and alone.issuperset(tag.split(JOINER))}
+    if not joined and given is None:
+        return document
+    words, lemmas = document.words, columns.get("lemma", [EMPTY] * len(tags))
+    forms = [EMPTY] * len(tags) if given is None else given.tolist()
+    usual_forms = {word: form for word, form in zip(words, forms, strict=True) if form != EMPTY}
+
+    tokens = {}
+    for at, tag in enumerate(tags):
+        if tag in joined or (forms[at] != EMPTY and (tag == EMPTY or JOINER in tag)):
+            lemma = lemmas[at][:1].upper() + lemmas[at][1:] if words[at].istitle() else lemmas[at]
+            for candidate in (forms[at], usual_forms.get(words[at], EMPTY), lemma):
+                parts = candidate.split(JOINER)
+                if all(parts) and (tag == EMPTY or len(parts) == tag.count(JOINER) + 1):
+                    tokens[at] = parts
+                    break
+    return _spliced(document, tokens) if tokens else document
+
+
+def _spliced(document: Document, tokens: dict[int, list[str]]) -> Document:
+    """Put these words in the place of the rows at these positions, and share out their values."""
+    columns = {}
+    for name, column in document.columns.items():
+        values = [[value] for value in column]
+        for at, parts in tokens.items():
+            shares = [share or EMPTY for share in column[at].split(JOINER)]
+            values[at] = shares if len(shares) == len(parts) else [EMPTY] * len(parts)
+        columns[name] = list(chain.from_iterable(values))
+    if document.text is None:  # A tokenizer can learn to cut these tokens only from a text.
+        document = with_text(document)
+    spliced = document.splice(np.array(list(tokens)), list(tokens.values()))
+    return spliced.replace(columns=columns)

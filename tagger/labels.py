@@ -96,15 +96,27 @@ class Labels:
         own = {EMPTY, *self.columns[tagset]} if tagset in self.columns else set()
         return sum(tag in own for tag in tags) >= LEAST_COVER * len(tags)
 
-    def matching(self, tags: str | Iterable[str], tagset: str | None, place: str) -> Allowed:
-        """The states that have any of `tags`. `place` says where they were given."""
+    def matching(self, tags: str | Iterable[str], tagset: str | None) -> Allowed:
+        """Return the states that have any of `tags`. A tag that the model lacks is an error."""
         column = self.column(tagset)
         wanted = set(tags) if isinstance(tags, Iterable) and not isinstance(tags, str) else {tags}
         if not wanted or not wanted.issubset(column):
             stray = sorted(map(repr, wanted.difference(column)))
             fault = f"the model has no tag {stray[0]}" if stray else "no tag is allowed"
-            raise InputError(f"{place}: {fault}. Choose from {' '.join(sorted(set(column)))}")
+            raise InputError(f"{fault}. Choose from {' '.join(sorted(set(column)))}")
         return tuple(state for state, tag in enumerate(column) if tag in wanted)
+
+    def agreeing(self, tags: Mapping[str, str]) -> Allowed | None:
+        """Return the states that agree with a word's tags, or None if those say nothing.
+
+        `tags` is by tag set, with the most specific first. A gap says nothing, and nor does a tag
+        that the model lacks, or that it has never seen with an earlier one.
+        """
+        states: Sequence[int] = range(len(self))
+        for name, tag in tags.items():
+            if tag != EMPTY:
+                states = [state for state in states if self.columns[name][state] == tag] or states
+        return None if len(states) == len(self) else tuple(states)
 
     @cached_property
     def tag_numbers(self) -> NDArray[np.int32]:

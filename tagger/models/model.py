@@ -1,90 +1,38 @@
-"""`Tagger`: a model's parts, run in order."""
+"""`Tagger`: a trained model, with all the calls that its users make."""
 
 import io
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from tagger import lattice
-from tagger.columns import Column, Memo, column_of
 from tagger.document import Document, Tagging
 from tagger.errors import InputError
 from tagger.files import PathLike
-from tagger.labels import Allowed, Labels, Limits
-from tagger.lattice import Trellis
-from tagger.models import lists, restrictions, saving
+from tagger.models import lists, saving
 from tagger.models.annotation import Annotation
-from tagger.models.asides import around_asides
-from tagger.models.methods import Scorer
-from tagger.models.missing_kinds import MissingKinds
-from tagger.models.ranking import best_taggings
-from tagger.models.restrictions import Restrictions, Tags
+from tagger.models.lexicon import LexiconValue, UserLexicon
+from tagger.models.pipeline import EachAllowed, Pipeline
+from tagger.models.restrictions import Restrictions
+from tagger.models.texts import batches, batches_of_one, table_of, with_missing_as_empty
 from tagger.models.tokens import Token, tokens
-from tagger.models.unseen import UnseenInput
 from tagger.storage import container
-from tagger.text import Tokenizer
-from tagger.words.capitals import recased
-from tagger.words.dictionary import Dictionary
-from tagger.words.quotes import directed
 
 if TYPE_CHECKING:
     from tagger.hmm.counts import Tables
 
-PIECE = 5 * lists.BATCH  # characters
-
 Sentences = Iterable[Iterable[str]]
-EachAllowed = Iterable[Restrictions | None] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tagger:
+class Tagger(Pipeline):
     """A trained model. It is read-only, so threads can share it, and it can be pickled."""
-
-    info: dict[str, Any]
-    """The method, its options, and the corpora with their sizes and licences."""
-    tokenizer: Tokenizer
-    scorer: Scorer
-    features: saving.Analyser | None = None
-    lemmatizer: saving.Analyser | None = None
-    temperature: float = 1.0
-    """Scores are divided by this before they become probabilities."""
-    lexicon: Mapping[str, Allowed] = field(default_factory=dict)
-    dictionary: Dictionary = field(default_factory=Dictionary)
-    """Forms with their lemmas, from outside the corpus. The parts that use it share it."""
-    missing_kinds: MissingKinds = field(default_factory=dict)
-    """What digits or punctuation get, if the treebank had none."""
-    format: int = container.FORMAT
-    """That of the file which the model was read from."""
-    _lexicon_limits: Memo = field(init=False)
-    _unseen: UnseenInput = field(init=False)
-
-    def __post_init__(self) -> None:
-        limits = Memo(partial(restrictions.listed, lexicon=self.lexicon))
-        object.__setattr__(self, "_lexicon_limits", limits)
-        unseen = UnseenInput(self.tokenizer.orthography, self.missing_kinds, self.scorer.knows)
-        object.__setattr__(self, "_unseen", unseen)
-
-    @property
-    def labels(self) -> Labels:
-        return self.scorer.labels
 
     @property
     def method(self) -> str:
         return str(self.info["method"])
-
-    @property
-    def tagsets(self) -> tuple[str, ...]:
-        """Which of "xpos" and "upos" the model predicts. The first is the default."""
-        return self.labels.tagsets
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """Its tag sets, then "feats" and "lemma" if it predicts those."""
-        parts = {"feats": self.features, "lemma": self.lemmatizer}
-        return (*self.tagsets, *(name for name, part in parts.items() if part is not None))
 
     @property
     def tables(self) -> "Tables":
@@ -139,28 +87,37 @@ class Tagger:
         """Cut raw text into sentences of tokens, and tag them."""
         if not isinstance(text, str):
             raise InputError(f"expected a string, not {text!r:.40}. Use tag for a list of words.")
-        chunks = (text[start : start + PIECE] for start in range(0, len(text), PIECE))
         result: list[list[Token]] = []
-        start = 0
-        for piece in self.tokenizer.pieces(chunks) if len(text) > PIECE else [text]:
-            document = self.tag_batch(self.tokenizer.split(piece), tagset=tagset, beam=beam)
-            result += self._tokens(document, [0, len(document.offsets) - 1], [-start])[0]
-            start += len(piece)
+        for batch in batches_of_one(self.tokenizer, text):
+            document = self.tag_batch(batch.document, tagset=tagset, beam=beam)
+            result += self._tokens(document, batch.first_sentences, batch.shifts)[0]
         return result
 
     def tag_texts(
         self, texts: Iterable[str], *, tagset: str | None = None, beam: int | None = None
     ) -> list[list[list[Token]]]:
-        """What `tag_text` gives for each of many texts, but much faster if they are short."""
-        results = []
-        for group in _groups(texts):
-            if len(group) == 1:
-                results.append(self.tag_text(group[0], tagset=tagset, beam=beam))
-                continue
-            document, first_sentences, starts = self.tokenizer.split_texts(group)
-            document = self.tag_batch(document, tagset=tagset, beam=beam)
-            results += self._tokens(document, first_sentences.tolist(), starts.tolist())
+        """Return what `tag_text` gives for each of many texts, much faster if they are short."""
+        results: list[list[list[Token]]] = []
+        for batch in batches(self.tokenizer, texts):
+            document = self.tag_batch(batch.document, tagset=tagset, beam=beam)
+            found = self._tokens(document, batch.first_sentences, batch.shifts)
+            if batch.first_text < len(results):  # This is a later piece of a long text.
+                results[-1] += found[0]
+            else:
+                results += found
         return results
+
+    def table(
+        self, texts: Iterable[str | None], *, beam: int | None = None
+    ) -> dict[str, list[Any]]:
+        """Tag many texts, and return a dictionary of equal lists, with a row for each word.
+
+        The keys are text, sentence, form, lemma, upos, xpos, feats, start and end. Texts, and the
+        sentences of each, are numbered from 0. A missing text is empty, and so has no rows.
+        """
+        tag = partial(self.tag_batch, beam=beam, columns=self.columns)
+        cut = batches(self.tokenizer, with_missing_as_empty(texts))
+        return table_of(batch._replace(document=tag(batch.document)) for batch in cut)
 
     def annotate(
         self,
@@ -206,71 +163,13 @@ class Tagger:
         ranked = self.tag_batch(document, tagset=tagset, allowed=[allowed], nbest=count).nbest
         return ranked[0] if ranked else []
 
-    def tag_batch(
-        self,
-        batch: Document,
-        *,
-        tagset: str | None = None,
-        beam: int | None = None,
-        allowed: EachAllowed = None,
-        probabilities: bool = False,
-        nbest: int | None = None,
-        columns: Collection[str] = (),
-    ) -> Document:
-        """Return a document from the tokenizer or from `flatten` with its tag columns filled.
+    def with_lexicon(self, lexicon: Mapping[str, LexiconValue], tagset: str | None = None) -> Self:
+        """Return this model with a lexicon, whose words get only what it says of them.
 
-        `columns` may ask for "feats" and "lemma" as well.
+        A word has a tag of `tagset`, or a dictionary with any of "xpos", "upos", "feats" and
+        "lemma", or a list of either.
         """
-        if not isinstance(batch, Document):
-            raise InputError("expected a Document. Make one with tagger.models.flatten(sentences).")
-        offsets = batch.offsets.tolist()
-        if offsets[:1] != [0] or offsets[-1] != len(batch.forms) or offsets != sorted(offsets):
-            raise InputError(
-                f"the document's offsets must rise from 0 to its {len(batch.forms)} words. "
-                "After changing words, make a new one with tagger.models.flatten(sentences)."
-            )
-        limits = restrictions.by_position(allowed, offsets, self.labels, tagset)
-        decode = partial(self._decode, tagset, beam, probabilities, nbest)
-        tagged = (
-            around_asides(batch, limits, decode) if len(batch.asides) else decode(batch, limits)
-        )
-        return self._analysed(tagged, columns) if columns else tagged
-
-    def trellis(self, document: Document, limits: Limits | None = None) -> Trellis:
-        """Return each word's candidates and their scores, which are what the decoder works on.
-
-        This is the one place where `limits` and the lexicon are applied, whatever the scorer.
-        """
-        forms = self._directed(document)
-        if self.lexicon:
-            listed = self._lexicon_limits.values(forms)
-            limits = [a or b for a, b in zip(limits, listed, strict=True)] if limits else listed
-        limits = self._unseen.limits(document.forms, limits)
-        trellis = self.scorer.trellis(self.as_scored(document, forms), limits)
-        return lattice.limited(trellis, limits) if limits else trellis
-
-    def as_scored(self, document: Document, forms: Column | None = None) -> Document:
-        """Return a document with its words spelt as the scorer looks them up."""
-        forms = self._respelt(self._directed(document) if forms is None else forms, document)
-        if forms is document.forms:
-            return document
-        return document.replace(words=forms, written=document.forms)
-
-    def _directed(self, document: Document) -> Column:
-        spans = None if document.starts is None else (document.starts, document.ends)
-        return directed(document.forms, document.offsets, spans, self.scorer.knows)
-
-    def _respelt(self, forms: Column, document: Document) -> Column:
-        """Return the words in the treebank's letters, and in their usual case."""
-        forms, conventions = self._unseen.respelt(forms), self.tokenizer.conventions
-        if not conventions.recases:
-            return forms
-        return recased(forms, document.offsets, self.scorer.knows, conventions.dotless_i)
-
-    def with_lexicon(self, lexicon: Mapping[str, Tags], tagset: str | None = None) -> Self:
-        """Return this model with the words of `lexicon` restricted to the tags given there."""
-        entries = restrictions.by_word(lexicon, self.labels, tagset)
-        return replace(self, lexicon={**self.lexicon, **entries})
+        return replace(self, lexicon=self.lexicon | UserLexicon.of(lexicon, self.labels, tagset))
 
     def with_abbreviations(self, words: Iterable[str]) -> Self:
         """Return this model with more words that keep their full stop."""
@@ -306,78 +205,18 @@ class Tagger:
         sizes = [f"{len(self.tags(name))} {name} tags" for name in self.tagsets]
         return f"<Tagger: {', '.join([self.method, *sizes, *self.columns[len(sizes) :]])}>"
 
-    def _decode(
-        self,
-        tagset: str | None,
-        beam: int | None,
-        probabilities: bool,
-        nbest: int | None,
-        document: Document,
-        limits: Limits | None,
-    ) -> Document:
-        tagset = tagset or self.tagsets[0]
-        tags, transitions = self.labels.column(tagset), self.scorer.transitions
-        trellis = self.trellis(document, limits)
-        path = lattice.viterbi(transitions, trellis, beam).states
-        columns = self.labels.coded(path, document.forms.table)
-        chosen = others = ranked = None
-        if probabilities:
-            cells = lattice.posteriors(transitions, trellis, temperature=self.temperature).cells
-            chosen, others = lists.tag_probabilities(trellis, cells, path, tags)
-        if nbest is not None:
-            ranked = best_taggings(transitions, trellis, tags, nbest, beam, self.temperature)
-        return document.replace(
-            columns=columns, tagset=tagset, probabilities=chosen, alternatives=others, nbest=ranked
-        )
-
-    def _analysed(self, document: Document, wanted: Collection[str]) -> Document:
-        """Add the columns that follow from the tags. Lemmas need the features."""
-        wanted = [wanted] if isinstance(wanted, str) else wanted
-        if lacking := sorted(set(wanted).difference(self.columns)):
-            raise InputError(
-                f"this model gives no {lacking[0]!r}, only {', '.join(self.columns)}. "
-                "Train one on a CoNLL-U corpus that fills that column."
-            )
-        seen = document.replace(words=self._respelt(document.forms, document))
-        if self.features and "feats" not in seen.coded and ("feats" in wanted or "lemma" in wanted):
-            feats = column_of(self.features.predict(seen), seen.forms.table)
-            seen = seen.with_columns({"feats": self._unseen.feats(document.forms, feats)})
-        if self.lemmatizer and "lemma" in wanted:
-            lemmas = column_of(self.lemmatizer.predict(seen), seen.forms.table)
-            seen = seen.with_columns({"lemma": self._unseen.lemmas(document.forms, lemmas)})
-        return document.replace(columns=seen.coded)
-
     def _tokens(
         self, document: Document, first_sentences: list[int], shifts: list[int]
     ) -> list[list[list[Token]]]:
-        def work_out(name: str) -> Mapping[str, list[str]]:
+        done: set[str] = set()
+
+        def work_out(wanted: str) -> Mapping[str, list[str]]:
             nonlocal document
-            if name not in self.columns:
-                return {}
-            if name not in document.coded:
-                document = self._analysed(document, [name])
-            return {name: document.coded[name].tolist()}
+            for name in self._in_order([wanted]):
+                if name not in done:
+                    document = self._with_column(name, document)
+                    done.add(name)
+            return {wanted: document.coded[wanted].tolist()} if wanted in document.coded else {}
 
         known = {"form": document.words, "tag": document.tags}
         return tokens(document, Annotation(known, work_out), first_sentences, shifts)
-
-
-def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
-    """Short texts in groups of about a piece, and long ones alone."""
-    if isinstance(texts, str):
-        raise InputError("expected many texts, not one string. Use tag_text for that.")
-    group: list[str] = []
-    size = 0
-    for number, text in enumerate(texts, 1):
-        if not isinstance(text, str):
-            raise InputError(
-                f"text {number} is {text!r:.40}, not a string. "
-                'Give "" for a missing one, as pandas does with .fillna("").'
-            )
-        size += len(text) + 2
-        if size > PIECE and group:
-            yield group
-            group, size = [], len(text)
-        group.append(text)
-    if group:
-        yield group

@@ -1,46 +1,14 @@
 """The tags that a user allows for some words, checked and turned into states."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from tagger.errors import InputError
-from tagger.labels import Allowed, Labels, Limits
-from tagger.storage.part import are_states, require
-from tagger.words.quotes import DIRECTIONS
-from tagger.words.spelling import normalize, respell
+from tagger.labels import Labels, Limits
 
 Tags = str | Iterable[str]
 """One tag, or several."""
 Restrictions = Iterable[Tags | None]
 """For each word of a sentence, the tags that it may take, or None for any."""
-
-
-def by_word(lexicon: Mapping[str, Tags], labels: Labels, tagset: str | None) -> dict[str, Allowed]:
-    """The states of each look-up spelling in a lexicon."""
-    if not isinstance(lexicon, Mapping) or not all(isinstance(word, str) for word in lexicon):
-        raise InputError(
-            f"expected a dictionary from words to tags, not {lexicon!r:.40}. "
-            "Read a file with tagger.read_lexicon."
-        )
-    return {
-        spelling: labels.matching(tags, tagset, f"lexicon entry {word!r}")
-        for word, tags in lexicon.items()
-        for spelling in DIRECTIONS.get(word, [normalize(str(word))])
-    }
-
-
-def saved_lexicon(entries: Mapping[str, Any], labels: Labels) -> dict[str, Allowed]:
-    """Check the lexicon in a model file."""
-    for states in entries.values():
-        require(states and are_states(states, len(labels)), "bad lexicon")
-    return {word: tuple(states) for word, states in entries.items()}
-
-
-def listed(word: str, lexicon: Mapping[str, Allowed]) -> Allowed | None:
-    """Return the states that a lexicon allows a word, or None if it does not have the word."""
-    if word.isascii() and word.isalnum():
-        return lexicon.get(word)
-    return lexicon.get(normalize(word)) or lexicon.get(respell(word)) or lexicon.get(word)
 
 
 def by_position(
@@ -71,6 +39,8 @@ def by_position(
             )
         for index, tags in enumerate(entries):
             if tags is not None:
-                place = f"sentence {number + 1}, word {index + 1}"
-                found[first + index] = labels.matching(tags, tagset, place)
+                try:
+                    found[first + index] = labels.matching(tags, tagset)
+                except InputError as error:
+                    raise InputError(f"sentence {number + 1}, word {index + 1}: {error}") from None
     return found if any(found) else None

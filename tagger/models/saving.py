@@ -6,9 +6,11 @@ from importlib import import_module
 from inspect import signature
 from typing import Any, Protocol
 
+from tagger.columns import Column
 from tagger.document import Document
 from tagger.labels import Labels
-from tagger.models import missing_kinds, restrictions
+from tagger.models import missing_kinds
+from tagger.models.lexicon import UserLexicon
 from tagger.models.methods import METHODS
 from tagger.storage.container import Contents, checking
 from tagger.storage.part import Part, TooNew, require
@@ -22,7 +24,7 @@ _MORPHOLOGY = {"features": "FeaturePredictor", "lemmatizer": "Lemmatizer"}
 class Analyser(Protocol):
     """A part that fills a column from the words and their tags."""
 
-    def predict(self, document: Document) -> list[str]: ...
+    def predict(self, document: Document) -> Column: ...
 
     def saved(self) -> Part: ...
 
@@ -40,7 +42,7 @@ class Deferred:
             built: Analyser = with_dictionary(load, self._dictionary)(self._part)
         return built
 
-    def predict(self, document: Document) -> list[str]:
+    def predict(self, document: Document) -> Column:
         return self._built.predict(document)
 
     def saved(self) -> Part:
@@ -55,9 +57,9 @@ def with_dictionary(function: Any, dictionary: Dictionary) -> Any:
 
 
 def contents(model: Mapping[str, Any]) -> Contents:
-    own = "info", "temperature", "lexicon", "missing_kinds"
+    own = "info", "temperature", "missing_kinds"
     parts = {
-        "model": Part({name: model[name] for name in own}),
+        "model": Part({name: model[name] for name in own} | model["lexicon"].fields()),
         "labels": model["scorer"].labels.saved(),
     }
     for name in ("scorer", "tokenizer", *_MORPHOLOGY):
@@ -82,7 +84,7 @@ def fields(saved: Contents) -> dict[str, Any]:
         "dictionary": dictionary,
         "info": info,
         "temperature": temperature,
-        "lexicon": restrictions.saved_lexicon(own.fields["lexicon"], labels),
+        "lexicon": UserLexicon.load(own.fields, labels),
         "missing_kinds": missing_kinds.checked(own.fields.get("missing_kinds", {}), labels),
         "format": saved.format,
         "scorer": with_dictionary(load_scorer, dictionary)(parts.pop("scorer"), labels),

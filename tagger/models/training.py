@@ -168,7 +168,7 @@ def _model(method: str, scorer: Scorer, material: _Material, start: Tagger | Non
         info["notes"] = _CONTINUED + notes.removeprefix(_CONTINUED)
     kinds = missing_kinds.continued(start.missing_kinds, material.word_counts())
     changes = {"dictionary": material.dictionary, "missing_kinds": kinds, "format": FORMAT}
-    return replace(start, info=info, scorer=scorer, lexicon={}, **changes)
+    return replace(start, info=info, scorer=scorer, **changes)
 
 
 def _with_extras(model: Tagger, material: _Material, extras: Collection[str]) -> Tagger:

@@ -18,7 +18,7 @@ import tagger
 from tagger import lattice
 from tagger.document import Document
 from tagger.models import flatten, lists
-from tagger.models import model as model_module
+from tagger.models import texts as texts_module
 from tagger.words import cache
 from tagger.words import features as words_module
 
@@ -86,7 +86,7 @@ def test_caches_and_batch_sizes_never_change_a_result(model, sentences, monkeypa
     assert fresh(model).predict(sentences) == expected
     text = " ".join(map(" ".join, sentences))
     whole = model.tag_text(text)
-    monkeypatch.setattr(model_module, "PIECE", 50)
+    monkeypatch.setattr(texts_module, "PIECE", 50)
     assert model.tag_text(text) == whole
 
 

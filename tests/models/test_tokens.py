@@ -7,7 +7,7 @@ import pytest
 
 import tagger
 from tagger.document import Document
-from tagger.models import model as model_module
+from tagger.models import texts as texts_module
 
 FRENCH = """\
 # text = Il parle du pays.
@@ -75,7 +75,7 @@ def test_a_column_that_the_model_lacks_is_none_or_refused():
 def test_many_texts_give_what_each_gives_alone(sample_model, monkeypatch, piece):
     texts = ["Time flies", "", '"Go!" she said. We', "went.\n\nThen " * 9, " \n", "etc.", "- a"]
     alone = [sample_model.tag_text(text) for text in texts]
-    monkeypatch.setattr(model_module, "PIECE", piece)
+    monkeypatch.setattr(texts_module, "PIECE", piece)
     assert sample_model.tag_texts(iter(texts)) == alone
     assert sample_model.tag_texts([]) == []
 

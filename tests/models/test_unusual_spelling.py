@@ -90,7 +90,7 @@ def test_a_new_mark_gets_a_tag_that_marks_have(turkish, mark):
 
 def test_a_file_cannot_name_a_state_that_the_model_lacks(turkish, monkeypatch):
     vocabulary = turkish.scorer.vocabulary
-    monkeypatch.setattr(vocabulary, "rules", vocabulary.rules._replace(mark_states=[99]))
+    monkeypatch.setattr(vocabulary, "settings", vocabulary.settings._replace(mark_states=[99]))
     with pytest.raises(tagger.ModelError, match="mark states"):
         from_bytes(turkish.to_bytes())
 

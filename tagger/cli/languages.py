@@ -80,6 +80,7 @@ def get(code: str, source: str | None, method: str) -> None:
 
 
 def _entry(treebank: Treebank) -> dict[str, Any]:
+    """Return a treebank's row of the list."""
     methods = [method for method in METHODS if cache.model_path(treebank, method).is_file()]
     others = [method for method in methods if method != cache.DEFAULT_METHOD]
     has_dictionary = is_recommended(treebank.language)
@@ -100,7 +101,7 @@ def _entry(treebank: Treebank) -> dict[str, Any]:
 
 
 def _bundled() -> dict[str, Any]:
-    """The bundled model has its treebank's licence, but it learned from much more text."""
+    """Return the bundled model's row. It has a treebank's licence, but learned from more text."""
     unlike = dict.fromkeys(["treebank", "repository", "commit", "train_words"])
     ready = {"code": BUNDLED_CODE, "cached": True, "status": "bundled"}
     return _entry(treebanks()[BUNDLED_TREEBANK]) | unlike | ready

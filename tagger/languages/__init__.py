@@ -35,6 +35,6 @@ def load(
         return models.load(path)
     if path is not None:
         raise OptionError(f"both a model ({path}) and a language ({language}) are named. Give one.")
-    from tagger.languages import cache  # so that other models do not wait for the catalogue
+    from tagger.languages import cache  # A model file opens sooner without it.
 
     return cache.model_of(language, method, device=device if method == "neural" else None)

@@ -84,7 +84,7 @@ def _folder_of(treebank: Treebank) -> Path:
 
 @contextmanager
 def _only_writer(treebank: Treebank) -> Iterator[None]:
-    """Keep a pool of workers from each training the same model. The lock ends with its process."""
+    """Lock a treebank's folder, so that several processes do not each train the same model."""
     import filelock
 
     folder = _folder_of(treebank)
@@ -152,6 +152,7 @@ def _fetched(treebank: Treebank, file: str) -> bytes:
 
 
 def _copied(treebank: Treebank, path: Path) -> bytes:
+    """Read a file from the user's copy of a treebank, and check that it is the pinned one."""
     if not path.is_file():
         names = {other.name for other in path.parent.glob("*.conllu")}
         codes = [other.code for other in treebanks().values() if names.intersection(other.files)]
@@ -162,7 +163,7 @@ def _copied(treebank: Treebank, path: Path) -> bytes:
             f"{path}: there is no such file. The code {treebank.code} needs a copy of "
             f"{treebank.repository}; {remedy}."
         )
-    # On Windows, git and editors change a file in these two ways.
+    # On Windows, git or an editor may have added a byte order mark or changed the line ends.
     data = path.read_bytes().removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     if not treebank.has_file(path.name, data):
         raise InputError(

@@ -33,7 +33,7 @@ class Treebank(NamedTuple):
 
     @property
     def language_name(self) -> str:
-        """In English, as the repository spells it."""
+        """The language's English name, as the repository spells it."""
         return self.repository.removeprefix("UD_").rpartition("-")[0].replace("_", " ")
 
     @property
@@ -52,14 +52,14 @@ class Treebank(NamedTuple):
 
 def blob_id(data: bytes) -> str:
     """The checksum by which git knows a file."""
-    import hashlib  # a cached model starts sooner without it
+    import hashlib  # A cached model starts sooner without it.
 
     return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
 
 
 @functools.cache
 def treebanks() -> dict[str, Treebank]:
-    """The catalogue, by name."""
+    """Return the catalogue's treebanks, by name."""
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return {name: Treebank(name, **fields) for name, fields in tables.items()}
 
@@ -85,7 +85,7 @@ def look_up(code: str) -> Treebank | None:
 
 
 def _close_to(wanted: str) -> list[str]:
-    """Described codes for a language's name, a locale such as pt_br, or a slip of the keys."""
+    """Suggest codes for a language's name, a locale such as pt_br, or a mistyped code."""
     spellings = {}
     for treebank in treebanks().values():
         described = f"{treebank.language} ({treebank.language_name})"

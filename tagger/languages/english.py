@@ -18,18 +18,18 @@ NOT_ENGLISH = (
     "Name its language with --language CODE; `tagger languages` lists the codes."
 )
 
-# Chosen on the dev splits of treebanks in English and in ten other languages.
-_LEAST_SIGNS = 2  # different words, so that one borrowing is not enough
-_LEAST_SHARE = 0.15  # of the words
-_MANY_SIGNS = 8  # different words: enough, whatever their share
-_LEAST_ODDS = 4  # signs for each common English word
+# These were chosen on the dev splits of treebanks in English and in ten other languages.
+_FEWEST_FOREIGN = 2  # So many different words must be foreign, since one may be a loanword.
+_LEAST_SHARE = 0.15  # They must be this share of all the words,
+_MANY_FOREIGN = 8  # unless there are this many different ones.
+_LEAST_RATIO = 4  # There must be this many foreign words for each common English word.
 
 _MARKS = '()“”«»„"¿¡.,;:!?'
 _ACCENTED = re.compile(r"[\u00df-\u024f\u1ea0-\u1eff]")
 
 
 def is_plainly_not_english(text: str) -> bool:
-    """Judge by the start of the text. When in doubt, it is English."""
+    """Decide from the start of the text. When in doubt, the answer is no."""
     sample = unicodedata.normalize("NFKC", text[:SAMPLE])
     words = [piece.strip(_MARKS) for piece in sample.split()]
     return new_script(sample, ["LATIN"]) is not None or _has_foreign_words(words)
@@ -40,22 +40,22 @@ def _has_foreign_words(words: list[str]) -> bool:
     # English is full of foreign names, so a capital counts only where a sentence opens with it.
     if len(words) > 1 and words[1].islower() and words[0].lower() in foreign:
         words = [words[0].lower(), *words[1:]]
-    signs = [
+    found = [
         word
         for word in words
         if word in foreign or (word.islower() and _ACCENTED.search(word) and word not in borrowed)
     ]
     return (
-        len(set(signs)) >= _LEAST_SIGNS
-        and not borrowed.issuperset(signs)
-        and (len(signs) >= _LEAST_SHARE * len(words) or len(set(signs)) >= _MANY_SIGNS)
-        and len(signs) >= _LEAST_ODDS * sum(word.lower() in english for word in words)
+        len(set(found)) >= _FEWEST_FOREIGN
+        and not borrowed.issuperset(found)
+        and (len(found) >= _LEAST_SHARE * len(words) or len(set(found)) >= _MANY_FOREIGN)
+        and len(found) >= _LEAST_RATIO * sum(word.lower() in english for word in words)
     )
 
 
 @functools.cache
 def _word_lists() -> tuple[set[str], set[str], set[str]]:
-    """The common words of English, those of the other languages, and those that English borrows."""
+    """Return the common words of English, those of the other languages, and English's loanwords."""
     lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     english, borrowed = (set(lists.pop(name).split()) for name in ("en", "borrowed"))
     return english, set(" ".join(lists.values()).split()), borrowed

@@ -1,62 +1,66 @@
-# mypy: disable-error-code="index, no-any-return, untyped-decorator, valid-type"
-"""Kernel: look up a sentence that is all in capitals as it would usually be written.
+# mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
+"""Kernel: letter case. Lower-casing that is right for Turkish, and truecasing.
 
-A treebank has few such sentences, so a model takes their words for names and acronyms.
+Truecasing restores the usual case of a sentence that is written all in capitals. A treebank has few
+such sentences, so without it a model takes their words for names and acronyms.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import cython
 from cython.cimports.tagger.columns import Column
-from cython.cimports.tagger.lattice.trellis import address
 
 Index = cython.typedef(cython.Py_ssize_t)
 
-MOST_CAPITALS = 0.2  # of a corpus's words with case: with more, capitals are its usual spelling
-DOTLESS_SHARE = 0.01  # of a corpus's words
+MOST_CAPITALS = 0.2
+"""If a larger share of a corpus's words are all in capitals, that is its normal spelling."""
+DOTLESS_SHARE = 0.01
+"""If a larger share of a corpus's words have the letter ı, its language pairs ı with I."""
 
 
 def is_mostly_small(counts: Mapping[str, int]) -> bool:
-    """Whether a corpus writes its words in small letters."""
+    """Whether a corpus with these word counts normally writes its words in lower case."""
     upper = sum([count for word, count in counts.items() if word.isupper()])
     lower = sum([count for word, count in counts.items() if word.islower()])
     return upper < MOST_CAPITALS * (upper + lower)
 
 
 def has_dotless_i(counts: Mapping[str, int]) -> bool:
-    """Whether the small letter of I is ı, as in Turkish."""
+    """Whether the lower case of I is ı in a corpus with these word counts, as it is in Turkish."""
     dotless = sum([count for word, count in counts.items() if "ı" in word])
     return dotless > DOTLESS_SHARE * sum(counts.values())
 
 
-def small(text: str, dotless_i: bool) -> str:
-    """In small letters. `lower` alone would give İ a second dot."""
-    text = text.replace("I\u0307", "i").replace("İ", "i")
+def lower_case(text: str, dotless_i: bool = False) -> str:
+    """Return a text in lower case, with the same length. With `dotless_i`, I becomes ı.
+
+    Python's `lower` alone would turn İ into two characters, an i and a second dot.
+    """
+    text = text.replace("İ", "i")
     return (text.replace("I", "ı") if dotless_i else text).lower()
 
 
 def recased(
     forms: Column,
-    offsets: Any,
+    offsets: cython.const[cython.longlong][::1],
     knows: Callable[[str], bool],
     dotless_i: bool,
 ) -> Column:
-    """Return the words, with each sentence that is all in capitals in its usual case.
+    """Return the words, with each sentence that is all in capitals truecased.
 
-    `offsets` are a Document's. A sentence with no word that is known in small letters may be
-    all acronyms, and stays.
+    If the model `knows` none of a sentence's words in lower case, they may all be acronyms, and the
+    sentence stays as it is.
     """
     result: Column = forms
-    bounds: cython.p_longlong = cython.cast(cython.p_longlong, address(offsets))
     sentence: Index
     at: Index
-    for sentence in range(len(offsets) - 1):
-        first: Index = bounds[sentence]
-        stop: Index = bounds[sentence + 1]
+    for sentence in range(offsets.shape[0] - 1):
+        first: Index = offsets[sentence]
+        stop: Index = offsets[sentence + 1]
         if _has_only_capitals(forms, first, stop):
             usual = [
-                _usual(forms.string(at), at == first, knows, dotless_i) for at in range(first, stop)
+                _truecased(forms.string(at), at == first, knows, dotless_i)
+                for at in range(first, stop)
             ]
             if any(map(knows, [word for word in usual if len(word) > 1 and word.islower()])):
                 result = forms.copy() if result is forms else result
@@ -79,10 +83,14 @@ def _has_only_capitals(forms: Column, first: Index, stop: Index) -> cython.bint:
 
 
 @cython.cfunc
-def _usual(word: str, opens: bool, knows: Callable[[str], bool], dotless_i: bool) -> str:
-    """The first spelling that is known. A new word is more often common than a name."""
-    lower, title = small(word, dotless_i), word[:1] + small(word[1:], dotless_i)
+def _truecased(word: str, is_first: bool, knows: Callable[[str], bool], dotless_i: bool) -> str:
+    """Return the first known spelling of a word: in lower case, with a capital, or as it is.
+
+    An unknown word is more often a common word than a name, so it is put in lower case.
+    """
+    lower = lower_case(word.replace("I\u0307", "İ"), dotless_i)
+    title = word[:1] + lower_case(word[1:].replace("I\u0307", "İ"), dotless_i)
     for spelling in (lower, title, word):
         if knows(spelling):
             return spelling
-    return title if opens else lower if word.isalpha() else word
+    return title if is_first else lower if word.isalpha() else word

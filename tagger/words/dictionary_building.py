@@ -12,6 +12,7 @@ from cython.cimports.tagger.hashing import Key, KeyTable, characters_key, lastin
 from cython.cimports.tagger.words.dictionary import LONGEST_WORD, PARADIGM_EDITS, read_characters
 
 from tagger.errors import InputError
+from tagger.words.capitals import lower_case
 from tagger.words.spelling import normalize
 
 Index = cython.typedef(cython.Py_ssize_t)
@@ -110,7 +111,7 @@ class Reader:
         known = self.lemmas.count
         self.of_lemmas.append(self.lemmas.add(lasting_key(lemma) if lemma else 0))
         if self.lemmas.count > known:
-            self.lower_keys.append(lasting_key(lemma.replace("İ", "i").lower()))
+            self.lower_keys.append(lasting_key(lower_case(lemma)))
         self.form_keys.append(lasting_key(form))
 
 

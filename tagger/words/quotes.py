@@ -26,11 +26,11 @@ DIRECTIONS = {
     "`": (OPENING,),
     "”": (CLOSING,),
 }
-"""What a mark may stand for when it has no surroundings, as in a lexicon."""
+"""The Penn spellings that each mark may have. A lexicon's entry for a mark covers them all."""
 
 SINGLE = cython.declare(cython.int, 1)
 DOUBLE = cython.declare(cython.int, 2)
-LOOK_AHEAD = cython.declare(Index, 200)  # words; it keeps a huge sentence linear
+LOOK_AHEAD = cython.declare(Index, 200)  # words. The limit keeps the time linear.
 _DOUBLES = cython.declare(str, '"“”„‟')
 _SINGLES = cython.declare(str, "'‘’‚‛`")
 _marks = Memo(lambda word: _kind(word) or None)
@@ -81,7 +81,7 @@ def directed(
 @cython.inline
 @cython.exceptval(-1, check=False)
 def _kind(word: Any) -> cython.int:
-    """SINGLE or DOUBLE for a quotation mark of any style, and otherwise 0."""
+    """Return SINGLE or DOUBLE for a quotation mark of any style, and 0 for any other word."""
     text: str = cython.cast(str, word)
     length: Index = PyUnicode_GET_LENGTH(word)
     if not length:
@@ -114,9 +114,13 @@ def _opens(
     stop: Index,
     is_open: cython.bint,
 ) -> cython.bint:
+    """Whether the mark at `at` opens a quotation, in the sentence from `first` up to `stop`.
+
+    `is_open` says whether an earlier mark of its kind is waiting to be closed.
+    """
     if at == first or at + 1 == stop:
         return at + 1 < stop
-    if spans is not None:  # in running text, a mark clings to what it encloses
+    if spans is not None:  # In running text, a mark touches the words that it encloses.
         starts, ends = spans
         gap_before: cython.bint = starts[at] > ends[at - 1]
         gap_after: cython.bint = starts[at + 1] > ends[at]
@@ -126,13 +130,15 @@ def _opens(
     if is_open or forms.string(at + 1) in (".", ",", "?", "!", ";", ":", ")"):
         return False
     kind: cython.int = _kind(forms.string(at))
+    # Count the later marks of the same kind, and find the last of them.
     later: Index = 0
     last: Index = at
     other: Index
     for other in range(at + 1, min(stop, at + LOOK_AHEAD)):
         if _kind(forms.string(other)) == kind:
             later, last = later + 1, other
-    if kind == SINGLE:  # after an s it may be a possessive, unless the last mark must close
+    # A single mark after an s may be a possessive. It opens only if the last mark cannot be one.
+    if kind == SINGLE:
         return later > 0 and (
             not _takes_apostrophe(before) or not _takes_apostrophe(forms.string(last - 1))
         )

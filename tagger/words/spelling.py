@@ -1,4 +1,8 @@
-"""The spellings under which a word is looked up. Users are never shown them."""
+"""The spellings under which a word is looked up, in every language. Users never see them.
+
+A model first tries a word's normalized spelling, in which curly quotes, dashes and invisible
+characters are made plain. If it does not know that, it tries the plainer one that `respell` gives.
+"""
 
 import re
 import unicodedata
@@ -15,11 +19,11 @@ _PENN_BRACKETS = {
     "-LCB-": "{",
     "-RCB-": "}",
 }
-# The look-up spelling of the characters that have each of these stand-ins.
+# The normalized spelling of all the characters in each of these classes (see characters.py).
 _PLAIN = {'"': '"', "'": "'", "-": "-", "–": "-", "—": "--", "…": "..."}
-_APOSTROPHE = "ʼ"  # the one such mark that Unicode calls a letter
+_APOSTROPHE = "ʼ"  # Unicode counts this apostrophe as a letter, so `isalpha` lets it through.
 
-SOFT_HYPHENS = "\xad¬"  # the second is what character recognition makes of old print's
+SOFT_HYPHENS = "\xad¬"  # OCR often reads an old book's hyphen as ¬.
 HYPHENS = "-‐⸗" + SOFT_HYPHENS
 ENTITY = r"&(?:amp;){0,2}(?:[A-Za-z][A-Za-z\d]{1,30}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});"
 
@@ -29,7 +33,7 @@ _LOOK_ALIKES = str.maketrans({"⁄": "/", **HEBREW_MARKS})
 
 
 def normalize(word: str) -> str:
-    """The first spelling to try. Saved models were trained under it, so it must never change."""
+    """Return a word's normalized spelling. Saved models depend on it, so it must never change."""
     if word.isascii():
         if "\\" not in word:
             return _PENN_BRACKETS.get(word, word)
@@ -40,9 +44,10 @@ def normalize(word: str) -> str:
 
 
 def respell(word: str, knows: Callable[[str], bool] | None = None) -> str:
-    """A plainer spelling, for a word whose normal one is not known. Most words have no other.
+    """Return a plainer spelling than `normalize` does. For most words, the two are the same.
 
-    A hyphen at a line's end is dropped, unless only the word with that hyphen is known.
+    It decodes entities, joins a word that is broken across lines, and undoes ligatures and the
+    like. A hyphen at a line's end is dropped, unless the model only `knows` the word with it.
     """
     plainest = _plainest(word)
     if knows and "\n" in word and not knows(plainest):
@@ -61,17 +66,17 @@ def _plainest(word: str) -> str:
     if not plain.isascii():
         plain = "".join(map(_compatible, normalize(plain)))
     plain = normalize(plain)
-    if plain[:1] in "*_" and plain[-1:] == plain[:1]:  # emphasis, in words that came already cut
+    if plain[:1] in "*_" and plain[-1:] == plain[:1]:  # This is Markdown's emphasis: *very*.
         plain = plain.strip("*_")
-    if len(plain) > 4 and plain.endswith(("in'", "IN'")):
+    if len(plain) > 4 and plain.endswith(("in'", "IN'")):  # "goin'" is looked up as "going".
         plain = plain[:-1] + ("g" if plain[-2] == "n" else "G")
     return plain.strip() or normalize(word)
 
 
 @lru_cache(maxsize=1024)
 def unescape(entity: str) -> str:
-    """What an entity stands for, even if it was escaped twice, or itself if it is unknown."""
-    import html  # its table takes long to load, and most texts have no entity
+    """Decode an HTML entity, even one that was escaped twice. An unknown one stays as it is."""
+    import html  # Its table is slow to load, and most texts have no entity.
 
     inner = "&" + entity[1:].rstrip(";").rpartition(";")[2] + ";"
     character = html.unescape(inner)
@@ -80,7 +85,7 @@ def unescape(entity: str) -> str:
 
 
 def _unwrapped(word: str) -> str:
-    """The word as it would stand on one line."""
+    """Return a word that is broken across lines as it would be written on one."""
 
     def joint(match: re.Match[str]) -> str:
         before, after = word[match.start() - 1], word[match.end()]
@@ -93,6 +98,7 @@ def _unwrapped(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _compatible(character: str) -> str:
+    """Return a character's plain equivalent by Unicode's NFKC, such as fi for the ligature."""
     if character in _KEPT:
         return character
     return unicodedata.normalize("NFKC", character).translate(_LOOK_ALIKES)
@@ -100,7 +106,8 @@ def _compatible(character: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain(character: str) -> str:
+    """Return a character's normalized spelling. An invisible one is dropped, unless in a flag."""
     category = unicodedata.category(character)
-    if category == "Cf" and not "\U000e0020" <= character <= "\U000e007f":  # these spell a flag
+    if category == "Cf" and not "\U000e0020" <= character <= "\U000e007f":
         return ""
     return " " if category == "Zs" else _PLAIN.get(STAND_INS.get(character, ""), character)

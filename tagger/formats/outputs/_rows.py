@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import cython
 import numpy as np
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
-from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
+from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libc.math import fabs, fmin
 from cython.cimports.libc.string import memchr, memcpy, memset
@@ -24,14 +24,27 @@ from tagger import columns
 
 Codes = cython.typedef(cython.const[cython.int][::1])
 Integers = cython.typedef(cython.const[cython.longlong][::1])
-Reals = cython.typedef(cython.const[cython.double][::1])
 Index = cython.typedef(cython.Py_ssize_t)
 Span = cython.struct(start=cython.int, length=cython.int)
+# A step writes a literal, and then the row's item from the array that its kind names.
+Step = cython.struct(
+    literal=Span,
+    kind=cython.int,
+    is_repeated=cython.bint,
+    codes=cython.p_int,
+    spans=cython.pointer[Span],
+    encoded=cython.p_char,
+    integers=cython.p_longlong,
+    reals=cython.p_double,
+)
 
 # A writer leaves these in its output for `fill_in`. They are safe because no input holds a NUL.
 LABEL = "\0="
 NEXT_LABEL = "\0+"
 FILLED_BYTES = 1 << 22  # `fill_in` yields about this much at a time.
+
+# `render` keeps its buffer for the next call, because fresh memory is slow to write.
+_spare = cython.declare(list, [])
 
 LITERAL = cython.declare(cython.int, 0)
 CODED = cython.declare(cython.int, 1)
@@ -53,9 +66,7 @@ class Escape:
 
     rewrite = cython.declare(object, visibility="readonly")
     is_special: cython.uchar[0x300]
-    table: Any
-    encoded: _Buffer
-    spans: _Buffer  # Each code has a Span of `encoded`, whose start is 0 until it is made.
+    encoding: _Encoding
 
     def __init__(self, special: str, rewrite: Callable[[str], str]) -> None:
         self.rewrite = rewrite
@@ -71,22 +82,10 @@ class Escape:
         return text
 
     @cython.cfunc
-    def encode(self, table: Any, codes: Codes) -> cython.void:
-        """Make the bytes of each of these entries, unless that has been done."""
-        if table is not self.table:
-            self.table, self.encoded, self.spans = table, _Buffer(), _Buffer()
-            self.encoded.extend(1)
-        strings: list[str] = table.strings
-        missing: Index = len(strings) * cython.sizeof(Span) - self.spans.size
-        memset(self.spans.extend(missing), 0, missing)
-        spans: cython.pointer[Span] = cython.cast(cython.pointer[Span], self.spans.data)
-        at: Index
-        for at in range(codes.shape[0]):
-            span: cython.pointer[Span] = spans + codes[at]
-            if not span.start:
-                start: Index = self.encoded.size
-                self.encoded.string(self.applied(strings[codes[at]]))
-                span.start, span.length = start, self.encoded.size - start
+    def encoding_of(self, table: Any) -> _Encoding:
+        if self.encoding is None or self.encoding.strings is not table.strings:
+            self.encoding = _Encoding(table.strings)
+        return self.encoding
 
 
 class Escaped(NamedTuple):
@@ -139,16 +138,18 @@ def render(
     after: Sequence[Field] = (),
 ) -> bytes:
     """Write each sentence: `before`, a `row` for each word with `between` them, and `after`."""
-    bounds: Integers = offsets
-    sentences: Index = len(offsets) - 1
     if offsets[0] != 0 or (np.diff(offsets) < 0).any():
         raise ValueError("offsets must rise from 0")
-    first: _Field = _linked([*before, EachWord(row, between), *after], sentences, offsets)
-    output: _Buffer = _Buffer()
+    sentences: Index = len(offsets) - 1
+    template: _Template = _Template([*before, EachWord(row, between), *after], sentences, offsets)
+    template.find_bytes()
+    output: _Buffer = _spare.pop() if _spare else _Buffer()
     sentence: Index
     for sentence in range(sentences):
-        _write_row(output, first, sentence, sentence, cython.address(bounds[0]))
-    return output.take()
+        template.write(output, sentence, sentence)
+    written: bytes = output.take()
+    _spare.append(output)
+    return written
 
 
 def fill_in(written: bytes, labels: Iterator[bytes]) -> Iterator[bytes]:
@@ -157,7 +158,11 @@ def fill_in(written: bytes, labels: Iterator[bytes]) -> Iterator[bytes]:
     A label is something that a worker cannot know, such as a sentence's number, or something too
     large to repeat in memory, such as a record's other fields.
     """
+    if b"\0" not in written:
+        yield written
+        return
     output: _Buffer = _Buffer()
+    output.reserve(len(written))
     label: bytes = b""
     start: cython.p_const_char = written
     end: cython.p_const_char = start + len(written)
@@ -177,107 +182,216 @@ def fill_in(written: bytes, labels: Iterator[bytes]) -> Iterator[bytes]:
 
 @cython.final
 @cython.cclass
-class _Field:
-    """One field, checked and unpacked, with the literal before it and a link to the next field."""
+class _Encoding:
+    """The bytes of those strings of a list that have been needed so far. The list may grow."""
 
-    kind: cython.int
-    is_repeated: cython.bint
-    literal: _Buffer
-    following: _Field
-    items: Any
-    escape: Escape
+    strings: list[str]
     encoded: _Buffer
-    spans: _Buffer
-    codes: Codes
-    integers: Integers
-    reals: Reals
-    pairs: Any
-    inner: _Field
-    between: str
+    spans: _Buffer  # Each string has a Span of `encoded`, whose start is 0 until it is made.
+    longest: Index
 
-    def __init__(self, field: Any, rows: Any, offsets: Any) -> None:
-        if isinstance(field, Repeated):
-            self.is_repeated, field, rows = True, field.field, len(offsets) - 1
-        if isinstance(field, EachWord):
-            self.kind, self.between = WORDS, field.between
-            self.inner = _linked(field.fields, offsets[len(offsets) - 1], offsets)
-            return
-        if isinstance(field, Chosen):
-            options = columns.column_of(field.options, columns.Table())
-            field = Escaped(options[field.choices.astype(np.intp)], Escape("", str))
-        if isinstance(field, Pairs):
-            self.pairs = field
-        if isinstance(field, (Escaped, Pairs)):
-            field, self.escape = field.items, field.escape
-        if len(field) != rows:
-            raise ValueError(f"a column has {len(field)} items for {rows} rows")
-        if isinstance(field, columns.Column):
-            self.kind, self.codes = CODED, field.codes
-            self.escape.encode(field.table, self.codes)
-            self.encoded, self.spans = self.escape.encoded, self.escape.spans
-        elif isinstance(field, list):
-            self.kind, self.items = STRINGS if self.pairs is None else PAIRS, field
-        elif field.dtype.kind == "i":
-            self.kind, self.integers = INTEGERS, field
-        else:
-            self.kind, self.reals = REALS, field
+    def __init__(self, strings: list[str]) -> None:
+        self.strings, self.encoded, self.spans = strings, _Buffer(), _Buffer()
+        self.encoded.string(" ")
+
+    @cython.cfunc
+    def add(self, codes: Codes, escape: Escape | None) -> cython.void:
+        """Make the bytes of the strings at these indexes, unless that has been done."""
+        missing: Index = len(self.strings) * cython.sizeof(Span) - self.spans.size
+        memset(self.spans.reserve(missing), 0, missing)
+        self.spans.size += missing
+        spans: cython.pointer[Span] = cython.cast(cython.pointer[Span], self.spans.data)
+        at: Index
+        for at in range(codes.shape[0]):
+            span: cython.pointer[Span] = spans + codes[at]
+            if not span.start:
+                start, text = self.encoded.size, self.strings[codes[at]]
+                self.encoded.string(text if escape is None else escape.applied(text))
+                span.start, span.length = start, self.encoded.size - start
+                self.longest = max(self.longest, span.length)
 
 
-def _linked(fields: Any, rows: Any, offsets: Any) -> Any:
-    """Link fields into a list, in which each literal is a part of the field after it."""
-    first: _Field = None
-    field: _Field
-    literal = ""
-    for given in reversed(fields):
-        if not isinstance(given, str):
-            field = _Field(given, rows, offsets)
-            field.following, first, literal = first, field, ""
-        else:
-            first, literal = first or _Field.__new__(_Field), given + literal
-        first.literal = _Buffer()
-        first.literal.string(literal)
-    return first
+@cython.final
+@cython.cclass
+class _Template:
+    """The fields of a row, checked and unpacked into steps that hold only pointers."""
+
+    steps: cython.pointer[Step]
+    count: Index
+    fields: list[Any]  # Each step has its field here, which keeps what it points to alive.
+    literals: _Buffer
+    offsets: Integers
+    room: Index  # A row's literals, numbers and coded strings take at most this many bytes.
+
+    def __init__(self, fields: Any, rows: Any, offsets: Any) -> None:
+        self.fields, self.literals, self.offsets = [], _Buffer(), offsets
+        self.steps = cython.cast(
+            cython.pointer[Step], PyMem_Calloc(len(fields) + 1, cython.sizeof(Step))
+        )
+        if self.steps == cython.NULL:
+            raise MemoryError
+        self.literals.string("")
+        for field in fields:
+            step: cython.pointer[Step] = self.steps + len(self.fields)
+            if isinstance(field, str):
+                self.literals.string(field)
+                step.literal.length = self.literals.size - step.literal.start
+            else:
+                self.fields.append(_unpacked(field, rows, offsets, step))
+                step[1].literal.start = self.literals.size
+        self.count = len(self.fields) + (self.steps[len(self.fields)].literal.length > 0)
+
+    def __dealloc__(self) -> None:
+        PyMem_Free(self.steps)
+
+    @cython.cfunc
+    def find_bytes(self) -> cython.void:
+        """Point to the encoded strings. They may move until the last field has been unpacked."""
+        self.room = self.literals.size + 20 * self.count
+        for at, field in enumerate(self.fields):
+            step: cython.pointer[Step] = self.steps + cython.cast(Index, at)
+            if step.kind == CODED:
+                encoding: _Encoding = field[0]
+                step.spans = cython.cast(cython.pointer[Span], encoding.spans.data)
+                step.encoded = encoding.encoded.data
+                self.room += encoding.longest
+            elif step.kind == WORDS:
+                cython.cast(_Template, field[0]).find_bytes()
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def write(self, output: _Buffer, row: Index, sentence: Index) -> cython.int:
+        target: cython.p_char = output.reserve(self.room)
+        literals: cython.p_char = self.literals.data
+        number: Index
+        for number in range(self.count):
+            step: cython.pointer[Step] = self.steps + number
+            at: Index = sentence if step.is_repeated else row
+            target = _copy_span(target, literals, step.literal)
+            if step.kind == CODED:
+                target = _copy_span(target, step.encoded, step.spans[step.codes[at]])
+            elif step.kind == INTEGERS:
+                target = _write_digits(target, step.integers[at], 1)
+            elif step.kind == REALS:
+                target = _write_real(target, step.reals[at])
+            elif step.kind != LITERAL:
+                output.size = target - output.data
+                self.write_objects(output, step.kind, self.fields[number], at)
+                target = output.reserve(self.room)
+        output.size = target - output.data
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def write_objects(
+        self, output: _Buffer, kind: cython.int, field: tuple, at: Index
+    ) -> cython.int:  # type: ignore[type-arg]
+        """Write a field whose size is not known beforehand."""
+        if kind == WORDS:
+            inner: _Template = field[0]
+            between: str = field[1]
+            word: Index
+            for word in range(self.offsets[at], self.offsets[at + 1]):
+                if between and word > self.offsets[at]:
+                    output.string(between)
+                inner.write(output, word, at)
+            return 0
+        item, escape = cython.cast(list, field[0])[at], cython.cast(Escape, field[1])
+        if kind == STRINGS:
+            return output.string(item if escape is None else escape.applied(item))
+        opening, middle, separator, empty = field[2:]
+        output.string(opening if item else empty)
+        for position, (name, value) in enumerate(item):
+            output.string(separator if position else "")
+            output.string(escape.applied(name))
+            output.string(middle)
+            output.size = _write_real(output.reserve(20), value) - output.data
+        return 0
 
 
 @cython.cfunc
-@cython.exceptval(-1)
-def _write_row(
-    output: _Buffer, field: _Field, row: Index, sentence: Index, offsets: cython.p_const_longlong
-) -> cython.int:
-    word: Index
-    while field is not None:
-        output.copy_blocks(field.literal.data, field.literal.size)
-        at: Index = sentence if field.is_repeated else row
-        if field.kind == CODED:
-            span: Span = cython.cast(cython.pointer[Span], field.spans.data)[field.codes[at]]
-            output.copy_blocks(field.encoded.data + span.start, span.length)
-        elif field.kind == INTEGERS:
-            output.digits(field.integers[at], 1)
-        elif field.kind == STRINGS:
-            text = cython.cast(list, field.items)[at]
-            output.string(text if field.escape is None else field.escape.applied(text))
-        elif field.kind == REALS:
-            output.real(field.reals[at])
-        elif field.kind == PAIRS:
-            _write_pairs(output, field.items[at], field)
-        elif field.kind == WORDS:
-            for word in range(offsets[sentence], offsets[sentence + 1]):
-                if field.between and word > offsets[sentence]:
-                    output.string(field.between)
-                _write_row(output, field.inner, word, sentence, offsets)
-        field = field.following
-    return 0
+def _unpacked(field: Any, rows: Any, offsets: Any, step: cython.pointer[Step]) -> Any:
+    """Fill in the step for a field, and return a tuple of the objects that it needs."""
+    if isinstance(field, Repeated):
+        step.is_repeated, field, rows = True, field.field, len(offsets) - 1
+    if isinstance(field, EachWord):
+        step.kind = WORDS
+        return _Template(field.fields, offsets[len(offsets) - 1], offsets), field.between
+    items = (
+        field.choices
+        if isinstance(field, Chosen)
+        else field[0]
+        if isinstance(field, tuple)
+        else field
+    )
+    if len(items) != rows:
+        raise ValueError(f"a column has {len(items)} items for {rows} rows")
+    if isinstance(items, list):
+        step.kind = PAIRS if isinstance(field, Pairs) else STRINGS
+        return (items, None) if items is field else tuple(field)
+    encoding: _Encoding = None
+    if isinstance(field, Chosen):
+        if rows and not 0 <= items.min() <= items.max() < len(field.options):
+            raise ValueError("a choice is not among the options")
+        items, encoding = np.ascontiguousarray(items, np.int32), _Encoding(list(field.options))
+        encoding.add(items, None)
+    elif isinstance(field, Escaped):
+        items, encoding = items.codes, cython.cast(Escape, field.escape).encoding_of(items.table)
+        encoding.add(items, field.escape)
+    else:
+        items = np.ascontiguousarray(items, np.int64 if items.dtype.kind == "i" else np.float64)
+    step.kind = CODED if encoding is not None else INTEGERS if items.dtype.kind == "i" else REALS
+    address: cython.p_void = cython.cast(
+        cython.p_void, cython.cast(cython.size_t, items.__array_interface__["data"][0])
+    )
+    step.codes, step.integers = (
+        cython.cast(cython.p_int, address),
+        cython.cast(cython.p_longlong, address),
+    )
+    step.reals = cython.cast(cython.p_double, address)
+    return encoding, items
 
 
 @cython.cfunc
-def _write_pairs(output: _Buffer, pairs: Any, field: _Field) -> cython.void:
-    output.string(field.pairs.opening if pairs else field.pairs.empty)
-    for position, (name, value) in enumerate(pairs):
-        if position:
-            output.string(field.pairs.between)
-        output.string(field.escape.applied(name))
-        output.string(field.pairs.middle)
-        output.real(value)
+@cython.inline
+@cython.exceptval(check=False)
+def _copy_span(target: cython.p_char, source: cython.p_const_char, span: Span) -> cython.p_char:
+    """Copy from a buffer 16 bytes at a time, which needs no call, and return the new end."""
+    memcpy(target, source + span.start, 16)
+    at: Index = 16
+    while at < span.length:
+        memcpy(target + at, source + span.start + at, 16)
+        at += 16
+    return target + span.length
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _write_real(target: cython.p_char, value: cython.double) -> cython.p_char:
+    scaled: cython.ulonglong = cython.cast(cython.ulonglong, fmin(fabs(value), 1e13) * 10000 + 0.5)
+    if value < 0 and scaled > 0:
+        target[0] = ord("-")
+        target += 1
+    target = _write_digits(target, scaled // 10000, 1)
+    target[0] = ord(".")
+    return _write_digits(target + 1, scaled % 10000, 4)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _write_digits(target: cython.p_char, value: cython.ulonglong, width: Index) -> cython.p_char:
+    """Write a number with at least `width` digits, and return the new end."""
+    count: Index = 1
+    bound: cython.ulonglong = 10
+    while count < 19 and (value >= bound or count < width):
+        count += 1
+        bound *= 10
+    at: Index
+    for at in range(count - 1, -1, -1):
+        target[at] = ord("0") + value % 10
+        value //= 10
+    return target + count
 
 
 @cython.final
@@ -300,32 +414,6 @@ class _Buffer:
         return result
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def real(self, value: cython.double) -> cython.int:
-        scaled = cython.cast(cython.ulonglong, fmin(fabs(value), 1e14) * 10000 + 0.5)
-        if value < 0 and scaled:
-            self.copy(b"-", 1)
-        self.digits(scaled // 10000, 1)
-        self.copy(b".", 1)
-        return self.digits(scaled % 10000, 4)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(-1)
-    def digits(self, value: cython.ulonglong, width: cython.int) -> cython.int:
-        count: cython.int = 1
-        bound: cython.ulonglong = 10
-        while count < 19 and (value >= bound or count < width):
-            count += 1
-            bound *= 10
-        target: cython.p_char = self.extend(count)
-        while count:
-            count -= 1
-            target[count] = ord("0") + value % 10
-            value //= 10
-        return 0
-
-    @cython.cfunc
     @cython.inline
     @cython.exceptval(-1)
     def string(self, text: Any) -> cython.int:
@@ -337,32 +425,18 @@ class _Buffer:
     @cython.inline
     @cython.exceptval(-1)
     def copy(self, source: cython.p_const_char, length: Index) -> cython.int:
-        target: cython.p_char = self.extend(length)
-        if length:
-            memcpy(target, source, length)
+        memcpy(self.reserve(length), source, length)
+        self.size += length
         return 0
 
     @cython.cfunc
     @cython.inline
-    @cython.exceptval(-1)
-    def copy_blocks(self, source: cython.p_const_char, length: Index) -> cython.int:
-        """Copy from another buffer, 16 bytes at a time, which needs no call and few branches."""
-        target: cython.p_char = self.extend(length)
-        memcpy(target, source, 16)
-        at: Index
-        for at in range(16, length, 16):
-            memcpy(target + at, source + at, 16)
-        return 0
-
-    @cython.cfunc
-    @cython.inline
-    def extend(self, length: Index) -> cython.p_char:
+    def reserve(self, length: Index) -> cython.p_char:
         """Make room for `length` more bytes and 16 to spare, and return where they go."""
         if self.size + length + 16 >= self.capacity:
-            capacity: Index = 2 * (self.size + length + 16)
+            capacity: Index = (self.size + length + 16) * 3 // 2
             grown: cython.p_void = PyMem_Realloc(self.data, capacity)
             if grown == cython.NULL:
                 raise MemoryError
             self.data, self.capacity = cython.cast(cython.p_char, grown), capacity
-        self.size += length
-        return self.data + self.size - length
+        return self.data + self.size

@@ -172,6 +172,6 @@ def by_token(
 
 def only_at(positions: Iterable[int], values: Iterable[str], size: int) -> Chosen:
     """Return a field that has these values at these positions, and is empty elsewhere."""
-    options, choices = ["", *values], np.zeros(size, np.intp)
+    options, choices = ["", *values], np.zeros(size, np.int32)
     choices[list(positions)] = np.arange(1, len(options))
     return Chosen(options, choices)

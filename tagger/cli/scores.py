@@ -1,6 +1,7 @@
 """What `evaluate` and `crossval` print, and what they tell their report."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -68,11 +69,13 @@ def echo_details(result: "Evaluation") -> None:
     """Print the tables from the finest to the coarsest, so that the main one stays in view."""
     tags = result.without_missed()
     _echo_tags(tags)
-    if confusions := tags.top_confusions():
-        echo_table(["Gold", "Predicted", "Errors"], confusions, labels=2)
-    for title, agreement in (("Gold feature", result.feats), ("Gold lemma", result.lemmas)):
-        if agreement:
-            _echo_mistakes(title, agreement.mistakes)
+    _echo_top(["Gold", "Predicted", "Errors"], tags.top_confusions(), tags.kinds_of_confusion)
+    if result.feats:
+        _echo_mistakes("Gold feature", result.feats.mistakes)
+        rows = [[*row, row.errors / row.tokens] for row in result.feats.per_feature if row.errors]
+        _echo_top(["Feature", "Errors", "Out of", "Wrong"], rows, len(rows), labels=1)
+    if result.lemmas:
+        _echo_mistakes("Gold lemma", result.lemmas.mistakes)
     if result.raw:
         _echo_mistakes("Gold words", result.raw.wrong_words)
 
@@ -100,13 +103,9 @@ def echo_details(result: "Evaluation") -> None:
 
 
 def echo_comparison(comparison: "Comparison") -> None:
-    kinds = {
-        "Fixed": comparison.top_fixed(MISTAKES),
-        "Introduced": comparison.top_introduced(MISTAKES),
-    }
-    for name, confusions in kinds.items():
-        if confusions:
-            echo_table(["Gold", "Mistaken for", name], confusions, labels=2)
+    for name, find in ("Fixed", comparison.top_fixed), ("Introduced", comparison.top_introduced):
+        confusions = find(None)
+        _echo_top(["Gold", "Mistaken for", name], confusions[:MISTAKES], len(confusions))
     rows = ([title, *both] for title, both in comparison.scores.items())
     echo_table(["", "Model", "Baseline"], rows)
     low, high = comparison.interval
@@ -127,18 +126,31 @@ def echo_headline(result: "Evaluation") -> None:
 
 
 def _echo_tags(result: "Evaluation") -> None:
-    rows = [[tag, *score] for tag, score in result.per_tag.items()]
+    rows = [
+        [tag, precision, recall, f1 if support else None, support]
+        for tag, (precision, recall, f1, support) in result.per_tag.items()
+    ]
     if len(rows) > MOST_TAGS:
         click.echo(
             f"The {TAGS_OF_MANY} of {len(rows):,} tags with the most errors. "
             "--json and --report have them all."
         )
-        worst = (-result.errors_per_tag).argsort(kind="stable")[:TAGS_OF_MANY]
-        rows = [rows[index] for index in worst]
+        # A tag that no token has is not weak. Its errors are listed under the gold tags.
+        errors = result.errors_per_tag * (result.confusion.sum(1) > 0)
+        rows = [rows[index] for index in (-errors).argsort(kind="stable")[:TAGS_OF_MANY]]
     echo_table(["Tag", "Precision", "Recall", "F1", "Tokens"], rows)
 
 
 def _echo_mistakes(title: str, mistakes: "Mistakes") -> None:
-    rows = [[mistake.gold, mistake.predicted, mistake.times] for mistake in mistakes.top(MISTAKES)]
+    rows = [mistake[:3] for mistake in mistakes.top(MISTAKES)]
+    _echo_top([title, "Predicted", "Errors"], rows, len(mistakes))
+
+
+def _echo_top(
+    header: list[str], rows: Sequence[Sequence[object]], total: int, labels: int = 2
+) -> None:
+    """Print the first rows of a ranked list of `total`, and say so if it is cut short."""
+    if total > len(rows):
+        click.echo(f"The {len(rows)} commonest of {total:,} kinds of error:")
     if rows:
-        echo_table([title, "Predicted", "Errors"], rows, labels=2)
+        echo_table(header, rows, labels)

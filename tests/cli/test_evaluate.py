@@ -142,3 +142,13 @@ def test_a_language_stands_for_a_model(samples):
     command = ["evaluate", str(samples / "sample.conllu"), "--json"]
     chosen = CliRunner().invoke(main, [*command, "--language", "en"])
     assert (chosen.exit_code, chosen.stdout) == (0, CliRunner().invoke(main, command).stdout)
+
+
+def test_a_tag_without_tokens_has_no_recall_and_is_not_among_the_weakest(evaluate, tmp_path):
+    tagger.train([[(f"w{index}", f"T{index}")] for index in range(60)] * 30).save("half.tagger")
+    lines = [f"w{index}/T{index}" for index in range(59)] + [f"w59/T{index}" for index in range(25)]
+    (tmp_path / "gold.txt").write_text("\n".join(lines))
+    scores = json.loads(evaluate("--json", corpus="gold.txt").stdout)["per_tag"]["T59"]
+    assert (scores["support"], scores["recall"]) == (0, None)
+    printed = evaluate(corpus="gold.txt").stdout
+    assert "\nT59" not in printed and "The 10 commonest of 25 kinds of error" in printed

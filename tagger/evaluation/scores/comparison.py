@@ -66,11 +66,11 @@ class Comparison:
         """How many tokens only the model gets wrong."""
         return int(np.count_nonzero(self.baseline.right & ~self.result.right))
 
-    def top_fixed(self, limit: int = 10) -> list[Confusion]:
+    def top_fixed(self, limit: int | None = 10) -> list[Confusion]:
         """The baseline's most frequent errors among those that the model avoids."""
         return self.baseline.top_confusions(limit, self.result.right)
 
-    def top_introduced(self, limit: int = 10) -> list[Confusion]:
+    def top_introduced(self, limit: int | None = 10) -> list[Confusion]:
         """The model's most frequent errors among those that the baseline avoids."""
         return self.result.top_confusions(limit, self.baseline.right)
 

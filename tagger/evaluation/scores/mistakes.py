@@ -1,7 +1,10 @@
 """The scores of things with too many values for a matrix: FEATS, lemmas, and cuts in text."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from tagger.evaluation.scores.morphology import feature_of
 
 PLACES = 5  # This many places are kept for each kind of mistake.
 
@@ -31,9 +34,15 @@ class Mistakes:
         elif times.bit_count() == 1:  # Taking one at each doubling spreads them over the corpus.
             places[:] = [*places[1:], (first, last)]
 
-    def top(self, limit: int = 10) -> list[Mistake]:
-        """Return the most frequent kinds."""
-        ranked = self._times.most_common(limit)
+    def __len__(self) -> int:
+        """The number of different kinds."""
+        return len(self._times)
+
+    def top(self, limit: int | None = 10, feature: str | None = None) -> list[Mistake]:
+        """Return the commonest kinds, or all for None. In FEATS, `feature` picks a feature."""
+        ranked = self._times.most_common(None if feature else limit)
+        if feature:
+            ranked = [row for row in ranked if feature_of(row[0][0]) == feature][:limit]
         return [Mistake(*kind, times, self._places[kind]) for kind, times in ranked]
 
     def to_json(self) -> list[dict[str, Any]]:
@@ -41,6 +50,15 @@ class Mistakes:
             {"gold": mistake.gold, "predicted": mistake.predicted, "times": mistake.times}
             for mistake in self.top()
         ]
+
+
+class FeatureErrors(NamedTuple):
+    """How many words have one feature wrong, whether its value is another, missing or in excess."""
+
+    feature: str
+    errors: int
+    tokens: int
+    """How many words have the feature, in the corpus or from the model."""
 
 
 class Agreement(NamedTuple):
@@ -53,6 +71,8 @@ class Agreement(NamedTuple):
     """The words that have neither a gold tag nor a value in this column. They are no tokens."""
     gaps: int = 0
     """The tokens without a gold lemma. They count as correct, as they do in UD's scorer."""
+    per_feature: Sequence[FeatureErrors] = ()
+    """For FEATS, each feature that is scored, starting with the one that has the most errors."""
 
     @property
     def accuracy(self) -> float:
@@ -66,7 +86,10 @@ class Agreement(NamedTuple):
             "unscored_words": self.unscored_words,
             "gaps": self.gaps,
             "mistakes": self.mistakes.to_json(),
-        }
+            "kinds_of_mistake": len(self.mistakes),
+        } | (
+            {"per_feature": [row._asdict() for row in self.per_feature]} if self.per_feature else {}
+        )
 
 
 class Matches(NamedTuple):

@@ -18,7 +18,7 @@ SCORED_FEATURES = frozenset(
 @lru_cache(maxsize=4096)
 def feature_differences(gold: str, predicted: str) -> Differences:
     """Return a pair for each feature that differs, such as ("Case=Acc", "no Case")."""
-    expected, found = _scored(gold), _scored(predicted)
+    expected, found = scored_features(gold), scored_features(predicted)
     return [
         (expected.get(name, f"no {name}"), found.get(name, f"no {name}"))
         for name in sorted(expected | found)
@@ -38,6 +38,12 @@ DIFFERENCES: dict[str, Callable[[str, str], Differences]] = {
 """The columns that are scored beside the tags."""
 
 
-def _scored(feats: str) -> dict[str, str]:
+def feature_of(value: str) -> str:
+    """Return the name of the feature in one side of a difference: "Case=Acc" or "no Case"."""
+    return value.removeprefix("no ").partition("=")[0]
+
+
+def scored_features(feats: str) -> dict[str, str]:
+    """Return each `Name=Value` that counts, by its name."""
     named = {feature.partition("=")[0]: feature for feature in feats.split("|")}
     return {name: feature for name, feature in named.items() if name in SCORED_FEATURES}

@@ -16,10 +16,11 @@ MISSED = "(missed)"
 
 
 class TagScore(NamedTuple):
-    """How well one tag is found. A ratio with nothing to divide by is 0."""
+    """How well one tag is found. The precision of a tag that is never predicted is 0."""
 
     precision: float
-    recall: float
+    recall: float | None
+    """A tag that no token has in the corpus has no recall."""
     f1: float
     support: int
     """How many tokens have this gold tag."""
@@ -238,14 +239,21 @@ class Evaluation:
         given, support = self.confusion.sum(0), self.confusion.sum(1)
         columns = (
             hits / np.maximum(given, 1),
-            hits / np.maximum(support, 1),
+            np.where(support, hits / np.maximum(support, 1), np.array(None)),
             2 * hits / (given + support),
             support,
         )
         rows = map(TagScore, *(column.tolist() for column in columns))
         return dict(zip(self.tags, rows, strict=True))
 
-    def top_confusions(self, limit: int = 10, among: NDArray[Any] | None = None) -> list[Confusion]:
+    @property
+    def kinds_of_confusion(self) -> int:
+        """How many different pairs of a gold tag and a wrong one there are."""
+        return len(np.unique(self.cells[~self.right]))
+
+    def top_confusions(
+        self, limit: int | None = 10, among: NDArray[Any] | None = None
+    ) -> list[Confusion]:
         """Return the most frequent errors, in all tokens or in those that `among` selects."""
         chosen = slice(None) if among is None else among
         cells, counts = np.unique(self.cells[chosen][~self.right[chosen]], return_counts=True)
@@ -291,6 +299,7 @@ class Evaluation:
             "tags": list(self.tags),
             "per_tag": {tag: score._asdict() for tag, score in self.per_tag.items()},
             "top_confusions": [confusion._asdict() for confusion in self.top_confusions()],
+            "kinds_of_confusion": self.kinds_of_confusion,
             "confusion": self.confusion.tolist(),
         }
         if self.calibration:
@@ -300,7 +309,7 @@ class Evaluation:
         return scores | {name: part.to_json() for name, part in parts.items() if part}
 
 
-def most_first(counts: NDArray[np.int64], limit: int) -> NDArray[np.int64]:
+def most_first(counts: NDArray[np.int64], limit: int | None) -> NDArray[np.int64]:
     """Return the indices of the largest counts. Ties go to the lowest index."""
     return np.argsort(-counts, kind="stable")[:limit]
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from tagger.columns import column_of
 from tagger.document import EMPTY, MAX_TAGS, TAGSETS, Document
 from tagger.errors import InputError
-from tagger.evaluation.scores.mistakes import Agreement, Mistakes
-from tagger.evaluation.scores.morphology import DIFFERENCES
+from tagger.evaluation.scores.mistakes import Agreement, FeatureErrors, Mistakes
+from tagger.evaluation.scores.morphology import DIFFERENCES, scored_features
 from tagger.evaluation.scores.result import MISSED, Evaluation
 from tagger.evaluation.snippets import CorpusWords
 from tagger.models import Tagger
@@ -36,6 +36,7 @@ class Tally:
         self._predicted: list[NDArray[np.int16]] = []
         self._probabilities: list[NDArray[np.float64]] = []
         self._counts: dict[str, Counter[str]] = {name: Counter() for name in (tagset, *columns)}
+        self._feature_pairs: Counter[tuple[str, str]] = Counter()
         self._mistakes = {name: Mistakes() for name in columns}
 
     def change_model(self, model: Tagger) -> None:
@@ -122,6 +123,9 @@ class Tally:
         is_left_out = is_gap & ~is_tagged
         counts["unscored"] += int(is_left_out.sum())
         counts["gaps"] += int((is_gap & is_tagged).sum()) if name == "lemma" else 0
+        if name == "feats":
+            pairs = zip(expected, predicted, strict=True)
+            self._feature_pairs.update(compress(pairs, (~is_left_out).tolist()))
         for index in compress(count(), map(ne, expected, predicted)):
             if predicted[index] == MISSED:
                 counts["missed but unscored" if is_left_out[index] else "wrong"] += 1
@@ -137,7 +141,26 @@ class Tally:
         if counts is None or not (tokens := self.size - counts["unscored"]):
             return None
         correct = tokens - counts["wrong"]
-        return Agreement(tokens, correct, self._mistakes[name], counts["unscored"], counts["gaps"])
+        return Agreement(
+            tokens,
+            correct,
+            self._mistakes[name],
+            counts["unscored"],
+            counts["gaps"],
+            self._per_feature() if name == "feats" else (),
+        )
+
+    def _per_feature(self) -> list[FeatureErrors]:
+        """Add up each feature's errors. Words that the tokenizer missed have none."""
+        errors: Counter[str] = Counter()
+        tokens: Counter[str] = Counter()
+        for (gold, predicted), times in self._feature_pairs.items():
+            expected, found = scored_features(gold), scored_features(predicted)
+            for feature in expected | found if predicted != MISSED else ():
+                tokens[feature] += times
+                errors[feature] += times * (expected.get(feature) != found.get(feature))
+        rows = [FeatureErrors(feature, errors[feature], tokens[feature]) for feature in tokens]
+        return sorted(rows, key=lambda row: (-row.errors, row.feature))
 
 
 def _number(names: list[str], numbers: defaultdict[str, int]) -> NDArray[np.int32]:

@@ -150,3 +150,19 @@ def test_words_that_nobody_annotated_are_counted_and_not_scored(treebank, tmp_pa
     assert "not scored: 2\n" in outcome.stderr and "count as right: 1." in outcome.stderr
     if options:
         assert scores["raw"]["feats"]["f1"] == scores["raw"]["tags"]["f1"] == 1
+
+
+def test_features_are_ranked_by_their_totals_and_not_by_their_commonest_pair(treebank, tmp_path):
+    model = tagger.train(treebank(*[("Case=Nom|Number=Plur", "cat")] * 20))
+    cases = [(f"Case={case}|Number=Plur", "cat") for case in ("Acc", "Dat", "Gen", "Ins", "Loc")]
+    gold = treebank(*cases, ("Number=Plur", "cat"), *[("Case=Nom|Number=Sing", "cat")] * 3)
+    feats = tagger.evaluate(model, gold).feats
+    assert feats.mistakes.top(1)[0].gold == "Number=Sing"
+    assert feats.per_feature == [("Case", 6, 9), ("Number", 3, 9), ("Tense", 0, 9)]
+    assert feats.to_json()["per_feature"][0] == {"feature": "Case", "errors": 6, "tokens": 9}
+    assert (len(feats.mistakes), len(feats.mistakes.top(None, "Case"))) == (7, 6)
+
+    model.save(tmp_path / "model")
+    printed = invoke("evaluate", gold.name, "-m", tmp_path / "model")
+    assert "The 5 commonest of 7 kinds of error" in printed
+    assert printed.split("Wrong\n")[1].split()[:6] == ["Case", "6", "9", "66.67%", "Number", "3"]

@@ -7,11 +7,16 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tagger.document import Document
+import numpy as np
+
+from tagger.columns import Column
+from tagger.document import EMPTY, Document
 from tagger.errors import InputError
 from tagger.formats.inputs import INPUTS
 from tagger.formats.inputs.passages import Passage, Source, Tokenized, read_passages
 from tagger.formats.outputs.output import Output
+from tagger.formats.streams import malformed
+from tagger.models.given import filled
 
 if TYPE_CHECKING:
     from tagger.models import Tagger
@@ -105,16 +110,36 @@ class Pipeline(NamedTuple):
 
     def _tag(self, passage: Passage) -> tuple[Tokenized, Document]:
         tokenized = passage.tokenize(self.model.tokenizer)
-        columns = self.output.columns(passage.source, tokenized.document.coded)
+        source, document = passage.source, tokenized.document
+        written = self.output.columns(source, document.coded)
+        given = self._given_values(passage, tokenized) if source.needs_values else {}
+        if not source.keep:
+            given = {name: column for name, column in given.items() if name not in written}
         tagged = self.model.tag_batch(
-            tokenized.document.replace(columns={}),
+            document.replace(columns=given),
             tagset=self.output.tagset,
             beam=self.beam,
             probabilities=self.probabilities,
             nbest=self.nbest,
-            columns=[name for name in ("feats", "lemma") if name in columns],
+            columns=[name for name in ("feats", "lemma") if name in written],
+            keep=bool(given),
         )
+        if given or self.output.is_doubtful:  # People have corrected these tags, or they will.
+            tagged = tagged.replace(is_model_labelled=False)
         return tokenized, tagged
+
+    def _given_values(self, passage: Passage, tokenized: Tokenized) -> dict[str, Column]:
+        """Return the input's own columns, in which "tag" has become the tag set in use."""
+        given = dict(tokenized.document.coded)
+        if (tags := given.pop("tag", None)) is not None:
+            name = self.output.tagset or self.model.tagsets[0]
+            named = given.get(name, tags)
+            given[name] = filled(tags, named)
+            for at in np.flatnonzero((given[name].codes != named.codes) & ~named.equals(EMPTY)):
+                line = INPUTS[passage.source.format].reader.line_numbers(passage, tokenized)[at]
+                reason = f"the tag and the {name} differ. Make them the same, or empty one."
+                raise malformed(passage.source.name, line, reason)
+        return given
 
 
 def _with_progress(results: Iterator[Result], sources: Sequence[Source]) -> Iterator[Result]:

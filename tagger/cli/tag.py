@@ -52,12 +52,19 @@ Examples:
   tagger tag novel.txt --format tsv --columns form,tag,lemma -o novel.tsv
   tagger tag lettres/ --language fr --format conllu --output-dir tagged/ --jobs 4
   tagger tag reviews.csv --field text -o words.csv
+  tagger tag corrected.conllu --keep -o completed.conllu
   tagger tag play.xml -o play.vrt
 """
 )
 @click.argument("files", nargs=-1, metavar="[FILE]...", type=_PATH)
 @model_option
 @language_option
+@click.option(
+    "--method",
+    type=click.Choice(["crf", "hmm", "neural"]),
+    help="Which model of --language to use. neural is the most accurate, and much the slowest.  "
+    "[default: crf]",
+)
 @click.option(
     "-o",
     "--output",
@@ -102,6 +109,12 @@ Examples:
     is_flag=True,
     help="CSV: put no apostrophe before a cell that a spreadsheet would run as a formula. Use it "
     "for pandas and R.",
+)
+@click.option(
+    "--keep",
+    is_flag=True,
+    help="Keep the tags, lemmas and FEATS that the input has, and choose the rest to fit them. "
+    "The input is CoNLL-U, vertical text, or our own CSV or JSON Lines.",
 )
 @tagset_option
 @encoding_option
@@ -190,6 +203,8 @@ def _sources(paths: list[Path], options: Mapping[str, Any], output: str | None) 
         # Where each input has its own output, --field is only for those that have records.
         sources = [one if one.has_records else one._replace(field=None) for one in sources]
     inputs = {source.format for source in sources}
+    if options["keep"] and (options["field"] or inputs <= {"text", "lines", "tokens"}):
+        _notify("--keep finds no values in plain text. If it has columns, add --input vertical.")
     formats = choose_formats(options["output_format"], inputs, output, bool(options["nbest"]))
     sources = [source._replace(output_format=formats[source.format]) for source in sources]
     if formats.get("jsonl") != "csv" or not options["field"] or options["other_fields"] is not None:
@@ -212,7 +227,9 @@ def _pipeline(options: Mapping[str, Any], output_name: str) -> "Pipeline":
     from tagger.formats.outputs.output import Output, format_named_by
 
     tagset, encoding = options["tagset"], options["encoding"]
-    model = tagger.load(options["model_path"], language=options["language"])
+    model = tagger.load(
+        options["model_path"], language=options["language"], method=options["method"]
+    )
     model = restricted(model, options["lexicon"], tagset, encoding)
     if options["abbreviations"]:
         from tagger.formats.corpora.lexicon import read_abbreviations

@@ -94,3 +94,74 @@ def test_new_tags_get_new_lemmas_and_features(english):
     dogs, bark, _ = words_of(english("--input", "conllu", stdin=stale))
     assert dogs == ["Dogs", "dog", "NOUN", "NNS", "Number=Plur"]
     assert bark[2] == "VERB" and "Number=Sing" not in bark[4] and "VerbForm=" in bark[4]
+
+
+def conllu_of(*rows):
+    """A sentence of rows such as "rose _ VERB VBD _"."""
+    cells = ([str(number), *row.split(), *"____"] for number, row in enumerate(rows, 1))
+    return "".join("\t".join(row) + "\n" for row in cells) + "\n"
+
+
+def test_lemmas_and_features_follow_the_tags_that_stay(english):
+    text = conllu_of("rose rose VERB VBD Number=Sing") + conllu_of("rose _ NOUN NN _")
+    verb, noun = words_of(english("--input", "conllu", "--columns", "lemma,feats", stdin=text))
+    assert verb[:4] == ["rose", "rise", "VERB", "VBD"] and "Tense=Past" in verb[4]
+    assert noun == ["rose", "rose", "NOUN", "NN", "Number=Sing"]
+
+
+def test_kept_values_stay_even_if_the_model_lacks_them(english):
+    text = conllu_of("Time _ VERB _ _", "flies _ _ _ _", "now mine _ MINE My=Own")
+    time, _, now = words_of(english("--input", "conllu", "--keep", stdin=text))
+    assert time[1:4] == ["time", "VERB", "VB"]
+    assert now == ["now", "mine", "ADV", "MINE", "My=Own"]
+    assert words_of(english("--input", "conllu", stdin=text))[2][1:4] == ["now", "ADV", "RB"]
+
+
+@pytest.mark.parametrize(("her", "dance"), [("PRP$", "NOUN"), ("PRP", "VERB")])
+def test_a_kept_tag_guides_its_neighbour(english, her, dance):
+    text = conllu_of("I _ _ _ _", "watched _ _ _ _", f"her _ _ {her} _", "dance _ _ _ _")
+    assert words_of(english("--input", "conllu", "--keep", stdin=text))[3][2] == dance
+
+
+def test_a_corrected_table_keeps_its_values_and_its_own_columns(english):
+    table = "Sentence;Form;UPOS;Lemma;my note\r\n1;rose;VERB;;sure\r\n2;rose;;Rosa ;\r\n"
+    assert english("--input", "csv", "--keep", stdin="\ufeff" + table).splitlines() == [
+        "sentence,form,upos,lemma,my note",
+        "1,rose,VERB,rise,sure",
+        f"2,rose,{english('--tagset', 'upos', stdin='rose').split('/')[1].strip()},Rosa,",
+    ]
+
+
+def test_corrected_json_lines_keep_their_values(english):
+    options = ["--input", "jsonl", "--keep", "--columns", "tag,lemma"]
+    line = {"id": 7, "tokens": [{"text": "rose", "tag": "VBD"}, {"text": "up", "lemma": "UP"}]}
+    record = json.loads(english(*options, stdin=json.dumps(line)))
+    assert (record["id"], record["tokens"][1]["lemma"]) == (7, "UP")
+    assert record["tokens"][0] == {"text": "rose", "tag": "VBD", "lemma": "rise"}
+    line["tokens"][0]["xpos"] = "NN"
+    error = english(*options, stdin=json.dumps(line), status=1)
+    assert "line 1: the tag and the xpos differ" in error
+
+
+def test_values_that_the_model_cannot_give_are_kept_in_another_format(run):
+    table = "sentence,form,lemma\n1,ferry,boat\n"
+    written = run("--input", "csv", "--keep", "--format", "conllu", stdin=table)
+    assert words_of(written) == [["ferry", "boat", "NOUN", "NN", "_"]]
+
+
+def test_the_values_of_a_row_are_shared_among_its_words(french):
+    table = "sentence,form,lemma,upos,misc\n1,du,de+mon,ADP+_,Words=de+le\n1,pain,,,\n"
+    written = french("--input", "csv", "--keep", "--format", "conllu", stdin=table)
+    rows = [row[:3] for row in words_of(written)[:3]]
+    assert rows == [["du", "_", "_"], ["de", "de", "ADP"], ["le", "mon", "DET"]]
+
+
+def test_keep_says_when_there_is_nothing_to_keep(run):
+    assert run("--keep", stdin="ferry") == "ferry/NN\n" and "no values" in run.stderr
+
+
+def test_a_lexicon_gives_lemmas_and_features(english, tmp_path):
+    (tmp_path / "mine.tsv").write_text("form\tlemma\tupos\tfeats\nkine\tcow\tNOUN\tNumber=Plur\n")
+    written = english("--lexicon", "mine.tsv", "--format", "conllu", stdin="The kine graze.")
+    kine = words_of(written)[1]
+    assert (kine[1], kine[2], kine[4]) == ("cow", "NOUN", "Number=Plur")

@@ -61,10 +61,13 @@ def model_of(
         return models.load()
     if method not in METHODS:
         raise InputError(f"method is {method!r}. Choose {' or '.join(map(repr, METHODS))}.")
-    METHODS[method].scorer()  # If its libraries are missing, say so before any download.
     path = model_path(treebank, method)
     with suppress(ModelError):
         return models.load(path)
+    if method == "neural":  # Say that torch is missing before any download.
+        from tagger.neural.scorer import require_extra
+
+        require_extra()
     with _only_writer(treebank):
         with suppress(ModelError):  # Another process may have made it in the meantime.
             return models.load(path)

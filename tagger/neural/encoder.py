@@ -18,12 +18,10 @@ from torch import Tensor, nn
 from tagger.document import Positions
 from tagger.errors import ModelError
 from tagger.neural.devices import for_inference
-from tagger.neural.pieces import PieceTokenizer, batches_of, windows_of
+from tagger.neural.pieces import PieceTokenizer, longest_window
 
 DEPTHS = (1 / 6, 1 / 3, 1 / 2, 2 / 3)
 """The layers that are read, as shares of all layers: 2, 4, 6 and 8 of 12. Chosen on dev splits."""
-LONGEST_WINDOW = 254  # pieces
-RESERVED_POSITIONS = 4  # Two mark the ends of a window, and RoBERTa never uses another two.
 CHUNK = 10_000  # words
 CPU_BATCH = 512  # pieces
 GPU_BATCH = 8192
@@ -37,7 +35,7 @@ class Encoder:
         config.num_hidden_layers = min(max(layers), config.num_hidden_layers)
         self.tokenizer = PieceTokenizer(folder)
         self.size: int = config.hidden_size
-        self.longest = min(LONGEST_WINDOW, config.max_position_embeddings - RESERVED_POSITIONS)
+        self.longest = longest_window(config)
         network = _network(folder, config)
         self.checksum = _checksum(network, self.tokenizer)
         self.network, self.device = for_inference(network, device), device
@@ -50,13 +48,11 @@ class Encoder:
         owners = torch.from_numpy(np.arange(len(words)).repeat(counts))
         sums = torch.zeros(len(words), self.size)
         size = CPU_BATCH if self.device.type == "cpu" else GPU_BATCH
-        for batch in batches_of(windows_of(pieces, offsets, self.longest), size):
-            ids = torch.from_numpy(self.tokenizer.batch(pieces, batch)).to(self.device)
+        for batch in self.tokenizer.batches(pieces, offsets, self.longest, size):
+            ids = torch.from_numpy(batch.ids).to(self.device)
             states = self.network(input_ids=ids, output_hidden_states=True).hidden_states
             totals = torch.stack([states[layer] for layer in self.layers]).float().sum(0).cpu()
-            for (start, _, kept), rows in zip(batch, totals[:, self.tokenizer.lead :], strict=True):
-                own = rows[kept.start - start : kept.stop - start]
-                sums.index_add_(0, owners[kept.start : kept.stop], own)
+            sums.index_add_(0, owners[batch.pieces], totals[torch.from_numpy(batch.is_kept)])
         return sums / torch.from_numpy(counts * len(self.layers))[:, None]
 
 

@@ -13,6 +13,8 @@ from tokenizers import Tokenizer
 
 from tagger.document import Positions
 
+LONGEST_WINDOW = 254  # pieces
+RESERVED_POSITIONS = 4  # Two mark the ends of a window, and RoBERTa never uses another two.
 WORD_ENDS = 32  # Of a very long word, such as a URL, only so many characters at each end are read.
 
 
@@ -28,10 +30,20 @@ class Pieces(NamedTuple):
 class Window(NamedTuple):
     """The pieces that the encoder reads at once: a sentence, or part of a long one."""
 
-    start: int
-    stop: int
+    read: range
     kept: range
     """The pieces that take their vectors from this window. The others are only context."""
+
+
+class PieceBatch(NamedTuple):
+    """The input of one call to the encoder."""
+
+    ids: Positions
+    """(window, piece): each window, between the marks of a text's start and end."""
+    is_kept: NDArray[np.bool_]
+    """(window, piece): whether the output at this place is used."""
+    pieces: Positions
+    """The position in `Pieces.ids` of each place that is kept."""
 
 
 class PieceTokenizer:
@@ -48,7 +60,6 @@ class PieceTokenizer:
         self._tokenizer.no_padding()
         marks = self._tokenizer.encode("").ids
         self._before, self._after = np.array(marks[:1], np.int64), np.array(marks[1:], np.int64)
-        self.lead = len(self._before)
 
     def vocabulary(self) -> list[str]:
         """The pieces, in the order of their numbers."""
@@ -65,45 +76,47 @@ class PieceTokenizer:
         bounds = np.cumsum([0, *map(len, each)], dtype=np.int64)
         return Pieces(np.fromiter(chain.from_iterable(each), np.int64, bounds[-1]), bounds)
 
-    def batch(self, pieces: Pieces, windows: Sequence[Window]) -> NDArray[Any]:
-        """(window, piece): windows of one length, each between the marks of a text's ends.
+    def batches(
+        self, pieces: Pieces, offsets: Positions, longest: int, size: int
+    ) -> Iterator[PieceBatch]:
+        """Yield the sentences at `offsets` in batches of about `size` pieces.
 
-        A window's own pieces begin at `self.lead`.
+        The windows of a batch all have one length, of at most `longest` pieces. Padding would
+        change the order in which the encoder adds numbers up, and so how they are rounded.
+        Without it, a window's vectors do not depend on the rest of its batch.
         """
-        rows = (pieces.ids[window.start : window.stop] for window in windows)
-        return np.stack([np.concatenate([self._before, row, self._after]) for row in rows])
+        by_length = defaultdict(list)
+        for first, end in pairwise(pieces.bounds[offsets].tolist()):
+            for window in windows_of(first, end, longest):
+                by_length[len(window.read)].append(window)
+        for length, windows in sorted(by_length.items()):
+            count = max(size // (length + 2), 1)
+            for first in range(0, len(windows), count):
+                yield self._batch(pieces, windows[first : first + count])
+
+    def _batch(self, pieces: Pieces, windows: list[Window]) -> PieceBatch:
+        rows = [pieces.ids[read.start : read.stop] for read, _ in windows]
+        ids = np.stack([np.concatenate([self._before, row, self._after]) for row in rows])
+        is_kept = np.zeros(ids.shape, bool)
+        for row, (read, kept) in zip(is_kept[:, len(self._before) :], windows, strict=True):
+            row[kept.start - read.start : kept.stop - read.start] = True
+        return PieceBatch(ids, is_kept, np.concatenate([kept for _, kept in windows]))
 
 
-def windows_of(pieces: Pieces, offsets: Positions, longest: int) -> Iterator[Window]:
-    """Cover each sentence with windows of at most `longest` pieces.
-
-    The windows of a long sentence overlap, so that every piece has context on both sides.
-    """
-    margin = longest // 8
-    for first, end in pairwise(pieces.bounds[offsets].tolist()):
-        done = first
-        while done < end:
-            start = max(min(done - margin, end - longest), first)
-            stop = min(start + longest, end)
-            kept = range(done, end if stop == end else stop - margin)
-            yield Window(start, stop, kept)
-            done = kept.stop
+def longest_window(config: Any) -> int:
+    """Return how many pieces a network with this configuration is given at once."""
+    return int(min(LONGEST_WINDOW, config.max_position_embeddings - RESERVED_POSITIONS))
 
 
-def batches_of(windows: Iterator[Window], size: int) -> list[list[Window]]:
-    """Group windows into batches of about `size` pieces, each with windows of a single length.
-
-    Padding would change the order in which the encoder adds numbers up, and with it their
-    rounding. Without padding, a window's vectors do not depend on the rest of its batch.
-    """
-    by_length = defaultdict(list)
-    for window in windows:
-        by_length[window.stop - window.start].append(window)
-    batches = []
-    for length, equals in sorted(by_length.items()):
-        count = max(size // (length + 2), 1)
-        batches += [equals[first : first + count] for first in range(0, len(equals), count)]
-    return batches
+def windows_of(first: int, end: int, longest: int) -> Iterator[Window]:
+    """Cover a sentence's pieces with windows that overlap, so that each piece has context."""
+    margin, done = longest // 8, first
+    while done < end:
+        start = max(min(done - margin, end - longest), first)
+        stop = min(start + longest, end)
+        kept = range(done, end if stop == end else stop - margin)
+        yield Window(range(start, stop), kept)
+        done = kept.stop
 
 
 def _readable(word: str) -> str:

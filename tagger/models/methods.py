@@ -32,7 +32,10 @@ METHODS = {
 
 
 class Scorer(Protocol):
-    """Turns a Document into candidate states with scores. The lattice does the rest."""
+    """Turns a Document into candidate states with scores. The lattice does the rest.
+
+    One that chooses FEATS too has `feats(document, limits, path)`, which returns their Column.
+    """
 
     OPTIONS: ClassVar[tuple[str, ...]]
     """The names of the options that `train` takes."""

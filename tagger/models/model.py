@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from tagger.document import Document, Tagging
-from tagger.errors import InputError
+from tagger.errors import InputError, OptionError
 from tagger.files import PathLike
 from tagger.models import lists, saving
 from tagger.models.annotation import Annotation
@@ -182,6 +182,15 @@ class Tagger(Pipeline):
         if not 0.01 < temperature < 100:
             raise InputError(f"temperature is {temperature!r}. Give one between 0.01 and 100.")
         return replace(self, temperature=float(temperature))
+
+    def with_device(self, device: str | None) -> Self:
+        """Return this neural model for "cpu", "cuda" or "mps". None is the best that is present."""
+        if not hasattr(self.scorer, "with_device"):
+            raise OptionError(
+                f"only a neural model runs on a device, and this one's method is {self.method}. "
+                "Leave out the device."
+            )
+        return replace(self, scorer=self.scorer.with_device(device))
 
     def save(self, path: PathLike) -> None:
         """Write the model file. If that fails, a file that was there is left whole."""

@@ -1,6 +1,6 @@
 """A model's parts, and the order in which they fill the columns of a Document."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -52,10 +52,13 @@ class Pipeline:
     format: int = container.FORMAT
     """That of the file which the model was read from."""
     _unseen: UnseenInput = field(init=False)
+    _scorer_feats: Callable[[Document, Limits | None, Any], Column] | None = field(init=False)
+    """The scorer's `feats`, if it chooses FEATS along with the tags."""
 
     def __post_init__(self) -> None:
         unseen = UnseenInput(self.tokenizer.orthography, self.missing_kinds, self.scorer.knows)
         object.__setattr__(self, "_unseen", unseen)
+        object.__setattr__(self, "_scorer_feats", getattr(self.scorer, "feats", None))
 
     @property
     def labels(self) -> Labels:
@@ -69,7 +72,7 @@ class Pipeline:
     @property
     def columns(self) -> tuple[str, ...]:
         """Its tag sets, then "feats" and "lemma" if it predicts those."""
-        parts = {"feats": self.features, "lemma": self.lemmatizer}
+        parts = {"feats": self.features or self._scorer_feats, "lemma": self.lemmatizer}
         given = (name for name, part in parts.items() if part or name in self.lexicon.columns)
         return (*self.tagsets, *given)
 
@@ -107,6 +110,8 @@ class Pipeline:
         )
         if known:
             tagged = given.imposed(tagged, known)
+        elif self.info["method"] == "neural":  # Its output may become a corpus for a fast model.
+            tagged = tagged.replace(is_model_labelled=True)
         for name in self._in_order(wanted) if wanted else ():
             tagged = self._with_column(name, tagged, known.get(name))
         return tagged
@@ -116,10 +121,16 @@ class Pipeline:
 
         This is the one place where `limits` and the lexicon are applied, whatever the scorer.
         """
+        scored, limits = self._for_scorer(document, limits)
+        trellis = self.scorer.trellis(scored, limits)
+        return lattice.limited(trellis, limits) if limits else trellis
+
+    def _for_scorer(
+        self, document: Document, limits: Limits | None
+    ) -> tuple[Document, Limits | None]:
         forms = self._directed(document)
         limits = self._unseen.limits(document.forms, self.lexicon.limits(forms, limits))
-        trellis = self.scorer.trellis(self.as_scored(document, forms), limits)
-        return lattice.limited(trellis, limits) if limits else trellis
+        return self.as_scored(document, forms), limits
 
     def as_scored(self, document: Document, forms: Column | None = None) -> Document:
         """Return a document with its words spelt as the scorer looks them up."""
@@ -153,6 +164,9 @@ class Pipeline:
         trellis = self.trellis(document, limits)
         path = lattice.viterbi(transitions, trellis, beam).states
         columns = self.labels.coded(path, document.forms.table)
+        if self._scorer_feats:
+            feats = self._scorer_feats(*self._for_scorer(document, limits), path)
+            columns["feats"] = self._unseen.feats(document.forms, feats)
         chosen = others = ranked = None
         if probabilities:
             cells = lattice.posteriors(transitions, trellis, temperature=self.temperature).cells

@@ -36,8 +36,10 @@ class Encoder:
         self.tokenizer = PieceTokenizer(folder)
         self.size: int = config.hidden_size
         self.longest = longest_window(config)
-        network = _network(folder, config)
-        self.checksum = _checksum(network, self.tokenizer)
+        network, vocabulary = _network(folder, config), self.tokenizer.vocabulary()
+        if len(vocabulary) > config.vocab_size:
+            raise ValueError("its tokenizer has more pieces than its network")
+        self.checksum = _checksum(network, vocabulary)
         self.network, self.device = for_inference(network, device), device
 
     @torch.no_grad()  # type: ignore[untyped-decorator]
@@ -111,11 +113,11 @@ def _network(folder: Path, config: Any) -> nn.Module:
     return network
 
 
-def _checksum(network: nn.Module, tokenizer: PieceTokenizer) -> str:
+def _checksum(network: nn.Module, vocabulary: list[str]) -> str:
     """Hash the weights that are used and the vocabulary, however the files arrange them."""
-    vocabulary = json.dumps(tokenizer.vocabulary()).encode()
+    pieces = json.dumps(vocabulary).encode()
     weights = [weight.detach().contiguous().numpy() for weight in network.parameters()]
-    digests = sorted(hashlib.sha256(data).digest() for data in [vocabulary, *weights])
+    digests = sorted(hashlib.sha256(data).digest() for data in [pieces, *weights])
     return hashlib.sha256(b"".join(digests)).hexdigest()
 
 

@@ -53,6 +53,8 @@ class PieceTokenizer:
         # transformers would take several times the time and memory to build the same tokenizer.
         if (file := folder / "tokenizer.json").is_file():
             self._tokenizer = Tokenizer.from_file(str(file))
+        elif not any(chain(folder.glob("vocab.*"), folder.glob("*.model"))):
+            raise ValueError("it has no tokenizer.json")  # transformers would make an empty one.
         else:
             built = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             self._tokenizer = built.backend_tokenizer

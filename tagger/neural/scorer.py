@@ -78,9 +78,8 @@ class NeuralScorer:
         self.crf, self.parameters, self.blend, self.options = crf, parameters, blend, options
         self.labels, self.vocabulary, self.knows = crf.labels, crf.vocabulary, crf.knows
         self.transitions = Transitions.of_rows(crf.parameters.transitions * blend.crf_weight)
-        self.gives_feats = set(parameters.analyses.feats) != {EMPTY}
         self.device: str | None = None
-        self._feats, self._spellings = Choices(parameters.analyses.feats), Memo(respell)
+        self._bundles, self._spellings = Choices(parameters.analyses.feats), Memo(respell)
         self._latest: tuple[object, Cells] | None = None
 
     @classmethod
@@ -120,9 +119,9 @@ class NeuralScorer:
         source = EncoderSource(name, revision, opened.layers, opened.checksum)
         parameters = Parameters(source, features, examples.analyses, weights)
         options = {"encoder": name, "epochs": epochs, "seed": seed}
-        yield cls(crf, parameters, Blend(), options).on_device(device)
+        yield cls(crf, parameters, Blend(), options).with_device(device)
 
-    def on_device(self, device: str | None) -> Self:
+    def with_device(self, device: str | None) -> Self:
         """Return this scorer for one of DEVICES, or for None the best that is present."""
         _check_device(device)
         moved = copy(self)
@@ -131,21 +130,19 @@ class NeuralScorer:
         return moved
 
     def trellis(self, document: Document, limits: Limits | None = None) -> Trellis:
-        return self.trellis_and_feats(document, limits)[0]
-
-    def trellis_and_feats(
-        self, document: Document, limits: Limits | None
-    ) -> tuple[Trellis, Callable[[NDArray[Any]], Column]]:
-        """Return the trellis, and a function that gives the FEATS for a path through it."""
         cells = self._cells(document, limits)
-
-        def feats(path: NDArray[Any]) -> Column:
-            is_chosen = cells.states == path.repeat(cells.widths)
-            return self._feats.column(cells.analyses[is_chosen], document.forms.table)
-
         scores, lengths = cells.network_scores + cells.crf_scores, np.diff(document.offsets)
-        trellis = Trellis.of_candidates(len(self.labels), *cells[:2], scores, lengths)
-        return trellis, feats
+        return Trellis.of_candidates(len(self.labels), cells.widths, cells.states, scores, lengths)
+
+    @property
+    def feats(self) -> Callable[[Document, Limits | None, NDArray[Any]], Column] | None:
+        """What gives the FEATS for a path through a trellis, or None if the corpus had none."""
+        return None if set(self.parameters.analyses.feats) == {EMPTY} else self._feats
+
+    def _feats(self, document: Document, limits: Limits | None, path: NDArray[Any]) -> Column:
+        cells = self._cells(document, limits)
+        is_chosen = cells.states == path.repeat(cells.widths)
+        return self._bundles.column(cells.analyses[is_chosen], document.forms.table)
 
     def temperature(self, words: int) -> float:
         return TEMPERATURE
@@ -187,7 +184,7 @@ class NeuralScorer:
         return Predictor(self.parameters, self.device)
 
     def _cells(self, document: Document, limits: Limits | None) -> Cells:
-        """Score a document. The latest result is kept, since calibrating asks for it many times."""
+        """Score a document. The latest result is kept, for its FEATS and its explanation."""
         key = document.words.copy(), document.offsets.tobytes(), limits and limits.copy()
         if (latest := self._latest) and latest[0] == key:
             return latest[1]

@@ -56,6 +56,13 @@ def test_a_vector_is_the_mean_of_its_pieces(make_encoder, family, has, monkeypat
     assert torch.allclose(encoder.vectors(words, np.array([0, 3]))[1], expected, atol=1e-5)
 
 
+def test_a_plain_vocabulary_file_serves_as_a_tokenizer(make_encoder):
+    folder = make_encoder(family="bert")
+    (folder / "tokenizer.json").unlink()
+    (folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\ndog\n##s\n")
+    assert opened(folder).tokenizer.split(["dogs", "cat"]).ids.tolist() == [5, 6, 1]
+
+
 def test_the_end_of_a_long_sentence_is_read_in_context(encoder):
     def last_vector(words):
         return opened(encoder).vectors(words, np.array([0, len(words)]))[-1]
@@ -115,7 +122,7 @@ def configured(**changes):
     [
         (pickled, "has no model.safetensors"),
         (cut_short, "cannot be used as an encoder"),
-        (without_tokenizer, "cannot be used as an encoder"),
+        (without_tokenizer, "it has no tokenizer.json"),
         (configured(num_hidden_layers=12), "it has no weights for"),
         (configured(model_type="own", auto_map={"AutoConfig": "own.Own"}), "custom code"),
     ],

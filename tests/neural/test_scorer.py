@@ -1,5 +1,6 @@
 """The neural method through the interfaces that every method has."""
 
+import copy
 import multiprocessing
 import pickle
 
@@ -23,10 +24,10 @@ def test_the_network_learns_the_corpus(neural_model, sample_corpus, sentences):
 
 
 def test_a_saved_model_gives_the_same_answers(neural_model, sentences):
-    copy = pickle.loads(pickle.dumps(neural_model))
-    assert copy.annotate(sentences) == neural_model.annotate(sentences)
-    assert copy.probabilities(sentences[0]) == neural_model.probabilities(sentences[0])
-    assert copy.to_bytes() == neural_model.to_bytes()
+    loaded = pickle.loads(pickle.dumps(neural_model))
+    assert loaded.annotate(sentences) == neural_model.annotate(sentences)
+    assert loaded.probabilities(sentences[0]) == neural_model.probabilities(sentences[0])
+    assert loaded.to_bytes() == neural_model.to_bytes()
 
 
 def test_a_sentence_does_not_depend_on_its_batch(neural_model, sentences):
@@ -133,3 +134,44 @@ def test_weights_of_another_shape_are_refused(neural_model):
     scorer = neural_model.scorer.load(damaged, neural_model.labels, neural_model.dictionary)
     with pytest.raises(tagger.ModelError, match="damaged"):
         scorer.trellis(flatten([["Hi"]]))
+
+
+def test_the_network_gives_feats_and_lemmas_follow(neural_model, treebank, sentences):
+    assert neural_model.columns[-2:] == ("feats", "lemma")
+    tokens = [token for sentence in neural_model.annotate(sentences) for token in sentence]
+    for name in "feats", "lemma":
+        gold = [value for sentence in treebank for value in sentence.morphology[name]]
+        assert np.mean(np.array([getattr(token, name) for token in tokens]) == gold) > 0.95
+
+
+def test_feats_fit_the_tag_that_the_user_chose(neural_model):
+    allowed = [[None, "NN"], [None, "VB"]]
+    noun, verb = neural_model.annotate([["The", "ferry"]] * 2, allowed=allowed)
+    assert (noun[1].feats, verb[1].feats) == ("Gender=Fem", "_")
+    listed = neural_model.with_lexicon({"ferry": [{"xpos": "NN", "feats": "Gender=Neut"}]})
+    assert listed.tag_text("The *ferry* left.")[0][2].feats == "Gender=Neut"
+
+
+def test_sentences_without_feats_teach_only_their_tags(treebank, encoder):
+    bare = copy.deepcopy(treebank * 3)
+    for sentence in bare:
+        sentence.morphology = {"feats": ["_"] * len(sentence)}
+    model = tagger.train([*treebank, *bare], method="neural", encoder=encoder, epochs=3)
+    assert model.annotate([["The", "ferry"]])[0][0].feats == "Gender=Fem"
+
+
+def test_feats_can_be_left_out(treebank, encoder):
+    model = tagger.train(treebank[:5], method="neural", encoder=encoder, epochs=1, columns="lemma")
+    assert "feats" not in model.columns and model.annotate([["ferry"]])[0][0].feats is None
+
+
+def test_the_real_encoder_tags_words_that_the_corpus_lacks(sample_corpus):
+    """The first run downloads the encoder, which is 1.1 GB."""
+    model = tagger.train(sample_corpus, method="neural", tagset="upos", columns=())
+    assert model.info["options"]["encoder"] == "FacebookAI/xlm-roberta-base"
+    german = ["Der", "alte", "Mann", "öffnete", "die", "Tür", "."]
+    expected = ["DET", "ADJ", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]
+    tagged = model.tag_batch(flatten([["Hi"], german, german[::-1]]), probabilities=True)
+    assert sum(np.array(tagged.tags[1:8]) == expected) >= 6
+    alone = model.tag_batch(flatten([german]), probabilities=True).probabilities
+    assert tagged.probabilities[1:8] == pytest.approx(alone, abs=ROUNDING)

@@ -53,9 +53,12 @@ def crossval(
     Each document stays in one fold. Of a folder with train, dev and test files, only the train
     file is used.
     """
+    from tagger.languages.dictionaries import read_dictionaries  # NumPy would slow --help.
+
     corpus = tagger.open_corpus(source, tagset=options["tagset"], **reading)
     note(f"Cross-validating on {corpus.name}")
-    result = tagger.crossval(corpus, folds, probabilities=report is not None, **options)
+    read = {"dictionary": read_dictionaries(options["dictionary"], reading["encoding"])}
+    result = tagger.crossval(corpus, folds, probabilities=report is not None, **options | read)
     note_corpus(corpus)
     note_gaps(result.pooled)
     if result.by_document:

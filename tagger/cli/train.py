@@ -69,6 +69,8 @@ def train(
 
     Of a folder with train, dev and test files, the train file is used, and for --dev the dev file.
     """
+    from tagger.languages.dictionaries import read_dictionaries, suggestion  # It needs NumPy.
+
     _check_output(Path(output))
     reading["tagset"] = options["tagset"]
     corpora = [tagger.open_corpus(source, split="train", **reading) for source in sources]
@@ -81,8 +83,9 @@ def train(
         click.echo(f"Holding out {options['dev'].name}", err=True)
     if init is not None:
         options["init"] = init
-    elif not options["dictionary"]:
-        _suggest_dictionary([corpus.name for corpus in corpora])
+    elif not options["dictionary"] and (hint := suggestion(corpus.name for corpus in corpora)):
+        note(hint)
+    options["dictionary"] = read_dictionaries(options["dictionary"], reading["encoding"])
 
     if columns is not None:
         options["columns"] = [name.strip() for name in columns.split(",") if name != "none"]
@@ -121,13 +124,6 @@ def _note_odd_tags(tags: Collection[str]) -> None:
     if odd := sorted(set(tags) - UNIVERSAL_TAGS - {EMPTY}):
         shown = " ".join(odd[:10]) + f" and {len(odd) - 10:,} more" * (len(odd) > 10)
         note(f"Warning: the model has UPOS tags that are not universal. Are they mistyped? {shown}")
-
-
-def _suggest_dictionary(names: list[str]) -> None:
-    from tagger.languages.dictionaries import suggestion
-
-    if line := suggestion(names):
-        click.echo(line, err=True)
 
 
 def _check_output(output: Path) -> None:

@@ -53,14 +53,16 @@ def suggestion(corpus_names: Iterable[str]) -> str | None:
     return None
 
 
-def read_dictionaries(sources: DictionarySource | Iterable[DictionarySource] | None) -> Dictionary:
+def read_dictionaries(
+    sources: DictionarySource | Iterable[DictionarySource] | None, encoding: str = "utf-8"
+) -> Dictionary:
     """Join any number of dictionaries. Where they differ, a later one's entry comes first."""
     if isinstance(sources, str | os.PathLike | Dictionary):
         sources = [sources]
-    return sum(map(_dictionary, sources or ()), Dictionary())
+    return sum((_dictionary(source, encoding) for source in sources or ()), Dictionary())
 
 
-def _dictionary(source: DictionarySource) -> Dictionary:
+def _dictionary(source: DictionarySource, encoding: str) -> Dictionary:
     if isinstance(source, Dictionary):
         return source
     if not isinstance(source, str | os.PathLike):
@@ -75,7 +77,7 @@ def _dictionary(source: DictionarySource) -> Dictionary:
             f"{source}: there is no such word list, and no open dictionary has this code. "
             f"Give a file, or one of {' '.join(sorted(SIMPLEMMA_CODES))}."
         )
-    dictionary = Dictionary.of(_file_entries(path), path.name)
+    dictionary = Dictionary.of(_file_entries(path, encoding), path.name)
     if not dictionary:
         raise InputError(f"{source} has no entries. Give a word list with a form on each line.")
     return dictionary
@@ -116,11 +118,11 @@ _LAST_ACUTE = re.compile("\u0301(?=[^αεηιουω]*$)")
 _RESPELLINGS = {"grc": _with_grave_accent, "la": _with_u_for_v}
 
 
-def _file_entries(path: Path) -> Iterator[tuple[str, str, str]]:
+def _file_entries(path: Path, encoding: str) -> Iterator[tuple[str, str, str]]:
     """Each row's form and lemma, and whatever tags it has as one string."""
     from tagger.formats.corpora.word_lists import read_word_list
 
-    for batch in read_word_list(path):
+    for batch in read_word_list(path, encoding):
         others = dict(batch.columns)
         forms = others.pop("form")
         lemmas = others.pop("lemma", [EMPTY] * len(forms))

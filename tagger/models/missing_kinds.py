@@ -135,9 +135,8 @@ def _typical(
     rows = [row for row in rows if not any(map(str.isalpha, row["form"]))] or rows
     if not rows:
         return MissingKind(labels.columns["upos"].index(tag), EMPTY, of_kind)
-    [(usual, _)] = Counter(tuple(row[name] for name in labels.tagsets) for row in rows).most_common(
-        1
-    )
+    states = Counter(tuple(row[name] for name in labels.tagsets) for row in rows)
+    [(usual, _)] = states.most_common(1)
     bundles = [row.get("feats", EMPTY).split("|") for row in rows]
     shared = [feature for feature in bundles[0] if all(feature in other for other in bundles)]
     return MissingKind(labels.rows().index(usual), "|".join(shared) or EMPTY, of_kind)

@@ -92,10 +92,22 @@ def test_a_model_keeps_its_dictionaries_and_needs_neither_source(samples, word_l
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True False\n"
 
 
+def test_the_commands_read_a_list_in_the_encoding_given(tmp_path):
+    corpus, words, model = (tmp_path / name for name in ("corpus.txt", "words.tsv", "a.tagger"))
+    corpus.write_text("Il/PRON rit/VERB\nElle/PRON dort/VERB\n")
+    words.write_text("form\tlemma\nétés\tété\n", encoding="latin-1")
+    options = corpus, "--dictionary", words, "--encoding", "latin-1"
+    assert run("crossval", *options, "--folds", 2).exit_code == 0
+    assert run("train", *options, "-o", model).exit_code == 0
+    assert tagger.load(model).dictionary.entries("étés") == [("été", "")]
+
+
 def test_crossval_builds_the_dictionary_once(sample_corpus, word_list, monkeypatch):
     reads = []
     entries = dictionaries._file_entries
-    monkeypatch.setattr(dictionaries, "_file_entries", lambda p: reads.append(p) or entries(p))
+    monkeypatch.setattr(
+        dictionaries, "_file_entries", lambda p, e: reads.append(p) or entries(p, e)
+    )
     assert len(tagger.crossval(sample_corpus, 2, dictionary=word_list).folds) == 2
     assert reads == [word_list]
 

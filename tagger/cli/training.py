@@ -47,10 +47,21 @@ _TRAINING_OPTIONS = (
         "--epochs",
         type=click.IntRange(min=1),
         metavar="N",
-        help="CRF: passes over the corpus.  [default: 8]",
+        help="CRF and neural: passes over the corpus.  [default: 8; neural: by its size]",
     ),
     click.option(
-        "--seed", type=click.IntRange(min=0), metavar="N", help="CRF: the seed of its shuffling."
+        "--seed", type=click.IntRange(min=0), metavar="N", help="CRF and neural: the random seed."
+    ),
+    click.option(
+        "--encoder",
+        metavar="NAME|FOLDER",
+        help="Neural: a pretrained encoder of BERT's family, on the Hugging Face hub or in a "
+        "folder.  [default: $TAGGER_ENCODER, or FacebookAI/xlm-roberta-base]",
+    ),
+    click.option(
+        "--device",
+        type=click.Choice(["cpu", "cuda", "mps"]),
+        help="Neural: where to train.  [default: the best that is present]",
     ),
 )
 

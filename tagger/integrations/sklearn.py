@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from tagger import evaluate, train
 from tagger.errors import InputError
+from tagger.files import PathLike
 from tagger.integrations.columns import pair_up
 
 Sentences = Sequence[Sequence[str]]
@@ -41,6 +42,8 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         tagset: str | None = None,
         epochs: int | None = None,
         seed: int | None = None,
+        encoder: PathLike | None = None,
+        device: str | None = None,
     ) -> None:
         self.method = method
         self.order = order
@@ -50,6 +53,8 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         self.tagset = tagset
         self.epochs = epochs
         self.seed = seed
+        self.encoder = encoder
+        self.device = device
 
     def fit(self, X: Sequence[Any], y: Sentences | None = None) -> Self:
         self.model_ = train(_tagged(X, y), **self.get_params())

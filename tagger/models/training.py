@@ -137,7 +137,7 @@ def _with_extras(model: Tagger, corpora: TrainingCorpora, extras: Collection[str
         taught = _trusted(documents, lambda one: bool(one.text))
         tokenizer = with_dictionary(Tokenizer.train, dictionary)(corpora.word_counts(), taught)
         model = replace(model, tokenizer=tokenizer)
-    if "feats" in extras:
+    if "feats" in extras and not getattr(model.scorer, "feats", None):
         model = replace(
             model,
             features=with_dictionary(FeaturePredictor.train, dictionary)(documents)

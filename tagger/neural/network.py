@@ -14,7 +14,7 @@ DROPOUT = 0.4
 DIMENSION_DROPOUT = 0.2
 VECTOR_DROPOUT = 0.15
 """The share of words whose whole vector is hidden, so that features must do the work."""
-FEATURE_DROPOUT = 0.3
+FEATURE_DROPOUT = 0.4
 
 
 class Batch(NamedTuple):

@@ -137,7 +137,7 @@ def test_weights_of_another_shape_are_refused(neural_model):
 
 
 def test_the_network_gives_feats_and_lemmas_follow(neural_model, treebank, sentences):
-    assert neural_model.columns[-2:] == ("feats", "lemma")
+    assert neural_model.features is None and neural_model.columns[-2:] == ("feats", "lemma")
     tokens = [token for sentence in neural_model.annotate(sentences) for token in sentence]
     for name in "feats", "lemma":
         gold = [value for sentence in treebank for value in sentence.morphology[name]]

@@ -118,4 +118,12 @@ def full_model_file(name: str) -> Path:
 
 def count_words(path: Path, text: str) -> int:
     """As the model in this file cuts the text. Every system's rate is worked out from this."""
-    return len(tagger.load(path).tokenizer.split(text).words)
+    return len(tagger.load(path).tokenizer.split(text).forms)
+
+
+@functools.cache
+def gutenberg_pieces() -> list[str]:
+    """The books in pieces of about 40,000 characters, which end where sentences do."""
+    books = gutenberg()
+    chunks = (books[start : start + 40_000] for start in range(0, len(books), 40_000))
+    return list(tagger.load().tokenizer.pieces(chunks))

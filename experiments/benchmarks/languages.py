@@ -17,7 +17,6 @@ from tagger.models.loading import BUNDLED
 
 FRENCH = "fr_sequoia"
 SENTENCE = "Il parle du pays."
-CHUNK = 40_000  # characters of English in a call
 COPIES = 100  # of the French text, which is too short to outweigh the command's start-up
 
 Step = Callable[[tagger.Tagger, str], Document]
@@ -55,11 +54,12 @@ def rows() -> Iterator[Row | Growth]:
     for name, title, space in (("vi_vtb", "Vietnamese", " "), ("th_tud", "Thai", "")):
         model, sentences = inputs.full_model_file(name), inputs.unseen(name)
         yield from _at_each_size(f"{title} tokenizer", cut, model, sentences, space)
-    books = inputs.gutenberg()
-    chunks = (books[start : start + CHUNK] for start in range(0, len(books), CHUNK))
-    pieces = list(tagger.load().tokenizer.pieces(chunks))
     for name, step in STEPS.items():
-        yield Row(f"English {name}", "Gutenberg", _rate(step, BUNDLED, pieces))
+        yield Row(
+            f"English {name}",
+            "Gutenberg",
+            words_per_second(step, BUNDLED, inputs.gutenberg_pieces()),
+        )
 
 
 def _french(model: Path) -> Iterator[Row | Growth]:
@@ -89,23 +89,28 @@ def _french(model: Path) -> Iterator[Row | Growth]:
     yield from shorter
     yield whole._replace(others=theirs, target=AtLeast(50))
 
+    load = partial(tagger.load, model)
+    at_once = {"one call for all": words / seconds(lambda one: one.tag_text(text), load)}
+    singly = words / seconds(lambda one: list(map(one.tag_text, sentences)), load)
+    yield Row("French `tag_text`", "a sentence per call", singly, at_once, target=AtLeast(0.25))
+
 
 def _at_each_size(
     job: str, step: Step, model: Path, sentences: list[str], space: str
 ) -> Iterator[Row]:
     text = space.join(sentences)
     words = inputs.count_words(model, text)
-    yield Row(job, "a sentence per call", _rate(step, model, sentences))
-    yield Row(job, "10k", _rate(step, model, [text[: len(text) * SMALL // words]]))
-    yield Row(job, f"dev and test, {words / 1000:.0f}k", _rate(step, model, [text]))
+    yield Row(job, "a sentence per call", words_per_second(step, model, sentences))
+    yield Row(job, "10k", words_per_second(step, model, [text[: len(text) * SMALL // words]]))
+    yield Row(job, f"dev and test, {words / 1000:.0f}k", words_per_second(step, model, [text]))
 
 
-def _rate(step: Step, path: Path, texts: list[str]) -> float:
+def words_per_second(step: Step, path: Path, texts: list[str]) -> float:
     """Words per second, with a call for each text, by a model that has just been loaded."""
     counts = []
 
     def job(model: tagger.Tagger) -> None:
-        counts.append(sum(len(step(model, text).words) for text in texts))
+        counts.append(sum(len(step(model, text).forms) for text in texts))
 
     elapsed = seconds(job, partial(tagger.load, path))
     return counts[0] / elapsed

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -76,7 +77,7 @@ def rows() -> Iterator[Row | Growth]:
 
     plain = _growth("--format tsv", as_text, text)
     tsv = tokens / plain.whole.seconds
-    yield Row(f"English {PLAIN}", "Gutenberg", tsv, spacy, target=AtLeast(130), headline=True)
+    yield Row(f"English {PLAIN}", "Gutenberg", tsv, spacy, target=AtLeast(160), headline=True)
     yield plain
     if settings.against:
         other = commands.tagger("tag", as_text(text), "--format", "tsv", checkout=settings.against)
@@ -84,9 +85,17 @@ def rows() -> Iterator[Row | Growth]:
         yield Row(f"English {PLAIN}", "Gutenberg", tsv, others, target=AtLeast(0.95))
     full = _growth("--format conllu", as_text, text)
     job, rate = "English text to CoNLL-U, with lemmas and FEATS", tokens / full.whole.seconds
-    yield Row(job, "Gutenberg", rate, spacy, target=AtLeast(80), headline=True)
+    yield Row(job, "Gutenberg", rate, spacy, target=AtLeast(85), headline=True)
     yield full
     yield from _start_and_memory(text)
+    in_place = _growth("--format xml", as_xml, text)
+    others = {"text to CoNLL-U": rate}
+    yield Row(
+        in_place.job, "Gutenberg", tokens / in_place.whole.seconds, others, target=AtLeast(0.5)
+    )
+    yield in_place
+    yield from _workers(text, tokens)
+    yield from _keeping(text)
 
     for method in ("hmm", "crf"):
         usage = _tag(as_text(text), "--format tsv", "-m", inputs.model_file(method))
@@ -122,12 +131,43 @@ def _start_and_memory(text: str) -> Iterator[Row]:
         return commands.python("-c", program).seconds
 
     start, spacy = _tag(as_text(SENTENCE), ""), {"spaCy sm": peers.unless_missing(spacy_start)}
-    yield Row("Cold start", "one sentence", start.seconds, spacy, "s", AtLeast(5), headline=True)
+    yield Row("Cold start", "one sentence", start.seconds, spacy, "s", AtLeast(6), headline=True)
     yield Row("Peak memory", "one sentence", start.megabytes, {}, "MB", AtMost(120))
     peak = commands.tagger("tag", *[as_text(text)] * 10).megabytes
     yield Row("Peak memory", "Gutenberg ten times", peak, {}, "MB", headline=True)
     yield Row("The bundled model's file", "", BUNDLED.stat().st_size / 1e6, {}, "MB", AtMost(20))
     yield Row("`tagger --help`", "", commands.tagger("--help").seconds, unit="s")
+
+
+def _workers(text: str, tokens: int) -> Iterator[Row]:
+    for label, copies in (("Gutenberg", 1), ("Gutenberg ten times", 10)):
+        books = [as_text(text)] * copies
+        one, two = (
+            tokens * copies / commands.tagger("tag", *books, "--format", "tsv", "--jobs", n).seconds
+            for n in (1, 2)
+        )
+        job = "`tagger tag --format tsv --jobs 2`"
+        yield Row(job, label, two, {"one job": one}, target=AtLeast(1.8))
+
+
+def _keeping(text: str) -> Iterator[Row]:
+    """Time `--keep` on our own output, in which every other word has lost its values."""
+    gaps = {
+        "conllu": (r"(?m)^(\d*[02468]\t[^\t]*)(?:\t[^\t]*){4}", r"\1\t_\t_\t_\t_"),
+        "csv": (r'(?m)^(.*\n\d+,\w+)(?:,[^,"\n]*){4}', r"\1,,,,"),
+        "jsonl": (r'(?:,"(?:tag|lemma|upos|xpos|feats)":"[^"]*")+(},[^}]*})', r"\1"),
+    }
+    small, large = text[: int(SMALL * CHARACTERS_PER_TOKEN)], text[: len(text) // 10]
+    for label, part in (("10k", small), ("a tenth of Gutenberg", large)):
+        tokens = inputs.count_words(BUNDLED, part)
+        for name, (values, gap) in gaps.items():
+            path = WORK / f"tagged.{name}"
+            columns = ["--columns", "form,lemma,upos,xpos,feats"]
+            plain = commands.tagger("tag", as_text(part), *columns, "-o", path).seconds
+            written(path.name, re.sub(values, gap, path.read_text(encoding="utf-8")))
+            others = {"the text to that format": tokens / plain}
+            rate = tokens / _tag(path, "--keep").seconds
+            yield Row(f"`tagger tag --keep --input {name}`", label, rate, others)
 
 
 def _other_cases(text: str) -> Iterator[tuple[Path, str]]:
@@ -143,5 +183,8 @@ def _other_cases(text: str) -> Iterator[tuple[Path, str]]:
     yield lines, "--input tokens --format tsv"
     yield written("vertical.txt", "\n\n".join(map("\n".join, sentences))), "--input vertical"
     yield conllu, "--input conllu"
-    for more in ("--probabilities", "--nbest 5", "--jobs 2"):
+    yield conllu, "--input conllu --columns upos,xpos"
+    yield written("unbroken.txt", "\n".join(words)), "--input vertical --columns form,tag"
+    yield books, "--review 100 --format csv"
+    for more in ("--probabilities", "--nbest 5"):
         yield books, f"--format tsv {more}"

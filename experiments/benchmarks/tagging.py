@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 import tagger
-from experiments.benchmarks import inputs, peers
+from experiments.benchmarks import commands, inputs, peers
 from experiments.benchmarks.inputs import SMALL, first, size
-from experiments.benchmarks.shell import HALF_OF_PLAIN, lines_of
+from experiments.benchmarks.shell import HALF_OF_PLAIN, as_text, lines_of
 from experiments.benchmarks.timing import AtLeast, Row, seconds
 from experiments.peers import TRAINERS, Words
 from tagger.models import flatten
@@ -81,11 +81,19 @@ def _raw_text() -> Iterator[Row]:
     ours = rate(tagger.Tagger.tag_texts, "bundled", lines, tokens)
     label = f"Gutenberg as {len(lines):,} lines"
     yield Row("bundled `tag_texts`", label, ours, whole, target=HALF_OF_PLAIN)
+    pieces = inputs.gutenberg_pieces()
+    conllu = commands.tagger("tag", as_text(text), "--format", "conllu").seconds
+    ours, others = (
+        rate(tagger.Tagger.table, "bundled", pieces, tokens),
+        {"CoNLL-U": tokens / conllu},
+    )
+    yield Row("bundled `table`", "Gutenberg", ours, others, target=AtLeast(1))
     few = lines[: len(lines) * SMALL // tokens]
     count = inputs.count_words(inputs.model_file("bundled"), "\n".join(few))
     one_by_one = rate(lambda model, texts: list(map(model.tag_text, texts)), "bundled", few, count)
     ours = rate(tagger.Tagger.tag_texts, "bundled", few, count)
     yield Row("bundled `tag_texts`", "10k", ours, {"`tag_text` on each line": one_by_one})
+    yield Row("bundled `table`", "10k", rate(tagger.Tagger.table, "bundled", few, count))
 
 
 def _options() -> Iterator[Row]:

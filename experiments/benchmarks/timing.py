@@ -49,7 +49,7 @@ class Row(NamedTuple):
     """A rate if it ends in "/s", and otherwise a cost."""
     target: AtLeast | AtMost | None = None
     headline: bool = False
-    """Whether it is one of the ten rows that a user chooses by."""
+    """Whether it is one of the few rows that a user chooses by."""
 
     def cells(self) -> list[str]:
         """The job, the input, our figure, the best other figure, and how far ahead we are."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from experiments.benchmarks.__main__ import tables
+from experiments.benchmarks.__main__ import page, tables
 from experiments.benchmarks.timing import AtLeast, AtMost, Growth, Row, Usage
 
 PEERS = {"slow": 1e3, "fast": 5e5, "absent": None}
@@ -47,3 +47,9 @@ def test_headlines_lead_and_each_row_stands_once():
         "## From one sentence to all of an input",
         "| grows | input | | | 1 s | 9 s | 50 MB | 1,200 MB |",
     ]
+
+
+def test_the_page_has_the_targets_and_the_method():
+    text = " ".join(page({"shell": [Row("job", "", 2e6, PEERS, target=AtLeast(5))]}).split())
+    assert "| job | | 5× fast | 4.0× | NO |" in text
+    assert text.index("## Targets") < text.index("## Method")

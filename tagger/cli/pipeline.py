@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,9 +14,10 @@ from tagger.columns import Column
 from tagger.document import EMPTY, Document
 from tagger.errors import InputError
 from tagger.formats.inputs import INPUTS
+from tagger.formats.inputs.conllu import as_running_text
 from tagger.formats.inputs.passages import Passage, Source, Tokenized, read_passages
 from tagger.formats.outputs.output import Output
-from tagger.formats.streams import malformed
+from tagger.formats.streams import STANDARD_INPUT, Piece, malformed
 from tagger.models.given import filled
 
 if TYPE_CHECKING:
@@ -86,7 +88,23 @@ class Pipeline(NamedTuple):
             for passage in read_passages(source, self.model.tokenizer):
                 tokenized, tagged = self._tag(passage)
                 lines = INPUTS[source.format].reader.line_numbers(passage, tokenized)
-                yield tagged, source.name, lines.tolist()
+                if tokenized.conllu:
+                    tagged = as_running_text(passage, tokenized, tagged)
+                text = tagged.text or passage.piece.text
+                yield tagged.replace(text=text), source.name, lines.tolist()
+
+    def review(
+        self, sources: Iterable[Source], count: int, output_format: str
+    ) -> tuple[Source, Iterator[Any]]:
+        """Choose the sentences to correct, and write them as paragraphs of one new input."""
+        from tagger.evaluation.suspects.selection import is_doubtful, worth_correcting
+
+        output = self.output._replace(is_doubtful=is_doubtful)
+        documents = self._replace(output=output).documents(sources)
+        source = Source(Path(STANDARD_INPUT), "text", output_format=output_format)
+        passage = Passage(source, Piece("", source.name), is_first=False, line_breaks=2)
+        chosen = worth_correcting((document for document, _, _ in documents), count)
+        return source, (output.write(passage, Tokenized(one), one) for one in chosen)
 
     def _tasks(self, sources: Sequence[Source]) -> Iterator[Task]:
         for number, source in enumerate(sources):
@@ -124,7 +142,7 @@ class Pipeline(NamedTuple):
             columns=[name for name in ("feats", "lemma") if name in written],
             keep=bool(given),
         )
-        if given or self.output.is_doubtful:  # People have corrected these tags, or they will.
+        if self.output.is_doubtful:  # A person is going to check these tags.
             tagged = tagged.replace(is_model_labelled=False)
         return tokenized, tagged
 

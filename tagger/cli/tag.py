@@ -66,6 +66,11 @@ Examples:
     "[default: crf]",
 )
 @click.option(
+    "--device",
+    type=click.Choice(["cpu", "cuda", "mps"]),
+    help="Where a neural model runs.  [default: the best that is present]",
+)
+@click.option(
     "-o",
     "--output",
     default="-",
@@ -136,7 +141,8 @@ Examples:
     "--review",
     type=click.IntRange(min=1),
     metavar="N",
-    help="In place of the tagged text, list the N words whose tags are least sure.",
+    help="List the N words whose tags are least sure, as JSON with --format jsonl. With conllu or "
+    "csv, write the N sentences that are most worth correcting, and mark their doubtful words.",
 )
 @beam_option
 @lexicon_option
@@ -156,8 +162,8 @@ def tag(
     from tagger.formats.inputs.paths import input_files, mirrored
 
     files = files or ("-",)
-    if (output != "-") + (output_dir is not None) + (review is not None) > 1:
-        raise click.UsageError("Choose one of -o, --output-dir and --review.")
+    if output_dir is not None and (output != "-" or review):
+        raise click.UsageError("--output-dir does not go with -o or --review. Choose one.")
     if output_dir is not None and "-" in files:
         raise click.UsageError("--output-dir needs files or folders. For standard input, use -o.")
     only_conllu = options["given_format"] == "conllu"
@@ -170,7 +176,7 @@ def tag(
         jobs = 1
         sources = [source._replace(shrink=max(source.shrink, 4)) for source in sources]
     if review:
-        _review(pipeline, sources, review, as_json=options["output_format"] == "jsonl")
+        _review(pipeline, sources, review, options["output_format"], output)
         return
 
     to_terminal = output == "-" and output_dir is None and sys.stdout.isatty()
@@ -227,9 +233,10 @@ def _pipeline(options: Mapping[str, Any], output_name: str) -> "Pipeline":
     from tagger.formats.outputs.output import Output, format_named_by
 
     tagset, encoding = options["tagset"], options["encoding"]
-    model = tagger.load(
-        options["model_path"], language=options["language"], method=options["method"]
-    )
+    choice = {name: options[name] for name in ("language", "method", "device")}
+    model = tagger.load(options["model_path"], **choice)
+    if options["device"]:
+        model = model.with_device(options["device"])
     model = restricted(model, options["lexicon"], tagset, encoding)
     if options["abbreviations"]:
         from tagger.formats.corpora.lexicon import read_abbreviations
@@ -265,9 +272,22 @@ def _language_notice(model: "tagger.Tagger", options: Mapping[str, Any]) -> Call
     return notice
 
 
-def _review(pipeline: "Pipeline", sources: list["Source"], top: int, as_json: bool) -> None:
+def _review(
+    pipeline: "Pipeline", sources: list["Source"], count: int, asked: str | None, output: str
+) -> None:
+    """Write the sentences that are most worth correcting, or list the least sure words."""
+    from tagger.cli.destinations import write_together
+    from tagger.formats.outputs.output import format_named_by
+
+    pipeline = pipeline._replace(probabilities=True)
+    output_format = asked or format_named_by(output, None)
+    if output_format in ("conllu", "csv"):
+        source, parts = pipeline.review(sources, count, output_format)
+        write_together([(source, parts)], pipeline.output.stream([source]), output)
+        return
+    if output != "-":
+        raise click.UsageError("--review writes a file only as conllu or csv. Add --format csv.")
     from tagger.cli.suspects import echo_suspects
     from tagger.evaluation.suspects.review import least_sure
 
-    documents = pipeline._replace(probabilities=True).documents(sources)
-    echo_suspects(least_sure(documents, top), as_json)
+    echo_suspects(least_sure(pipeline.documents(sources), count), as_json=asked == "jsonl")

@@ -50,14 +50,16 @@ class Output(NamedTuple):
         """
         if self.asked:
             return self.asked
+        known = ("form", "tag", *self.offered)
+        if self.is_doubtful:
+            return [name for name in OUTPUTS["conllu"].columns if name in known]
         if source.format == source.output_format == "conllu":
             # With --tagset, the other column may hold the user's own tags.
             left = [name for name in TAGSETS if self.tagset not in (None, name)]
             return [name for name in self.offered if name not in left]
-        known = ("form", "tag", *self.offered)
         if present and source.format == source.output_format in ("csv", "jsonl"):
             return [name for name in present if name in known]
-        usual = OUTPUTS["conllu" if self.is_doubtful else source.output_format].columns
+        usual = OUTPUTS[source.output_format].columns
         return [name for name in usual if name in known or (source.keep and name in present)]
 
     def write(self, passage: Passage, tokenized: Tokenized, tagged: Document) -> Any:

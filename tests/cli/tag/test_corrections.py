@@ -165,3 +165,39 @@ def test_a_lexicon_gives_lemmas_and_features(english, tmp_path):
     written = english("--lexicon", "mine.tsv", "--format", "conllu", stdin="The kine graze.")
     kine = words_of(written)[1]
     assert (kine[1], kine[2], kine[4]) == ("cow", "NOUN", "Number=Plur")
+
+
+DOUBTFUL = "The dog is here. I didn't see blick zorp.\n\nThe dog is here. Glorp snarf, we said."
+
+
+@pytest.mark.parametrize("layout", ["text", "conllu"])
+def test_the_sentences_to_review_are_written_with_their_doubtful_words_marked(
+    english, tmp_path, faults_of_conllu, layout
+):
+    text = DOUBTFUL if layout == "text" else english("--format", "conllu", stdin=DOUBTFUL)
+    conllu = english("--input", layout, "--review", 2, "--format", "conllu", stdin=text)
+    texts = {line for line in conllu.splitlines() if line.startswith("# text")}
+    assert texts == {"# text = I didn't see blick zorp.", "# text = Glorp snarf, we said."}
+    assert faults_of_conllu(conllu) == [] and conllu.count("# newpar") == 2
+    assert "Check=Yes" not in english("--input", "conllu", "--keep", stdin=conllu)
+
+    english("--input", layout, "--review", 2, "-o", "review.csv", stdin=text)
+    rows = rows_of((tmp_path / "review.csv").read_text())
+    assert list(rows[0])[:7] == ["sentence", "form", "lemma", "upos", "xpos", "feats", "check"]
+    checks = {row["form"] for row in rows if row["check"] == "?"}
+    assert checks == {row["form"] for row in rows if float(row["probability"]) < 0.9} != set()
+    assert conllu.count("Check=Yes") == len(checks)
+    (tmp_path / "review.conllu").write_text(conllu)
+    from_table, from_conllu = map(tagger.read_corpus, ("review.csv", "review.conllu"))
+    for name in ("text", "tagsets", "morphology", "multiwords"):
+        assert [getattr(one, name) for one in from_table] == [
+            getattr(one, name) for one in from_conllu
+        ]
+
+
+def test_a_list_of_words_to_review_is_not_written_to_a_file(run):
+    assert "--format csv" in run("--review", 2, "-o", "words.txt", stdin="ferry", status=2)
+
+
+def test_only_a_neural_model_takes_a_device(run):
+    assert "neural" in run("--device", "cpu", stdin="ferry", status=2)

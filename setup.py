@@ -20,12 +20,13 @@ LIGHT = (
     "tagger.morphology.feats.learning",
     "tagger.morphology.lemmas.candidates",
     "tagger.words.capitals",
-    "tagger.text.layout",
+    "tagger.text.rules.layout",
     "tagger.text.learned.letters",
+    "tagger.text.learned.stops",
     "tagger.words.quotes",
-    "tagger.text.sentences",
-    "tagger.text.tokens",
-    "tagger.text.words",
+    "tagger.text.rules.sentences",
+    "tagger.text.rules.tokens",
+    "tagger.text.rules.words",
 )
 
 CHECKED = os.environ.get("TAGGER_BOUNDS_CHECKS") == "1"

@@ -1,10 +1,8 @@
 """Join syllables or ideographs into the longest words that a treebank has seen."""
 
-from itertools import pairwise
-
 import numpy as np
 
-from tagger.text.rules import Cut
+from tagger.text.flags import BEGINS_SENTENCE, Segmentation
 from tagger.words.spelling import normalize
 
 
@@ -15,24 +13,20 @@ class Compounds:
         self._words = words
         self._beginnings = {word[:end] for word in words for end in range(1, len(word) + 1)}
 
-    def join(self, text: str, cut: Cut) -> Cut:
+    def join(self, text: str, tokens: Segmentation) -> Segmentation:
         """Join the tokens of each sentence, from the left."""
-        starts, ends = cut.spans.T.tolist()
+        starts, ends = tokens.spans.T.tolist()
+        begins = (tokens.flags & BEGINS_SENTENCE).tolist()
         bounds = [0]
-        for first, limit in pairwise(cut.offsets.tolist()):
-            while first < limit:
-                last = first
-                for token in range(first + 1, limit):
-                    key = normalize(text[starts[first] : ends[token]]).lower()
-                    if key not in self._beginnings:
-                        break
-                    if key in self._words:
-                        last = token
-                first = last + 1
-                bounds.append(first)
+        while bounds[-1] < len(starts):
+            first = last = bounds[-1]
+            for token in range(first + 1, len(starts)):
+                key = normalize(text[starts[first] : ends[token]]).lower()
+                if begins[token] or key not in self._beginnings:
+                    break
+                if key in self._words:
+                    last = token
+            bounds.append(last + 1)
         firsts, limits = np.array(bounds[:-1], np.int64), np.array(bounds[1:], np.int64)
-        return cut._replace(
-            spans=np.column_stack([cut.spans[firsts, 0], cut.spans[limits - 1, 1]]),
-            offsets=np.searchsorted(bounds, cut.offsets),
-            flags=cut.flags[firsts],
-        )
+        spans = np.column_stack([tokens.spans[firsts, 0], tokens.spans[limits - 1, 1]])
+        return Segmentation(spans, tokens.flags[firsts])

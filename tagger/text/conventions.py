@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from tagger.words.capitals import has_dotless_i, is_mostly_small
 from tagger.words.spelling import respell
 
-Words = frozenset[str]
+WordSet = frozenset[str]
 
 # Chosen on the training splits of nine treebanks.
 ENGLISH_SHARE = 0.03  # of all words, for the commonest English ones
@@ -33,38 +33,38 @@ FEWEST_CLITICS = 2  # of one group in closed_classes.toml
 class Conventions(NamedTuple):
     """What differs between treebanks. The defaults suit a language of which nothing is known.
 
-    Words are normalized and in small letters. An abbreviation is listed without its last full
+    WordSet are normalized and in small letters. An abbreviation is listed without its last full
     stop, and with a capital if it must have one.
     """
 
-    titles: Words = frozenset()
+    titles: WordSet = frozenset()
     """Abbreviations that do not end a sentence: Mr., e.g."""
-    abbreviations: Words = frozenset()
+    abbreviations: WordSet = frozenset()
     """Abbreviations that end a sentence if one of the `openers` follows: Inc., Jan."""
-    doubtful: Words = frozenset()
+    doubtful: WordSet = frozenset()
     """Abbreviations that end a sentence if any capital follows: etc., Mass."""
-    numbering: Words = frozenset()
-    """Words that are abbreviations only before a number: No., fig."""
-    times: Words = frozenset()
+    numbering: WordSet = frozenset()
+    """WordSet that are abbreviations only before a number: No., fig."""
+    times: WordSet = frozenset()
     """Capitalized words that go on with the sentence after a `doubtful` one: 5 p.m. Monday."""
-    speech_verbs: Words = frozenset()
+    speech_verbs: WordSet = frozenset()
     """Verbs that go on with the sentence after a quotation: "Why?" Ann asked."""
-    openers: Words = frozenset()
-    """Words that have a capital only because they begin a sentence."""
-    clitics: Words = frozenset()
+    openers: WordSet = frozenset()
+    """WordSet that have a capital only because they begin a sentence."""
+    clitics: WordSet = frozenset()
     """Cut from the end of a word: n't, -il."""
-    elisions: Words = frozenset()
+    elisions: WordSet = frozenset()
     """Cut from the start of a word: l', qu'."""
-    fused: Words = frozenset()
-    """Words that are cut where the bar is: can|not."""
-    whole: Words = frozenset()
-    """Words that are never cut at their punctuation: w/o, 'n."""
-    prefixes: Words = frozenset()
+    fused: WordSet = frozenset()
+    """WordSet that are cut where the bar is: can|not."""
+    whole: WordSet = frozenset()
+    """WordSet that are never cut at their punctuation: w/o, 'n."""
+    prefixes: WordSet = frozenset()
     """Parts of a word that keep their hyphen when others lose it: anti, co."""
-    units: Words = frozenset()
+    units: WordSet = frozenset()
     """Cut from a number: pm, kg."""
-    compounds: Words = frozenset()
-    """Words of several syllables or ideographs, in languages that do not mark where words end."""
+    compounds: WordSet = frozenset()
+    """WordSet of several syllables or ideographs, in languages that do not mark where words end."""
     splits_hyphens: bool = False
     splits_slashes: bool = True
     splits_percent: bool = True
@@ -72,11 +72,11 @@ class Conventions(NamedTuple):
     """Whether a short number keeps its full stop: am 3. Mai."""
     lowercase_openers: bool = False
     """Whether a sentence may begin with a small letter. It is safe if abbreviations are known."""
-    linking: Words = frozenset()
-    """Words that lead on to another, so that no heading or list item ends in one: the, of."""
-    lettered: Words = frozenset()
-    """Words that a letter may follow which is nobody's initial: vitamin D."""
-    own: Words = frozenset()
+    linking: WordSet = frozenset()
+    """WordSet that lead on to another, so that no heading or list item ends in one: the, of."""
+    lettered: WordSet = frozenset()
+    """WordSet that a letter may follow which is nobody's initial: vitamin D."""
+    own: WordSet = frozenset()
     """A user's own abbreviations, which end a sentence only if one of the `openers` follows."""
     words: str = ""
     """Common English words and names, between spaces: one string loads faster than a list."""
@@ -179,11 +179,11 @@ def read_lists(name: str) -> Mapping[str, Any]:
     return tomllib.loads(files("tagger.text").joinpath(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def _english_lists() -> dict[str, Words]:
+def _english_lists() -> dict[str, WordSet]:
     return {name: frozenset(words.split()) for name, words in read_lists("english").items()}
 
 
-def _elides(marked: Counter[str], elisions: Words) -> bool:
+def _elides(marked: Counter[str], elisions: WordSet) -> bool:
     """Whether the treebank nearly always cuts a word after an apostrophe that a vowel follows."""
     uncut = _matching(marked, r"[^\W\d]+'[aeiouh][^\W\d]*").total()
     return len(elisions) >= FEWEST_ELISIONS and sum(marked[word] for word in elisions) > 10 * uncut
@@ -194,11 +194,11 @@ def _matching(counts: Mapping[str, int], pattern: str) -> Counter[str]:
     return Counter({word: count for word, count in counts.items() if matches(word)})
 
 
-def _commonest(counts: Mapping[str, int], limit: int = MAX_LEARNED) -> Words:
+def _commonest(counts: Mapping[str, int], limit: int = MAX_LEARNED) -> WordSet:
     return frozenset(sorted(counts, key=lambda word: (-counts[word], word))[:limit])
 
 
-def _is_english(counts: Counter[str], common: Words, openers: Words) -> bool:
+def _is_english(counts: Counter[str], common: WordSet, openers: WordSet) -> bool:
     total = counts.total()
     if total < SAMPLE_SIZE and all(word.isascii() for word in counts):
         # Not single letters: "a" and "i" are words of many languages.
@@ -207,8 +207,8 @@ def _is_english(counts: Counter[str], common: Words, openers: Words) -> bool:
 
 
 def _add_english(
-    learned: dict[str, Words], english: dict[str, Words], counts: Counter[str]
-) -> dict[str, Words]:
+    learned: dict[str, WordSet], english: dict[str, WordSet], counts: Counter[str]
+) -> dict[str, WordSet]:
     """Add the English lists, as far as the treebank does not speak against them."""
     listed = {word.lower() for kind in ABBREVIATION_LISTS for word in english[kind]}
     lists = english | {
@@ -229,22 +229,22 @@ def _add_english(
     return lists
 
 
-def _learn_abbreviations(counts: Mapping[str, int]) -> dict[str, Words]:
-    """Words that keep their full stop. Those mostly seen without it may be ordinary words."""
+def _learn_abbreviations(counts: Mapping[str, int]) -> dict[str, WordSet]:
+    """WordSet that keep their full stop. Those mostly seen without it may be ordinary words."""
     dotted = {word[:-1]: count for word, count in _matching(counts, r"[^\W\d]{1,10}\.").items()}
     sure = {word: n for word, n in dotted.items() if len(word) > 1 and n > counts.get(word, 0)}
     unsure = {word: n for word, n in dotted.items() if 20 * n > counts.get(word, 0)}
     return {"abbreviations": _commonest(sure), "numbering": _commonest(unsure).difference(sure)}
 
 
-def _learn_whole(marked: Counter[str]) -> Words:
-    """Words that the rules might cut, and that the treebank has kept whole more than once."""
+def _learn_whole(marked: Counter[str]) -> WordSet:
+    """WordSet that the rules might cut, and that the treebank has kept whole more than once."""
     words = _matching(marked, r"'[^\W\d]+|[^\W\d]+(['/&-][^\W\d]+)+")
     return _commonest({word: count for word, count in words.items() if count > 1})
 
 
-def _learn_clitics(marked: Counter[str]) -> dict[str, Words]:
-    """Words that begin or end with their joining mark, unless they mostly stay joined."""
+def _learn_clitics(marked: Counter[str]) -> dict[str, WordSet]:
+    """WordSet that begin or end with their joining mark, unless they mostly stay joined."""
     endings: Counter[str] = Counter()
     for word, count in _matching(marked, r"\w.*['-]\w+").items():
         endings[word[max(word.rfind("'"), word.rfind("-")) :]] += count
@@ -256,8 +256,8 @@ def _learn_clitics(marked: Counter[str]) -> dict[str, Words]:
     return {"clitics": clitics, "elisions": _commonest(_matching(marked, r"[^\W\d]{1,8}'"))}
 
 
-def _learn_openers(word_counts: Mapping[str, int]) -> Words:
-    """Words that are seen with a capital, but more often without."""
+def _learn_openers(word_counts: Mapping[str, int]) -> WordSet:
+    """WordSet that are seen with a capital, but more often without."""
     return _commonest(
         {
             word.lower(): count
@@ -281,8 +281,8 @@ def _learn_words(word_counts: Mapping[str, int]) -> str:
     return " ".join(sorted(longer | _commonest(counts, MAX_SHORT_WORDS)))
 
 
-def _learn_compounds(counts: Counter[str]) -> Words:
-    """Words with spaces or several ideographs, if the language has many."""
+def _learn_compounds(counts: Counter[str]) -> WordSet:
+    """WordSet with spaces or several ideographs, if the language has many."""
     words = _matching(counts, r"[^\W\d]+( [^\W\d]+)+|[\u3040-\u9fff]{2,}")
     if words.total() <= COMPOUND_SHARE * counts.total():
         return frozenset()

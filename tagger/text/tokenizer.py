@@ -68,7 +68,10 @@ class Tokenizer:
         from tagger.text.learned.corrections import Corrections
 
         corrections = Corrections.train(word_counts, documents)
-        if not (corrections.judges_words if conventions.compounds else corrections.has_evidence):
+        if not (
+            corrections.corrects_tokens
+            or (corrections.corrects_anything and not conventions.compounds)
+        ):
             return by_rule
         return cls(conventions._replace(compounds=frozenset()), corrections, orthography)
 
@@ -123,12 +126,10 @@ class Tokenizer:
         return pieces(chunks, self.split)
 
     def _split(self, text: str, by_line: bool = False) -> Document:
-        cut = self._rules.cut(text, by_line)
+        tokens = self._rules.cut(text, by_line)
         if self._corrections:
-            return self._corrections.apply(text, cut, by_line)
-        if self._compounds:
-            cut = self._compounds.join(text, cut)
-        return document_of(text, cut.spans, cut.offsets, cut.flags)
+            return self._corrections.apply(text, tokens, by_line)
+        return document_of(text, self._compounds.join(text, tokens) if self._compounds else tokens)
 
     def _fit(self, documents: Sequence[Document]) -> float:
         """The share of the documents' words that this tokenizer finds."""

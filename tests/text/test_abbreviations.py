@@ -1,7 +1,5 @@
 import pytest
 
-from tagger.text.rules import Rules
-
 # Each case is the text, with ¦ wherever a sentence ends.
 UNLISTED = [
     "We grew Lactococcus lactis subsp. cremoris and Vibrio sp. in broth.",
@@ -102,10 +100,9 @@ def test_an_unlisted_abbreviation_keeps_its_stop(informed, cut):
 )
 def test_a_users_own_abbreviation(informed, cut, entry, text):
     assert "|" in cut(informed.split(text))
-    rules = Rules(informed.conventions.with_abbreviations([entry]))
-    assert cut(rules.split(text)) == text
+    assert cut(informed.with_abbreviations([entry]).split(text)) == text
 
 
 def test_a_users_own_abbreviation_can_still_end_a_sentence(informed, cut):
-    rules = Rules(informed.conventions.with_abbreviations(["Abt.", ""]))
+    rules = informed.with_abbreviations(["Abt.", ""])
     assert cut(rules.split("Ask the Abt. They know")) == "Ask the Abt . | They know"

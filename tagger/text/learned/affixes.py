@@ -11,10 +11,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Self
 
 from tagger.storage.part import require
+from tagger.words.capitals import lower_case
 from tagger.words.spelling import normalize
 
 
@@ -42,7 +43,7 @@ class Affix(NamedTuple):
         return cls(written, tuple(words), added, accent, int(support))
 
 
-class Analysis(NamedTuple):
+class AffixedToken(NamedTuple):
     """A multiword token, cut in three."""
 
     prefix: Affix
@@ -50,18 +51,17 @@ class Analysis(NamedTuple):
     suffix: Affix
 
 
-class Words(NamedTuple):
+class Expansion(NamedTuple):
     """The words of one multiword token."""
 
     forms: tuple[str, ...]
-    starts: tuple[int, ...]
-    """In the token. Unless the words spell it, each has the whole token's span."""
-    ends: tuple[int, ...]
+    spans: tuple[tuple[int, int], ...]
+    """Where each is in the token. Unless the words spell it, each has the whole token's span."""
 
 
-def analyse(
+def find_affixes(
     multiwords: Iterable[tuple[str, tuple[str, ...]]],
-) -> dict[tuple[str, tuple[str, ...]], Analysis]:
+) -> dict[tuple[str, tuple[str, ...]], AffixedToken]:
     """Find the affixes of each (form, words)."""
     plain = {
         (form, words): (_plain(form), tuple(map(_plain, words)))
@@ -70,16 +70,16 @@ def analyse(
     # Clitics turn up in many different tokens, so a token's stem is its word that turns up least.
     uses = Counter(word for _, words in set(plain.values()) for word in words)
     return {
-        multiword: _analysis(form, words, min(words, key=lambda word: (uses[word], -len(word))))
+        multiword: _affixed(form, words, min(words, key=lambda word: (uses[word], -len(word))))
         for multiword, (form, words) in plain.items()
     }
 
 
-def _analysis(form: str, words: tuple[str, ...], stem: str) -> Analysis:
+def _affixed(form: str, words: tuple[str, ...], stem: str) -> AffixedToken:
     place = words.index(stem)
     before, after = words[:place], words[place + 1 :]
     if "".join(words) == form:
-        return Analysis(Affix("".join(before), before), stem, Affix("".join(after), after))
+        return AffixedToken(Affix("".join(before), before), stem, Affix("".join(after), after))
     accents = ["", *filter(unicodedata.combining, unicodedata.normalize("NFD", form))]
     matches = {
         accent: SequenceMatcher(None, _without(form, accent), stem, False).find_longest_match()
@@ -88,7 +88,7 @@ def _analysis(form: str, words: tuple[str, ...], stem: str) -> Analysis:
     }
     accent = max(matches, key=lambda accent: matches[accent].size)
     start, stem_start, size = matches[accent]
-    return Analysis(
+    return AffixedToken(
         Affix(form[:start], before, stem[:stem_start]),
         form[start : start + size],
         Affix(form[start + size :], after, stem[stem_start + size :], accent),
@@ -96,7 +96,7 @@ def _analysis(form: str, words: tuple[str, ...], stem: str) -> Analysis:
 
 
 @lru_cache(maxsize=1 << 14)
-def words_of(token: str, start: int, end: int, prefix: Affix, suffix: Affix) -> Words:
+def expand(token: str, start: int, end: int, prefix: Affix, suffix: Affix) -> Expansion:
     """The words of a token whose core is `token[start:end]`. They take their case from it."""
     core = _without(token[start:end], suffix.accent)
     is_upper = token.isupper() and len(token) > 1
@@ -106,13 +106,13 @@ def words_of(token: str, start: int, end: int, prefix: Affix, suffix: Affix) -> 
     stem = prefix.added + core + suffix.added
     forms = [*prefix.words, stem, *suffix.words] if stem else [*prefix.words, *suffix.words]
     if ends := _spelling_ends(token, forms):
-        starts = (0, *ends[:-1])
-        return Words(tuple(token[a:b] for a, b in zip(starts, ends, strict=True)), starts, ends)
+        spans = tuple(pairwise((0, *ends)))
+        return Expansion(tuple(token[start:end] for start, end in spans), spans)
     if is_upper:
         forms = [form.upper() for form in forms]
     elif is_title:
         forms[0] = forms[0][0].upper() + forms[0][1:]
-    return Words(tuple(forms), (0,) * len(forms), (len(token),) * len(forms))
+    return Expansion(tuple(forms), ((0, len(token)),) * len(forms))
 
 
 def _spelling_ends(token: str, forms: list[str]) -> tuple[int, ...]:
@@ -127,7 +127,7 @@ def _spelling_ends(token: str, forms: list[str]) -> tuple[int, ...]:
 
 
 def _plain(word: str) -> str:
-    return normalize(word).replace("İ", "i").lower()
+    return lower_case(normalize(word))
 
 
 def _without(text: str, accent: str) -> str:

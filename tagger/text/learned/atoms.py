@@ -1,145 +1,86 @@
-# mypy: disable-error-code="attr-defined, index, no-any-return, operator"
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator"
 # mypy: disable-error-code="untyped-decorator, valid-type"
-"""Kernel: cut the rules' tokens into atoms, the smallest things that a word is made of.
+"""Kernel: cut the rules' tokens into atoms, which are the smallest parts that a token can have.
 
-An atom is a run of letters, a number, one symbol, or one letter of a script without spaces.
-Each has a row of traits, which also describes the place just before it. Saved templates name
-these traits, so add a new one rather than change what one means.
+An atom is a run of letters, a number, one symbol, or one letter of a script without spaces. Each
+has a row of attributes, which atoms.pxd lists. A *place* is the position just before an atom.
 """
+
+from typing import Any
 
 import cython
 import numpy as np
 from cython.cimports.tagger.hashing import Key, KeyTable, mix
-from cython.cimports.tagger.text.learned.letters import Entry, Letter, Spelling, letter_of, spell
-from numpy.typing import NDArray
+from cython.cimports.tagger.lattice.trellis import address
+from cython.cimports.tagger.text.learned.atoms import JOINED, MEMORY, SENTENCE, TOKEN, Atom, Index
+from cython.cimports.tagger.text.learned.letters import Count, Letter, Spelling, letter_of, spell
 
-from tagger.text.flags import ASIDE, BEGINS, SEALED
+from tagger.text import flags as bits
+from tagger.text.rules import MAX_SENTENCE_LENGTH, Segmentation
 
-Index = cython.typedef(cython.Py_ssize_t)
-Trait = cython.typedef(cython.uint)
-
-Traits = cython.struct(
-    key=Trait,
-    initial=Trait,  # the key of the first letter
-    final=Trait,  # of the last, without its accents
-    ending=Trait,  # of the last two letters
-    size=Trait,
-    shape=Trait,  # a for `word`, A for `Word`, B for `WORD`; else the script or symbol's kind
-    script=Trait,  # the same, without regard to case
-    unspaced=Trait,  # whether the script has no spaces
-    space=Trait,  # whether one comes before
-    rule=Trait,  # what the rules make of the place: JOINED, TOKEN or SENTENCE
-    flags=Trait,  # those of the rules' token that starts here
-    word_kind=Trait,  # places of one kind are all judged, or all left to the rules
-    sentence_kind=Trait,
-    since=Trait,  # how far back the rules' sentence began
-    opener=Trait,  # the shape of its first atom
-    depth=Trait,  # whether a bracket or quotation is open in it
-    echo=Trait,  # which of the key, initial and ending the atom before has too
-    begins=Trait,  # the atoms in the longest known word that begins with this one
-    begins_tag=Trait,
-    begins_casing=Trait,
-    ends=Trait,  # the same, for the one that ends with it
-    ends_tag=Trait,
-    ends_count=Trait,
-    across=Trait,  # and for the one that runs across the place
-    across_tag=Trait,
+_BLANK = cython.declare(Atom)
+ATOM = np.dtype(
+    [(name, "V16" if name == "spelling" else "u4") for name in cython.cast(dict, _BLANK)]
 )
-_BLANK = cython.declare(Traits)
-TRAITS = tuple(cython.cast(dict, _BLANK))
 
-JOINED, TOKEN, SENTENCE = range(3)
-APART = 256
-"""A flag for the place before a token, which no word may run across."""
-
+BEGINS_BLOCK = cython.declare(cython.int, bits.BEGINS_BLOCK)
+BEGINS_SENTENCE = cython.declare(cython.int, bits.BEGINS_SENTENCE)
+FIXED = cython.declare(cython.int, bits.BEGINS_BLOCK | bits.CONTINUES)
+WHOLE = cython.declare(cython.int, bits.PROTECTED | bits.ASIDE)
+RULES_ONLY = cython.declare(cython.int, bits.BEGINS_SENTENCE | bits.CONTRACTED)
+LONGEST_SENTENCE = cython.declare(Index, MAX_SENTENCE_LENGTH)
 LONGEST_WORD = cython.declare(Index, 10)  # atoms
-MEMORY = cython.declare(Index, 60)  # atoms: no trait looks further back
 
 
-@cython.final
-@cython.cclass
 class Atoms:
     """The atoms of one text."""
 
-    text: str
-    unspaced: KeyTable
-    count: Index
-    rows: Trait[:, ::1]
-    bounds: cython.longlong[:, ::1]
-    spellings: Key[:, ::1]
-
-    def __init__(
-        self,
-        text: str,
-        spans: cython.const[cython.longlong][:, ::1],
-        rules: cython.const[cython.uchar][::1],
-        flags: cython.const[cython.uchar][::1],
-        unspaced: KeyTable,
-    ) -> None:
-        """For each of the rules' tokens: its span, TOKEN or SENTENCE, and its flags.
-
-        A sealed token or an aside is one atom. `unspaced` holds the scripts without spaces.
-        """
+    def __init__(self, text: str, tokens: Segmentation, unspaced: KeyTable) -> None:
+        """In the `unspaced` scripts each letter is an atom. A protected token is one atom."""
         self.text, self.unspaced = text, unspaced
-        room: Index = len(spans) + len(spans) // 4 + 8
-        self.rows = np.empty((room, len(TRAITS)), np.uint32)
-        self.bounds = np.empty((room, 2), np.int64)
-        self.spellings = np.empty((room, 2), np.uint64)
-        apart: Trait = APART
-        sealed: Trait = SEALED | ASIDE
+        spans: cython.p_longlong = cython.cast(cython.p_longlong, address(tokens.spans))
+        flags: cython.p_uchar = cython.cast(cython.p_uchar, address(tokens.flags))
+        self.array = np.empty(len(tokens.flags) * 5 // 4 + 8, ATOM)
+        self.rows = cython.cast(cython.pointer[Atom], address(self.array))
+        sentence_start: Index = 0
         token: Index
-        for token in range(len(spans)):
-            start: Index = spans[token, 0]
+        for token in range(len(tokens.flags)):
+            start: Index = spans[2 * token]
             first: Index = self.count
-            while start < spans[token, 1]:
-                start = self.add(start, spans[token, 1], flags[token] & sealed)
-            traits: cython.pointer[Traits] = self.traits_of(first)
-            traits.rule, traits.flags = rules[token], flags[token]
-            if token and (flags[token] | flags[token - 1]) & sealed:
-                traits.flags |= apart
+            while start < spans[2 * token + 1]:
+                start = self.add(start, spans[2 * token + 1], flags[token] & WHOLE)
+            atom: cython.pointer[Atom] = self.rows + first
+            atom.rule, atom.flags = TOKEN, flags[token] & ~RULES_ONLY | BEGINS_BLOCK * (token == 0)
+            if flags[token] & BEGINS_SENTENCE:
+                # Where the rules cut an over-long sentence depends on where they began to read.
+                if atom.flags & BEGINS_BLOCK or atom.start - sentence_start < LONGEST_SENTENCE:
+                    atom.rule = SENTENCE
+                sentence_start = atom.start
+            atom.token_is_free = not (
+                atom.flags & (BEGINS_BLOCK | WHOLE) or flags[token - 1] & WHOLE
+            )
             if token:
-                self.describe_gap(spans[token - 1, 1], spans[token, 0], traits)
+                self.describe_gap(atom)
         self.describe_places()
 
     @property
-    def traits(self) -> NDArray[np.uint32]:
-        """(atoms, len(TRAITS))"""
-        return np.asarray(self.rows)[: self.count]
+    def table(self) -> Any:
+        """The rows, as a NumPy array through which training reads and changes them."""
+        return self.array[: self.count]
 
-    @property
-    def spans(self) -> NDArray[np.int64]:
-        """(atoms, 2)"""
-        return np.asarray(self.bounds)[: self.count]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def traits_of(self, atom: Index) -> cython.pointer[Traits]:
-        return cython.cast(cython.pointer[Traits], cython.address(self.rows[atom, 0]))
-
-    @cython.cfunc
-    def make_room(self) -> cython.void:
-        self.rows = np.concatenate([self.rows, self.rows])
-        self.bounds = np.concatenate([self.bounds, self.bounds])
-        self.spellings = np.concatenate([self.spellings, self.spellings])
-
-    @cython.cfunc
-    def add(self, start: Index, limit: Index, is_sealed: cython.bint) -> Index:
+    def add(self, start: Index, limit: Index, is_whole: cython.bint) -> Index:
         """Add the atom that begins at `start`, and return where it ends."""
-        if self.count == self.rows.shape[0]:
-            self.make_room()
+        if self.count == len(self.array):
+            self.array = np.tile(self.array.view(np.uint8), 2).view(ATOM)
+            self.rows = cython.cast(cython.pointer[Atom], address(self.array))
         first: cython.pointer[Letter] = letter_of(self.text[start])
-        is_unspaced: cython.bint = first.is_ideograph or (
-            self.unspaced.count and self.unspaced.find(first.script) >= 0
-        )
-        script: Trait = first.script
+        is_unspaced: cython.bint = first.is_ideograph or self.unspaced.find(first.script) >= 0
         whole: Spelling = first.spelling
         last: Key = whole.key
         last_but_one: Key = 0
-        initial: Key = whole.key - first.accents
-        final: Key = initial
-        size: Trait = 1
-        capitals: Trait = first.shape == ord("A")
+        final: Key = whole.key - first.accents
+        size: Index = 1
+        capitals: Index = first.shape == "A"
         end: Index = start + 1
         while end < limit:
             letter: cython.pointer[Letter] = letter_of(self.text[end])
@@ -147,132 +88,160 @@ class Atoms:
             if part.scale == 1:  # an accent
                 last += part.key
             elif (
-                is_sealed
-                or (script and letter.script == script and not is_unspaced)
-                or (script == ord("0") and self.is_decimal_mark(end, limit))
+                is_whole
+                or (first.script != "\0" and letter.script == first.script and not is_unspaced)
+                or (first.script == "0" and _is_decimal_mark(self.text, end, limit))
             ):
                 last_but_one, last, final = last, part.key, part.key - letter.accents
                 size += 1
-                capitals += letter.shape == ord("A")
+                capitals += letter.shape == "A"
             else:
                 break
             whole = Spelling(whole.key * part.scale + part.key, whole.scale * part.scale)
             end += 1
 
-        traits: cython.pointer[Traits] = self.traits_of(self.count)
-        traits[0] = _BLANK
-        traits.key = whole.key >> 32
-        traits.initial, traits.final = initial >> 32, final >> 32
-        traits.ending = (3 * last_but_one + last) >> 32
-        traits.size = min(size, 7)
-        traits.shape = ord("B") if capitals == size > 1 else first.shape
-        traits.script = script or first.shape
-        traits.unspaced = is_unspaced
-        self.bounds[self.count, 0], self.bounds[self.count, 1] = start, end
-        self.spellings[self.count, 0], self.spellings[self.count, 1] = whole.key, whole.scale
+        atom: cython.pointer[Atom] = self.rows + self.count
+        atom[0] = _BLANK
+        atom.start, atom.end, atom.spelling, atom.key = start, end, whole, whole.key >> 32
+        atom.initial, atom.final = (first.spelling.key - first.accents) >> 32, final >> 32
+        atom.ending, atom.size = (3 * last_but_one + last) >> 32, min(size, 7)
+        atom.shape = "B" if capitals == size > 1 else first.shape
+        atom.script = first.shape if first.script == "\0" else first.script
+        atom.unspaced, atom.token_is_free = is_unspaced, True
         self.count += 1
         return end
 
-    @cython.cfunc
-    def is_decimal_mark(self, position: Index, limit: Index) -> cython.bint:
-        """Whether a stop or comma has a digit after it."""
-        return (
-            self.text[position] in ".,"
-            and position + 1 < limit
-            and letter_of(self.text[position + 1]).script == ord("0")
-        )
-
-    @cython.cfunc
-    def describe_gap(self, start: Index, end: Index, traits: cython.pointer[Traits]) -> cython.void:
+    def describe_gap(self, atom: cython.pointer[Atom]) -> int:
         """A line break counts as a space, or beside an ideograph as nothing."""
-        if start == end:
-            return
-        traits.space = True
-        if end - start == 1 and self.text[start] == " ":
-            return
-        gap: str = self.text[start:end]
+        start: Index = (atom - 1).end
+        atom.space = start < atom.start
+        if not atom.space or (start + 1 == atom.start and self.text[start] == " "):
+            return 0
+        gap: str = self.text[start : atom.start]
         if "\n" in gap or "\r" in gap:
             ideographs: Index = letter_of(self.text[start - 1]).is_ideograph
-            ideographs += letter_of(self.text[end]).is_ideograph
-            traits.space = not ideographs
-            is_free: cython.bint = not traits.flags & (APART | BEGINS)
-            if ideographs == 2 and traits.rule == TOKEN and is_free:
-                traits.rule = JOINED
-        elif len(gap) > 1 or gap == "\t":  # these part the columns of a table
-            traits.flags |= APART
+            ideographs += letter_of(self.text[atom.start]).is_ideograph
+            atom.space = not ideographs
+            if ideographs == 2 and atom.rule == TOKEN and atom.token_is_free:
+                atom.rule = JOINED
+        elif len(gap) > 1 or gap == "\t":  # These separate the columns of a table.
+            atom.token_is_free = False
+        return 0
 
-    @cython.cfunc
-    def describe_places(self) -> cython.void:
-        """Fill in the traits that depend on earlier atoms."""
+    def describe_places(self) -> None:
+        """Fill in the attributes that depend on earlier atoms, and the rules' decisions."""
         first: Index = 0
         brackets: Index = 0
         quoted: cython.bint = False
-        atom: Index
-        for atom in range(self.count):
-            traits: cython.pointer[Traits] = self.traits_of(atom)
-            before: cython.pointer[Traits] = self.traits_of(max(atom - 1, 0))
-            place: Key = 2 * traits.rule + traits.space
-            is_clitic: cython.bint = before.script in (ord("-"), ord("'")) and before.rule > 0
-            traits.word_kind = _kind(before.script, place + 8 * is_clitic, traits.script)
-            is_abbreviation: cython.bint = before.shape == ord(".") and before.rule == 0
-            traits.sentence_kind = _kind(before.shape, place + 8 * is_abbreviation, traits.shape)
-            traits.echo = 4 * (before.key == traits.key)
-            traits.echo += 2 * (before.initial == traits.initial) + (before.ending == traits.ending)
-            since: Index = atom - first
+        at: Index
+        for at in range(self.count):
+            atom: cython.pointer[Atom] = self.rows + at
+            before: cython.pointer[Atom] = self.rows + max(at - 1, 0)
+            atom.is_token, atom.is_sentence = atom.rule >= TOKEN, atom.rule == SENTENCE
+            atom.sentence_is_free = atom.is_token and not atom.flags & FIXED
+            place: Key = 2 * atom.rule + atom.space
+            is_clitic: cython.bint = before.script in "-'" and before.is_token
+            atom.word_kind = _kind(before.script, place + 8 * is_clitic, atom.script)
+            is_abbreviation: cython.bint = before.shape == "." and not before.is_token
+            atom.sentence_kind = _kind(before.shape, place + 8 * is_abbreviation, atom.shape)
+            atom.echo = 4 * (before.key == atom.key) + 2 * (before.initial == atom.initial)
+            atom.echo += before.ending == atom.ending
+            since: Index = at - first
             if since <= MEMORY:
-                traits.since = since if since < 5 else 5 + (since >= 8) + (since >= 14)
-                traits.opener = self.traits_of(first).shape
-                traits.depth = 2 * (brackets > 0) + quoted
-            if traits.rule == _SENTENCE:
-                first, brackets, quoted = atom, 0, False
-            shape: cython.Py_UCS4 = traits.shape if traits.shape <= 0xFFFF else 0
-            brackets += (shape in "([（«") - (shape in ")]）»")
-            quoted ^= shape == '"'
+                atom.since = since if since < 5 else 5 + (since >= 8) + (since >= 14)
+                atom.opener, atom.depth = ord(self.rows[first].shape), 2 * (brackets > 0) + quoted
+            if atom.is_sentence:
+                first, brackets, quoted = at, 0, False
+            brackets += (atom.shape in "([（«") - (atom.shape in ")]）»")
+            quoted ^= atom.shape == '"'
+        self.protect_capitals()
 
-    def look_up(
-        self,
-        parted: cython.const[cython.uchar][::1],
-        table: KeyTable,
-        entries: cython.const[Entry][::1],
-    ) -> None:
-        """Note the known words, the `entries` of `table`. None crosses a `parted` place."""
+    def protect_capitals(self) -> None:
+        """Leave whole sentences in capitals to the rules, since treebanks have only headings so."""
+        first: Index = 0
+        follows_capitals: cython.bint = False
+        at: Index
+        while first < self.count:
+            limit: Index = self.next_start(first, True)
+            capitals: cython.bint = False
+            for at in range(first, limit if self.rows[limit - 1].shape in '.!?…"»)' else first):
+                capitals = (capitals or self.rows[at].shape == "B") and self.rows[at].shape != "a"
+                if self.rows[at].shape == "a":
+                    break
+            for at in range(first + (not follows_capitals), limit if capitals else first):
+                self.rows[at].sentence_is_free = False
+            first, follows_capitals = limit, capitals
+
+    def next_start(self, atom: Index, of_sentence: cython.bint) -> Index:
+        """Return the next atom that begins a sentence or else a block, or `count`."""
+        atom += 1
+        while atom < self.count and not (
+            self.rows[atom].is_sentence if of_sentence else self.rows[atom].flags & BEGINS_BLOCK
+        ):
+            atom += 1
+        return atom
+
+    def look_up(self, counts: Any, word_kinds: KeyTable) -> None:
+        """Leave free only the places of these kinds, and note the words that `counts` has."""
+        table: KeyTable = counts.table
+        known: cython.pointer[Count] = cython.cast(cython.pointer[Count], address(counts.rows))
         space: Spelling = spell(" ", 0, 1)
         first: Index
         last: Index
         for first in range(self.count):
+            self.rows[first].token_is_free &= word_kinds.find(self.rows[first].word_kind) >= 0
+        for first in range(self.count):
             key: Key = 0
             for last in range(first, min(first + LONGEST_WORD, self.count)):
-                if last > first:
-                    if parted[last]:
-                        break
-                    if self.traits_of(last).space:
-                        key = key * space.scale + space.key
-                key = key * self.spellings[last, 1] + self.spellings[last, 0]
+                atom: cython.pointer[Atom] = self.rows + last
+                if last > first and atom.is_token and not atom.token_is_free:
+                    break
+                if last > first and atom.space:
+                    key = key * space.scale + space.key
+                key = key * atom.spelling.scale + atom.spelling.key
                 number: Index = table.find(key)
-                if number >= 0 and (entries[number].whole or entries[number].split):
-                    self.note_word(first, last, entries[number])
+                if number >= 0 and (known[number].whole or known[number].split):
+                    _note_word(self.rows + first, atom, known[number])
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def note_word(self, first: Index, last: Index, entry: Entry) -> cython.void:
-        size: Trait = min(last + 1 - first, 5)
-        traits: cython.pointer[Traits] = self.traits_of(first)
-        traits.begins, traits.begins_tag, traits.begins_casing = size, entry.tag, entry.casing
-        traits = self.traits_of(last)
-        if not traits.ends:
-            traits.ends, traits.ends_tag, traits.ends_count = size, entry.tag, entry.whole
-        atom: Index
-        for atom in range(first + 1, last + 1):
-            traits = self.traits_of(atom)
-            if size > traits.across:
-                traits.across, traits.across_tag = size, entry.tag
-
-
-_SENTENCE = cython.declare(Trait, SENTENCE)
+    def segmentation(self) -> Segmentation:
+        """Return the tokens and sentences, as they are now decided."""
+        span_array, flag_array = np.empty((self.count, 2), np.int64), np.empty(self.count, np.uint8)
+        spans: cython.p_longlong = cython.cast(cython.p_longlong, address(span_array))
+        flags: cython.p_uchar = cython.cast(cython.p_uchar, address(flag_array))
+        count: Index = 0
+        at: Index
+        for at in range(self.count):
+            atom: cython.pointer[Atom] = self.rows + at
+            if atom.is_token:
+                spans[2 * count] = atom.start
+                flags[count] = atom.flags | BEGINS_SENTENCE * atom.is_sentence
+                count += 1
+            spans[2 * count - 1] = atom.end
+        return Segmentation(span_array[:count], flag_array[:count])
 
 
 @cython.cfunc
-@cython.inline
+def _is_decimal_mark(text: str, position: Index, limit: Index) -> cython.bint:
+    is_mark: cython.bint = text[position] in ".," and position + 1 < limit
+    return is_mark and letter_of(text[position + 1]).script == "0"
+
+
+@cython.cfunc
 @cython.exceptval(check=False)
-def _kind(before: Key, place: Key, after: Key) -> Trait:
+def _note_word(first: cython.pointer[Atom], last: cython.pointer[Atom], word: Count) -> cython.void:
+    """Tell the atoms from `first` to `last` that they spell a known word."""
+    size: cython.uint = min(last + 1 - first, 5)
+    first.begins, first.begins_tag, first.begins_casing = size, word.tag, word.casing
+    if not last.ends:
+        last.ends, last.ends_tag, last.ends_count = size, word.tag, word.whole
+    while last > first:
+        if size > last.across:
+            last.across, last.across_tag = size, word.tag
+        last -= 1
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _kind(before: Key, place: Key, after: Key) -> cython.uint:
+    """Return the key of a kind of place, from what the rules made of it and its two sides."""
     return mix(before << 32 | after, place << 29) >> 32

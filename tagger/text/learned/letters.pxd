@@ -6,19 +6,12 @@ cdef struct Spelling:
 
 cdef struct Letter:
     Spelling spelling
-    Key accents
-    unsigned int shape
-    unsigned int script
-    bint is_ideograph
-    bint is_vowel_sign
+    Key accents  # the part of the key that its accents make
+    Py_UCS4 shape, script  # as in atoms.pxd
+    bint is_ideograph, is_vowel_sign
 
-# A row of Lexicon.entries.
-cdef packed struct Entry:
-    unsigned char tag
-    unsigned char casing
-    unsigned char word
-    unsigned char whole
-    unsigned char split
+cdef packed struct Count:  # a row of TokenCounts.rows, which counts.py describes
+    unsigned char tag, casing, word, whole, split
 
 cdef Letter* letter_of(Py_UCS4 character) except NULL
 cdef Spelling spell(str text, Py_ssize_t start, Py_ssize_t end) except *

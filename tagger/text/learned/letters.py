@@ -11,6 +11,7 @@ An accent has a scale of 1: it adds itself to the letter before it. Saved models
 """
 
 import unicodedata
+from collections.abc import Iterable
 from zlib import crc32
 
 import cython
@@ -19,7 +20,7 @@ from cython.cimports.tagger.hashing import Key, lasting_key
 from cython.cimports.tagger.text.learned.letters import Letter, Spelling
 from numpy.typing import NDArray
 
-from tagger.text.tokens import sketch
+from tagger.text.rules.tokens import character_classes
 from tagger.words.characters import HEBREW_MARKS
 from tagger.words.spelling import normalize
 
@@ -27,12 +28,12 @@ _LETTER_SCALE = cython.declare(Key, 0xD6E8FEB86659FD93)
 
 _VIRAMA_CLASS = 9  # Unicode's combining class of the marks that take a vowel away
 
-# Every code point, filled on first sight.
+# This has a row for every code point, which is filled when the character is first met.
 _letters = cython.declare(Letter[0x110000])
 
 
 def letter_of(character: cython.Py_UCS4) -> cython.pointer[Letter]:
-    """What is known of a character."""
+    """Return the description of a character."""
     code: cython.uint = ord(character)
     if not _letters[code].spelling.scale:
         _letters[code] = _describe(character)
@@ -40,7 +41,7 @@ def letter_of(character: cython.Py_UCS4) -> cython.pointer[Letter]:
 
 
 def spell(text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Spelling:
-    """The key and scale of `text[start:end]`."""
+    """Return the key and scale of `text[start:end]`."""
     whole: Spelling = Spelling(0, 1)
     position: cython.Py_ssize_t
     for position in range(start, end):
@@ -50,7 +51,7 @@ def spell(text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Spelli
 
 
 def keys_of(words: list[str]) -> NDArray[np.uint64]:
-    """The key of each word."""
+    """Return the key of each word."""
     result = np.empty(len(words), np.uint64)
     keys: Key[::1] = result
     number: cython.Py_ssize_t
@@ -58,6 +59,11 @@ def keys_of(words: list[str]) -> NDArray[np.uint64]:
         word: str = words[number]
         keys[number] = spell(word, 0, len(word)).key
     return result
+
+
+def atom_keys(atoms: Iterable[str]) -> NDArray[np.uint64]:
+    """Return the shorter keys by which an atom's attributes name these strings."""
+    return keys_of(list(atoms)) >> np.uint64(32)
 
 
 @cython.cfunc
@@ -73,19 +79,20 @@ def _describe(character: str) -> Letter:
 
     is_mark = unicodedata.category(character).startswith("M")
     letter.is_vowel_sign = is_mark and unicodedata.combining(character) in (0, _VIRAMA_CLASS)
-    stand_in = chr(sketch(character)[0])
-    letter.is_ideograph = stand_in == "字"
-    if character.isdigit() or stand_in == "0":
-        letter.script = letter.shape = ord("0")
-    elif character.isalpha() and stand_in != "'":
+    kind = chr(character_classes(character)[0])
+    letter.is_ideograph = kind == "字"
+    if character.isdigit() or kind == "0":
+        letter.script = letter.shape = "0"
+    elif character.isalpha() and kind != "'":
         name = unicodedata.name(unicodedata.normalize("NFKD", character)[0], "LETTER")
-        letter.script = crc32(name.split()[0].encode())
+        script: cython.uint = crc32(name.split()[0].encode())
+        letter.script = script
         if character.lower() != character.upper():
-            letter.shape = ord("a" if character.islower() else "A")
+            letter.shape = "a" if character.islower() else "A"
         else:
-            letter.shape = letter.script + character.isnumeric()
+            letter.shape = script + cython.cast(cython.uint, character.isnumeric())
     else:
-        letter.shape = ord(stand_in)
+        letter.shape = kind
     return letter
 
 

@@ -1,244 +1,334 @@
-"""Multiword tokens: which tokens are several words, and which words."""
+# mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator"
+# mypy: disable-error-code="untyped-decorator, valid-type"
+"""Kernel: find the ways in which each token might be several words, and choose among them.
 
-from collections import defaultdict
+A *split* cuts a token into a prefix, a core and a suffix, as affixes.py shows. Each split that the
+affixes allow is an example for the classifier, and the best one wins if its score is above 0.
+"""
+
 from collections.abc import Sequence
-from itertools import chain
-from typing import NamedTuple, Self
+from typing import Any
 
+import cython
 import numpy as np
-from numpy.typing import NDArray
+from cython.cimports.tagger.hashing import Key, KeyTable, mix
+from cython.cimports.tagger.lattice.trellis import address
+from cython.cimports.tagger.text.learned.classifier import Classifier
+from cython.cimports.tagger.text.learned.letters import Count, Letter, Spelling, letter_of, spell
 
-from tagger.document import Document, Positions
-from tagger.hashing import KeyTable
-from tagger.storage.part import Part
-from tagger.text.learned.affixes import Affix, Words, analyse, words_of
-from tagger.text.learned.analyses import TRAITS, AffixTable, analyses, analysis_key
-from tagger.text.learned.gold import Gold
-from tagger.text.learned.judge import Choice, Form, Judge, Learner, Places, loaded_leans, runs
-from tagger.text.learned.letters import keys_of
-from tagger.text.learned.lexicon import ENTRY, Keys, Lexicon, level
-from tagger.text.learned.templates import MULTIWORD_TEMPLATES
-from tagger.text.learned.text import Numbers
+from tagger.text import flags as bits
+from tagger.text.learned.affixes import Affix, Expansion, expand
+from tagger.text.rules import Segmentation
 
-FORM = Form("multiword", Choice(), TRAITS)
-ROW = np.dtype([(name, np.uint32) for name in TRAITS])
-_TOKEN = TRAITS.index("token")
-_CUTS = [TRAITS.index(name) for name in ("token", "core_start", "core_end", "prefix", "suffix")]
-_AFFIXES = _CUTS[-2:]
+Index = cython.typedef(cython.Py_ssize_t)
+Attribute = cython.typedef(cython.uint)
 
-# Chosen on dev splits.
-FEWEST_SURE = 4  # tokens
-SURE_SHARE = 0.9
-FAIR_TRIAL = 10  # tokens: an affix that fits so many new ones, always wrongly, gets no more
+# Saved templates name these attributes. Every count is a level, as in counts.py.
+Split = cython.struct(
+    token=Attribute,  # the token's number in the text
+    prefix=Attribute,  # the affixes' numbers
+    suffix=Attribute,
+    support=Attribute,  # how many cores the rarer affix was seen with
+    suffix_tag=Attribute,  # the tag of the suffix's first word
+    after1=Attribute,  # the key of the suffix's first letter
+    seen=Attribute,  # how often the token was seen with this split
+    key=Attribute,
+    shape=Attribute,  # the shape of the token's first letter
+    tag=Attribute,
+    whole=Attribute,  # how often the token was seen as one word
+    split=Attribute,  # how often it was seen as several
+    stem=Attribute,
+    stem_tag=Attribute,
+    stem_count=Attribute,
+    stem_casing=Attribute,
+    size=Attribute,  # the core's letters, up to 8
+    first1=Attribute,  # the keys of the core's first and last few letters
+    first2=Attribute,
+    last1=Attribute,
+    last2=Attribute,
+    last3=Attribute,
+    last4=Attribute,
+    pattern=Attribute,  # the affixes, with the core's last two letters if there is a suffix
+    root_tag=Attribute,  # the tag of the longest known word that the core begins with
+    root_rest=Attribute,  # how many letters follow that word
+    previous=Attribute,  # the keys and tags of the tokens nearby
+    previous_tag=Attribute,
+    earlier_tag=Attribute,
+    next=Attribute,
+    next_tag=Attribute,
+)
+_BLANK = cython.declare(Split)
+SPLIT = np.dtype([(name, np.uint32) for name in cython.cast(dict, _BLANK)])
 
+# An Affix as numbers. `next` is another affix that is written alike, or -1.
+AffixKeys = cython.struct(
+    added=Spelling, plain=Spelling, accent=Key, word=Key, size=Index, support=Index, next=Index
+)
+Match = cython.struct(affix=Index, edge=Index)  # `edge` is the letter at which it meets the core.
 
-class Prior(NamedTuple):
-    """What is believed of an analysis before the judge has its say. Leans are log odds."""
-
-    sure: Numbers
-    """The `pattern` traits that need no known stem to be believed."""
-    usual: float = 2.0
-    known_stem: float = 1.0
-    sure_pattern: float = 0.5
-    unlikely: float = -3.0
-    telling_size: float = 3
-    """Letters: an affix so long is unlikely to be on a known word by chance."""
-
-    def places(self, traits: NDArray[np.uint32]) -> Places:
-        """Lean toward a token's usual analysis, or a new token's sure pattern or known stem."""
-        rows = traits.view(ROW)[:, 0]
-        is_usual = rows["seen"] >= np.maximum(rows["whole"], rows["split"])
-        is_telling = (rows["support"] > 1) | (rows["affix_size"] >= self.telling_size)
-        is_new = rows["whole"] + rows["split"] == 0
-        leans = np.full(len(rows), self.unlikely)
-        leans[is_new & self.sure.has(rows["pattern"])] = self.sure_pattern
-        leans[is_new & is_telling & (rows["stem_count"] > 0)] = self.known_stem
-        leans[rows["seen"] > 0] = -self.usual
-        leans[(rows["seen"] > 0) & is_usual] = self.usual
-        numbers = np.arange(len(rows) + 1)
-        groups = runs(rows["token"])
-        return Places(traits, numbers[:-1], numbers[:-1], numbers[1:], groups, leans[:, None])
-
-
-class Multiwords:
-    """Affixes, and the judge that chooses among the analyses that they allow."""
-
-    def __init__(
-        self, prefixes: Sequence[Affix], suffixes: Sequence[Affix], prior: Prior, judge: Judge
-    ) -> None:
-        self._prior = prior
-        self._prefixes, self._suffixes, self._judge = prefixes, suffixes, judge
-        self._tables = AffixTable(prefixes), AffixTable(suffixes)
-
-    def split(self, document: Document, lexicon: Lexicon, kept: NDArray[np.bool_]) -> Document:
-        """Put its words in the place of each multiword token. Those marked `kept` stay whole."""
-        text, starts, ends = document.text, document.starts, document.ends
-        assert text is not None and starts is not None and ends is not None
-        spans = np.column_stack([starts, ends])
-        traits = analyses(
-            text, spans, document.offsets, *self._tables, lexicon.table, lexicon.entries
-        )
-        if not len(traits):
-            return document
-        chosen = traits[self._judge.answers(self._prior.places(traits)) & ~kept[traits[:, _TOKEN]]]
-        found = [
-            words_of(document.words[token], start, end, self._prefixes[head], self._suffixes[tail])
-            for token, start, end, head, tail in chosen[:, _CUTS].tolist()
-        ]
-        return _spliced(document, chosen[:, _TOKEN].astype(np.int64), found) if found else document
-
-    def saved(self) -> Part:
-        judge = self._judge.saved()
-        affixes = {
-            name: [affix.saved() for affix in side]
-            for name, side in (("prefixes", self._prefixes), ("suffixes", self._suffixes))
-        }
-        sure, *leans = self._prior
-        prior = {"sure_patterns": sure.numbers, "multiword_leans": np.array(leans, float)}
-        return Part(judge.fields | affixes, {**judge.arrays, **prior})
-
-    @classmethod
-    def load(cls, part: Part) -> Self:
-        prefixes = [Affix.load(record) for record in part.fields["prefixes"]]
-        suffixes = [Affix.load(record) for record in part.fields["suffixes"]]
-        leans = loaded_leans(part, "multiword_leans", len(Prior._fields) - 1)
-        prior = Prior(Numbers.load(part, "sure_patterns"), *leans)
-        return cls(prefixes, suffixes, prior, Judge.load(FORM, part))
+BEGINS_SENTENCE = cython.declare(cython.int, bits.BEGINS_SENTENCE)
+PROTECTED = cython.declare(cython.int, bits.PROTECTED)
+LONGEST_TOKEN = cython.declare(Index, 64)  # characters
+MOST_MATCHES = cython.declare(Index, 32)  # affixes at one end of a token
+SHORTEST_CORE = cython.declare(Index, 2)  # letters, unless the split has been seen
+# These two are levels of counts, and were chosen on dev splits.
+SETTLED = cython.declare(Index, 2)  # A token seen so often gets no split that it never had.
+WIDE_SUPPORT = cython.declare(Index, 3)  # An affix with less support must leave a known stem.
+_UNKNOWN = cython.declare(Count)
 
 
-def _spliced(document: Document, tokens: Positions, found: Sequence[Words]) -> Document:
-    """The document, with the words that were `found` in the place of each of these tokens."""
-    assert document.starts is not None and document.ends is not None
-    forms, inner_starts, inner_ends = zip(*found, strict=True)
-    words: list[str] = []
-    done = 0
-    for token, parts in zip(tokens.tolist(), forms, strict=True):
-        words += document.words[done:token]
-        words += parts
-        done = token + 1
-    words += document.words[done:]
-
-    sizes = np.ones(len(document.words), np.int64)
-    sizes[tokens] = list(map(len, forms))
-    firsts = np.append(0, np.cumsum(sizes))
-    is_split = np.zeros(len(sizes), bool)
-    is_split[tokens] = True
-    is_part = np.repeat(is_split, sizes)
-    starts, ends = np.repeat(document.starts, sizes), np.repeat(document.ends, sizes)
-    ends[is_part] = starts[is_part] + list(chain.from_iterable(inner_ends))
-    starts[is_part] += list(chain.from_iterable(inner_starts))
-    return document.replace(
-        words=words,
-        offsets=firsts[document.offsets],
-        starts=starts,
-        ends=ends,
-        ranges=np.column_stack([firsts[tokens], firsts[tokens + 1]]),
-        asides=firsts[list(document.asides)].tolist(),
-    )
+@cython.ccall
+def split_key(token: Key, prefix: Key, suffix: Key) -> Key:
+    """Return the key under which one split of one token is counted."""
+    return mix(mix(token, prefix + 1), suffix)
 
 
-class MultiwordLearner:
-    """Finds the affixes of the folds' multiword tokens, and trains the judge."""
-
-    def __init__(self, folds: Sequence[Gold]) -> None:
-        self._folds = folds
-        multiwords = [fold.multiwords() for fold in folds]
-        known = analyse(chain.from_iterable(found.values() for found in multiwords))
-        self._sides = _Side(), _Side()
-        self._truths: list[Positions] = []
-        self.analysis_keys: list[Keys] = []
-        """For each fold, what the lexicon is to count: the analysis of each multiword token."""
-        for number, (fold, found) in enumerate(zip(folds, multiwords, strict=True)):
-            truth = np.zeros((len(fold.spans), 2), np.int64)
-            keys = []
-            form_keys = keys_of([form for form, _ in found.values()]).tolist()
-            for (token, multiword), key in zip(found.items(), form_keys, strict=True):
-                prefix, core, suffix = known[multiword]
-                pair = (
-                    self._sides[0].add(prefix, core, number),
-                    self._sides[1].add(suffix, core, number),
-                )
-                truth[token] = pair
-                keys.append(analysis_key(key, *pair))
-            self._truths.append(truth)
-            self.analysis_keys.append(np.array(keys, np.uint64))
-
-    def multiwords(self, lexicons: Sequence[Lexicon]) -> Multiwords | None:
-        """`lexicons` has, for each fold to train on, that of the others."""
-        if not any(map(len, self.analysis_keys)):
-            return None
-        prior = Prior(self._sure_patterns())
-        learner = Learner(FORM, MULTIWORD_TEMPLATES)
-        for number, (fold, lexicon) in enumerate(zip(self._folds, lexicons, strict=False)):
-            tables = self._tables(without=number)
-            traits = analyses(
-                fold.text, fold.spans, fold.offsets, *tables, lexicon.table, lexicon.entries
-            )
-            rows = traits.view(ROW)[:, 0]
-            truth = self._truths[number][rows["token"]]
-            is_right = (traits[:, _AFFIXES] == truth).all(axis=1)
-            is_new = rows["whole"] + rows["split"] == 0
-            for side, column in zip(self._sides, _AFFIXES, strict=True):
-                side.note_trials(traits[is_new, column], is_right[is_new])
-            # A token whose analysis is not on offer says nothing of those that are.
-            teaches = ~truth.any(axis=1) | np.isin(rows["token"], rows["token"][is_right])
-            learner.add(prior.places(traits[teaches]), is_right[teaches, None], number)
-        prefixes, suffixes = (side.affixes() for side in self._sides)
-        return Multiwords(prefixes, suffixes, prior, learner.judge())
-
-    def _tables(self, without: int = -1) -> tuple[AffixTable, AffixTable]:
-        prefixes, suffixes = self._sides
-        return AffixTable(prefixes.affixes(without)), AffixTable(suffixes.affixes(without))
-
-    def _sure_patterns(self) -> Numbers:
-        """Those that are right for nearly all the different tokens that have them."""
-        tables, no_entries = self._tables(), np.zeros(0, ENTRY)
-        found = []
-        for fold, truth in zip(self._folds, self._truths, strict=True):
-            forms = fold.forms(np.arange(len(fold.spans)))
-            tokens = np.unique(keys_of(forms), return_index=True)[1]
-            whole = np.array([0, len(tokens)])
-            traits = analyses(fold.text, fold.spans[tokens], whole, *tables, KeyTable(), no_entries)
-            rows = traits.view(ROW)[:, 0]
-            is_right = (traits[:, _AFFIXES] == truth[tokens[rows["token"]]]).all(axis=1)
-            found.append((rows["pattern"].astype(np.uint64) << 32 | rows["key"], is_right))
-        pairs, is_right = map(np.concatenate, zip(*found, strict=True))
-        pairs, firsts = np.unique(pairs, return_index=True)
-        patterns, numbers, counts = np.unique(pairs >> 32, return_inverse=True, return_counts=True)
-        right = np.bincount(numbers[is_right[firsts]], minlength=len(patterns))
-        return Numbers(patterns[right >= np.maximum(FEWEST_SURE, SURE_SHARE * counts)])
+@cython.cfunc
+def _spelling(word: str) -> Spelling:
+    return spell(word, 0, len(word))
 
 
-class _Side:
-    """The prefixes, or the suffixes. Number 0 is the empty one."""
+@cython.final
+@cython.cclass
+class AffixTable:
+    """The prefixes, or the suffixes, by the key of their written form."""
 
-    def __init__(self) -> None:
-        self._numbers = {Affix(): 0}
-        self._folds: defaultdict[int, dict[str, int | None]] = defaultdict(dict)
-        """For each affix and core, the fold that has them, or None if several do."""
-        self._trials: defaultdict[int, int] = defaultdict(int)
-        self._proven: set[int] = set()
+    affixes = cython.declare(list, visibility="readonly")
+    table: KeyTable
+    firsts: cython.int[::1]  # For each written form, this is one of its affixes.
+    memory: bytearray
+    keys: cython.pointer[AffixKeys]
+    longest: Index
 
-    def add(self, affix: Affix, core: str, fold: int) -> int:
-        number = self._numbers.setdefault(affix, len(self._numbers))
-        if len(core) > 1 and self._folds[number].setdefault(core, fold) != fold:
-            self._folds[number][core] = None
-        return number
+    def __init__(self, affixes: Sequence[Affix]) -> None:
+        self.affixes, self.table = list(affixes), KeyTable()
+        self.firsts = np.full(len(affixes), -1, np.int32)
+        self.memory = bytearray(len(affixes) * cython.sizeof(AffixKeys))
+        self.keys = cython.cast(cython.pointer[AffixKeys], address(self.memory))
+        number: Index
+        for number, affix in reversed(list(enumerate(affixes))):
+            form: Index = self.table.add(_spelling(affix.written).key)
+            keys: cython.pointer[AffixKeys] = self.keys + number
+            keys.next, self.firsts[form] = self.firsts[form], number
+            keys.added, keys.plain = _spelling(affix.added), _spelling(affix.added.strip("_"))
+            keys.accent, keys.size = _spelling(affix.accent).key, len(affix.written)
+            keys.word, keys.support = _spelling("".join(affix.words[:1])).key, affix.support
+            self.longest = max(self.longest, keys.size)
 
-    def note_trials(self, affixes: NDArray[np.uint32], is_right: NDArray[np.bool_]) -> None:
-        """Note how affixes did on new tokens."""
-        for affix, count in zip(*np.unique(affixes, return_counts=True), strict=True):
-            self._trials[affix] += count
-        self._proven.update(affixes[is_right].tolist())
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def gather(self, key: Key, edge: Index, matches: cython.pointer[Match], count: Index) -> Index:
+        """Add the affixes with this key to `count` matches, and return how many there are now."""
+        form: Index = self.table.find(key)
+        affix: Index = self.firsts[form] if form >= 0 else -1
+        while affix >= 0 and count < MOST_MATCHES:
+            matches[count] = Match(affix, edge)
+            affix, count = self.keys[affix].next, count + 1
+        return count
 
-    def affixes(self, without: int = -1) -> list[Affix]:
-        """With the support that all folds give them, or all but one."""
-        affixes = [Affix(support=255)]
-        for affix, number in list(self._numbers.items())[1:]:
-            folds = list(self._folds[number].values())
-            has_failed = (
-                without < 0 and self._trials[number] >= FAIR_TRIAL and number not in self._proven
-            )
-            cores = 0 if has_failed else len(folds) - folds.count(without)
-            affixes.append(affix._replace(support=int(level(cores))))
-        return affixes
+
+def find_multiwords(
+    text: str, tokens: Segmentation, model: Any, counts: Any
+) -> list[tuple[int, Expansion]]:
+    """Return the number and the words of each multiword token. `model` is a `Multiwords`."""
+    finder: _Finder = _Finder.__new__(_Finder)
+    finder.prefixes, finder.suffixes, finder.classifier, finder.sure, finder.priors = model
+    finder.text, finder.table, finder.count = text, counts.table, len(tokens.flags)
+    finder.counts = cython.cast(cython.pointer[Count], address(counts.rows))
+    finder.spans = cython.cast(cython.p_longlong, address(tokens.spans))
+    finder.flags = cython.cast(cython.p_uchar, address(tokens.flags))
+    found = []
+    token: Index
+    for token in range(finder.count):
+        if not finder.flags[token] & PROTECTED and finder.choose(token):
+            form = text[finder.spans[2 * token] : finder.spans[2 * token + 1]]
+            start, end = finder.positions[finder.head.edge], finder.positions[finder.tail.edge]
+            prefix = finder.prefixes.affixes[finder.head.affix]
+            suffix = finder.suffixes.affixes[finder.tail.affix]
+            found.append((token, expand(form, start, end, prefix, suffix)))
+    return found
+
+
+@cython.final
+@cython.cclass
+class _Finder:
+    """One pass over the tokens of a text."""
+
+    text: str
+    spans: cython.p_longlong
+    flags: cython.p_uchar
+    count: Index
+    prefixes: AffixTable
+    suffixes: AffixTable
+    classifier: Classifier
+    sure: KeyTable
+    priors: Any
+    table: KeyTable
+    counts: cython.pointer[Count]
+    # The rest describe the current token. Each accent is added to its letter.
+    key: Key
+    size: Index
+    letters: Letter[64]
+    positions: Index[65]
+    row: Split
+    splits: Index  # how many of its splits have been scored
+    best: cython.double
+    head: Match  # the affixes of the best split
+    tail: Match
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def count_of(self, key: Key) -> Count:
+        number: Index = self.table.find(key)
+        return self.counts[number] if number >= 0 else _UNKNOWN
+
+    @cython.cfunc
+    def key_near(self, token: Index, distance: Index) -> Key:
+        """Return the key of a token near this one, or 0 if the sentence does not reach so far."""
+        other: Index
+        for other in range(min(token, token + distance) + 1, max(token, token + distance) + 1):
+            if not 0 < other < self.count or self.flags[other] & BEGINS_SENTENCE:
+                return 0
+        other = token + distance
+        return spell(self.text, self.spans[2 * other], self.spans[2 * other + 1]).key
+
+    @cython.cfunc
+    def choose(self, token: Index) -> cython.bint:
+        """Score each pair of affixes that a token may have, and return whether one is chosen."""
+        self.key = self.key_near(token, 0)
+        seen: Count = self.count_of(self.key)
+        if (seen.whole >= SETTLED and not seen.split) or not self.read(token):
+            return False
+        self.row.token, self.row.key, self.row.tag = token, self.key >> 32, seen.tag
+        self.row.whole, self.row.split = seen.whole, seen.split
+        self.row.shape, self.splits, self.best = ord(self.letters[0].shape), 0, 0
+
+        heads = cython.declare(Match[32])
+        tails = cython.declare(Match[32])
+        head_count: Index = 0
+        tail_count: Index = 0
+        edge: Index
+        for edge in range(min(self.prefixes.longest, self.size) + 1):
+            head_count = self.prefixes.gather(self.part(0, edge), edge, heads, head_count)
+        for edge in range(self.size, max(self.size - self.suffixes.longest, 0) - 1, -1):
+            tail_count = self.suffixes.gather(self.part(edge, self.size), edge, tails, tail_count)
+        head: Index
+        tail: Index
+        for head in range(head_count):
+            for tail in range(tail_count):
+                if heads[head].edge <= tails[tail].edge:
+                    self.consider(heads[head], tails[tail])
+        return self.best > 0
+
+    @cython.cfunc
+    def read(self, token: Index) -> cython.bint:
+        """Take in the letters of a token, if it is short enough and has no white space."""
+        start: Index = self.spans[2 * token]
+        length: Index = self.spans[2 * token + 1] - start
+        if length > LONGEST_TOKEN:
+            return False
+        self.size = 0
+        position: Index
+        for position in range(length):
+            character: cython.Py_UCS4 = self.text[start + position]
+            if character.isspace():
+                return False
+            letter: cython.pointer[Letter] = letter_of(character)
+            last: cython.pointer[Letter] = self.letters + max(self.size - 1, 0)
+            # Two words can meet between a consonant and its vowel sign, as they do in Tamil.
+            is_joint: cython.bint = letter.is_vowel_sign and not last.is_vowel_sign
+            if letter.spelling.scale == 1 and self.size and not is_joint:
+                last.spelling.key += letter.spelling.key
+                last.accents += letter.accents
+            else:
+                self.letters[self.size], self.positions[self.size] = letter[0], position
+                self.size += 1
+        self.positions[self.size] = length
+        return self.size > 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def part(self, start: Index, end: Index, key: Key = 0, accent: Key = 0) -> Key:
+        """Extend a key by some of the token's letters, leaving out one kind of accent."""
+        position: Index
+        for position in range(start, end):
+            letter: cython.pointer[Letter] = self.letters + position
+            key = key * letter.spelling.scale + letter.spelling.key
+            if letter.accents == accent:
+                key -= accent
+        return key
+
+    @cython.cfunc
+    def consider(self, head: Match, tail: Match) -> cython.void:
+        """Score this split, if it has been seen or its affixes combine with new cores."""
+        prefix: cython.pointer[AffixKeys] = self.prefixes.keys + head.affix
+        suffix: cython.pointer[AffixKeys] = self.suffixes.keys + tail.affix
+        if not (prefix.word or suffix.word):
+            return
+        row: cython.pointer[Split] = cython.address(self.row)
+        row.prefix, row.suffix = head.affix, tail.affix
+        row.support = min(prefix.support, suffix.support)
+        row.seen = row.split and self.count_of(split_key(self.key, head.affix, tail.affix)).split
+        is_open: cython.bint = row.split < SETTLED and tail.edge - head.edge >= SHORTEST_CORE
+        if not row.seen and not (row.support and is_open):
+            return
+        core: Key = self.part(head.edge, tail.edge, prefix.added.key, suffix.accent)
+        if suffix.accent and core == self.part(head.edge, tail.edge, prefix.added.key):
+            return
+        stem_key: Key = core * suffix.added.scale + suffix.added.key
+        stem: Count = self.count_of(stem_key)
+        if not stem.word:  # Hebrew treebanks write `_` after a stem only when it has a suffix.
+            stem = self.count_of(core * suffix.plain.scale + suffix.plain.key)
+        if not (row.seen or stem.word or row.support >= WIDE_SUPPORT):
+            return
+
+        row.stem, row.stem_tag = stem_key >> 32, stem.tag
+        row.stem_count, row.stem_casing = stem.word, stem.casing
+        row.suffix_tag = self.count_of(suffix.word).tag
+        self.describe_core(head.edge, tail.edge)
+        if not self.splits:
+            self.describe_context(row.token)
+        score: cython.double = self.prior(prefix.size + suffix.size)
+        self.classifier.score(row, 0, 0, not self.splits, cython.address(score))
+        self.splits += 1
+        if score > self.best:
+            self.best, self.head, self.tail = score, head, tail
+
+    @cython.cfunc
+    def prior(self, affix_size: Index) -> cython.double:
+        """Favour a token's usual split, or for a new token a known stem or a sure pattern."""
+        usual, known_stem, sure_pattern, unlikely, long_affix = self.priors
+        if self.row.seen:
+            return usual if self.row.seen >= max(self.row.whole, self.row.split) else -usual
+        if self.row.whole or self.row.split:
+            return unlikely
+        if self.row.stem_count and (self.row.support > 1 or affix_size >= long_affix):
+            return known_stem
+        return sure_pattern if self.sure.find(self.row.pattern) >= 0 else unlikely
+
+    @cython.cfunc
+    def describe_core(self, start: Index, end: Index) -> cython.void:
+        row: cython.pointer[Split] = cython.address(self.row)
+        row.size, row.root_tag, row.root_rest = min(end - start, 8), 0, 0
+        row.after1 = self.part(end, min(end + 1, self.size)) >> 32
+        row.first1 = self.part(start, min(start + 1, end)) >> 32
+        row.first2 = self.part(start, min(start + 2, end)) >> 32
+        row.last1 = self.part(max(end - 1, start), end) >> 32
+        row.last2 = self.part(max(end - 2, start), end) >> 32
+        row.last3 = self.part(max(end - 3, start), end) >> 32
+        row.last4 = self.part(max(end - 4, start), end) >> 32
+        row.pattern = split_key(row.last2 if row.suffix else 0, row.prefix, row.suffix) >> 32
+        root_end: Index
+        for root_end in range(end - 1, start + SHORTEST_CORE, -1):
+            root: Count = self.count_of(self.part(start, root_end))
+            if root.word:
+                row.root_tag, row.root_rest = root.tag, min(end - root_end, 5)
+                break
+
+    @cython.cfunc
+    def describe_context(self, token: Index) -> cython.void:
+        previous: Key = self.key_near(token, -1)
+        following: Key = self.key_near(token, 1)
+        self.row.previous, self.row.previous_tag = previous >> 32, self.count_of(previous).tag
+        self.row.next, self.row.next_tag = following >> 32, self.count_of(following).tag
+        self.row.earlier_tag = self.count_of(self.key_near(token, -2)).tag

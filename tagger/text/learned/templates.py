@@ -1,7 +1,7 @@
-"""The features that new judges are trained with. A saved judge holds its own.
+"""The features that new classifiers are trained with. A saved one holds its own.
 
-A template joins up to three traits, which atoms.py and analyses.py describe. A place lies just
-before an atom, so "key-1 key" is the atoms on its two sides. All were chosen on dev splits.
+A template joins up to three attributes, which atoms.pxd and multiwords.py describe. A place lies
+just before an atom, so "key-1 key" is the atoms on its two sides. All were chosen on dev splits.
 """
 
 

@@ -3,17 +3,17 @@
 import re
 from functools import cache
 
-from tagger.text.flags import ASIDE, ATTACHED, BEGINS, CONTINUES, SEALED
+from tagger.text.flags import ASIDE, ATTACHED, BEGINS_BLOCK, CONTINUES, PROTECTED
 
-OPENING = ASIDE | SEALED
-CLOSING = ASIDE | SEALED | CONTINUES
+OPENING = ASIDE | PROTECTED
+CLOSING = ASIDE | PROTECTED | CONTINUES
 LONGEST_EMPHASIS = 1000  # characters
 LONGEST_NOTE = 12  # tokens
 
-_BLOCKS = frozenset(
-    """address article aside blockquote body caption dd div dl dt figcaption figure footer h1 h2 h3
-    h4 h5 h6 head header html li main nav ol option p pre section table tbody td tfoot th thead
-    title tr ul""".split()  # noqa: SIM905
+HTML_BLOCKS = frozenset(
+    """address article aside blockquote body caption dd details div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 head header html li main nav ol option p pre section summary table
+    tbody td tfoot th thead title tr ul""".split()  # noqa: SIM905
 )
 _EMPTY = frozenset(["br", "hr", "img", "input", "link", "meta", "wbr"])
 _INLINE = frozenset("a b code em font i s small span strong sub sup u".split())  # noqa: SIM905
@@ -40,7 +40,7 @@ def tag_end(text: str, start: int) -> int:
     name, end = (match["name"] or "").lower(), match.end()
     if not name or match["closes"] or match["rest"]:
         return end
-    is_known = name in _BLOCKS or name in _EMPTY or name in _INLINE
+    is_known = name in HTML_BLOCKS or name in _EMPTY or name in _INLINE
     rest_of_line = text[end : end + LONGEST_EMPHASIS].splitlines()[:1]
     return end if is_known or f"</{match['name']}>" in "".join(rest_of_line) else 0
 
@@ -98,23 +98,23 @@ class Markup:
         flags = self._flags
         name = re.split("[ />]", tag.lstrip("</"), maxsplit=1)[0].lower()
         opener = self._close(name, end)
-        is_block = name in _BLOCKS
+        is_block = name in HTML_BLOCKS
         is_loose = is_block and opener is None and self._text[start - 1] == " "
         if is_loose and re.compile(_MENTION).match(self._text, start):
-            flags[token] |= SEALED
+            flags[token] |= PROTECTED
             return
         follows_opener = token > self._paragraph and flags[token - 1] & CLOSING == OPENING
         is_empty = name in _EMPTY or tag.endswith("/>") or tag[1] == "!"
         if tag[1] != "/" and (not is_empty or follows_opener or token == self._paragraph):
-            flags[token] |= OPENING | (BEGINS if is_block and not follows_opener else 0)
+            flags[token] |= OPENING | (BEGINS_BLOCK if is_block and not follows_opener else 0)
             self._opened[name] = token, end
             return
         ends_block = is_block or name == "hr" or (name == "br" and self._starts_afresh(end))
-        if token > self._paragraph and flags[token] & BEGINS:  # the tag before ended a block
-            flags[token] &= ~BEGINS
+        if token > self._paragraph and flags[token] & BEGINS_BLOCK:  # the tag before ended a block
+            flags[token] &= ~BEGINS_BLOCK
             ends_block = True
         flags[token] |= CLOSING
-        flags[token + 1] |= BEGINS if ends_block else 0
+        flags[token + 1] |= BEGINS_BLOCK if ends_block else 0
         if name == "sup" and opener is not None and token - opener <= LONGEST_NOTE:
             for inside in range(opener, token):
                 flags[inside] |= CLOSING

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 import cython
-from cython.cimports.tagger.text.tokens import (
+from cython.cimports.tagger.text.rules.tokens import (
     CLITIC,
     DOTTED,
     ELISION,
@@ -24,10 +24,10 @@ from cython.cimports.tagger.text.tokens import (
 )
 
 from tagger.text import flags
-from tagger.text.markup import CLOSING, Markup, tag_end
-from tagger.text.patterns import special_end
+from tagger.text.rules.markup import CLOSING, Markup, tag_end
+from tagger.text.rules.patterns import special_end
 
-BEGINS = cython.declare(cython.int, flags.BEGINS)
+BEGINS_BLOCK = cython.declare(cython.int, flags.BEGINS_BLOCK)
 NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
 
 LONGEST_AFFIX = cython.declare(Index, 12)  # characters in a clitic or a unit
@@ -57,7 +57,7 @@ class _Scanner(Tokens):
     """One pass over one text. Methods that take only a start return where the next token may be."""
 
     splits_hyphens: cython.bint
-    sketch_text: str  # the sketch as a string, made when a pattern first needs it
+    class_text: str  # the sketch as a string, made when a pattern first needs it
     markup: Any
 
     @cython.cfunc
@@ -72,8 +72,8 @@ class _Scanner(Tokens):
                 position += 1
                 continue
             if breaks >= paragraph_breaks:
-                self.flags[self.count] |= BEGINS
-                self.floor = self.count
+                self.flags[self.count] |= BEGINS_BLOCK
+                self.first = self.count
             elif breaks:
                 self.flags[self.count] |= NEW_LINE
             breaks = 0
@@ -84,7 +84,7 @@ class _Scanner(Tokens):
     @cython.inline
     @cython.exceptval(check=False)
     def at(self, position: Index) -> Character:
-        return self.sketch[position]
+        return self.classes[position]
 
     @cython.cfunc
     @cython.inline
@@ -111,9 +111,9 @@ class _Scanner(Tokens):
     @cython.cfunc
     def pattern_end(self, start: Index) -> Index:
         """The end of the URL, emoticon or the like that starts here, or 0."""
-        if self.sketch_text is None:
-            self.sketch_text = str(self.sketch_array, "utf-16")
-        return special_end(self.sketch_text, start)
+        if self.class_text is None:
+            self.class_text = str(self.class_array, "utf-16")
+        return special_end(self.class_text, start)
 
     @cython.cfunc
     @cython.inline
@@ -132,7 +132,7 @@ class _Scanner(Tokens):
     def marked_word(self, start: Index, end: Index) -> Index:
         """A number, or a word that may run on past the mark at `end`."""
         if self.may_be_special(start, end) and (special := self.pattern_end(start)):
-            return self.emit_as(start, special, flags.SEALED)
+            return self.emit_as(start, special, flags.PROTECTED)
         while joined := self.joined_end(start, end):
             end = joined
         mark: Character = self.at(end)
@@ -306,7 +306,7 @@ class _Scanner(Tokens):
     @cython.inline
     @cython.exceptval(-1)
     def simple_word(self, start: Index, end: Index) -> Index:
-        ends: Index = self.lists.fused_lengths[self.sketch[start] % 32][self.sketch[end - 1] % 32]
+        ends: Index = self.lists.fused_lengths[self.classes[start] % 32][self.classes[end - 1] % 32]
         if ends >> min(end - start, 30) & 1 and self.lists_between(start, end) & FUSED:
             return self.fused_word(start, end)
         return self.emit(start, end)
@@ -337,7 +337,7 @@ class _Scanner(Tokens):
         )  # .NET
         is_special: cython.bint = is_name or (character in ":;=<>#@^&+-" and not is_dash)
         if is_special and (special := self.pattern_end(start)):
-            return self.emit_as(start, special, flags.SEALED)
+            return self.emit_as(start, special, flags.PROTECTED)
         if character == "'" and _is_alphanumeric(after):
             return self.apostrophe(start)
         if character == "." and "0" <= after <= "9" and self.at(start - 1) in " \n¶([$=<>+-–/":
@@ -357,9 +357,11 @@ class _Scanner(Tokens):
         while self.at(end) in "\u0301\u200d":
             end += 2 if self.at(end) == "\u200d" else 1
         if character in "*_`~" and end - start <= 3:
-            self.found_markup().see(self.count, start, end, self.floor)
+            self.found_markup().see(self.count, start, end, self.first)
         return (
-            self.emit_as(start, end, flags.SEALED) if character in "☺⚐" else self.emit(start, end)
+            self.emit_as(start, end, flags.PROTECTED)
+            if character in "☺⚐"
+            else self.emit(start, end)
         )
 
     @cython.cfunc
@@ -369,9 +371,9 @@ class _Scanner(Tokens):
         if self.at(start) != "]":
             end = tag_end(self.text, start) if self.at(start) == "<" else start + 1
             if end:
-                self.found_markup().see(self.count, start, end, self.floor)
+                self.found_markup().see(self.count, start, end, self.first)
                 self.emit(start, end)
-        elif self.at(start + 1) == "(" and (end := self.found_markup().link_end(start, self.floor)):
+        elif self.at(start + 1) == "(" and (end := self.found_markup().link_end(start, self.first)):
             for first, last in pairwise([start, start + 1, start + 2, end - 1, end]):
                 self.emit_as(first, last, CLOSING)
         return end

@@ -4,8 +4,8 @@
 from typing import Any
 
 import cython
-from cython.cimports.tagger.text.layout import label_end
-from cython.cimports.tagger.text.tokens import (
+from cython.cimports.tagger.text.rules.layout import label_end
+from cython.cimports.tagger.text.rules.tokens import (
     ABBREVIATED,
     OPENER,
     SURE_TITLE,
@@ -14,52 +14,52 @@ from cython.cimports.tagger.text.tokens import (
     Tokens,
 )
 
-from tagger.text import abbreviations, flags
-from tagger.text.abbreviations import Abbreviations
-from tagger.text.speech import names_speaker
+from tagger.text import flags
+from tagger.text.rules import abbreviations as kinds
+from tagger.text.rules.speech import names_speaker
 
 MAX_SENTENCE_LENGTH = 100_000  # characters; running prose is cut at the next space
 
-BEGINS = cython.declare(cython.int, flags.BEGINS)
+BEGINS_BLOCK = cython.declare(cython.int, flags.BEGINS_BLOCK)
 NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
-FIRST = cython.declare(cython.int, flags.FIRST)
-SEALED = cython.declare(cython.int, flags.SEALED)
+BEGINS_SENTENCE = cython.declare(cython.int, flags.BEGINS_SENTENCE)
+PROTECTED = cython.declare(cython.int, flags.PROTECTED)
 ASIDE = cython.declare(cython.int, flags.ASIDE)
 CONTINUES = cython.declare(cython.int, flags.CONTINUES)
 
-ORDINARY = cython.declare(cython.int, abbreviations.ORDINARY)
-DOUBTFUL = cython.declare(cython.int, abbreviations.DOUBTFUL)
-TITLE = cython.declare(cython.int, abbreviations.TITLE)
-OWN = cython.declare(cython.int, abbreviations.OWN)
-LONGEST = cython.declare(Index, abbreviations.LONGEST)
+ORDINARY = cython.declare(cython.int, kinds.ORDINARY)
+DOUBTFUL = cython.declare(cython.int, kinds.DOUBTFUL)
+TITLE = cython.declare(cython.int, kinds.TITLE)
+OWN = cython.declare(cython.int, kinds.OWN)
+LONGEST = cython.declare(Index, kinds.LONGEST)
 
 RULER = cython.declare(Index, 8)  # so many dashes or stars in a row divide a text
 LONGEST_NOTE = cython.declare(Index, 12)  # tokens in the marks of a citation: [1, 4-6]
 LONGEST_ASIDE = cython.declare(Index, 30)  # tokens between brackets
-CRY = cython.declare(Index, 5)  # tokens in a cry between brackets or dashes: (who knew?)
+SHORT_ASIDE = cython.declare(Index, 5)  # tokens in a cry between brackets or dashes: (who knew?)
 
 _is_mark = cython.declare(cython.uchar[128])  # the last entry is for all beyond ASCII
 for mark in ".!?()-=*_~\x7f":
     _is_mark[ord(mark)] = True
 
 
-def mark_sentences(tokens: Tokens, judge: Abbreviations, by_line: bool) -> None:
+def mark_sentences(tokens: Tokens, abbreviations: kinds.Abbreviations, by_line: bool) -> None:
     """Flag the first token of each sentence, and each stop that is an abbreviation's."""
     splitter: _Splitter = _Splitter.__new__(_Splitter)
     splitter.share(tokens)
-    splitter.judge, splitter.by_line = judge, by_line
+    splitter.abbreviations, splitter.by_line = abbreviations, by_line
     splitter.lowercase_openers = tokens.conventions.lowercase_openers
-    while splitter.floor < splitter.count:
+    while splitter.first < splitter.count:
         splitter.find_limit()
-        splitter.floor = splitter.sentence()
+        splitter.first = splitter.sentence()
 
 
 @cython.final
 @cython.cclass
 class _Splitter(Tokens):
-    """One pass over one text. `floor` is the first token of the sentence at hand."""
+    """One pass over one text. `first` is the first token of the sentence at hand."""
 
-    judge: Any
+    abbreviations: Any
     lowercase_openers: cython.bint
     by_line: cython.bint
     block_end: Index  # of the paragraph, item or heading
@@ -68,10 +68,10 @@ class _Splitter(Tokens):
     @cython.cfunc
     def find_limit(self) -> cython.void:
         """Move the limit on to the end of the block, or as far as a sentence may reach."""
-        if self.block_end == self.floor:
-            self.block_end = self.next_with(self.floor, BEGINS)
-            self.check_lengths(self.floor, self.block_end)
-        reach: Index = self.spans[self.floor].start + cython.cast(Index, MAX_SENTENCE_LENGTH)
+        if self.block_end == self.first:
+            self.block_end = self.next_with(self.first, BEGINS_BLOCK)
+            self.check_lengths(self.first, self.block_end)
+        reach: Index = self.spans[self.first].start + cython.cast(Index, MAX_SENTENCE_LENGTH)
         if self.by_line or self.spans[self.block_end - 1].start < reach:
             self.limit = self.block_end
         while self.limit < self.block_end and (
@@ -81,14 +81,14 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def sentence(self) -> Index:
-        """Read the sentence that starts at `floor`, and return the token after it."""
-        self.flags[self.floor] |= FIRST
+        """Read the sentence that starts at `first`, and return the token after it."""
+        self.flags[self.first] |= BEGINS_SENTENCE
         self.bracket = 0
-        token: Index = self.floor
+        token: Index = self.first
         while (token := self.next_mark(token)) < self.limit:
-            character: Character = self.sketch[self.spans[token].start]
+            character: Character = self.classes[self.spans[token].start]
             if character in "()":
-                self.bracket = token if character == "(" and token > self.floor else 0
+                self.bracket = token if character == "(" and token > self.first else 0
             if not self.is_stop(token, character):
                 token += 1
                 continue
@@ -104,7 +104,7 @@ class _Splitter(Tokens):
             if kind != ORDINARY:
                 self.flags[token] |= flags.ATTACHED
             if kind == OWN:
-                self.flags[token - 1] |= SEALED
+                self.flags[token - 1] |= PROTECTED
                 self.flags[after] |= CONTINUES
             if self.final(after - 1) == ")":
                 self.bracket = 0
@@ -116,7 +116,8 @@ class _Splitter(Tokens):
     def next_mark(self, token: Index) -> Index:
         """The next token that may be a stop or a bracket, by a table: branches mispredict."""
         while token < self.limit and not (
-            _is_mark[min(self.sketch[self.spans[token].start], 127)] | self.flags[token] & SEALED
+            _is_mark[min(self.classes[self.spans[token].start], 127)]
+            | self.flags[token] & PROTECTED
         ):
             token += 1
         return token
@@ -129,7 +130,7 @@ class _Splitter(Tokens):
             return self.final(token) in ".!?…。" and not self.flags[token] & ASIDE
         if character in "-=*_~" and self.length(token) >= RULER:
             return True
-        if character in "hH" and self.flags[token] & (SEALED | ASIDE) == SEALED:
+        if character in "hH" and self.flags[token] & (PROTECTED | ASIDE) == PROTECTED:
             return self.text.startswith(("http://", "https://"), self.spans[token].start)
         return character in ":;=^" and self.is_emoticon(token)
 
@@ -207,10 +208,10 @@ class _Splitter(Tokens):
             return TITLE
         if not lists & ABBREVIATED and not self.is_suspect(token - 1):
             return ORDINARY
-        first: Index = self.past_asides(self.floor)
+        first: Index = self.past_asides(self.first)
         is_cased = self.is_capital(first + (self.initial(first) in "\"'(-•"))
         before, after = self.words_before(token - 1), self.words_from(token + 1)
-        return self.judge.kind(self.spelling(token - 1), before, after, is_cased)
+        return self.abbreviations.kind(self.spelling(token - 1), before, after, is_cased)
 
     @cython.cfunc
     def is_suspect(self, word: Index) -> cython.bint:
@@ -218,7 +219,7 @@ class _Splitter(Tokens):
         length: Index = self.length(word)
         position: Index
         for position in range(self.spans[word].start, self.spans[word].end):
-            if cython.cast(Character, self.sketch[position]) in ".-":
+            if cython.cast(Character, self.classes[position]) in ".-":
                 return True
         if length <= 3 and self.initial(word).isupper() and len(self.spelling(word)) == 1:
             return True
@@ -238,7 +239,7 @@ class _Splitter(Tokens):
         words: list[str] = []
         while len(words) < 2:
             token -= 1
-            if token < self.floor or not self.flags[token] & ASIDE:
+            if token < self.first or not self.flags[token] & ASIDE:
                 words.insert(0, self.spelling(token))
         return words
 
@@ -246,7 +247,7 @@ class _Splitter(Tokens):
     def words_from(self, token: Index) -> list[str]:
         """The next few tokens, apart from markup."""
         words: list[str] = []
-        for _ in range(abbreviations.LOOK_AHEAD):
+        for _ in range(kinds.LOOK_AHEAD):
             token = self.past_asides(token) + 1
             words.append(self.spelling(token - 1))
         return words
@@ -260,9 +261,9 @@ class _Splitter(Tokens):
         is_number: cython.bint = self.initial(name).isdigit()
         if is_number and self.length(name) <= 2 and self.initial(name - 1) in ":*":
             return True
-        first: Index = self.past_asides(self.floor)
+        first: Index = self.past_asides(self.first)
         first = self.past_asides(first + (self.initial(first) in "-–—*+•§(["))
-        starts_line: cython.bint = self.flags[self.floor] & (BEGINS | NEW_LINE)
+        starts_line: cython.bint = self.flags[self.first] & (BEGINS_BLOCK | NEW_LINE)
         if name == first:
             return starts_line or not is_number or self.length(name) <= 2
         is_named: cython.bint = name == first + 1 + (self.initial(first + 1) == ".")
@@ -279,7 +280,7 @@ class _Splitter(Tokens):
             return False
         if stop == "。":
             return True
-        if stop in ".…" and token == self.past_asides(self.floor):
+        if stop in ".…" and token == self.past_asides(self.first):
             return False
         word: Index = self.first_word(after)
         following: Character = self.initial(word)
@@ -304,7 +305,7 @@ class _Splitter(Tokens):
             return following.isupper()
         if stop == ".":
             return self.full_stop_ends(token, after, following)
-        return self.cry_ends(token, after, word)
+        return self.exclamation_ends(token, after, word)
 
     @cython.cfunc
     def first_word(self, token: Index) -> Index:
@@ -326,10 +327,10 @@ class _Splitter(Tokens):
         return True
 
     @cython.cfunc
-    def cry_ends(self, token: Index, after: Index, word: Index) -> cython.bint:
+    def exclamation_ends(self, token: Index, after: Index, word: Index) -> cython.bint:
         """Decide a question mark or an exclamation mark."""
         is_lower: cython.bint = self.initial(word).islower()
-        if self.bracket and self.initial(after - 1) == ")" and token <= self.bracket + CRY:
+        if self.bracket and self.initial(after - 1) == ")" and token <= self.bracket + SHORT_ASIDE:
             return self.is_opener(word)
         if after > token + 1:
             if is_lower or not self.is_capital(self.past_asides(after)):
@@ -338,9 +339,9 @@ class _Splitter(Tokens):
             return not has_speaker or self.is_announced(token)
         if is_lower:
             # A lone mark after a capitalized word is part of a name or a cry: Yahoo! Alas!
-            is_cry: cython.bint = self.initial(token - 1).isupper() and self.spelling(token) == "!"
-            is_speech: cython.bint = self.initial(self.floor) in "–—"  # — Why? he asked.
-            return self.lowercase_openers and not (is_cry or is_speech)
+            is_name: cython.bint = self.initial(token - 1).isupper() and self.spelling(token) == "!"
+            is_speech: cython.bint = self.initial(self.first) in "–—"  # — Why? he asked.
+            return self.lowercase_openers and not (is_name or is_speech)
         return True
 
     @cython.cfunc
@@ -357,7 +358,7 @@ class _Splitter(Tokens):
         """Whether a dash opened an aside shortly before this token."""
         is_open: cython.bint = False
         dash: Index
-        for dash in range(max(self.floor + 1, token - 2 * CRY - 1), token):
+        for dash in range(max(self.first + 1, token - 2 * SHORT_ASIDE - 1), token):
             is_open ^= self.initial(dash) in "–—" or (
                 self.initial(dash) == "-" and self.length(dash) > 1
             )

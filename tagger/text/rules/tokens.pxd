@@ -34,12 +34,12 @@ cdef class Tokens:
     cdef WordLists lists
     cdef object conventions, known
     cdef str text
-    cdef object sketch_array, span_array
+    cdef object class_array, span_array
     cdef readonly bytearray flag_array
-    cdef unsigned short* sketch
+    cdef unsigned short* classes
     cdef Span* spans
     cdef unsigned char* flags
-    cdef Index count, floor, limit
+    cdef Index count, first, limit
 
     cdef void share(self, Tokens other) noexcept
     cdef Index next_with(self, Index token, int flags) noexcept

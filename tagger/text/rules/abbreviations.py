@@ -4,7 +4,7 @@ The lengths here were chosen on EWT's train split and on our own examples.
 """
 
 from tagger.text.conventions import Conventions
-from tagger.text.known import KnownWords
+from tagger.text.rules.known import KnownWords
 
 # What the word is, and so what its full stop does.
 ORDINARY = 0
@@ -20,7 +20,7 @@ TITLE = 4
 OWN = 5
 """A user's ABBREVIATION, which no other evidence overrules."""
 
-TWO_FACED = ("dr", "ms", "v")
+AMBIGUOUS_TITLES = ("dr", "ms", "v")
 """Titles that are also a street, a unit or a letter."""
 
 LONGEST = 8  # letters in an abbreviation that no list has

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.document import Positions
-from tagger.text.known import KnownWords
-from tagger.text.tokens import marks_before_space
+from tagger.text.rules.known import KnownWords
+from tagger.text.rules.tokens import marks_before_space
 from tagger.words.characters import WRITTEN_SPACE
 from tagger.words.spelling import ENTITY, HYPHENS, SOFT_HYPHENS, respell, unescape
 

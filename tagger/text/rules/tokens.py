@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -16,9 +17,10 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_Substring,
 )
 from cython.cimports.libc.string import memcpy
+from cython.cimports.tagger.columns import Column
 from cython.cimports.tagger.hashing import Key, KeyTable
 from cython.cimports.tagger.lattice.trellis import address
-from cython.cimports.tagger.text.tokens import (
+from cython.cimports.tagger.text.rules.tokens import (
     ABBREVIATED,
     CLITIC,
     DOTTED,
@@ -36,18 +38,19 @@ from cython.cimports.tagger.text.tokens import (
 from numpy.typing import NDArray
 
 from tagger.columns import column_of_spans
-from tagger.document import MAX_TOKEN_LENGTH, NO_RANGES, Document, Positions
+from tagger.document import MAX_TOKEN_LENGTH, Document
 from tagger.errors import InputError
 from tagger.text import flags as bits
-from tagger.text.abbreviations import TWO_FACED
 from tagger.text.conventions import Conventions
-from tagger.text.known import KnownWords
+from tagger.text.flags import Segmentation
+from tagger.text.rules.abbreviations import AMBIGUOUS_TITLES
+from tagger.text.rules.known import KnownWords
 from tagger.words.characters import stand_in
 from tagger.words.spelling import respell
 
 ASIDE = cython.declare(cython.int, bits.ASIDE)
 CONTRACTED = cython.declare(cython.int, bits.CONTRACTED)
-FIRST = cython.declare(cython.int, bits.FIRST)
+BEGINS_SENTENCE = cython.declare(cython.int, bits.BEGINS_SENTENCE)
 ATTACHED = cython.declare(cython.int, bits.ATTACHED)
 
 PADDING = cython.declare(Index, 4)  # so that a rule may look a little past either end
@@ -88,7 +91,7 @@ class WordLists:
             ABBREVIATED: abbreviations.union(
                 conventions.titles, conventions.doubtful, conventions.numbering
             ),
-            SURE_TITLE: filter(str.islower, conventions.titles.difference(TWO_FACED)),
+            SURE_TITLE: filter(str.islower, conventions.titles.difference(AMBIGUOUS_TITLES)),
         }
         for name, words in lists.items():
             for word in words:
@@ -119,23 +122,23 @@ def _extended(key: Key, character: Character) -> Key:
 class Tokens:
     """Each pass is a subclass that shares these arrays. `token` is always an index into them.
 
-    A rule sees only the tokens from `floor` up to `limit`: the sentence or paragraph at hand.
+    A rule sees only the tokens from `first` up to `limit`: the sentence or paragraph at hand.
     """
 
     def __init__(self, text: str, lists: WordLists) -> None:
         self.text = text
         self.lists, self.conventions, self.known = lists, lists.conventions, lists.known
-        self.sketch_array = sketch(text)
+        self.class_array = character_classes(text)
         self.span_array = np.empty((len(text), 2), np.int64)
         self.flag_array = bytearray(len(text) + PADDING)
-        self.sketch = cython.cast(cython.p_ushort, address(self.sketch_array))
+        self.classes = cython.cast(cython.p_ushort, address(self.class_array))
         self.spans = cython.cast(cython.pointer[Span], address(self.span_array))
         self.flags = self.flag_array
 
     def share(self, other: Tokens) -> cython.void:
         self.text, self.count = other.text, other.count
         self.lists, self.conventions, self.known = other.lists, other.conventions, other.known
-        self.sketch, self.spans, self.flags = other.sketch, other.spans, other.flags
+        self.classes, self.spans, self.flags = other.classes, other.spans, other.flags
 
     def next_with(self, token: Index, flags: cython.int) -> Index:
         """The first token after this one that has any of these flags, or `count`."""
@@ -146,19 +149,19 @@ class Tokens:
 
     def initial(self, token: Index) -> Character:
         """A token's first stand-in, or ¶ if it is out of sight."""
-        return self.sketch[self.spans[token].start] if self.floor <= token < self.limit else "¶"
+        return self.classes[self.spans[token].start] if self.first <= token < self.limit else "¶"
 
     def final(self, token: Index) -> Character:
         """A token's last stand-in, or ¶ if it is out of sight."""
-        return self.sketch[self.spans[token].end - 1] if self.floor <= token < self.limit else "¶"
+        return self.classes[self.spans[token].end - 1] if self.first <= token < self.limit else "¶"
 
     def length(self, token: Index) -> Index:
-        is_seen: cython.bint = self.floor <= token < self.limit
+        is_seen: cython.bint = self.first <= token < self.limit
         return self.spans[token].end - self.spans[token].start if is_seen else 0
 
     def touches(self, token: Index) -> cython.bint:
         """Whether no space comes before a token."""
-        return self.floor < token < self.limit and not self.is_spaced(token - 1)
+        return self.first < token < self.limit and not self.is_spaced(token - 1)
 
     def is_spaced(self, token: Index) -> cython.bint:
         """Whether a space comes after a token."""
@@ -166,7 +169,7 @@ class Tokens:
 
     def may_break(self, token: Index) -> cython.bint:
         """Whether a space comes before a token, or the stop of a script without spaces."""
-        return cython.cast(Character, self.sketch[self.spans[token].start - 1]) in " \n¶。"
+        return cython.cast(Character, self.classes[self.spans[token].start - 1]) in " \n¶。"
 
     def check_lengths(self, first: Index, end: Index) -> int:
         """Refuse a token, or a run of them, that no stream could be cut in."""
@@ -197,7 +200,7 @@ class Tokens:
 
     def lists_of(self, token: Index) -> int:
         """The lists that a token is in, as bits."""
-        if not self.floor <= token < self.limit:
+        if not self.first <= token < self.limit:
             return 0
         return self.lists_between(self.spans[token].start, self.spans[token].end)
 
@@ -207,7 +210,7 @@ class Tokens:
         key: Key = 0
         position: Index
         for position in range(start, end):
-            character: Character = self.sketch[position]
+            character: Character = self.classes[position]
             if character > "~" or (character in "zZ0" and self.text[position] > "~"):
                 key = _key(self.spelling_between(start, end))  # the sketch has lost this letter
                 break
@@ -229,11 +232,8 @@ class Tokens:
                 return _respell_short(word) if end - start <= LONGEST_ENTRY else respell(word)
         return word
 
-    def finish(self) -> tuple[NDArray[np.uint16], Positions, Positions, NDArray[np.uint8]]:
-        """Give abbreviations their stops, and return the sketch, spans, offsets and flags."""
-        offset_array = np.empty(self.count + 1, np.int64)
-        offsets: cython.p_longlong = _numbers(offset_array)
-        sentences: Index = 0
+    def finish(self) -> Segmentation:
+        """Give abbreviations their stops, flag contractions, and return the result."""
         kept: Index = 0
         token: Index
         for token in range(self.count):
@@ -242,20 +242,11 @@ class Tokens:
             if flags & ATTACHED:
                 self.spans[kept - 1].end = span.end
                 continue
-            if flags & FIRST:
-                offsets[sentences] = kept
-                sentences += 1
-            elif span.start == self.spans[kept - 1].end and _contracts(self.text, span):
-                flags |= CONTRACTED
+            if not flags & BEGINS_SENTENCE and span.start == self.spans[kept - 1].end:
+                flags |= CONTRACTED * _contracts(self.text, span)
             self.spans[kept], self.flags[kept] = span, flags
             kept += 1
-        offsets[sentences] = kept
-        return (
-            self.sketch_array,
-            self.span_array[:kept],
-            offset_array[: sentences + 1].copy(),
-            np.frombuffer(self.flag_array, np.uint8, kept),
-        )
+        return Segmentation(self.span_array[:kept], np.frombuffer(self.flag_array, np.uint8, kept))
 
 
 @cython.cfunc
@@ -271,7 +262,7 @@ def _contracts(text: str, span: Span) -> cython.bint:
     return is_letter and (last.islower() or last.isupper())
 
 
-def sketch(text: str) -> NDArray[np.uint16]:
+def character_classes(text: str) -> NDArray[np.uint16]:
     """Replace each character by the stand-in for its kind (characters.py). A few ¶ follow.
 
     Accents and invisible characters inside a word count as letters; elsewhere invisible ones count
@@ -327,34 +318,52 @@ def _stand_in(character: Character) -> Character:
     return _known[code]
 
 
-def document_of(text: str, spans: Any, offsets: Positions, flags: Any) -> Document:
-    """The Document of these (tokens, 2) spans of a text, whose flags give its ranges and asides."""
-    spans, flags = np.ascontiguousarray(spans, np.int64), np.ascontiguousarray(flags, np.uint8)
-    count: Index = len(flags)
-    if spans.shape != (count, 2):
-        raise ValueError(f"{count} flags need spans of shape ({count}, 2), not {spans.shape}")
-    given: cython.pointer[Span] = cython.cast(cython.pointer[Span], address(spans))
-    marked: cython.p_uchar = cython.cast(cython.p_uchar, address(flags))
-    start_array, end_array = np.empty(count, np.int64), np.empty(count, np.int64)
+def document_of(text: str, tokens: Segmentation, multiwords: Sequence[Any] = ()) -> Document:
+    """Return the Document of a text's tokens.
+
+    `multiwords` has the number and the `Expansion` of each token that is to become several words.
+    """
+    spans: cython.pointer[Span] = cython.cast(cython.pointer[Span], address(tokens.spans))
+    flags: cython.p_uchar = cython.cast(cython.p_uchar, address(tokens.flags))
+    count: Index = len(tokens.flags)
+    size: Index = count + sum([len(words.forms) - 1 for _, words in multiwords])
+    start_array, end_array = np.empty(size, np.int64), np.empty(size, np.int64)
     starts: cython.p_longlong = _numbers(start_array)
     ends: cython.p_longlong = _numbers(end_array)
-    bounds: list[int] = []
-    asides: list[int] = []
+    offsets, bounds, asides, parts = [], [], [], []
+    waiting: list[Any] = [(-1, None), *reversed(multiwords)]
+    next_multiword: Index = waiting[len(waiting) - 1][0]
+    word: Index = 0
     token: Index
     for token in range(count):
-        starts[token], ends[token] = given[token].start, given[token].end
-        if not 0 <= starts[token] < ends[token] <= len(text):
-            raise ValueError(f"the span of token {token} is empty or outside the text")
-        if marked[token] & ASIDE:
-            asides.append(token)
-        if token and marked[token] & CONTRACTED:
-            if not marked[token - 1] & CONTRACTED:
-                bounds.append(token - 1)
-            if token + 1 == count or not marked[token + 1] & CONTRACTED:
-                bounds.append(token + 1)
-    ranges = np.array(bounds, np.int64).reshape(-1, 2) if bounds else NO_RANGES
-    words = column_of_spans(text, start_array, end_array)
-    return Document(words, offsets, start_array, end_array, text, ranges=ranges, asides=asides)
+        if flags[token] & BEGINS_SENTENCE:
+            offsets.append(word)
+        if flags[token] & ASIDE:
+            asides.append(word)
+        if token == next_multiword:
+            words = waiting.pop()[1]
+            next_multiword = waiting[len(waiting) - 1][0]
+            bounds += word, word + len(words.forms)
+            for form, (start, end) in zip(words.forms, words.spans):  # noqa: B905
+                starts[word], ends[word] = spans[token].start + start, spans[token].start + end
+                parts.append((word, form))
+                word += 1
+            continue
+        if flags[token] & CONTRACTED:
+            if flags[token - 1] & CONTRACTED:
+                bounds[len(bounds) - 1] = word + 1
+            else:
+                bounds += word - 1, word + 1
+        starts[word], ends[word] = spans[token].start, spans[token].end
+        word += 1
+    forms: Column = column_of_spans(text, start_array, end_array)
+    for word, form in parts:
+        forms.items[word] = forms.table.code(form)
+    document = Document(forms, [*offsets, size], start_array, end_array, text)
+    document.asides = asides
+    if bounds:
+        document.ranges = np.array(bounds, np.int64).reshape(-1, 2)
+    return document
 
 
 @cython.cfunc

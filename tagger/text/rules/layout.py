@@ -6,11 +6,11 @@ It takes a second of its kind, or a colon before it. The limits were chosen on o
 """
 
 import cython
-from cython.cimports.tagger.text.tokens import LINKING, OPENER, Character, Index, Tokens
+from cython.cimports.tagger.text.rules.tokens import LINKING, OPENER, Character, Index, Tokens
 
 from tagger.text import flags
 
-BEGINS = cython.declare(cython.int, flags.BEGINS)
+BEGINS_BLOCK = cython.declare(cython.int, flags.BEGINS_BLOCK)
 NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
 
 # What a line starts with. From BULLET on, it needs no other evidence.
@@ -41,13 +41,13 @@ def mark_layout(tokens: Tokens) -> None:
     page: _Page = _Page.__new__(_Page)
     page.share(tokens)
     while page.limit < page.count:
-        page.floor = page.limit
-        page.limit = page.next_with(page.floor, BEGINS | NEW_LINE)
-        if page.flags[page.limit] & BEGINS or page.limit == page.count:
-            if page.initial(page.floor).isalnum():
+        page.first = page.limit
+        page.limit = page.next_with(page.first, BEGINS_BLOCK | NEW_LINE)
+        if page.flags[page.limit] & BEGINS_BLOCK or page.limit == page.count:
+            if page.initial(page.first).isalnum():
                 continue
         else:
-            page.limit = page.next_with(page.limit, BEGINS)
+            page.limit = page.next_with(page.limit, BEGINS_BLOCK)
         page.paragraph()
 
 
@@ -104,7 +104,7 @@ class _Page(Tokens):
         latest: dict[str, _Line] = {}  # of each style
         line: _Line
         above: _Line | None = None
-        token: Index = self.floor
+        token: Index = self.first
         while token < self.limit:
             line = self.read_line(token)
             if line.kind != PROSE or not "a" <= self.initial(token) <= "z":
@@ -121,17 +121,17 @@ class _Page(Tokens):
     @cython.cfunc
     def read_line(self, token: Index) -> _Line:
         line: _Line = _Line.__new__(_Line)
-        line.first, line.end = token, self.next_with(token, BEGINS | NEW_LINE)
+        line.first, line.end = token, self.next_with(token, BEGINS_BLOCK | NEW_LINE)
         line.start, line.body = self.spans[token].start, token
         line.width = self.spans[line.end - 1].end - line.start
-        while self.sketch[line.start - line.indent - 1] == ord(" "):
+        while self.classes[line.start - line.indent - 1] == ord(" "):
             line.indent += 1
         if "a" <= self.initial(token) <= "z" and self.is_spaced(token):  # as most wrapped lines do
             if self.initial(token) == "o" and self.length(token) == 1 and token + 1 < line.end:
                 self.read_ring(line)
             return line
         while token < line.end and self.initial(token) == ">" == self.final(token):
-            if self.initial(token + 1).isdigit() and line.first > self.floor:  # p > 0.05
+            if self.initial(token + 1).isdigit() and line.first > self.first:  # p > 0.05
                 break
             line.quotes += self.length(token)
             self.flags[token] |= flags.ASIDE
@@ -262,7 +262,7 @@ class _Page(Tokens):
             if line is not above and self.is_divided(head, above, line, width):
                 head, line.is_fresh = line, True
                 if not self.flags[line.first] & flags.CONTINUES:
-                    self.flags[line.first] |= BEGINS
+                    self.flags[line.first] |= BEGINS_BLOCK
             if line.kind == BULLET:
                 self.divide_at_bullets(line)
             width, above = above.width, line
@@ -273,7 +273,7 @@ class _Page(Tokens):
         token: Index
         for token in range(line.body + 1, line.end - 1):
             if self.initial(token) == "•" and not self.touches(token):
-                self.flags[token] |= BEGINS
+                self.flags[token] |= BEGINS_BLOCK
 
     @cython.cfunc
     @cython.exceptval(-1)

@@ -1,3 +1,3 @@
-from tagger.text.tokens cimport Index, Tokens
+from tagger.text.rules.tokens cimport Index, Tokens
 
 cdef Index label_end(Tokens tokens, Index token) except -1

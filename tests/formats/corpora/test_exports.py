@@ -77,7 +77,7 @@ def test_na_may_be_a_tag(read):
 
 @pytest.mark.parametrize("heading", ["Sentence #,Word,POS", "sentence,form,pos"])
 def test_a_tag_without_a_word_is_refused(read, heading):
-    with pytest.raises(InputError, match=r"line 3: ',,NN' has no word. Fill it in"):
+    with pytest.raises(InputError, match=r"line 3: this row has no word. Fill it in"):
         read(f"{heading}\n1,The,DT\n,,NN\n")
 
 

@@ -12,9 +12,10 @@ from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined
 from tagger.training_data import TrainingData
-from tagger.words.features import NAMES
+from tagger.words.dictionary import Dictionary
+from tagger.words.features import ALL_NAMES
 from tagger.words.terms import Term, feature_name
-from tagger.words.vocabulary import Vocabulary
+from tagger.words.vocabulary import NO_DICTIONARY, Vocabulary
 
 # Chosen on dev splits.
 # The temperature is this at 2,000 training words for each state. More words make scores larger,
@@ -59,9 +60,7 @@ class CRFScorer:
         if not isinstance(init, CRFScorer | None):
             raise InputError("init must be a CRF. To extend an HMM, train it on both corpora.")
         start = training.CRF(init.labels, init.vocabulary, init.parameters) if init else None
-        for crf in training.epochs(
-            data.documents, data.tagset, options.epochs, options.seed, start
-        ):
+        for crf in training.epochs(data, options.epochs, options.seed, start):
             yield cls(*crf, options)
 
     def temperature(self, words: int) -> float:
@@ -70,7 +69,7 @@ class CRFScorer:
     def terms(self, sentence: Document, position: int, state: int) -> list[Term]:
         word, extractor = sentence.forms[position], self.vocabulary.extractor
         [keys] = extractor.extract_all([extractor.spelling(word)], [False])
-        own = zip(NAMES, keys, self._cache.scorer.weights.slots_of(keys), strict=False)
+        own = zip(ALL_NAMES, keys, self._cache.scorer.weights.slots_of(keys), strict=False)
         slots = [(feature_name(name, word), slot) for name, key, slot in own if key]
         context = self._cache.context_slots(sentence.forms, position)
         slots += zip(self.parameters.templates, context, strict=False)
@@ -86,8 +85,8 @@ class CRFScorer:
         return joined(own, self.vocabulary.saved(), self.parameters.saved())
 
     @classmethod
-    def load(cls, part: Part, labels: Labels) -> Self:
+    def load(cls, part: Part, labels: Labels, dictionary: Dictionary = NO_DICTIONARY) -> Self:
         part.expect("CRF", 1)
-        vocabulary = Vocabulary.load(part, len(labels))
+        vocabulary = Vocabulary.load(part, len(labels), dictionary)
         parameters = Parameters.load(part, len(vocabulary.keys), len(labels))
         return cls(labels, vocabulary, parameters, Options(**part.fields["options"]))

@@ -38,7 +38,6 @@ from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address
 from cython.cimports.tagger.learn.templates import MOST_INPUTS
 from cython.cimports.tagger.learn.weights import HashedWeights
 from cython.cimports.tagger.words.features import (
-    FEATURES,
     IS_ADVERB,
     IS_AUXILIARY,
     IS_LONG_LOWER,
@@ -93,7 +92,7 @@ class StateScorer:
         keys = cython.declare(Key[MOST_SLOTS])
         count: Int = 0
         feature: Index
-        for feature in range(FEATURES):
+        for feature in range(word.count):
             keys[count] = word.features[feature]
             count += word.features[feature] != 0
         self.weights.locate(keys, count, self.last_tag, slots)

@@ -15,8 +15,9 @@ from tagger.crf.parameters import PADDING, Parameters, Pruning, TagDictionary
 from tagger.document import Document
 from tagger.labels import Allowed, Label, Labels
 from tagger.progress import progress
-from tagger.training_data import labels_of
+from tagger.training_data import TrainingData, labels_of
 from tagger.words.attributes import attributes_of
+from tagger.words.dictionary import Dictionary
 from tagger.words.features import FIRST_ATTRIBUTE
 from tagger.words.spelling import normalize
 from tagger.words.vocabulary import (
@@ -122,16 +123,19 @@ class Examples(NamedTuple):
         return WordCounts.of(words, pairs % size, counts)
 
 
-def epochs(
-    documents: Iterable[Document], tagset: str | None, total: int, seed: int, init: CRF | None
-) -> Iterator[CRF]:
-    """Train, and yield the same model after each epoch."""
+def epochs(data: TrainingData, total: int, seed: int, init: CRF | None) -> Iterator[CRF]:
+    """Train, and yield the same model after each of `total` epochs."""
     if init:
-        examples, labels = Examples.read(documents, tagset, init.vocabulary.settings, init.labels)
-        crf = _continued(init, examples.word_counts(), labels)
+        features = init.vocabulary.settings
+        examples, labels = Examples.read(data.documents, data.tagset, features, init.labels)
+        crf = _continued(init, examples.word_counts(), labels, data.dictionary)
     else:
-        examples, labels = Examples.read(documents, tagset, DESIGN.features, None)
-        crf = untrained(examples.word_counts(), labels, DESIGN)
+        examples, labels = Examples.read(data.documents, data.tagset, DESIGN.features, None)
+        words = examples.word_counts()
+        crf = untrained(words, labels, DESIGN)
+        crf = crf._replace(
+            vocabulary=crf.vocabulary.with_dictionary(data.dictionary, words, labels)
+        )
     return fit(crf, examples, ADAPTING if init else SETTINGS, total, seed)
 
 
@@ -209,9 +213,9 @@ def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:
     return np.asarray(np.log(counts / tag_counts[tags].min(axis=1)))
 
 
-def _continued(init: CRF, words: WordCounts, labels: Labels) -> CRF:
+def _continued(init: CRF, words: WordCounts, labels: Labels, dictionary: Dictionary) -> CRF:
     """Make room for new words and states. Classes stay, since the weights were fitted to them."""
-    vocabulary, old = init.vocabulary.extended(words), init.parameters
+    vocabulary, old = init.vocabulary.extended(words, dictionary), init.parameters
     places = np.searchsorted(vocabulary.keys, init.vocabulary.keys)
     allowed: list[Allowed] = [()] * len(vocabulary.keys)
     for place, entry in zip(places.tolist(), old.tag_dictionary.allowed(), strict=True):

@@ -18,9 +18,10 @@ from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined, require
 from tagger.training_data import TrainingData
 from tagger.words.cache import openings
-from tagger.words.features import FIRST_SPELLING, NAMES
+from tagger.words.dictionary import Dictionary
+from tagger.words.features import ALL_NAMES, FIRST_SPELLING
 from tagger.words.terms import Term, feature_name
-from tagger.words.vocabulary import FeatureSettings, Vocabulary
+from tagger.words.vocabulary import NO_DICTIONARY, FeatureSettings, Vocabulary
 
 # Chosen on dev splits.
 TEMPERATURE = 1.3
@@ -124,6 +125,7 @@ class HMMScorer:
         classes = words.classes(labels, (), frequent=1)
         vocabulary = Vocabulary.of(words.keys, classes, words.words, settings)
         if options.unknown == "model":
+            vocabulary = vocabulary.with_dictionary(data.dictionary, words, labels)
             first_words = word_counts(counts.openings, states)
             rare = RareWords.of(words, first_words, vocabulary, len(labels))
             regression = Regression.fit(rare, len(labels))
@@ -163,7 +165,9 @@ class HMMScorer:
         [features] = extractor.extract_all([extractor.spelling(word)], [opens])
         terms = [
             Term(feature_name(name, word), weight)
-            for name, key in zip(NAMES[FIRST_SPELLING:], features[FIRST_SPELLING:], strict=False)
+            for name, key in zip(
+                ALL_NAMES[FIRST_SPELLING:], features[FIRST_SPELLING:], strict=False
+            )
             if (weight := self.unknown.weight(key, state))
         ]
         rest = math.log(guessed) - sum(term.score for term in terms)
@@ -186,9 +190,12 @@ class HMMScorer:
         return joined(own, self.vocabulary.saved(), self.tables.saved(), self.unknown.saved())
 
     @classmethod
-    def load(cls, part: Part, labels: Labels) -> Self:
+    def load(cls, part: Part, labels: Labels, dictionary: Dictionary = NO_DICTIONARY) -> Self:
         part.expect("HMM", 1)
-        vocabulary, backoff = Vocabulary.load(part, len(labels)), Backoff(**part.fields["backoff"])
+        vocabulary, backoff = (
+            Vocabulary.load(part, len(labels), dictionary),
+            Backoff(**part.fields["backoff"]),
+        )
         shares = backoff.least_share, backoff.least_seen_share, backoff.narrowing
         require(all(1e-9 < share < 0.99 for share in shares), "a share is out of range")
         require(all(0 <= value < 1e9 for value in backoff), "a constant is out of range")

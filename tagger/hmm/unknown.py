@@ -70,7 +70,7 @@ class UnknownWordModel:
         size: Index = self.logits.shape[0]
         logits: cython.p_float = cython.address(self.logits[0])
         rows = cython.declare(cython.int[FEATURES])
-        count: Index = FEATURES - SHAPE  # the features before the shape name the word itself
+        count: Index = word.count - SHAPE  # the features before the shape name the word itself
         self.rows.find_many(word.features + SHAPE, count, rows)
         state: Index
         feature: Index

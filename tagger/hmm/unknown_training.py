@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.words.features import FIRST_SPELLING
+from tagger.words.features import ALL_NAMES, FIRST_SPELLING
 from tagger.words.vocabulary import Indices, Integers, Keys, Vocabulary, WordCounts
 
 # All chosen on dev splits.
@@ -47,7 +47,8 @@ class RareWords(NamedTuple):
         cells, opens = (indices[:most] for indices in np.nonzero(counts))
         spellings = [words.words[owner] for owner in owners[cells].tolist()]
         extracted = vocabulary.extractor.extract_all(spellings, opens.tolist())
-        features = extracted[:, FIRST_SPELLING : vocabulary.settings.features]
+        features = extracted[:, FIRST_SPELLING : len(ALL_NAMES)]
+        features = features[:, features.any(axis=0)]
         return cls(features, words.states[cells], counts[cells, opens])
 
 

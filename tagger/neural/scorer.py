@@ -170,7 +170,7 @@ class NeuralScorer:
     def load(cls, part: Part, labels: Labels, dictionary: Dictionary | None = None) -> Self:
         dictionary = dictionary or Dictionary()
         part.expect("neural network", 1)
-        crf = CRFScorer.load(Part(arrays=part.arrays, **part.fields["crf"]), labels)
+        crf = CRFScorer.load(Part(arrays=part.arrays, **part.fields["crf"]), labels, dictionary)
         blend = Blend(**part.fields["blend"])
         require(all(0 < value < 1e4 for value in blend), "bad blend")
         require(type(blend.most_candidates) is int, "bad blend")

@@ -33,7 +33,7 @@ def attributes_of(
 ) -> Attributes:
     """`clusters` numbers words in lower case, from 0. Only `frequent` words get a class."""
     owners = words.owners()
-    usual_states = words.states[np.lexsort((-words.counts, owners))[words.bounds[:-1]]]
+    usual_states = words.usual_states()
     roles = np.zeros(len(labels), int)
     for bit, tags in ROLES.items():
         roles += bit * np.isin(labels.column(labels.tagsets[-1]), tags.split())

@@ -4,7 +4,7 @@ from tagger.words.dictionary cimport Dictionary
 cdef enum:  # in the order of NAMES
     CASES, EDIT, EDIT_AND_LEMMA_ENDING, LEMMA_ENDING, PARADIGM_SIZE, PARADIGM, PARADIGM_AND_EDIT
     OTHER_EDITS  # this and the next three
-    TAGS = 11, SECOND_TAGS, OTHER_READING, LAST_PART
+    TAGS = 11, SECOND_TAGS, SECOND_ENTRY
     DICTIONARY_FEATURES
 
 cdef struct Evidence:

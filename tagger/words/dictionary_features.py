@@ -26,13 +26,12 @@ from cython.cimports.tagger.words.dictionary_features import (
     DICTIONARY_FEATURES,
     EDIT,
     EDIT_AND_LEMMA_ENDING,
-    LAST_PART,
     LEMMA_ENDING,
     OTHER_EDITS,
-    OTHER_READING,
     PARADIGM,
     PARADIGM_AND_EDIT,
     PARADIGM_SIZE,
+    SECOND_ENTRY,
     SECOND_TAGS,
     TAGS,
     Evidence,
@@ -50,16 +49,14 @@ NAMES = (
     "paradigm and edit",
     *["another form of the lemma"] * 4,
     *["tags in the dictionary"] * 2,
-    "other reading",  # the paradigm of a second entry, or of the word as a lemma
-    "last part",  # the paradigm of the longest listed word that ends an unlisted one
+    "second entry",  # its paradigm and edit
 )
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 Analyses = cython.typedef(cython.pointer[Analysis])
 
-SHORTEST_PART = cython.declare(Int, 4)  # of a compound
-_SALTS = cython.declare(Key[32])  # keep two features with the same value apart
+_SALTS = cython.declare(Key[DICTIONARY_FEATURES])  # Only features of one name share weights.
 for _number, _name in enumerate(NAMES):
     _SALTS[_number] = mix(0x2545F4914F6CDD1D, NAMES.index(_name))
 
@@ -105,15 +102,8 @@ def gather_evidence(
 
     if titles:
         _describe(as_title, titles, evidence)
-        if lowers:
-            features[OTHER_READING] = _paradigm_key(as_lower[0].paradigm) + as_lower[0].edit
     elif lowers:
         _describe(as_lower, lowers, evidence)
-    else:
-        for at in range(2, length - SHORTEST_PART + 1):
-            if dictionary.analyse(letters + at, length - at, as_lower):
-                features[LAST_PART] = _paradigm_key(as_lower[0].paradigm) + as_lower[0].edit
-                break
     for at in range(DICTIONARY_FEATURES):
         features[at] = mix(_SALTS[at], features[at]) if features[at] else 0
 
@@ -128,7 +118,7 @@ def _describe(found: Analyses, count: Int, evidence: cython.pointer[Evidence]) -
         features[TAGS] += mix(1, found[at].tags) if found[at].tags else 0
     features[SECOND_TAGS] = found.tags if count > 1 else 0
     if count > 1:
-        features[OTHER_READING] = _paradigm_key(found[1].paradigm) + found[1].edit
+        features[SECOND_ENTRY] = _paradigm_key(found[1].paradigm) + found[1].edit
     if not found.paradigm:
         return
     evidence.lemma = found.lemma_key

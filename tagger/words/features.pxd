@@ -1,6 +1,7 @@
 cimport cython
 
 from tagger.hashing cimport Key, KeyTable
+from tagger.words.dictionary cimport Dictionary
 
 cdef enum:  # in the order of NAMES
     FORM, WORD, CLASS, GROUP, SHAPE
@@ -8,7 +9,9 @@ cdef enum:  # in the order of NAMES
     LOWER_CLASS, TITLE_CLASS, TAIL_CLASS, STEM_CLASS, STEM_AND_ENDING
     SHAPE_AND_SUFFIX, SHAPE_AND_OPENING, LENGTH, FIRST_KIND, KINDS
     USUAL_TAG, CASELESS_CLASS, CLUSTER
-    FEATURES
+    LEMMA_CLASS, LEMMA_CLASS_AND_EDIT
+    FROM_DICTIONARY  # the first of those in dictionary_features.pxd
+    FEATURES = 43
 
 cdef enum:  # the bits of a word's roles. The second to fourth are those of attributes.py
     IS_VERB = 1, IS_AUXILIARY = 2, IS_ADVERB = 4, IS_NOMINAL = 8
@@ -19,6 +22,7 @@ cdef struct Attributes:  # a row of `Vocabulary.attributes`
 
 cdef struct WordFeatures:
     Key features[FEATURES]
+    int count  # the features from here on are all 0
     int place  # among the known words, or -1
     int other_case  # the place of "are", for "ARE" and for an "Are" that opens a sentence
     int roles
@@ -28,6 +32,9 @@ cdef class FeatureExtractor:
     cdef KeyTable known
     cdef const int[::1] classes
     cdef const unsigned short[:, ::1] attributes
+    cdef Dictionary dictionary
+    cdef KeyTable lemmas
+    cdef const unsigned int[::1] classes_of_lemmas, lemma_classes_of_words
     cdef dict stand_ins, spellings
     cdef object mark_states
     cdef int count, longest_ending, shortest_stem, longest_length
@@ -35,5 +42,6 @@ cdef class FeatureExtractor:
     cpdef str spelling(self, str word)
     cdef void extract(self, str spelling, bint opens, WordFeatures* word) noexcept
     cdef object only_states(self, str spelling, WordFeatures* word)
+    cdef void add_evidence(self, str spelling, bint has_class, WordFeatures* word) noexcept
     cdef Key class_at(self, int place) noexcept
     cdef Attributes attributes_at(self, int place) noexcept

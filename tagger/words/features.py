@@ -14,6 +14,13 @@ import cython
 import numpy as np
 from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER, Py_UNICODE_TOUPPER
 from cython.cimports.tagger.hashing import Key, KeyTable, lasting_key, mix
+from cython.cimports.tagger.words.dictionary import Dictionary
+from cython.cimports.tagger.words.dictionary_features import (
+    DICTIONARY_FEATURES,
+    EDIT,
+    Evidence,
+    gather_evidence,
+)
 from cython.cimports.tagger.words.features import (
     CASELESS_CLASS,
     CLASS,
@@ -21,12 +28,15 @@ from cython.cimports.tagger.words.features import (
     FEATURES,
     FIRST_KIND,
     FORM,
+    FROM_DICTIONARY,
     GROUP,
     IS_LONG_LOWER,
     IS_LOWER,
     IS_TITLE,
     IS_UPPER,
     KINDS,
+    LEMMA_CLASS,
+    LEMMA_CLASS_AND_EDIT,
     LENGTH,
     LOWER_CLASS,
     PREFIX1,
@@ -49,6 +59,7 @@ from cython.cimports.tagger.words.features import (
 )
 
 from tagger import hashing
+from tagger.words import dictionary_features
 from tagger.words.spelling import normalize, respell
 
 NAMES = (
@@ -73,6 +84,8 @@ NAMES = (
     "caseless class",  # the class of "March", "march" and "MARCH" together, and this one's case
     "cluster",  # a cluster of words that occur in like contexts
 )
+ALL_NAMES = (*NAMES, "lemma's class", "lemma's class and edit", *dictionary_features.NAMES)
+"""With the features that only a model with a dictionary has. See lemma_classes.py."""
 # The features from this one on do not rely on the word itself having been seen.
 FIRST_SPELLING = NAMES.index("shape")
 # Those from this one on need a vocabulary with the attributes of attributes.py.
@@ -109,13 +122,24 @@ Scan = cython.struct(
 class FeatureExtractor:
     """Extracts features, given the known words' keys, classes and attributes."""
 
-    def __init__(self, keys: Any, classes: Any, attributes: Any, settings: Any) -> None:
+    def __init__(
+        self,
+        keys: Any,
+        classes: Any,
+        attributes: Any,
+        settings: Any,
+        dictionary: Dictionary,
+        lemma_classes: Any,
+    ) -> None:
         self.known, self.classes, self.attributes = KeyTable(keys), classes, attributes
         self.count, self.stand_ins = settings.features, dict(settings.stand_ins)
         self.spellings = dict(settings.spellings)
         self.mark_states = tuple(settings.mark_states) or None
         self.longest_ending, self.shortest_stem = settings.longest_ending, settings.shortest_stem
         self.longest_length = settings.longest_length
+        if lemma_classes is not None:
+            self.dictionary, self.lemmas = dictionary, KeyTable(lemma_classes.keys)
+            _, self.classes_of_lemmas, self.lemma_classes_of_words = lemma_classes
 
     def find(self, spelling: str) -> int:
         """The place of a spelling among the known words, or -1."""
@@ -220,8 +244,35 @@ class FeatureExtractor:
         features[USUAL_TAG] = attributes.usual_tag or features[GROUP]
         features[CASELESS_CLASS] = mix(caseless.caseless_class or scan.suffixes[2], scan.kinds)
         features[CLUSTER] = caseless.cluster or mix(_SEED, features[GROUP])
-        for at in range(FORM + 1, FEATURES):
-            features[at] = mix(_SALTS[at], features[at]) if features[at] and at < self.count else 0
+        for at in range(FORM + 1, self.count):
+            features[at] = mix(_SALTS[at], features[at]) if features[at] else 0
+        for at in range(self.count, FEATURES):
+            features[at] = 0
+        word.count = self.count
+        if self.dictionary is not None:
+            self.add_evidence(spelling, usual != 0, word)
+
+    def add_evidence(
+        self, spelling: str, has_class: cython.bint, word: cython.pointer[WordFeatures]
+    ) -> None:
+        """Add the features that come from the dictionary."""
+        evidence = cython.declare(Evidence)
+        gather_evidence(self.dictionary, spelling, cython.address(evidence))
+        features: cython.pointer[Key] = word.features
+        at: Index
+        for at in range(DICTIONARY_FEATURES):
+            features[FROM_DICTIONARY + at] = evidence.features[at]
+        word.count = FEATURES
+        if evidence.lemma:
+            lemma_class: Key = 0
+            if word.place >= 0:
+                lemma_class = self.lemma_classes_of_words[word.place]
+            elif (number := self.lemmas.find(evidence.lemma)) >= 0:
+                lemma_class = self.classes_of_lemmas[number]
+            features[LEMMA_CLASS] = mix(_SALTS[LEMMA_CLASS], lemma_class)
+            features[LEMMA_CLASS_AND_EDIT] = mix(features[LEMMA_CLASS], evidence.features[EDIT])
+            if lemma_class and not has_class:  # its lemma's first tag says more than its ending
+                features[GROUP] = mix(features[SHAPE], lemma_class & 0xFFFF)
 
 
 @cython.ccall

@@ -13,8 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from tagger.hashing import lasting_keys
 from tagger.labels import Labels
-from tagger.storage.part import Part, are_states, packed, require
+from tagger.storage.part import Part, are_states, joined, packed, require
 from tagger.words import features as word_features
+from tagger.words.dictionary import Dictionary
+from tagger.words.dictionary_features import dictionary_features
+from tagger.words.lemma_classes import LemmaClasses
 from tagger.words.quotes import CLOSING, DIRECTIONS, OPENING
 from tagger.words.spelling import normalize, respell
 
@@ -25,6 +28,7 @@ Attributes = NDArray[np.uint16]
 """(words, 4), as attributes.py describes."""
 
 NO_ATTRIBUTES: Attributes = np.empty((0, 4), np.uint16)
+NO_DICTIONARY = Dictionary()
 MOST_SPELLING_BYTES = 1 << 22  # a larger vocabulary is saved as keys alone
 # A small treebank lacks many marks. Those it lacks are tagged as a commoner one of their kind.
 MARKS = {"(": "[{", ")": "]}", "$": "€£¥₹₩₽₺₪¢", OPENING: "«‹", CLOSING: "»›"}
@@ -63,6 +67,10 @@ class WordCounts(NamedTuple):
     def totals(self) -> Integers:
         """(words,): how often each word occurs."""
         return np.add.reduceat(self.counts, self.bounds[:-1])
+
+    def usual_states(self) -> Indices:
+        """(words,): each word's commonest state."""
+        return self.states[np.lexsort((-self.counts, self.owners()))[self.bounds[:-1]]]
 
     def mark_states(self) -> tuple[int, ...]:
         """The states that are mostly given to marks."""
@@ -121,10 +129,16 @@ class Vocabulary:
         attributes: Attributes,
         settings: FeatureSettings,
         spellings: NDArray[Any],
+        dictionary: Dictionary = NO_DICTIONARY,
+        lemma_classes: LemmaClasses | None = None,
     ) -> None:
+        """The features draw on the `dictionary` only if there are `lemma_classes`."""
         self.keys, self.classes, self.attributes = keys, classes, attributes
         self.settings, self._spellings = settings, spellings
-        self.extractor = word_features.FeatureExtractor(keys, classes, attributes, settings)
+        self.lemma_classes = lemma_classes
+        self.extractor = word_features.FeatureExtractor(
+            keys, classes, attributes, settings, dictionary, lemma_classes
+        )
 
     @classmethod
     def of(
@@ -136,19 +150,32 @@ class Vocabulary:
         attributes: Attributes = NO_ATTRIBUTES,
     ) -> Self:
         """`words` spell the keys, or are empty if not all are known."""
-        spellings = packed(words)
-        fitting = spellings if len(spellings) <= MOST_SPELLING_BYTES else spellings[:0]
-        return cls(keys, classes, attributes, settings or FeatureSettings(), fitting)
+        return cls(
+            keys, classes, attributes, settings or FeatureSettings(), _packed_if_small(words)
+        )
 
-    def extended(self, more: WordCounts) -> Self:
-        """This vocabulary and some more words, which have no class if they are new."""
+    def with_dictionary(self, dictionary: Dictionary, words: WordCounts, labels: Labels) -> Self:
+        """This vocabulary with the features of a dictionary. `words` are its words' counts."""
+        if not dictionary:
+            return self
+        _, lemma_keys = dictionary_features(dictionary, words.words)
+        lemma_classes = LemmaClasses.of(lemma_keys, labels.tag_numbers[words.usual_states(), -1])
+        own = self.keys, self.classes, self.attributes, self.settings, self._spellings
+        return type(self)(*own, dictionary, lemma_classes)
+
+    def extended(self, more: WordCounts, dictionary: Dictionary) -> Self:
+        """This vocabulary and some more words. The new ones look as they did while unknown."""
         keys, first = np.unique(np.concatenate([self.keys, more.keys]), return_index=True)
         classes = np.append(self.classes, np.zeros(len(more.keys), np.int32))[first]
         words = np.array(self.words + more.words, object)[first].tolist() if self.words else []
-        attributes = self.attributes
+        attributes, lemmas = self.attributes, self.lemma_classes
         if len(attributes):
             attributes = np.pad(attributes, ((0, len(more.keys)), (0, 0)))[first]
-        return self.of(keys, classes, words, self.settings, attributes)
+        if lemmas:
+            added = lemmas.of_new_words(dictionary_features(dictionary, more.words)[1])
+            lemmas = lemmas._replace(of_words=np.append(lemmas.of_words, added)[first])
+        spellings = _packed_if_small(words)
+        return type(self)(keys, classes, attributes, self.settings, spellings, dictionary, lemmas)
 
     @cached_property
     def words(self) -> list[str]:
@@ -174,10 +201,11 @@ class Vocabulary:
             "word_traits": self.attributes,
             "word_spellings": self._spellings,
         }
-        return Part({"words": self.settings._asdict()}, arrays)
+        own = Part({"words": self.settings._asdict()}, arrays)
+        return joined(own, self.lemma_classes.saved()) if self.lemma_classes else own
 
     @classmethod
-    def load(cls, part: Part, size: int) -> Self:
+    def load(cls, part: Part, size: int, dictionary: Dictionary) -> Self:
         settings = FeatureSettings(**part.fields["words"])
         require(0 < settings.features <= len(word_features.NAMES), "unknown features")
         require(0 <= settings.longest_ending <= 6 and settings.shortest_stem >= 0, "bad stems")
@@ -193,4 +221,13 @@ class Vocabulary:
         attributes = NO_ATTRIBUTES
         if settings.features > word_features.FIRST_ATTRIBUTE:
             attributes = part.array("word_traits", np.uint16, len(keys), NO_ATTRIBUTES.shape[1])
-        return cls(keys, classes, attributes, settings, spellings)
+        lemma_classes = None
+        if "lemma_class_keys" in part.arrays:
+            require(dictionary, "its dictionary is missing")
+            lemma_classes = LemmaClasses.load(part, len(keys))
+        return cls(keys, classes, attributes, settings, spellings, dictionary, lemma_classes)
+
+
+def _packed_if_small(words: Sequence[str]) -> NDArray[np.uint8]:
+    spellings = packed(words)
+    return spellings if len(spellings) <= MOST_SPELLING_BYTES else spellings[:0]

@@ -66,7 +66,6 @@ OUTPUTS = {
         ("lemma", "tag", "feats"),
         "xml.XmlStream",
         has_nbest=False,
-        joins_words=False,
         needs_input="xml",
     ),
 }

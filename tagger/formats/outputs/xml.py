@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.document import Document, Positions
+from tagger.document import JOINER, Document, Positions
 from tagger.errors import OptionError
 from tagger.formats._scan import slices
 from tagger.formats.inputs.passages import Source
@@ -53,8 +53,6 @@ def write(tagged: Document, setting: Setting) -> bytes:
     passage: XmlPassage = setting.passage.markup
     if not len(tagged.forms):
         return passage.xml.encode()
-    tagged = tagged.with_columns({"norm": tagged.forms})
-    tagged, _ = writing.by_token(tagged, [*setting.columns, "norm"], setting.passage.piece.text)
     words = _words(tagged, passage)
     word_tags, replaced = _start_tags(tagged, setting, words)
     starts, ends, parts = _sentences(words, words.tokens.searchsorted(tagged.offsets), passage)
@@ -157,9 +155,8 @@ def _start_tags(
     tags[is_own] = [_without(old, written) + new[len(opening) :] for old, new in pairs]
 
     # The words of a multiword token are kept, so that a model can learn from the output.
-    norms = tagged.coded["norm"][words.tokens]
-    several = np.flatnonzero(norms.codes != tagged.forms.codes[words.tokens])
-    for word, norm in zip(several.tolist(), norms[several], strict=True):
+    for word in np.flatnonzero(np.isin(words.tokens, list(setting.multiwords))).tolist():
+        norm = JOINER.join(setting.multiwords[words.tokens[word]])
         if not re.search(r"\snorm\s*=", tags[word]):
             tags[word] = f'{tags[word][:-1]} norm="{IN_ATTRIBUTES.rewrite(norm)}">'
     return tags, replaced

@@ -14,6 +14,7 @@ WIDE = ["tagger.lattice.vectors"]
 LIGHT = (
     "tagger._cython",
     "tagger.formats._scan",
+    "tagger.formats.xml",
     "tagger.lattice.nbest",
     "tagger.lattice.trellis",
     "tagger.models.tokens",

@@ -12,9 +12,9 @@ from tagger.formats.inputs import prose
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.streams import TOO_LONG, Piece, malformed
 from tagger.formats.xml.parser import read_xml
+from tagger.formats.xml.passage import XmlPassage
 from tagger.formats.xml.reader import XmlReader
 from tagger.formats.xml.tags import paragraph_marks, with_marked_sentences
-from tagger.formats.xml.text import XmlPassage
 from tagger.text import Tokenizer
 
 

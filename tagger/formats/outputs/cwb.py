@@ -20,11 +20,11 @@ MAX_LINE = 65_533  # cwb-encode refuses a line of more bytes, and it cuts a valu
 MAX_VALUE = 4095
 
 _LONGEST_FILE_ID = 40  # Older versions of CQPweb take 50 characters, and a number may be added.
-_LONGEST_HEADER = 1 << 24  # So many bytes are searched for a file's own `<text>`.
+_LONGEST_HEADER = 1 << 21  # So many bytes are searched for a file's own `<text>`.
 _MOST_FILES_LISTED = 5
 _USUAL_COLUMNS = ("form", "tag", "lemma")
-_TAG = re.compile(r"<(?<![^\n]<)(?!/?s>|[!?]).*")  # It finds the lines of tags, apart from ours.
-_NAME = re.compile(r"</?([^\s/>]*)")
+_TAG = re.compile(r"(<(?<![^\n]<)(?!/?s>|[!?]).*)")  # It finds the lines of tags, apart from ours.
+_PLAIN_NAME = re.compile(r"[A-Za-z0-9_-]+")
 _PROLOG = re.compile(rb"(?:<[!?].*\n)*")
 _TOKEN = re.compile(rb"(?m)^[^<\n].*")
 _TEXT_START = re.compile(rb"(?m)^<(?:[\w.-]+:)?text[ >]")
@@ -51,7 +51,7 @@ class VrtStream(Stream):
         self.depths: Counter[str] = Counter()
         """How deep each element has been nested in itself."""
         self.empty: set[str] = set()
-        self._open: Counter[str] = Counter()
+        self._open: defaultdict[str, int] = defaultdict(int)
 
     def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
         file_id, shortened = next(self._file_ids), 0
@@ -59,14 +59,11 @@ class VrtStream(Stream):
         for part in self._framed(source, iter(parts)):
             if source.has_records:  # The records of a passage all have the same attributes.
                 part = part.replace(FILE_ID.encode(), file_id.encode())
-                _TAG.sub(self._noted, part[: part.find(b"\n") + 1].decode())
-                self._open.clear()
+                self._note([*_TAG.findall(part[: part.find(b"\n") + 1].decode()), "</text>"])
                 if f' {ORIGINAL_ID}="'.encode() in part:
                     self.attributes["text"][ORIGINAL_ID] = None
             elif source.format in ("xml", "vertical") or part.startswith((b"<text", b"</text")):
-                # A program that pipes vertical text in must get its own markers back unchanged.
-                is_piped = source.format == "vertical" and not source.document_name
-                part = _TAG.sub(self._noted if is_piped else self._adapted, part.decode()).encode()
+                part = self._adapted(part, source)
             if token := _TOKEN.search(part):
                 self.width = max(self.width, token[0].count(b"\t") + 1)
             if _has_long_line(part):
@@ -103,34 +100,52 @@ class VrtStream(Stream):
         if needs_text:
             yield b"</text>\n"
 
-    def _adapted(self, found: re.Match[str]) -> str:
-        tag = _with_plain_names(found[0])
-        is_text = tag.startswith(("<text ", "<text>"))
-        if is_text and not TEXT_ID.fullmatch(markup.attributes_of(tag).get("id", "")):
-            rest = _renamed(tag, lambda name: ORIGINAL_ID if name == "id" else name)[len("<text") :]
-            tag = f'<text id="{next(self._text_ids)}"{rest}'
-        return self._note(tag)
+    def _adapted(self, part: bytes, source: Source) -> bytes:
+        """Change the names and the IDs that Corpus Workbench would refuse, and note the tags."""
+        pieces = _TAG.split(part.decode())
+        tags = pieces[1::2]
+        # A program that pipes vertical text in must get its own markers back unchanged.
+        if source.format != "vertical" or source.document_name:
+            plain = {tag: _with_plain_names(tag) for tag in set(tags)}
+            tags = [
+                self._with_id(tag) if "<text" in tag else tag for tag in map(plain.get, tags, tags)
+            ]
+        self._note(tags)
+        if tags == pieces[1::2]:
+            return part
+        pieces[1::2] = tags
+        return "".join(pieces).encode()
 
-    def _noted(self, found: re.Match[str]) -> str:
-        return self._note(found[0])
+    def _with_id(self, tag: str) -> str:
+        name, _ = _names_in(tag)
+        if name != "text" or TEXT_ID.fullmatch(markup.attributes_of(tag).get("id", "")):
+            return tag
+        tag = _renamed(tag, lambda name: ORIGINAL_ID if name == "id" else name)
+        return tag.replace("<text", f'<text id="{next(self._text_ids)}"', 1)
 
-    def _note(self, tag: str) -> str:
-        name, attributes = _names_in(tag)
-        self.attributes[name].update(attributes)
-        if tag[1] == "/":
-            self._open[name] = max(self._open[name] - 1, 0)
-        elif tag[-2] == "/":
-            self.empty.add(name)
-        elif name != "s":
-            self.depths[name] = max(self.depths[name], self._open[name])
-            self._open[name] += 1
-        return tag
+    def _note(self, tags: list[str]) -> None:
+        steps = {}
+        for tag in dict.fromkeys(tags):
+            name, attributes = _names_in(tag)
+            self.attributes[name].update(attributes)
+            if tag[-2] == "/":
+                self.empty.add(name)
+            elif name != "s":
+                steps[tag] = name, -1 if tag[1] == "/" else 1
+        depths = self._open
+        for name, step in filter(None, map(steps.get, tags)):
+            depth = depths[name]
+            if step > 0 and depth:
+                self.depths[name] = max(self.depths[name], depth)
+            if depth or step > 0:
+                depths[name] = depth + step
 
     @classmethod
     def notice(cls, written: dict[Path, Stream]) -> str:
         """Return the commands that index these files, with every column and element declared."""
         streams = [stream for stream in written.values() if isinstance(stream, cls)]
-        paths = list(written)
+        if not (paths := [path for path in written if path.is_file()]):
+            return ""
         stem = _stem(Path(paths[0].name)) if len(paths) == 1 else paths[0].resolve().parent.name
         corpus = _file_id(stem).lower()
         names = streams[0]._names
@@ -180,22 +195,24 @@ def _file_id(name: str) -> str:
     return f"_{zlib.crc32(plain.encode()):08x}_{plain[10 - _LONGEST_FILE_ID :]}"
 
 
-@lru_cache(1024)
+@lru_cache(4096)
 def _names_in(tag: str) -> tuple[str, dict[str, None]]:
-    found = _NAME.match(tag)
-    assert found
-    return found[1], dict.fromkeys(markup.attributes_of(tag))
+    """Return the names of a tag's element and of its attributes."""
+    attributes = dict.fromkeys(found[0] for found in markup.ATTRIBUTE.findall(tag))
+    return tag.split(None, 1)[0].strip("</>"), attributes
 
 
-@lru_cache(1024)
 def _with_plain_names(tag: str) -> str:
     """cwb-encode reads no colon in a name, so `tei:p` becomes `p`, and `xml:id` `xml_id`."""
+    name, attributes = _names_in(tag)
+    if _PLAIN_NAME.fullmatch("".join([name, *attributes])):
+        return tag
+    return _renamed(tag.replace(name, _plain(name.rpartition(":")[2]), 1), _plain)
 
-    def plain(name: str) -> str:
-        return name if re.fullmatch(r"[A-Za-z_][\w-]*", name, re.ASCII) else ascii_name(name)
 
-    name, _ = _names_in(tag)
-    return _renamed(tag.replace(name, plain(name.rpartition(":")[2]), 1), plain)
+@lru_cache(1024)
+def _plain(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) else ascii_name(name)
 
 
 def _renamed(tag: str, rename: Callable[[str], str]) -> str:

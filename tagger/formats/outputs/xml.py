@@ -17,8 +17,8 @@ from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import Escaped, Field
 from tagger.formats.outputs.vertical import IN_ATTRIBUTES
 from tagger.formats.outputs.writing import Setting, Stream
+from tagger.formats.xml.passage import XmlPassage
 from tagger.formats.xml.tags import PARTS, nest, part_attributes
-from tagger.formats.xml.text import XmlPassage
 
 _ATTRIBUTES = {"lemma": "lemma", "tag": "pos", "upos": "pos", "xpos": "pos", "feats": "msd"}
 _OUTER = ("l",)  # TEI allows no line of verse inside an `<s>` or a `<w>`.

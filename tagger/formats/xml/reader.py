@@ -1,26 +1,28 @@
-"""Decides what each element of an XML file means for words and sentences."""
+# cython: annotation_typing=False, boundscheck=True, wraparound=True
+"""Kernel: decides what each element of an XML file means for words and sentences."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 
+import cython
+from cython.cimports.tagger.formats.xml.text import RunningText
+
 from tagger.formats import markup
+from tagger.formats.xml import tags
 from tagger.formats.xml.parser import XmlParser
-from tagger.formats.xml.tags import BLOCK, INLINE, SENTENCE, part_of
-from tagger.formats.xml.text import (
-    ANY_LETTER,
-    DIGIT,
-    DIGIT_OR_CAPITAL,
-    RunningText,
-    XmlPassage,
-)
+from tagger.formats.xml.passage import XmlPassage
+from tagger.formats.xml.tags import part_of
+from tagger.formats.xml.text import ANY_LETTER, DIGIT, DIGIT_OR_CAPITAL
+
+INLINE = cython.declare(cython.int, tags.INLINE)
+BLOCK = cython.declare(cython.int, tags.BLOCK)
+SENTENCE = cython.declare(cython.int, tags.SENTENCE)
 
 LONG_PARAGRAPH = 1 << 18  # A paragraph of more characters is passed on in several passages.
 
 _MANY_TAGS = 1000  # So many make a passage even if no words come.
-_SPACE = " \t\r\n"
 _LONG_COMMENT = 1 << 14  # characters
 _BREAK_IN_WORD = re.compile(r"""\sbreak\s*=\s*["']no["']""")
 _RAISED = re.compile(r"""["'\s#]sup(?:er|erscript)?["'\s;]""")
@@ -30,19 +32,18 @@ _CDATA_EVENT = re.compile(r"&\w+;|\r?\n|[^&\r\n]+|\r")
 _character_of = lru_cache(1024)(markup.unescape)
 
 
-@dataclass(slots=True)
 class _Element:
-    name: str
-    kind: int
-    in_sentence: bool = False
-    """Whether it is, or lies within, the input's own `<s>` or `<w>`."""
-    in_token: bool = False
-    goes_on: bool = False
-    """Whether another part of this `<s>` or `<w>` will follow."""
-    is_apart: bool = False
-    """Whether it is a note that has a RunningText of its own."""
-    reading: str | None = None
-    """In a `<choice>`, the name of the child to tag."""
+    """An element that is open."""
+
+    def __init__(
+        self, name: str, kind: int, in_sentence: bool = False, in_token: bool = False
+    ) -> None:
+        self.name, self.kind = name, kind
+        self.in_sentence = in_sentence  # It is, or lies within, the input's own `<s>` or `<w>`.
+        self.in_token = in_token
+        self.goes_on = False  # Another part of this `<s>` or `<w>` will follow.
+        self.is_apart = False  # It is a note with a RunningText of its own.
+        self.reading: str | None = None  # In a `<choice>`, this names the child to tag.
 
 
 class XmlReader:
@@ -56,18 +57,18 @@ class XmlReader:
         skip: Collection[str] = (),
     ) -> None:
         """The user's lists of elements add to those of `markup`, and overrule them."""
-        self._parser = XmlParser(source, lambda: self._open[-1].name)
+        self._parser = XmlParser(source, lambda: self._innermost().name)
         self._blocks = (markup.BLOCKS - markup.BLOCK_OR_INLINE).union(blocks).difference(inline)
         self._inline = markup.INLINE.union(inline).difference(blocks)
         self._spaced = markup.SPACED.union(markup.BLOCKS)
         self._skipped = markup.SKIPPED.difference(blocks, inline).union(skip)
         self._notes = markup.NOTES.difference(blocks, inline)
         self._open = [_Element("", BLOCK)]
-        self._texts = [RunningText()]  # The file's comes first, and then that of each open note.
-        self._text = self._texts[0]
+        self._text = self._main_text = RunningText()
+        self._interrupted: list[RunningText] = []  # Each open note has put one of these aside.
         self._xml, self._xml_offset = "", 0  # This has been read, and is in no passage yet.
         self._offset = 0
-        self._prefix = ""
+        self._root = self._prefix = ""
         self._settled = 0, 0, 0  # The position, tag count and offset at which a passage may end.
         self._awaits_words = False  # A block's start tag goes in the passage of its first words.
         self._line_ends = 0  # These have come in a row.
@@ -80,7 +81,7 @@ class XmlReader:
     ) -> Iterator[XmlPassage]:
         """Yield the blocks as they arrive. A tokenizer's `pieces` cuts very long ones."""
         events: list[str] = []
-        text = self._texts[0]
+        text = self._main_text
         for batch in self._parser.batches(chunks):
             events += batch
             count = self._read(events)
@@ -88,7 +89,7 @@ class XmlReader:
             del events[:count]
             if self._settled[2] > self._xml_offset:
                 yield self._take(*self._settled)
-            if pieces and text.length > LONG_PARAGRAPH and len(self._texts) == 1 and not text.notes:
+            if pieces and text.length > LONG_PARAGRAPH and not (self._interrupted or text.notes):
                 for piece in pieces(text.text())[:-1]:
                     yield self._take(*text.end_of_word(len(piece)))
         text.end_paragraph()
@@ -96,9 +97,12 @@ class XmlReader:
 
     def _take(self, length: int, tag_count: int, offset: int) -> XmlPassage:
         size = offset - self._xml_offset
-        passage = self._texts[0].take(self._xml[:size], self._xml_offset, length, tag_count)
+        passage = self._main_text.take(self._xml[:size], self._xml_offset, length, tag_count)
         self._xml, self._xml_offset, self._settled = self._xml[size:], offset, (0, 0, 0)
         return passage._replace(prefix=self._prefix)
+
+    def _innermost(self) -> _Element:
+        return self._open[-1]
 
     def _read(self, events: list[str]) -> int:
         """Return how many of the events could be read. A `<choice>` waits for its end."""
@@ -112,7 +116,7 @@ class XmlReader:
             elif event[1] in "!?":
                 events[index] = event = self._declaration(event)
             else:
-                name, reading = _name_in(event.split(None, 1)[0]), None
+                name, reading = _name_in(event), None
                 if name == "choice" and (reading := _preferred(events, index)) is None:
                     return index
                 self._start_tag(event, name, reading)
@@ -120,14 +124,18 @@ class XmlReader:
         return len(events)
 
     def _characters(self, event: str, offset: int) -> None:
-        text = self._text
+        text, parent = self._text, self._innermost()
         words = _character_of(event) if event[0] == "&" else event
-        if stripped := words.strip(_SPACE):
-            text.has_space |= words[0] in _SPACE
-            start = offset + len(words) - len(words.lstrip(_SPACE))
-            text.add_words(stripped, start, len(event) - len(words))
-            text.has_space, self._line_ends = words[-1] in _SPACE, 0
-        elif (parent := self._open[-1]).reading is None:
+        start, end = 0, len(words)
+        while start < end and words[start] in " \t\r\n":
+            start += 1
+        while start < end and words[end - 1] in " \t\r\n":
+            end -= 1
+        if start < end:
+            text.has_space |= start > 0
+            text.add_words(words[start:end], offset + start, len(event) - len(words))
+            text.has_space, self._line_ends = end < len(words), 0
+        elif parent.reading is None:
             text.has_space = True
             self._line_ends += event[-1] in "\r\n"
             # Outside `<p>` and its like, a blank line ends a paragraph.
@@ -149,10 +157,11 @@ class XmlReader:
         return event
 
     def _start_tag(self, event: str, name: str, reading: str | None) -> None:
-        parent, is_empty = self._open[-1], event[-2] == "/"
+        parent, is_empty = self._innermost(), event[-2] == "/"
         is_skipped = name in self._skipped or parent.reading not in (None, name)
-        if not parent.name and (root := _TEI_WITH_PREFIX.match(event)):
-            self._prefix = root[1] + ":"
+        if not parent.name:
+            prefixed = _TEI_WITH_PREFIX.match(event)
+            self._root, self._prefix = name, prefixed[1] + ":" if prefixed else ""
         if parent.reading == name:
             parent.reading = ""
         element = _Element(name, self._kind_of(name, parent), parent.in_sentence, parent.in_token)
@@ -161,9 +170,10 @@ class XmlReader:
             element.kind = INLINE
             if not (is_empty or is_skipped):
                 self._text.boundary = ANY_LETTER
+                self._interrupted.append(self._text)
                 self._text = RunningText()
-                self._texts.append(self._text)
-                element = _Element(name, BLOCK, is_apart=True)
+                element = _Element(name, BLOCK)
+                element.is_apart = True
         elif element.kind == SENTENCE or name in markup.TOKENS:
             element.in_sentence, element.in_token = True, parent.in_token or name in markup.TOKENS
             element.goes_on = part_of(event) in ("I", "M")
@@ -174,10 +184,9 @@ class XmlReader:
 
     def _end_tag(self, event: str) -> None:
         element = self._open.pop()
-        self._tag(event, element, self._open[-1])
+        self._tag(event, element, self._innermost())
         if element.is_apart:
-            note = self._texts.pop()
-            self._text = self._texts[-1]
+            note, self._text = self._text, self._interrupted.pop()
             self._text.notes.append(note)
 
     def _skip(self, event: str) -> None:
@@ -189,7 +198,7 @@ class XmlReader:
             if line := self._unread.strip():
                 self._add_tag(markup.comment(line.replace("<", "&lt;")), "", INLINE)
             self._unread = ""
-            if self._open[-1].kind == BLOCK:
+            if self._innermost().kind == BLOCK:
                 self._end_paragraph(self._offset)
         if not self._skipped_depth:
             self._end_tag(event)
@@ -199,7 +208,7 @@ class XmlReader:
         """An element that no list has is inline if it stands among words or in a paragraph."""
         if parent.in_sentence or parent.reading is not None or name in self._inline:
             return INLINE
-        if name in ("s", "u") and len(self._open) > 1 and self._open[1].name == "html":
+        if name in ("s", "u") and self._root == "html":
             return INLINE  # There they strike words out and underline them.
         if name in self._blocks:
             return SENTENCE if name == "s" else BLOCK
@@ -261,14 +270,18 @@ class XmlReader:
         self._awaits_words &= not text.has_words
         text.end_paragraph()
         is_due = not self._awaits_words or len(text.tags) > self._settled[1] + _MANY_TAGS
-        if is_due and len(self._texts) == 1:
+        if is_due and not self._interrupted:
             self._settled = text.length, len(text.tags), offset
 
 
-@lru_cache(1024)
-def _name_in(start: str) -> str:
-    """Return an element's name, in lower case and without a prefix, from the start of its tag."""
-    return start.strip("</>").rpartition(":")[2].lower()
+def _name_in(tag: str) -> str:
+    """Return the name in a start tag, in lower case and without a prefix."""
+    start = end = 1
+    while tag[end] not in " \t\r\n/>":
+        end += 1
+        if tag[end - 1] == ":":
+            start = end
+    return tag[start:end].lower()
 
 
 def _step(event: str) -> int:
@@ -284,7 +297,7 @@ def _preferred(events: list[str], start: int) -> str | None:
     for index in range(start, len(events)):
         event = events[index]
         if depth == 1 and event[0] == "<" and event[1] not in "/!?":
-            names.append(_name_in(event.split(None, 1)[0]))
+            names.append(_name_in(event))
         depth += _step(event)
         if not depth:
             return min(names, key=lambda name: name not in markup.REGULAR_READINGS, default="")

@@ -1,78 +1,25 @@
-"""The running text of an XML file, which the tokenizer cuts, and the way back to the XML."""
+# cython: annotation_typing=False, boundscheck=True, wraparound=True
+"""Kernel: gathers the running text of an XML file, which is what the tokenizer cuts."""
 
 import re
 import unicodedata
 from bisect import bisect_left
-from typing import Any, NamedTuple
+from typing import Any
 
+import cython
 import numpy as np
 
-from tagger.document import Positions
-from tagger.formats.markup import HYPHENS, TOKENS, UNSPACED
-from tagger.formats.xml.tags import INLINE, Tag, Tags, part_of
+from tagger.formats.markup import HYPHENS, UNSPACED
+from tagger.formats.xml.passage import XmlPassage
+from tagger.formats.xml.tags import INLINE, Tag, Tags
 
 # A tag with no white space beside it may still end a word. These say before what, weakest first.
-NOTHING, DIGIT, DIGIT_OR_CAPITAL, ANY_LETTER = range(4)
+NOTHING = cython.declare(cython.int, 0)
+DIGIT, DIGIT_OR_CAPITAL, ANY_LETTER = 1, 2, 3
 
-_GOES_ON = re.compile(r"\n?[^\n ]")
 _LETTER = rf"[^\W_{UNSPACED}]"
 # The tokenizer would make one word of the two sides of the | in a|b, a.|b and 1,|2.
 _ONE_WORD = rf"{_LETTER}(?:\|{_LETTER}|\.\|[^\W\d]|(?<=\d)[.,]\|\d)"
-
-
-class XmlPassage(NamedTuple):
-    """A stretch of an XML file that can be tagged alone."""
-
-    xml: str
-    text: str
-    """It has a blank line at each block, and each note comes after the block that it stands in."""
-    tags: Tags
-    runs: Positions
-    """(runs, 3): for each run of characters that was copied from the XML, its position in the
-    text, its offset in the XML, and how much longer it is there, as `&amp;` is by four."""
-    prefix: str = ""
-    """What the names of TEI's elements begin with in this file, such as `tei:`."""
-
-    def xml_spans(self, starts: Positions, ends: Positions) -> tuple[Positions, Positions]:
-        """Return where some words are in the XML, given their spans in the text."""
-        positions, offsets, surplus = self.runs.T
-        shifts = offsets - positions
-        first, last = positions.searchsorted(starts, "right"), positions.searchsorted(ends)
-        return starts + shifts[first - 1], ends + (shifts + surplus)[last - 1]
-
-    def next_characters(self, positions: Positions) -> Positions:
-        """Return where the text goes on, past any white space, after the tags at some positions."""
-        run_starts: Positions = self.runs[:, 0]
-        return run_starts[run_starts.searchsorted(positions)]
-
-    def token_elements(self) -> Positions:
-        """Return the start tag of each `<w>` or `<pc>` that has text and is inside no other."""
-        tags = self.tags
-        found = np.flatnonzero((tags.steps > 0) & (tags.partners >= 0) & tags.named(TOKENS))
-        closing = tags.partners[found]
-        is_outermost = closing == np.maximum.accumulate(closing)
-        found = found[is_outermost & (tags.positions[closing] > tags.positions[found])]
-        # A space follows each `<pc>`, unless it is the hyphen of a word that goes on.
-        ends = tags.positions[tags.partners[found]].tolist()
-        is_token = [
-            tags.names[tag] == "w" or not _GOES_ON.match(self.text, end)
-            for tag, end in zip(found.tolist(), ends, strict=True)
-        ]
-        return np.compress(is_token, found)
-
-    def tokens(self) -> tuple[Positions, Positions, Positions]:
-        """Return the start tag, the start and the end of each token that the XML marks.
-
-        A `<w>` in several parts is one token.
-        """
-        tags, elements = self.tags, self.token_elements()
-        starts = self.next_characters(tags.positions[elements])
-        ends = tags.positions[tags.partners[elements]]
-        is_first = np.ones(len(elements) + 1, bool)
-        for index in (np.flatnonzero(starts[1:] <= ends[:-1] + 1) + 1).tolist():
-            if part_of(tags.texts[elements[index]]) in ("M", "F"):
-                is_first[index] = self.text[ends[index - 1] : starts[index]] not in ("", "\n")
-        return elements[is_first[:-1]], starts[is_first[:-1]], ends[is_first[1:]]
 
 
 class RunningText:
@@ -97,7 +44,7 @@ class RunningText:
         self._runs: list[tuple[int, int, int]] = []
         self._tail = "  "  # It ends with the last two characters of the text.
 
-    def add_words(self, words: str, offset: int, surplus: int = 0) -> None:
+    def add_words(self, words: str, offset: int, surplus: int) -> None:
         """Add characters that begin at this offset in the XML."""
         if self.joins_word:
             if self.ends_in_hyphen():  # The tokenizer tells com-mittee from well-known by this.

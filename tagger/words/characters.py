@@ -1,6 +1,7 @@
-"""The stand-ins of a sketch, in which rules need know only a few kinds of character.
+"""Character classes, which let the tokenizer's rules deal with all of Unicode in a few cases.
 
-Printable ASCII stands for itself. Other characters become the keys of `_VARIANTS`, or:
+A class is named by one of its members. Each printable ASCII character is its own class, and the
+keys of `_VARIANTS` are the classes of the marks listed there. The other classes are these:
 
     z  a small letter       Z  a capital, or a letter of a script without case
     0  a digit              字 a letter of a script without spaces
@@ -12,7 +13,7 @@ Printable ASCII stands for itself. Other characters become the keys of `_VARIANT
 import unicodedata
 
 WRITTEN_SPACE = "\ufffc"
-"""Takes the place of a space that is written out, as `&nbsp;` is, and so must stay a token."""
+"""This takes the place of a space that is written out, as `&nbsp;` is, and must stay a token."""
 
 _VARIANTS = {
     "\n": "\n\x85\u2028",
@@ -42,9 +43,9 @@ _VARIANTS = {
     "•": "•‣⁃∙◦▪▫■□●○◆◇▶►▸➢➤☐☑☒✓✔❖\uf0a7\uf0b7\uf0d8",
     "\u200d": "\u200d",
 }
-STAND_INS = {variant: kind for kind, variants in _VARIANTS.items() for variant in variants}
+MARK_CLASSES = {variant: kind for kind, variants in _VARIANTS.items() for variant in variants}
 HEBREW_MARKS = {"\u05f3": "'", "\u05f4": '"'}
-"""Geresh and gershayim. They are not `STAND_INS`, on which saved models' spellings depend."""
+"""Geresh and gershayim. They stay out of `MARK_CLASSES`, since saved models depend on that."""
 
 _UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA")
 _CATEGORIES = {
@@ -59,12 +60,12 @@ _CATEGORIES = {
 }
 
 
-def stand_in(character: str) -> str:
-    """The stand-in of a character, before its neighbours are heard."""
+def character_class(character: str) -> str:
+    """Return the class of a character by itself. The tokenizer may change it in context."""
     if "!" <= character <= "~":
         return character
-    if character in STAND_INS:
-        return STAND_INS[character]
+    if character in MARK_CLASSES:
+        return MARK_CLASSES[character]
     if character in HEBREW_MARKS:
         return HEBREW_MARKS[character]
     name = unicodedata.name(character, "")

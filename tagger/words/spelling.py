@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from tagger.words.characters import HEBREW_MARKS, STAND_INS, stand_in
+from tagger.words.characters import HEBREW_MARKS, MARK_CLASSES, character_class
 
 _PENN_BRACKETS = {
     "-LRB-": "(",
@@ -91,7 +91,7 @@ def _unwrapped(word: str) -> str:
         before, after = word[match.start() - 1], word[match.end()]
         if match["hyphen"]:
             return "-" if before.islower() and after.isupper() else ""
-        return "" if stand_in(before) == "字" else " "
+        return "" if character_class(before) == "字" else " "
 
     return re.sub(rf"(?<=\S)(?P<hyphen>[{HYPHENS}])?\s++(?=\S)", joint, word)
 
@@ -110,4 +110,4 @@ def _plain(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf" and not "\U000e0020" <= character <= "\U000e007f":
         return ""
-    return " " if category == "Zs" else _PLAIN.get(STAND_INS.get(character, ""), character)
+    return " " if category == "Zs" else _PLAIN.get(MARK_CLASSES.get(character, ""), character)

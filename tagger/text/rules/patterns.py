@@ -1,6 +1,6 @@
 """Tokens that are kept whole although they hold punctuation.
 
-The patterns are matched against the sketch of the text (characters.py), where a token starts. The
+The patterns are matched against character classes (characters.py), where a token starts. The
 first alternative wins. To keep time linear, whatever can fail after a repeat has a bounded repeat.
 They are in two groups by their first character, so that a text waits only for those it needs.
 """

@@ -45,7 +45,7 @@ from tagger.text.conventions import Conventions
 from tagger.text.flags import Segmentation
 from tagger.text.rules.abbreviations import AMBIGUOUS_TITLES
 from tagger.text.rules.known import KnownWords
-from tagger.words.characters import stand_in
+from tagger.words.characters import character_class
 from tagger.words.spelling import respell
 
 ASIDE = cython.declare(cython.int, bits.ASIDE)
@@ -60,7 +60,7 @@ LONGEST_ENTRY = cython.declare(Index, 36)  # characters in a word of a list
 
 _respell_short = lru_cache(maxsize=4096)(respell)
 
-# The stand-in of every code point, filled on first sight: working out all would take a second.
+# The class of every code point, filled on first sight: working out all would take a second.
 _known = cython.declare(cython.ushort[0x110000])
 
 
@@ -75,7 +75,7 @@ class WordLists:
         self.fused = {word.replace("|", ""): word.split("|") for word in conventions.fused}
         # Any word may be fused, so there is a quicker test first: by its two ends and its length.
         for word in filter(None, self.fused):
-            first, last = ord(_stand_in(word[0])), ord(_stand_in(word[len(word) - 1]))
+            first, last = ord(_class_of(word[0])), ord(_class_of(word[len(word) - 1]))
             self.fused_lengths[first % 32][last % 32] |= 1 << min(len(word), 30)
         abbreviations = conventions.abbreviations | conventions.own
         dotted = [word.split(".") for word in abbreviations if "." in word]
@@ -148,11 +148,11 @@ class Tokens:
         return token
 
     def initial(self, token: Index) -> Character:
-        """A token's first stand-in, or ¶ if it is out of sight."""
+        """The class of a token's first character, or ¶ if it is out of sight."""
         return self.classes[self.spans[token].start] if self.first <= token < self.limit else "¶"
 
     def final(self, token: Index) -> Character:
-        """A token's last stand-in, or ¶ if it is out of sight."""
+        """The class of a token's last character, or ¶ if it is out of sight."""
         return self.classes[self.spans[token].end - 1] if self.first <= token < self.limit else "¶"
 
     def length(self, token: Index) -> Index:
@@ -263,7 +263,7 @@ def _contracts(text: str, span: Span) -> cython.bint:
 
 
 def character_classes(text: str) -> NDArray[np.uint16]:
-    """Replace each character by the stand-in for its kind (characters.py). A few ¶ follow.
+    """Replace each character by its class (characters.py). A few ¶ follow.
 
     Accents and invisible characters inside a word count as letters; elsewhere invisible ones count
     as spaces.
@@ -292,8 +292,8 @@ def character_classes(text: str) -> NDArray[np.uint16]:
 
 @cython.cfunc
 def _in_context(text: str, position: Index, before: Character) -> Character:
-    """The stand-in of a character. For a return, a mark or an invisible one, neighbours decide."""
-    kind: Character = _stand_in(text[position])
+    """The class of a character. For a return, a mark or an invisible one, neighbours decide."""
+    kind: Character = _class_of(text[position])
     if kind not in "↵\u0301\u200d\u2060":
         return kind
     following: Character = text[position + 1] if position + 1 < len(text) else " "
@@ -304,17 +304,17 @@ def _in_context(text: str, position: Index, before: Character) -> Character:
         return ("Z" if before.isupper() else "z") if in_word else kind
     if in_word and following.isalpha():
         return "z"
-    if kind == "\u200d" and before in "☺§•\u0301" and _stand_in(following) in "☺§•":
+    if kind == "\u200d" and before in "☺§•\u0301" and _class_of(following) in "☺§•":
         return kind
     return " "
 
 
 @cython.cfunc
 @cython.inline
-def _stand_in(character: Character) -> Character:
+def _class_of(character: Character) -> Character:
     code: cython.uint = ord(character)
     if not _known[code]:
-        _known[code] = ord(stand_in(character))
+        _known[code] = ord(character_class(character))
     return _known[code]
 
 

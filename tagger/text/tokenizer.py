@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import compress, count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from tagger.document import Document, Positions
+from tagger.columns import Memo
+from tagger.document import MAX_TOKEN_LENGTH, Document, Positions
 from tagger.storage.part import Part
+from tagger.text import given
 from tagger.text.compounds import Compounds
 from tagger.text.conventions import Conventions
 from tagger.text.pieces import pieces
@@ -20,6 +23,7 @@ if TYPE_CHECKING:  # a model that cuts by rule starts sooner without these modul
 VERSION = 1
 BLANK_LINE = "\n\n"
 ENGLISH_FIT = 0.97  # of a treebank's words: English keeps its rules if they find so many
+UNMARKED_SENTENCE = 200  # Given tokens that cannot show their sentences are cut about this often.
 
 
 class Texts(NamedTuple):
@@ -46,6 +50,9 @@ class Tokenizer:
         self._corrections = corrections
         self._rules = Rules(conventions)
         self._compounds = Compounds(conventions.compounds) if conventions.compounds else None
+        self._fused = {word.replace("|", "") for word in conventions.fused}
+        self._contractions = Memo(self._contraction)
+        self._spellings = Memo(partial(self.orthography.spelling, knows=lambda _: False))
 
     def __reduce__(self) -> tuple[Callable[[Part], Self], tuple[Part]]:
         return self.load, (self.saved(),)
@@ -124,6 +131,36 @@ class Tokenizer:
         and memory stays bounded even if none ever does.
         """
         return pieces(chunks, self.split)
+
+    def with_sentences(self, document: Document) -> Document:
+        """Return a document of given tokens, with each of its sentences cut further as prose is."""
+        text, ends = given.as_prose(document)
+        found = self.split(text)
+        assert found.ends is not None
+        sentence_ends = found.ends[found.offsets[1:] - 1]
+        limits = 1 + np.flatnonzero(np.isin(ends, sentence_ends))
+        if self.conventions.is_english:
+            limits = np.append(limits, given.before_openers(document, self.conventions))
+        elif self._corrections and self._corrections.boundaries.unspaced.count:
+            # Only a space marks the end of a Thai sentence, and the tokens have lost their spaces.
+            limits = limits[np.unique(limits // UNMARKED_SENTENCE, return_index=True)[1]]
+        added = np.setdiff1d(limits, document.offsets)
+        return document.replace(offsets=np.sort(np.append(document.offsets, added)))
+
+    def multiwords(self, document: Document) -> dict[int, list[str]]:
+        """Return the words of each given token that is several, such as `au`, by its position."""
+        if not (self._corrections and self._corrections.multiwords):
+            parts = self._contractions.values(document.forms)
+            return {at: list(parts[at]) for at in compress(count(), parts)}
+        words = self._spellings.values(document.forms)
+        return self._corrections.split_multiwords(*given.as_segmentation(document, words))
+
+    def _contraction(self, token: str) -> list[str]:
+        """Return the words of a token such as `don't`, or none."""
+        if "'" not in token and "’" not in token and token.lower() not in self._fused:
+            return []
+        found = self.split(token[:MAX_TOKEN_LENGTH])
+        return found.words if found.ranges.tolist() == [[0, len(found.forms)]] else []
 
     def _split(self, text: str, by_line: bool = False) -> Document:
         tokens = self._rules.cut(text, by_line)

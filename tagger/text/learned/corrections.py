@@ -32,6 +32,11 @@ class Corrections(NamedTuple):
             text, tokens, find_multiwords(text, tokens, self.multiwords, self.counts)
         )
 
+    def split_multiwords(self, text: str, tokens: Segmentation) -> dict[int, list[str]]:
+        """Return the words of each multiword token, by the token's number."""
+        found = find_multiwords(text, tokens, self.multiwords, self.counts)
+        return {token: list(words.forms) for token, words in found}
+
     @classmethod
     def train(cls, word_counts: Mapping[str, int], documents: Sequence[Document]) -> Self:
         """Meet each fold as new text is met: with the rules and the counts of the other folds."""

@@ -1,8 +1,10 @@
 import unicodedata
 
+import numpy as np
 import pytest
 
 import tagger
+from tagger.document import Document
 
 STEMS = "compr llev mand cant prepar cort lav mir pint guard pag tom busc dej firm cocin"
 
@@ -92,3 +94,15 @@ def test_words_that_touch_without_a_range_are_learned_as_one_token(taught):
 def test_a_model_tags_the_words(french_corpus):
     (sentence,) = tagger.train(french_corpus).tag_text("Zoé voit la fin du pain.")
     assert (sentence[4].text, sentence[4].tag) == ("du", "ADP+DET")
+
+
+def test_given_tokens_are_split_by_their_context(french):
+    tokens = "Zoé mange des clés . Au jardin Zoé voit la fin des clés du/au".split()  # noqa: SIM905
+    found = french.multiwords(Document(tokens, [0, 5, 5, len(tokens)]))
+    assert found == {5: ["À", "le"], 11: ["de", "les"]}
+    assert french.multiwords(Document(["", "au", ""], [0, 3])) == {1: ["à", "le"]}
+    assert french.multiwords(Document([], [0])) == {}
+
+
+def test_a_word_of_a_given_multiword_token_is_not_split_again(french):
+    assert not french.multiwords(Document(["au", "x"], [0, 2], ranges=np.array([[0, 2]])))

@@ -89,7 +89,7 @@ def evaluate(
     models += [] if against is None else [tagger.load(against)]
     which = "" if model_path or language else ", with the bundled English model"
     note(f"Evaluating on {corpus.name}{which}")
-    tagset, gold = read_gold(models, corpus, tagset)
+    tagset, gold = read_gold(models, corpus, tagset, raw)
     if lexicon:
         models[0] = restricted(models[0], lexicon, tagset, reading["encoding"])
     probabilities |= report is not None and not raw

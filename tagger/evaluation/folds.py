@@ -11,7 +11,7 @@ from tagger.sentences import PLAIN_TAGS, CorpusStream, Sentences, concatenate, d
 
 def whole_corpus(corpus: Sentences) -> Document:
     """Read a corpus into memory. Its text is dropped, so that no fold learns a tokenizer."""
-    whole = concatenate(documents_of(corpus))
+    whole = concatenate(documents_of(corpus, needs_text=False))
     if PLAIN_TAGS in whole.coded and whole.coded.keys() & TAGSETS:
         raise InputError(
             "only a part of the corpus says whether its tags are XPOS or UPOS. "

@@ -58,7 +58,7 @@ class Corpus(list[Sentence]):
 
     def summary(self) -> Summary:
         """Count the files, sentences, tokens and tags."""
-        return CorpusStream("", None, lambda: documents_of(self), self.left_out).summary()
+        return CorpusStream("", None, lambda: documents_of(self, False), self.left_out).summary()
 
 
 class CorpusStream:

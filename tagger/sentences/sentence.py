@@ -132,11 +132,12 @@ def _add_spacing(sentences: list[Sentence], document: Document) -> None:
         sentences[number].multiwords = [*sentences[number].multiwords, token]
 
 
-def documents_of(sentences: Sentences) -> Iterator[Document]:
+def documents_of(sentences: Sentences, needs_text: bool = True) -> Iterator[Document]:
     """Return the sentences that have words, as their user left them, some thousand words at a time.
 
     Each Document has the columns that its own sentences have. Those are "xpos" and "upos", or else
-    PLAIN_TAGS, and then "feats" and "lemma". A gap in a column is EMPTY.
+    PLAIN_TAGS, and then "feats" and "lemma". A gap in a column is EMPTY. Rebuilding the text takes
+    time, so a caller that has no use for it can say so.
     """
     if hasattr(sentences, "documents"):  # This is a corpus that is read straight from its files.
         return iter(sentences.documents())
@@ -145,10 +146,10 @@ def documents_of(sentences: Sentences) -> Iterator[Document]:
             f"expected sentences of (word, tag), not {sentences!r:.60}. "
             "Read a corpus with tagger.read_corpus first."
         )
-    return _collected(sentences, getattr(sentences, "name", "") or "given sentences")
+    return _collected(sentences, getattr(sentences, "name", "") or "given sentences", needs_text)
 
 
-def _collected(sentences: Sentences, corpus: str) -> Iterator[Document]:
+def _collected(sentences: Sentences, corpus: str, needs_text: bool) -> Iterator[Document]:
     builder, recorded = DocumentBuilder(), None
     plain = Sentence()  # It supplies the default fields for an ordinary list.
     for number, given in enumerate(sentences, 1):
@@ -156,14 +157,7 @@ def _collected(sentences: Sentences, corpus: str) -> Iterator[Document]:
         if not words:
             continue
         sentence = given.up_to_date() if isinstance(given, Sentence) else plain
-        columns = {name: sentence.tagsets[name] for name in TAGSETS if name in sentence.tagsets}
-        columns = {**(columns or {PLAIN_TAGS: tags}), **sentence.morphology}
-        for name, values in columns.items():
-            if len(values) != len(words):
-                raise InputError(
-                    f"{corpus}, sentence {number}: it has {len(words)} words, but {len(values)} "
-                    f"values of {name}. Give each word one."
-                )
+        columns = _columns(sentence, tags, f"{corpus}, sentence {number}")
         # The sentences of one Document all record the same things.
         earlier = recorded
         recorded = (*columns, bool(sentence.spaces or sentence.text), not sentence.lines)
@@ -171,28 +165,32 @@ def _collected(sentences: Sentences, corpus: str) -> Iterator[Document]:
         if builder.is_full or not is_same:
             yield from builder.rest()
             builder.is_model_labelled = sentence.is_model_labelled
-        _add(builder, sentence, words, columns)
+        builder.mark("file", sentence.file or "")
+        builder.mark("document", sentence.document or "")
+        if sentence.starts_paragraph:
+            builder.mark("paragraph")
+        spaced = sentence if needs_text else plain
+        builder.add(
+            words,
+            columns,
+            sentence.lines or (),
+            multiwords=spaced.multiwords,
+            spaces=spaced.spaces,
+            text=spaced.text,
+        )
     yield from builder.rest()
 
 
-def _add(
-    builder: DocumentBuilder,
-    sentence: Sentence,
-    words: Sequence[str],
-    columns: Mapping[str, Sequence[str]],
-) -> None:
-    builder.mark("file", sentence.file or "")
-    builder.mark("document", sentence.document or "")
-    if sentence.starts_paragraph:
-        builder.mark("paragraph")
-    builder.add(
-        words,
-        columns,
-        sentence.lines or (),
-        multiwords=sentence.multiwords,
-        spaces=sentence.spaces,
-        text=sentence.text,
-    )
+def _columns(sentence: Sentence, tags: Sequence[str], place: str) -> dict[str, Sequence[str]]:
+    columns = {name: sentence.tagsets[name] for name in TAGSETS if name in sentence.tagsets}
+    columns = {**(columns or {PLAIN_TAGS: tags}), **sentence.morphology}
+    for name, values in columns.items():
+        if len(values) != len(tags):
+            raise InputError(
+                f"{place}: it has {len(tags)} words, but {len(values)} values of {name}. "
+                "Give each word one."
+            )
+    return columns
 
 
 def _words_and_tags(sentence: Any, corpus: str, number: int) -> tuple[Sequence[str], Sequence[str]]:

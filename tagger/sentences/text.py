@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagger.document import Document, Positions
 
@@ -104,5 +106,10 @@ def _are_spaced(word: str, after: str) -> bool:
 def _visible(text: str) -> Positions:
     """Return the positions of the characters that are not white space."""
     codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
-    white_space = [ord(character) for character in set(text) if character.isspace()]
-    return np.flatnonzero(~np.isin(codes, white_space))
+    return np.flatnonzero(~_is_space().take(codes, mode="clip"))
+
+
+@cache
+def _is_space() -> NDArray[np.bool_]:
+    """Return a table by code point. Its last entry stands for all the characters beyond it."""
+    return np.array([chr(code).isspace() for code in range(ord("\u3000") + 2)])

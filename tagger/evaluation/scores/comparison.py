@@ -105,5 +105,5 @@ def compare(
 ) -> Comparison:
     """Evaluate two models on the same sentences. The options are those of `evaluate`."""
     models = [model, baseline]
-    tagset, documents = read_gold(models, gold, tagset)
+    tagset, documents = read_gold(models, gold, tagset, raw)
     return Comparison(*evaluate_all(models, documents, tagset, beam, probabilities, raw))

@@ -27,12 +27,12 @@ _LONGEST_GAP = 5
 
 
 def read_gold(
-    models: Sequence[Tagger], gold: Sentences, tagset: str | None
+    models: Sequence[Tagger], gold: Sentences, tagset: str | None, raw: bool = False
 ) -> tuple[str, Iterator[Document]]:
     """Return the tag set to score, and the corpus in Documents whose `tags` are the gold ones."""
     if isinstance(gold, str | PathLike):
         raise InputError(f"expected tagged sentences. Read them with read_corpus({gold!r}).")
-    documents = documents_of(gold)
+    documents = documents_of(gold, needs_text=raw)
     first = next(documents, None)
     if first is None:
         raise InputError("the corpus has no tagged words, so there is nothing to score.")

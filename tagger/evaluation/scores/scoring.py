@@ -35,7 +35,7 @@ def evaluate(
     the model and the corpus share. `probabilities` adds calibration to the result. With `raw` the
     model gets the corpus's text, not its words. A corpus in another tag set is an error.
     """
-    tagset, documents = read_gold([model], gold, tagset)
+    tagset, documents = read_gold([model], gold, tagset, raw)
     return evaluate_all([model], documents, tagset, beam, probabilities, raw)[0]
 
 

@@ -106,7 +106,7 @@ class _SentenceNumbers:
         if number and number != self._number:
             self._number, self._is_first = number, bool(_FIRST_NUMBER.fullmatch(number))
             return True
-        if not (number and held):
+        if not (number and held and (self._is_first or self._document is not None)):
             return False
         if self._document is not None and row[self._document] not in ("", held[0][self._document]):
             return True

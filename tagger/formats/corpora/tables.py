@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, dropwhile, zip_longest
+from itertools import accumulate, dropwhile, zip_longest
 
 from tagger.document import EMPTY, Document
 from tagger.formats import cells, markup
@@ -25,6 +25,7 @@ from tagger.formats.streams import malformed, quoted
 from tagger.sentences import DocumentBuilder
 from tagger.sentences.text import Multiword
 
+_GUARD = re.compile(r"'\s*[=+@＝＋＠－-]")
 _RANGE = re.compile(r"(\d{1,9})([-.])(\d{1,9})")  # This is a multiword token or an empty node.
 
 
@@ -49,21 +50,27 @@ def read(file: CorpusFile, separator: str) -> Iterator[Document]:
     reader = _TableReader(file.name, layout, separator, has_markup)
 
     form, numbers = layout.columns["form"], layout.columns.get("id")
-    width, heading, builder = layout.width, layout.heading, reader.builder
-    rows = chain.from_iterable(batches_of_rows(file.pieces(), file.name, separator))
-    for line, row in dropwhile(lambda numbered: numbered[0] < layout.first_line, rows):
-        is_plain = len(row) == width and row[form] and row[0][:1] not in "<#-" and row != heading
-        if (is_plain and (numbers is None or row[numbers].isdecimal())) or reader.is_token(
-            line, row
-        ):
-            if starts_sentence and starts_sentence(reader.rows, row):
-                reader.end_sentence()
-            if not reader.rows and builder.is_full:
-                yield builder.take()
-            reader.rows.append(row)
-            reader.lines.append(line)
+    width, heading, held, lines = layout.width, layout.heading, reader.rows, reader.lines
+    for batch in batches_of_rows(file.pieces(), file.name, separator):
+        for line, row in dropwhile(lambda numbered: numbered[0] < layout.first_line, batch):
+            if (
+                (  # Most rows are plainly tokens.
+                    len(row) == width
+                    and row[form]
+                    and row[0][:1] not in "<#-"
+                    and row != heading
+                    and (numbers is None or row[numbers].isdecimal())
+                )
+                or reader.is_token(line, row)
+            ):
+                if starts_sentence and starts_sentence(held, row):
+                    reader.end_sentence()
+                held.append(row)
+                lines.append(line)
+        if reader.builder.is_full:
+            yield reader.builder.take()
     reader.end_sentence()
-    yield from builder.rest()
+    yield from reader.builder.rest()
 
 
 class _TableReader:
@@ -83,14 +90,13 @@ class _TableReader:
 
     def is_token(self, line: int, row: list[str]) -> bool:
         """Act on an unusual row. If it is a token after all, give it any cells that it lacks."""
-        if row[0].startswith(DOCUMENT_START):
+        if row == [""] or row == self._layout.heading:
+            self.end_sentence()
+        elif row[0].startswith(DOCUMENT_START):
             self.end_sentence()
             self.builder.mark("document", f"{self._source}:{line}")
         elif element := markup_of(row):
             self._read_markup(line, element)
-        elif row == self._layout.heading or not any(row):
-            self._check_width(line, row)
-            self.end_sentence()
         elif not (is_comment(row) and (not self.rows or " " in row[0])):
             self._check_width(line, row)
             row += [""] * (self._layout.width - len(row))
@@ -104,7 +110,7 @@ class _TableReader:
         if separator == "\t" and len(row) == 1 and " " in row[0]:
             raise malformed(self._source, line, f"{shown} should be a word, a tab and a tag.")
         is_spaced = separator == " " or (len(row) == 1 and " " in row[0])
-        is_short = is_spaced and row[0] and len(row) < width and row != self._layout.heading
+        is_short = is_spaced and row[0] and len(row) < width
         if is_short or (separator != "\t" and len(row) > width):
             remedy = "Put quotes round a word that holds the separator."
             raise malformed(self._source, line, f"{shown} should be {width} columns. {remedy}")
@@ -158,7 +164,8 @@ class _TableReader:
         multiwords = self._multiwords(words, notes) if notes or self._ranges else ()
         self.builder.add(words, columns, self.lines, multiwords=multiwords, spaces=spaces)
         self._glued.difference_update(self.lines)
-        self.rows, self.lines = [], []
+        self.rows.clear()
+        self.lines.clear()
 
     def _multiwords(self, words: Sequence[str], notes: Sequence[str]) -> list[Multiword]:
         """Find the tokens that have a row such as `1-2`, or `Token=FORM` on their first word."""
@@ -177,7 +184,7 @@ class _TableReader:
         """Undo the entities of a vertical file, or the apostrophes that guard formulas in CSV."""
         if self._has_markup:
             return list(map(markup.unescape, column)) if "&" in "".join(column) else column
-        if self._layout.heading and "'" in "".join(column):
+        if self._layout.heading and _GUARD.search("".join(column)):
             return list(map(cells.without_guard, column))
         return column
 

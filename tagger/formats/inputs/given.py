@@ -59,7 +59,7 @@ def with_multiwords(
     `parts` has the words that the file itself gives for some positions. If given values are to be
     kept, a token stays whole where it has one tag and the tokenizer finds several words.
     """
-    found = {}
+    found = tokenizer.multiwords(document)
     tags = [document.coded[name] for name in ("tag", *TAGSETS) if keep and name in document.coded]
     found = {
         at: words

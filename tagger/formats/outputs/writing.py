@@ -121,7 +121,8 @@ def touches_next(tagged: Document, setting: Setting) -> NDArray[np.bool]:
     assert tagged.starts is not None and tagged.ends is not None
     touches = np.append(tagged.ends[:-1] >= tagged.starts[1:], setting.passage.touches_next)
     if tagged.text is None:  # Tokens were given, so only markup can show that two touch.
-        touches[:] = False
+        touches[:-1] = tagged.starts[:-1] == tagged.starts[1:]  # These are words of one token.
+        touches[-1:] = False
         touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "glue"]] = 1
     touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "paragraph"]] = 0
     return touches[: len(tagged.forms)]

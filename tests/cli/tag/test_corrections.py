@@ -201,3 +201,24 @@ def test_a_list_of_words_to_review_is_not_written_to_a_file(run):
 
 def test_only_a_neural_model_takes_a_device(run):
     assert "neural" in run("--device", "cpu", stdin="ferry", status=2)
+
+
+@pytest.mark.parametrize(
+    ("layout", "text"),
+    [
+        ("tokens", "Il va au marché ."),
+        ("csv", "sentence,form\n1,Il\n1,va\n1,au\n1,marché\n1,.\n"),
+        ("jsonl", json.dumps({"tokens": [{"text": w} for w in ("Il", "va", "au", "marché", ".")]})),
+    ],
+)
+def test_a_given_token_may_have_several_words(french, faults_of_conllu, layout, text):
+    slash = french("--input", layout, "--format", "slash", stdin=text)
+    assert slash == "Il/PRON va/VERB au/ADP+DET marché/NOUN ./PUNCT\n"
+    conllu = french("--input", layout, "--format", "conllu", stdin=text)
+    assert [row[0] for row in words_of(conllu)[2:5]] == ["au", "à", "le"]
+    assert "# text = Il va au marché .\n" in conllu and faults_of_conllu(conllu) == []
+
+
+def test_a_token_with_one_kept_tag_stays_one_word(french):
+    table = "sentence,form,upos\n1,au,X\n2,au,ADP+PRON\n"
+    assert french("--input", "csv", "--keep", stdin=table) == table

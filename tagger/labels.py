@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from tagger.columns import Choices, Column, Table
 from tagger.document import EMPTY, MAX_TAGS, TAGSETS, UNIVERSAL_TAGS
 from tagger.errors import InputError
+from tagger.lazy import cached_property
 from tagger.storage.part import Part, require
 
 Label = str | tuple[str | None, ...]

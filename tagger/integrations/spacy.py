@@ -1,7 +1,6 @@
 """A spaCy pipeline component. spaCy finds it through an entry point, as `treebank_tagger`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import accumulate, compress, pairwise
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -19,6 +18,7 @@ from spacy.util import minibatch, raise_error
 from tagger.document import EMPTY, JOINER
 from tagger.errors import ModelError
 from tagger.integrations.given_tokens import GivenTokens, annotate
+from tagger.lazy import cached_property
 from tagger.models import Tagger, from_bytes, load
 from tagger.tagsets import PENN_TO_UPOS, is_penn
 

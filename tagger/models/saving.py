@@ -1,7 +1,7 @@
 """A `Tagger`'s fields as the parts of a model file, and back."""
 
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import partial
 from importlib import import_module
 from inspect import signature
 from typing import Any, Protocol
@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from tagger.columns import Column
 from tagger.document import Document
 from tagger.labels import Labels
+from tagger.lazy import cached_property
 from tagger.models import missing_kinds
 from tagger.models.lexicon import UserLexicon
 from tagger.models.methods import METHODS

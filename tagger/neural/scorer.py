@@ -7,7 +7,6 @@ supplies the transitions, through which a tag that the user fixes can sway its n
 import os
 from collections.abc import Callable, Iterator
 from copy import copy
-from functools import cached_property
 from importlib.util import find_spec
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
@@ -22,6 +21,7 @@ from tagger.errors import InputError
 from tagger.files import PathLike
 from tagger.labels import Labels, Limits
 from tagger.lattice import Transitions, Trellis
+from tagger.lazy import cached_property
 from tagger.neural.features import WordFeatures
 from tagger.neural.parameters import EncoderSource, Parameters
 from tagger.storage.part import Part, joined, require

@@ -18,7 +18,7 @@ from tagger.files import PathLike, write_atomically
 from tagger.storage import upgrade
 from tagger.storage.part import Part, TooNew, require
 
-FORMAT = 2
+FORMAT = 3
 SIGNATURE = "treebank-tagger"
 HEADER = "tagger.json"
 # Larger members are stored as they are. So a small file cannot take much memory or time, and a
@@ -65,10 +65,15 @@ def write(stream: BinaryIO, contents: Contents) -> None:
     room = MOST_INFLATION
     with zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():
-            is_packed = len(data) < min(PACKED_BELOW, room)
+            is_packed = len(data) < min(PACKED_BELOW, room) and _packs_well(data)
             room -= len(data) * is_packed
             packing = zipfile.ZIP_DEFLATED if is_packed else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), data, packing)
+
+
+def _packs_well(data: bytes) -> bool:
+    """Whether compression saves a tenth. If it saves less, inflating only delays the start."""
+    return len(zlib.compress(data, 1)) < 0.9 * len(data)
 
 
 def load(path: PathLike, kind: str, build: Callable[[Contents], Model]) -> Model:
@@ -150,7 +155,7 @@ def _unpack(stream: BinaryIO) -> Contents:
             name: Part(part["fields"], arrays(f"{name}/", part["arrays"]), part["version"])
             for name, part in header["parts"].items()
         }
-    return Contents(header["kind"], parts)
+    return Contents(header["kind"], parts, header["format"])
 
 
 def _check_sizes(members: list[zipfile.ZipInfo], file_size: int) -> None:

@@ -5,7 +5,6 @@ classes let a model learn from all such words together.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tagger.hashing import lasting_keys
 from tagger.labels import Labels
+from tagger.lazy import cached_property
 from tagger.storage.part import Part, are_states, joined, packed, require
 from tagger.words import features as word_features
 from tagger.words.dictionary import Dictionary

@@ -19,6 +19,7 @@ from tagger import lattice
 from tagger.document import Document
 from tagger.models import flatten, lists
 from tagger.models import texts as texts_module
+from tagger.morphology import Lemmatizer
 from tagger.words import cache
 from tagger.words import features as words_module
 
@@ -189,6 +190,33 @@ def test_a_child_forked_while_another_thread_tags_can_tag(models, monkeypatch):
     if (child := os.fork()) == 0:
         signal.alarm(60)
         os._exit(model.tag(["Go", "now"]) != expected)
+    forked.set()
+    thread.join()
+    assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_forked_while_another_thread_builds_a_part_can_build_it(monkeypatch):
+    model, inside, forked = fresh(tagger.load()), threading.Event(), threading.Event()
+    load = Lemmatizer.load
+
+    def slow_in_the_thread(*arguments):
+        if threading.current_thread() is thread:
+            inside.set()
+            forked.wait(60)
+        return load(*arguments)
+
+    def lemma():
+        return model.tag_text("geese")[0][0].lemma
+
+    monkeypatch.setattr(Lemmatizer, "load", slow_in_the_thread)
+    thread = threading.Thread(target=lemma)
+    thread.start()
+    assert inside.wait(60)
+    if (child := os.fork()) == 0:
+        signal.alarm(30)
+        os._exit(lemma() != "goose")
     forked.set()
     thread.join()
     assert os.waitpid(child, 0)[1] == 0

@@ -49,7 +49,7 @@ def test_each_fault_has_its_own_message(models, tmp_path, monkeypatch):
     np.savez(tmp_path / "arrays.npz", a=[1])
     tagger.HMM([1], [[1]], tagger.Categorical([[1]])).save(tmp_path / "general")
     with monkeypatch.context() as patch:
-        patch.setattr(container, "FORMAT", 3)
+        patch.setattr(container, "FORMAT", container.FORMAT + 1)
         models["hmm"].save(tmp_path / "future")
     contents = contents_of(models["hmm"])
     scorer = contents.parts["scorer"]
@@ -65,7 +65,7 @@ def test_each_fault_has_its_own_message(models, tmp_path, monkeypatch):
         "text": "not a tagger model",
         "arrays.npz": "not a tagger model",
         "general": "tagger.HMM.load",
-        "future": "has format 3.*Upgrade",
+        "future": "has format 4.*Upgrade",
     }.items():
         with pytest.raises(tagger.ModelError, match=f"{name}: .*{message}") as caught:
             tagger.load(tmp_path / name)

@@ -1,7 +1,6 @@
 """Comparing two models on one corpus: whether they differ by more than chance, and where."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from tagger.evaluation.scores.gold import read_gold
 from tagger.evaluation.scores.result import Confusion, Evaluation
 from tagger.evaluation.scores.scoring import evaluate_all
 from tagger.evaluation.scores.statistics import Interval, bootstrap_interval, paired_p_value
+from tagger.lazy import cached_property
 from tagger.models import Tagger
 from tagger.sentences import Sentences
 

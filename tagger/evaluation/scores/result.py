@@ -1,7 +1,6 @@
 """The result of an evaluation. Tables, JSON and plots are all views of it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from tagger.evaluation.scores.mistakes import Agreement, Matches, Mistakes
 from tagger.evaluation.scores.statistics import Calibration, Interval, bootstrap_interval, calibrate
 from tagger.evaluation.snippets import CorpusWords
+from tagger.lazy import cached_property
 
 MISSED = "(missed)"
 """This stands as the predicted tag of a gold word that the tokenizer did not find."""

@@ -4,7 +4,6 @@ import gc
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from tagger.formats.streams import (
     suffix_of,
     whole_lines,
 )
+from tagger.lazy import cached_property
 
 SAMPLE_LENGTH = 1 << 15  # characters
 SEPARATORS = "\t,; "

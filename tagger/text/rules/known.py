@@ -1,8 +1,8 @@
 """What a treebank's words say about a form that could be cut in more than one way."""
 
 import re
-from functools import cached_property
 
+from tagger.lazy import cached_property
 from tagger.text.conventions import Conventions
 
 ENOUGH_WORDS = 2000  # with fewer, that a word is unknown says nothing about it

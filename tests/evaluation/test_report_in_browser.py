@@ -2,15 +2,22 @@
 
 import re
 import shutil
+import subprocess
 
+import numpy as np
 import pytest
 
 import tagger
+from tagger.evaluation.report.page import render_page
 from tagger.sentences import Sentence
 
 pytestmark = pytest.mark.browser
 
 PAPER = {"width": 680, "height": 960}  # A4 within its margins
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
 PHONE = {"width": 390, "height": 844}
 
 
@@ -22,7 +29,7 @@ def browser():
     path = next(filter(None, map(shutil.which, names)), None)
     assert path, f"these tests need one of {names} on PATH"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
@@ -34,7 +41,8 @@ def show(browser, tmp_path):
     page.on("request", lambda request: requests.append(request.url))
 
     def open_report(result):
-        page.goto(tagger.write_report(result, tmp_path).as_uri())
+        (tmp_path / "report.html").write_text(render_page(result, "Report", {}), encoding="utf-8")
+        page.goto((tmp_path / "report.html").as_uri())
         return page
 
     yield open_report
@@ -69,8 +77,8 @@ def test_the_tag_table_sorts_by_number(show, half_model, sample_corpus):
     for descending in (True, False):
         page.locator("#tags th", has_text="F1").click()
         tags = page.locator("#tags td:first-child").all_inner_texts()
-        expected = sorted((score.f1 for score in result.per_tag.values()), reverse=descending)
-        assert [result.per_tag[tag].f1 for tag in tags] == expected
+        scores = [result.per_tag[tag].f1 for tag in tags if result.per_tag[tag].support]
+        assert scores == sorted(scores, reverse=descending)
 
 
 def test_markup_in_the_corpus_is_shown_and_not_run(show, awkward_result):
@@ -199,3 +207,128 @@ def test_the_colours_follow_the_system_except_on_paper(show, awkward_result):
         assert is_light("h1", "color") != light
     page.emulate_media(media="print")
     assert not is_light("h1", "color")
+
+
+def in_view(page, selector):
+    """Whether the whole of an element is in the window, once any scrolling has been done."""
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box, window = page.locator(selector).first.bounding_box(), page.viewport_size
+    return (
+        box["x"] >= 0
+        and box["x"] + box["width"] <= window["width"]
+        and -1 <= box["y"] <= window["height"] + 1 - box["height"]
+    )
+
+
+def test_features_are_ranked_by_their_totals(show, tmp_path):
+    def corpus(name, bundles):
+        rows = [f"1\tw\t_\tNOUN\t_\t{feats}\t_\t_\t_\t_\n\n" for feats in bundles]
+        (tmp_path / name).write_text("".join(rows))
+        return tagger.read_corpus(tmp_path / name)
+
+    model = tagger.train(corpus("train.conllu", ["Case=Nom|Number=Sing"] * 30))
+    cases = [f"Case={case}|Number=Sing" for case in ("Acc", "Dat", "Gen") * 2]
+    page = show(
+        tagger.evaluate(model, corpus("test.conllu", [*cases, *["Case=Nom|Number=Plur"] * 3]))
+    )
+    assert listed(page, "#feats summary")[0] == "3 Number=Plur → Number=Sing"
+    rows = [row.split("\t")[:3] for row in listed(page, "#features tbody tr")]
+    assert rows == [["Case", "6", "9"], ["Number", "3", "9"]]
+
+
+def test_a_list_that_is_cut_short_says_so(show, many_tags_result, awkward_result):
+    page = show(many_tags_result)
+    assert page.inner_text("#worst-count") == "Showing the top 12 of 300 kinds of error."
+    assert "Showing the top 50 of 300 words." in page.inner_text("section:has(#words)")
+    assert "Showing the top" not in show(awkward_result).inner_text("main")
+
+    tags = [f"T{index}" for index in range(20)]
+    gold = [[(f"w{tag}", tag)] for tag in tags] * 30
+    wrong = [[(f"w{tags[index - 1]}", tag)] for index, tag in enumerate(tags)] * 30
+    page = show(tagger.compare(tagger.train(gold), tagger.train(wrong), gold))
+    assert "Showing the top 15 of 20 kinds." in page.inner_text("#fixed")
+    assert "Showing 5 of 30." in page.inner_text("#fixed details[open]")
+
+
+def test_a_tag_with_no_tokens_has_no_recall_and_sorts_last(show):
+    model = tagger.train([[("a", "A"), ("b", "B"), ("c", "C")]] * 30, unknown="uniform")
+    page = show(tagger.evaluate(model, [[("a", "A"), ("b", "B"), ("c", "B")]]))
+    for heading in ("Recall", "Recall", "F1", "F1"):
+        page.locator("#tags th", has_text=heading).click()
+        assert listed(page, "#tags tbody tr:last-child td")[:5] == ["C", "0", "0.00%", "n/a", "n/a"]
+
+
+def test_a_search_finds_the_scores_and_a_tag_opens_its_errors(show, many_tags_result):
+    page = show(many_tags_result)
+    page.fill("#search", "t140")
+    assert listed(page, "#found tbody td")[:5] == ["T140", "2", "33.33%", "50.00%", "40.00%"]
+    assert listed(page, "#tags .found td:first-child") == ["T140"]
+    page.locator("#tags").get_by_role("button", name="T201").click()
+    assert page.input_value("#search") == "T201" and in_view(page, "#worst")
+    assert listed(page, "#worst button") == ["7 T202 → T201", "6 T201 → T200"]
+    page.fill("#search", "")
+    assert page.is_hidden("#found")
+
+
+def test_sorting_shows_the_top_of_the_table(show, many_tags_result):
+    page = show(many_tags_result)
+    page.locator("#tags tbody tr").last.scroll_into_view_if_needed()
+    page.locator("#tags th", has_text="F1").click()
+    assert in_view(page, "#tags tbody td")
+
+
+def test_after_back_the_controls_agree_with_the_page(show, many_tags_result):
+    page = show(many_tags_result)
+    page.fill("#search", "T1")
+    page.select_option("#size", index=1)
+    page.goto("about:blank")
+    page.go_back()
+    assert page.locator("#matrix tbody tr").count() == int(page.input_value("#size"))
+    assert page.is_visible("#found") == bool(page.input_value("#search"))
+
+
+def test_on_a_phone_what_a_tap_opens_comes_into_view(show, crowded_reports):
+    page = show(crowded_reports[1])
+    page.set_viewport_size(PHONE)
+    page.fill("#search", "T1")
+    for button in ("#matrix button", "#worst button"):
+        page.locator(button).first.click()
+        assert in_view(page, "#examples")
+    page.locator("#tags th").last.scroll_into_view_if_needed()
+    page.locator("#tags tbody td:last-child").first.scroll_into_view_if_needed()
+    assert page.evaluate("document.getElementById('tags').parentElement.scrollLeft") > 0
+    assert in_view(page, "#tags tbody td")
+
+    summary = show(crowded_reports[0]).locator("#fixed summary").last
+    summary.evaluate("summary => summary.scrollIntoView({block: 'end'})")
+    summary.click()
+    assert in_view(page, "#fixed details[open]")
+
+
+def test_on_paper_each_page_of_a_table_has_its_heading(show, many_tags_result):
+    if not shutil.which("pdftotext"):
+        pytest.skip("this test needs pdftotext, from Poppler")
+    printed = show(many_tags_result).pdf(format="A4")
+    text = subprocess.run(["pdftotext", "-", "-"], input=printed, capture_output=True, check=True)
+    pages = [page for page in text.stdout.decode().split("\f") if page.count("%") > 30]
+    assert len(pages) > 3 and all("Recall" in page for page in pages)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_text_on_the_matrix_has_enough_contrast(show, scheme):
+    tags = [f"T{index}" for index in range(24)]
+    model = tagger.train([[(tag.lower(), tag)] for tag in tags] * 30, order=1, unknown="uniform")
+    wrong = [[(tag.lower(), "T0")] * round(1.3**index) for index, tag in enumerate(tags)]
+    page = show(tagger.evaluate(model, wrong))
+    page.emulate_media(color_scheme=scheme)
+    colours = """cells => cells.map(cell => ["color", "backgroundColor"].map(name => {
+        const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+        canvas.fillStyle = getComputedStyle(cell)[name];
+        canvas.fillRect(0, 0, 1, 1);
+        return [...canvas.getImageData(0, 0, 1, 1).data].slice(0, 3);
+    }))"""
+    for search in ("", "T9"):
+        page.fill("#search", search)
+        pairs = np.array(page.locator("#matrix :is(td, th):not(:empty)").evaluate_all(colours))
+        luminance = ((pairs / 255 + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722] + 0.05
+        assert (luminance.max(1) / luminance.min(1)).min() >= 4.5

@@ -10,7 +10,7 @@ from tagger.evaluation.scores.result import Evaluation
 from tagger.evaluation.snippets import Snippet
 
 MOST_PER_CELL = 12
-BUDGET = 4000  # sentences in a page, unless there are more kinds of error than this
+BUDGET = 4000  # A page has at most this many sentences, unless it has more kinds of error.
 KINDS_LISTED = 15
 WORDS_PER_TAG = 4
 
@@ -42,8 +42,15 @@ class Listed(NamedTuple):
     snippets: list[Snippet]
 
 
+class Ranking(NamedTuple):
+    """The commonest kinds of mistake, and how many kinds there are in all."""
+
+    rows: list[Listed]
+    kinds: int
+
+
 def error_cells(result: Evaluation, among: NDArray[np.bool_] | None = None) -> list[ErrorCell]:
-    """Every kind of error, commonest first, each with examples taken evenly from the corpus.
+    """Return every kind of error, commonest first, with examples taken evenly from the corpus.
 
     `among` selects the tokens to look at.
     """
@@ -68,29 +75,32 @@ def error_cells(result: Evaluation, among: NDArray[np.bool_] | None = None) -> l
     return sorted(found, key=lambda cell: -cell.tokens)
 
 
-def listed_errors(result: Evaluation, avoided_by: Evaluation) -> list[Listed]:
-    """The commonest errors of one model among those that another does not make."""
-    return [
+def listed_errors(result: Evaluation, avoided_by: Evaluation) -> Ranking:
+    """Return the commonest errors of one model among those that another does not make."""
+    cells = error_cells(result, avoided_by.right)
+    rows = [
         Listed(
             result.tags[cell.gold],
             result.tags[cell.predicted],
             cell.tokens,
             [Snippet(example.before, example.word, example.after) for example in cell.examples],
         )
-        for cell in error_cells(result, avoided_by.right)[:KINDS_LISTED]
+        for cell in cells[:KINDS_LISTED]
     ]
+    return Ranking(rows, len(cells))
 
 
-def listed_mistakes(result: Evaluation, mistakes: Mistakes) -> list[Listed]:
-    """The commonest mistakes in FEATS, lemmas or cuts."""
-    return [
+def listed_mistakes(result: Evaluation, mistakes: Mistakes) -> Ranking:
+    """Return the commonest mistakes in FEATS, lemmas or cuts."""
+    rows = [
         Listed(gold, predicted, times, [result.text.snippet(*place) for place in places])
         for gold, predicted, times, places in mistakes.top(KINDS_LISTED)
     ]
+    return Ranking(rows, len(mistakes))
 
 
 def common_words(result: Evaluation) -> dict[str, list[str]]:
-    """The most frequent words of each gold tag."""
+    """Return the most frequent words of each gold tag."""
     vocabulary = result.text.vocabulary
     size = len(vocabulary)
     pairs, counts = np.unique(result.gold * np.int64(size) + result.words, return_counts=True)

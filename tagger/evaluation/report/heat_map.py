@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tagger.evaluation.scores.result import Evaluation, most_first
 
-MOST_TAGS = 50  # with more, the labels and counts are too small to read
+MOST_TAGS = 50  # With more, the labels and counts are too small to read.
 LONGEST_LABEL = 24
 
 _CELL_INCHES = 0.22
@@ -85,7 +85,7 @@ def matrix_figure(
             column + 0.5,
             row + 0.5,
             write(value),
-            color="white" if scale(value) > 0.6 else "#3b1a10",
+            color=text_colour(_HEAT(scale(value))),
             fontsize=6.5,
             ha="center",
             va="center_baseline",
@@ -106,8 +106,16 @@ def matrix_figure(
     return figure
 
 
+def text_colour(background: Sequence[float]) -> str:
+    """Return black or white, whichever has more contrast. By WCAG's measure, that is over 4.5."""
+    luminance = np.dot(
+        ((np.array(background[:3]) + 0.055) / 1.055) ** 2.4, [0.2126, 0.7152, 0.0722]
+    )
+    return "black" if (luminance + 0.05) / 0.05 > 1.05 / (luminance + 0.05) else "white"
+
+
 def picture_bytes(figure: Figure, kind: str) -> bytes:
-    """The contents of a file of this kind, such as "png" or "svg"."""
+    """Return the contents of a file of this kind, such as "png" or "svg"."""
     picture = io.BytesIO()
     with warnings.catch_warnings():
         # A tag in a script that the font lacks is drawn as boxes.

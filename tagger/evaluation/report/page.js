@@ -12,7 +12,7 @@ const commas = (count) => count.toLocaleString("en");
 const brief = (count) => (count < 1000 ? String(count) : Math.round(count / 1000) + "k");
 const describe = (tag) => data.meanings[tag] || data.tags[tag];
 
-const SIZES = [25, 50, 100, 200]; // a larger table takes seconds to lay out
+const SIZES = [25, 50, 100, 200]; // A larger table takes seconds to lay out.
 const LISTED = 12;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
@@ -43,6 +43,9 @@ function draw() {
   const tags = [...new Set(search ? [...confused, ...matching] : matching)].slice(0, Number(byId("size").value));
   drawMatrix(tags.sort((a, b) => a - b), new Set(wanted));
   byId("worst").replaceChildren(...wanted.slice(0, LISTED).map((cell) => drawListed(cell, wanted[0])));
+  byId("worst-count").textContent =
+    wanted.length > LISTED ? `Showing the top ${LISTED} of ${commas(wanted.length)} kinds of error.` : "";
+  drawScores(search ? matching : new Set());
 
   if (wanted.length) return showExamples(wanted[0]);
   let message = "There are no errors.";
@@ -50,15 +53,37 @@ function draw() {
   byId("examples").replaceChildren(element("p", {}, message));
 }
 
+// The scores of the tags that a search found are marked in the table of tags, and copied beside the search.
+function drawScores(found) {
+  const table = byId("tags");
+  const rows = [...table.tBodies[0].rows];
+  for (const row of rows) row.classList.toggle("found", found.has(Number(row.dataset.tag)));
+  const marked = rows.filter((row) => row.classList.contains("found"));
+  const copies = marked.map((row) => row.cloneNode(true));
+  byId("found").hidden = !marked.length;
+  byId("found").querySelector("table").replaceChildren(table.tHead.cloneNode(true), element("tbody", {}, ...copies));
+  if (marked.length) table.parentElement.scrollTop = marked[0].offsetTop - table.tHead.offsetHeight;
+}
+
+function openTag(tag) {
+  byId("search").value = data.tags[tag];
+  draw();
+  byId("worst").querySelector("button")?.focus({ preventScroll: true });
+  byId("confusions").scrollIntoView();
+}
+
+// On a narrow screen the sentences are far below the list and the matrix.
+function openCell(cell) {
+  showExamples(cell);
+  byId("examples").scrollIntoView({ block: "nearest" });
+}
+
 function drawListed(cell, worst) {
   const count = element("b", {}, commas(cell.tokens));
   const button = element("button", {}, count, " ", code(cell.gold), " → ", code(cell.predicted));
   button.dataset.cell = cellKey(cell.gold, cell.predicted);
   button.style.setProperty("--share", `${(100 * cell.tokens) / worst.tokens}%`);
-  button.onclick = () => {
-    showExamples(cell);
-    byId("examples").scrollIntoView({ block: "nearest" });
-  };
+  button.onclick = () => openCell(cell);
   return element("li", {}, button);
 }
 
@@ -91,11 +116,14 @@ function drawCell(gold, predicted, wanted) {
   const title = `${data.tags[gold]} tagged as ${data.tags[predicted]}: ${commas(cell.tokens)}`;
   const button = element("button", { ariaLabel: title, tabIndex: -1 }, brief(cell.tokens));
   button.dataset.cell = cellKey(gold, predicted);
-  button.onclick = () => showExamples(cell);
+  // A click that the keyboard made has no count of clicks, and must leave the matrix in view.
+  button.onclick = (event) => (event.detail ? openCell(cell) : showExamples(cell));
   const heat = Math.log(cell.tokens) / Math.log(Math.max(cells[0].tokens, 10));
   const node = element("td", { title, className: wanted.has(cell) ? "error" : "other" }, button);
-  node.style.setProperty("--heat", heat);
-  node.classList.toggle("hot", heat > 0.6);
+  // The middle of the scale is left out, because neither dark nor light text is legible on it.
+  const isHot = heat > 0.6;
+  node.style.setProperty("--heat", isHot ? 0.5 + 0.5 * heat : 0.7 * heat);
+  node.classList.toggle("hot", isHot);
   return node;
 }
 
@@ -137,7 +165,10 @@ function sortBy(heading) {
   const order = (a, b) => (numeric ? a.dataset.value - b.dataset.value : a.textContent.localeCompare(b.textContent));
   const column = heading.cellIndex;
   const rows = [...table.tBodies[0].rows].sort((a, b) => order(a.cells[column], b.cells[column]) * (descending ? -1 : 1));
-  table.tBodies[0].append(...rows);
+  // A row without a value goes last, in either direction.
+  const lacksValue = (row) => row.cells[column].dataset.value === "";
+  table.tBodies[0].append(...rows.filter((row) => !lacksValue(row)), ...rows.filter(lacksValue));
+  table.parentElement.scrollTop = 0;
 }
 
 for (const size of SIZES) {
@@ -147,5 +178,11 @@ for (const size of SIZES) {
 }
 byId("size").onchange = byId("search").oninput = draw;
 byId("matrix").onkeydown = moveFocus;
-for (const heading of document.querySelectorAll(".sortable th")) heading.onclick = () => sortBy(heading);
+document.onclick = ({ target }) => {
+  if (target.closest(".sortable th")) sortBy(target.closest("th"));
+  if (target.closest("button.tag")) openTag(Number(target.closest("tr").dataset.tag));
+  // Opening one list of sentences closes another, which may move it out of view.
+  const details = target.closest("summary")?.parentElement;
+  if (details) requestAnimationFrame(() => details.scrollIntoView({ block: "nearest" }));
+};
 draw();

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import jinja2
+import numpy as np
 
 from tagger.evaluation.report.examples import (
     common_words,
@@ -47,6 +48,9 @@ def render_page(subject: Subject, title: str, facts: Mapping[str, str]) -> str:
         models={"Model": whole} | ({"Baseline": comparison.baseline} if comparison else {}),
         meanings=meaning,
         common_words=common_words(result),
+        mistagged_words=len(np.unique(result.words[~result.right])),
+        tag_numbers={tag: number for number, tag in enumerate(result.tags)},
+        times_given=result.confusion.sum(0).tolist(),
         listed_errors=listed_errors,
         listed_mistakes=listed_mistakes,
         matrix={
@@ -60,7 +64,7 @@ def render_page(subject: Subject, title: str, facts: Mapping[str, str]) -> str:
 
 
 def main_result(subject: Subject) -> Evaluation:
-    """The one result that most of a report is about."""
+    """Return the one result that most of a report is about."""
     if isinstance(subject, Comparison):
         return subject.result
     return subject.pooled if isinstance(subject, CrossValidation) else subject

@@ -10,14 +10,14 @@ from tagger.tagsets import meanings
 
 
 def confusion_csv(result: Evaluation) -> bytes:
-    """The whole confusion matrix. Rows are gold."""
+    """Return the whole confusion matrix. Rows are gold."""
     tags = [as_text(tag) for tag in result.tags]
     rows = ([tag, *counts.tolist()] for tag, counts in zip(tags, result.confusion, strict=True))
     return _csv(["gold \\ predicted", *tags], rows)
 
 
 def tags_csv(result: Evaluation) -> bytes:
-    """Precision, recall and F1 for each tag."""
+    """Return precision, recall and F1 for each tag."""
     meaning = meanings(result.tags)
     rows = ([as_text(tag), *score, meaning.get(tag)] for tag, score in result.per_tag.items())
     return _csv(["tag", *TagScore._fields, "meaning"], rows)

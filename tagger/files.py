@@ -39,7 +39,7 @@ def write_atomically(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def _descriptor_named(path: Path) -> int | None:
-    """The number in /dev/fd that a path such as /dev/stderr leads to, if this process has it."""
+    """Return the open descriptor that a path such as /dev/stderr leads to, if there is one."""
     while path.exists():
         if path.parent.resolve() == Path("/dev/fd").resolve():
             return int(path.name)
@@ -54,10 +54,10 @@ def _replacing(given: Path) -> Iterator[BinaryIO]:
     target = Path(os.path.realpath(given))
     target.parent.mkdir(parents=True, exist_ok=True)
     with suppress(FileNotFoundError):
-        os.close(os.open(given, os.O_WRONLY))  # a rename would ignore the file's permissions
+        os.close(os.open(given, os.O_WRONLY))  # A rename would ignore the file's permissions.
     partial = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.partial")
     try:
-        if not _make_stand_in(partial, target):
+        if not _create_like(partial, target):
             yield from _overwriting(target)
             return
         with partial.open("wb") as stream:
@@ -70,7 +70,7 @@ def _replacing(given: Path) -> Iterator[BinaryIO]:
             partial.unlink()
 
 
-def _make_stand_in(partial: Path, target: Path) -> bool:
+def _create_like(partial: Path, target: Path) -> bool:
     """Create `partial`, and return whether it could be given the owner and mode of `target`."""
     if not target.exists():
         partial.touch(exist_ok=False)
@@ -81,15 +81,15 @@ def _make_stand_in(partial: Path, target: Path) -> bool:
         new = partial.stat()
         if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
             shutil.chown(partial, old.st_uid, old.st_gid)
-        shutil.copystat(target, partial)  # with access control lists, where it can
-    except OSError:  # the folder is read-only, or the file is another user's
+        shutil.copystat(target, partial)  # This copies access control lists too, where it can.
+    except OSError:  # The folder is read-only, or the file is another user's.
         return False
     return True
 
 
 def _overwriting(target: Path) -> Iterator[BinaryIO]:
     """Keep the bytes aside until all are there, and then copy them into the old file."""
-    import tempfile  # slow to import, and seldom needed
+    import tempfile  # It is slow to import, and seldom needed.
 
     with tempfile.TemporaryFile() as aside:
         yield aside

@@ -35,7 +35,7 @@ COMMANDS = {
 # What a shell reports for a program that the signal stops.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-TIDYING_SECONDS = 2  # how long after a Ctrl-C more of them are ignored
+CLEANUP_SECONDS = 2  # For this long after a Ctrl-C, another one is ignored.
 
 
 class Commands(click.Group):
@@ -56,13 +56,13 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # No command multiplies large matrices, and idle BLAS threads spin for a while at start-up.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # Imports make many objects and no garbage. Searching them, then and at exit, is a tenth
-        # of a short run.
+        # Imports make many objects and no garbage. The garbage collector would spend a tenth of a
+        # short run on searching them, during the imports and again at exit.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
         _prepare_streams()
         try:
-            with _stopping_tidily():
+            with _cleaning_up_on_signals():
                 super().invoke(ctx)
                 sys.stdout.flush()
         except KeyboardInterrupt:
@@ -85,12 +85,12 @@ class Commands(click.Group):
 
 
 def _shown(message: object) -> str:
-    """A message may quote a corpus or a file's name, whose control characters must not act."""
+    """Make control characters visible, since a message may quote a corpus or a file's name."""
     return "\n".join(map(visible, str(message).split("\n")))
 
 
 def _prepare_streams() -> None:
-    if sys.stdout is None:  # it was closed, which is an error only if something is written
+    if sys.stdout is None:  # It was closed, which is an error only if something is written.
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     for stream, errors in ((sys.stdout, "surrogateescape"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
@@ -98,8 +98,8 @@ def _prepare_streams() -> None:
 
 
 @contextmanager
-def _stopping_tidily() -> Iterator[None]:
-    """Turn Ctrl-C and `kill` into one exception, so that workers and half-written files go."""
+def _cleaning_up_on_signals() -> Iterator[None]:
+    """Turn Ctrl-C and `kill` into one exception, which ends workers and removes partial files."""
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     stopped_at: float | None = None
 
@@ -108,12 +108,12 @@ def _stopping_tidily() -> Iterator[None]:
         if stopped_at is None:
             stopped_at = time.monotonic()
             raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
-        # A second exception would break off the tidying, and leave the workers waiting for ever.
-        if time.monotonic() - stopped_at > TIDYING_SECONDS:
+        # A second exception would interrupt the clean-up, and leave the workers waiting for ever.
+        if time.monotonic() - stopped_at > CLEANUP_SECONDS:
             os._exit(128 + number)
 
     for number, handler in handlers.items():
-        if handler is not signal.SIG_IGN:  # a background job ignores Ctrl-C
+        if handler is not signal.SIG_IGN:  # A background job ignores Ctrl-C.
             signal.signal(number, stop)
     try:
         yield
@@ -124,7 +124,7 @@ def _stopping_tidily() -> Iterator[None]:
 
 def _discard_output() -> None:
     """Keep Python from trying, and failing again, to flush standard output as it exits."""
-    if sys.__stdout__ in (sys.stdout, None):  # and not a stream that a caller put in its place
+    if sys.__stdout__ in (sys.stdout, None):  # A caller's own stream is left alone.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

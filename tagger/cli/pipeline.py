@@ -45,7 +45,7 @@ class Result(NamedTuple):
     """About how many bytes of text it stands for."""
 
 
-class Pipeline(NamedTuple):
+class FileTagger(NamedTuple):
     """Everything that a worker needs to turn a passage of input into output."""
 
     model: "Tagger"

@@ -12,28 +12,30 @@ from typing import Any, TypeVar
 from tagger.errors import TaggerError
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 
-_work: Callable[[Any], Any]  # set once in each worker, so that the model is sent only once
+_work: Callable[[Any], Any]  # It is set once in each worker, so the model is sent only once.
 
 
 def map_in_order(
-    work: Callable[[Item], Result], items: Iterable[Item], jobs: int
-) -> Generator[Result]:
+    work: Callable[[Item], Outcome], items: Iterable[Item], jobs: int
+) -> Generator[Outcome]:
     """Yield each result as soon as it is ready, even while the next item is still awaited."""
     pool = ProcessPoolExecutor(jobs, initializer=_start, initargs=(work,))
-    pending: Queue[Future[Result] | Exception | None] = Queue(maxsize=2 * jobs)
+    pending: Queue[Future[Outcome] | Exception | None] = Queue(maxsize=2 * jobs)
 
     def feed() -> None:
         try:
             for item in items:
                 pending.put(pool.submit(_run, item))
             pending.put(None)
-        except Exception as error:  # raised below, after the results that come before it
+        except Exception as error:  # It is raised below, after the results that come before it.
             pending.put(error)
 
     try:
-        pool.submit(int).result()  # forking is safe only before there are other threads
+        pool.submit(
+            int
+        ).result()  # This forks the workers, which is safe only before threads start.
         threading.Thread(target=feed, daemon=True).start()
         while (outcome := pending.get()) is not None:
             if isinstance(outcome, Exception):
@@ -48,7 +50,7 @@ def map_in_order(
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

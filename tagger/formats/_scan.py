@@ -1,6 +1,6 @@
 # mypy: disable-error-code="attr-defined, import-not-found, index, operator"
 # mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
-"""The loops that find words in input that is already cut into tokens."""
+"""Kernel: the loops that find words in input that is already cut into tokens."""
 
 from typing import Any, NamedTuple
 
@@ -22,7 +22,7 @@ Table = cython.typedef(cython.longlong[:, ::1])
 class Conllu(NamedTuple):
     """Where things are in a piece of CoNLL-U. Ranges and empty nodes are not words."""
 
-    batch: Document
+    document: Document
     columns: NDArray[np.int64]
     """(words, 11): where each column of a word begins, then one past the end of its line."""
     bodies: NDArray[np.int64]
@@ -34,11 +34,11 @@ class Conllu(NamedTuple):
     comments: list[tuple[int, int, str]]
     """The sentence that each comment comes before, its line number, and its text."""
     is_tidy: bool
-    """No carriage returns, stray white space or extra blank lines, and a blank line last."""
+    """Whether it ends with a blank line, and has no carriage return or stray white space."""
 
 
 def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> list[str]:
-    """`text[start:end]` for each pair."""
+    """Return `text[start:end]` for each pair."""
     if len(starts) != len(ends):
         raise ValueError("each start needs an end")
     left: Spans = starts
@@ -47,12 +47,12 @@ def slices(text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> lis
 
 
 def split_tokens(text: str) -> Document:
-    """A sentence on each line, and white space between tokens, except no-break ones in numbers."""
+    """Read a sentence from each line. A no-break space between digits does not end a token."""
     return _split(text, False)
 
 
 def split_vertical(text: str) -> Document:
-    """A token in the first column of each line, and a blank line after each sentence."""
+    """Read a token from the first column of each line. A blank line ends a sentence."""
     return _split(text, True)
 
 
@@ -66,7 +66,7 @@ def _split(text: str, is_vertical: cython.bint) -> Document:
     sentences: Position = 0
     position: Position = 0
     offsets[0] = 0
-    while position <= size + 1:  # an imagined blank line ends the last sentence
+    while position <= size + 1:  # A blank line is imagined after the last sentence.
         line_end: Position = _find(text, "\n", position, size)
         start: Position = _trim_start(text, position, line_end)
         ends_sentence: cython.bint = start == line_end or not is_vertical
@@ -81,7 +81,7 @@ def _split(text: str, is_vertical: cython.bint) -> Document:
             sentences += 1
             offsets[sentences] = words
         position = line_end + 1
-    return _batch(text, arrays[0, : sentences + 1], arrays[1, :words], arrays[2, :words])
+    return _document(text, arrays[0, : sentences + 1], arrays[1, :words], arrays[2, :words])
 
 
 def scan_conllu(piece: Piece) -> Conllu:
@@ -99,9 +99,9 @@ def scan_conllu(piece: Piece) -> Conllu:
     sentences: Position = 0
     position: Position = 0
     line: Position = piece.line
-    range_end: Position = 0
-    range_start: Position = 0  # in the text
-    is_open: cython.bint = False
+    range_end: Position = 0  # This is the ID of the last word of the latest multiword token.
+    range_start: Position = 0  # This is where that token's line begins in the text.
+    is_open: cython.bint = False  # It is true from a sentence's first row to its blank line.
     is_tidy: cython.bint = size == 0 or text.endswith("\n\n")
     while position <= size + 1:
         line_end: Position = _find(text, "\n", position, size)
@@ -151,12 +151,13 @@ def scan_conllu(piece: Piece) -> Conllu:
         position = line_end + 1
         line += 1
     table = column_array[:words]
-    batch = _batch(text, sentence_array[0, : sentences + 1], table[:, 1].copy(), table[:, 2] - 1)
+    starts, ends = table[:, 1].copy(), table[:, 2] - 1
+    document = _document(text, sentence_array[0, : sentences + 1], starts, ends)
     body_starts, numbers = sentence_array[1, :sentences], sentence_array[2, :words]
-    return Conllu(batch, table, body_starts, numbers, multiwords, comments, is_tidy)
+    return Conllu(document, table, body_starts, numbers, multiwords, comments, is_tidy)
 
 
-def _batch(text: Any, offsets: Any, starts: Any, ends: Any) -> Document:
+def _document(text: Any, offsets: Any, starts: Any, ends: Any) -> Document:
     return Document(column_of_spans(text, starts, ends), offsets, starts, ends)
 
 
@@ -164,11 +165,13 @@ def _batch(text: Any, offsets: Any, starts: Any, ends: Any) -> Document:
 def _find_columns(
     piece: Any, text: str, start: Position, end: Position, row: cython.p_longlong
 ) -> cython.void:
+    """Fill `row` with the start of each of a line's columns, and check that there are ten."""
     count: Position = 1
     position: Position
     row[0] = start
     for position in range(start, end):
-        row[min(count, 10)] = position + 1  # kept only at a tab; a branch would be mispredicted
+        # This is overwritten until a tab comes, which is quicker than a branch on each character.
+        row[min(count, 10)] = position + 1
         count += text[position] == "\t"
     row[10] = end + 1
     if count != 10:
@@ -184,7 +187,7 @@ def _find_columns(
 @cython.cfunc
 @cython.exceptval(check=False)
 def _number(text: str, start: Position, end: Position) -> Position:
-    """The value of a plain decimal number, or -1."""
+    """Return the value of a plain decimal number, or -1."""
     if not 0 < end - start < 10 or (text[start] == "0" and end - start > 1):
         return -1
     value: Position = 0
@@ -226,8 +229,8 @@ def _trim_end(text: str, start: Position, end: Position) -> Position:
 @cython.inline
 @cython.exceptval(check=False)
 def _is_space(character: cython.Py_UCS4) -> cython.bint:
-    """A byte order mark counts: joining files leaves one at the start of a line."""
-    return character.isspace() or character == "\ufeff"
+    """A byte order mark counts, because joining files leaves one at the start of a line."""
+    return not " " < character <= "~" and (character.isspace() or character == "\ufeff")
 
 
 @cython.cfunc
@@ -236,7 +239,7 @@ def _is_space(character: cython.Py_UCS4) -> cython.bint:
 def _separates(text: str, position: Position, size: Position) -> cython.bint:
     """Whether this character ends the token that the one before it is part of."""
     character: cython.Py_UCS4 = text[position]
-    if not character.isspace():
+    if " " < character <= "~" or not character.isspace():
         return False
     if character not in "\u00a0\u2007\u202f" or position + 1 == size:
         return True

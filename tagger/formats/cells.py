@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from tagger.errors import InputError
-from tagger.formats.streams import MAX_SENTENCE_LENGTH, Piece, malformed
+from tagger.formats.streams import MAX_PIECE_LENGTH, Piece, malformed
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -25,7 +25,7 @@ _NOT_CSV = (
     "inside it twice."
 )
 _QUOTED_CELL = re.compile(r'"(?<![^\t\n]")[^\t\n]*"(?= *(?:[\t\r\n]|\Z))')
-_ESCAPED_QUOTE = re.compile(r'(?<!\S)"[^"\s]*\\""(?!\S)')  # as R's write.table has it
+_ESCAPED_QUOTE = re.compile(r'(?<!\S)"[^"\s]*\\""(?!\S)')  # R's write.table makes these.
 _NEEDS_QUOTES = re.compile(r'[",; ]')
 _FORMULA = re.compile(r"\s*[=+@＝＋＠－-]")
 _HAS_SEPARATOR = re.compile(r'[",;\t\n\r]').search
@@ -40,7 +40,7 @@ def batches(
 
     If the file `is_spaced`, spaces after a separator are not part of the cell.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_SENTENCE_LENGTH))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_PIECE_LENGTH))
     parser = _Parser(source, separator, is_spaced)
     for piece in chain(pieces, [None]):
         rows: list[Row] = []
@@ -126,7 +126,7 @@ def unquoted(piece: Piece) -> Piece:
 
 
 def split(line: str, separator: str) -> list[str]:
-    """The cells of a line whose writer may or may not have quoted them."""
+    """Return the cells of a line whose writer may or may not have quoted them."""
     plain = line.split(separator)
     escape = "\\" if _ESCAPED_QUOTE.search(line) else None
     try:

@@ -10,6 +10,6 @@ MODEL_LABELLED = "model_labelled"
 """The key of the comment that marks a sentence as a neural model's work. Its value is "yes"."""
 
 
-def column_of(piece: Piece, found: Conllu, index: int) -> list[str]:
-    """Each word's value in the column of this index."""
+def cells_at(piece: Piece, found: Conllu, index: int) -> list[str]:
+    """Return each word's cell in the column that has this index."""
     return slices(piece.text, found.columns[:, index], found.columns[:, index + 1] - 1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tagger.formats.streams import suffix_of
 
-_LITTER = re.compile(
+_SKIPPED_NAMES = re.compile(
     r"(\.|~\$|__macosx).*|not-to-release|thumbs\.db|desktop\.ini|#.*#"
     r"|.*(~|\.(bak|backup|old|orig|swp|tmp))"
 )
@@ -22,7 +22,7 @@ def files_under(
     """
     skipped = [] if skipped is None else skipped
     real = folder.resolve()
-    if real in above:  # a link to a folder that holds it
+    if real in above:  # This is a link to a folder that holds it.
         return
     try:
         paths = sorted(folder.iterdir())
@@ -30,7 +30,7 @@ def files_under(
         yield folder
         return
     for path in paths:
-        if _LITTER.fullmatch(path.name.lower()):
+        if _SKIPPED_NAMES.fullmatch(path.name.lower()):
             skipped.append(path)
         elif os.path.isdir(path):  # noqa: PTH112 (unlike Path's, these never raise)
             yield from files_under(path, skipped, above | {real})
@@ -41,7 +41,7 @@ def files_under(
 
 
 def of_treebank(files: list[Path]) -> list[Path]:
-    """A release of Universal Dependencies has raw text and statistics beside its CoNLL-U."""
+    """Leave out the raw text and statistics that a UD treebank has beside its CoNLL-U."""
     if not any(map(is_universal, files)):
         return files
     treebanks = {path.parent for path in files if is_universal(path)}
@@ -49,4 +49,5 @@ def of_treebank(files: list[Path]) -> list[Path]:
 
 
 def is_universal(path: Path) -> bool:
+    """Whether a file is named like one of Universal Dependencies."""
     return "-ud-" in path.name.lower() and suffix_of(path) == ".conllu"

@@ -13,7 +13,7 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def parse_line(line: str, source: str, number: int) -> Any:
-    """The value on a line of JSON Lines, or None if it is too deep or too long a number."""
+    """Return the value on a line, or None if it is nested too deeply or has too long a number."""
     try:
         return from_json(line)
     except json.JSONDecodeError as error:

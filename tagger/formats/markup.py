@@ -6,7 +6,7 @@ Elements are named in lower case and without a namespace prefix.
 import re
 from collections.abc import Iterable, Iterator
 
-from tagger.formats.streams import MAX_SENTENCE_LENGTH, Piece
+from tagger.formats.streams import MAX_PIECE_LENGTH, Piece
 
 
 def _names(*lists: str) -> frozenset[str]:
@@ -136,7 +136,7 @@ def with_whole_comments(pieces: Iterable[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         held = held._replace(text=held.text + piece.text) if held else piece
         is_open = "<!--" in held.text and _OPEN_COMMENT.search(held.text)
-        if not is_open or len(held.text) > MAX_SENTENCE_LENGTH:
+        if not is_open or len(held.text) > MAX_PIECE_LENGTH:
             yield held
             held = None
     if held:

@@ -1,7 +1,6 @@
 """Files, `.gz` files and standard input as streams of text."""
 
 import codecs
-import gzip
 import math
 import os
 import re
@@ -17,7 +16,8 @@ from tagger.errors import InputError
 
 STANDARD_INPUT = "-"
 CHUNK_BYTES = 1 << 17
-MAX_SENTENCE_LENGTH = 1 << 23  # characters, in the formats that mark their own sentences
+MAX_PIECE_LENGTH = 1 << 23
+"""The most characters in a line, a record, or a sentence whose end the file marks."""
 TOO_LONG = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."
 
 
@@ -31,27 +31,27 @@ class Piece(NamedTuple):
     """How many characters come before it."""
 
     def fault(self, position: int, reason: str) -> InputError:
-        """The error for the line that holds `text[position]`."""
+        """Return the error for the line that holds `text[position]`."""
         return malformed(self.source, self.line + self.text.count("\n", 0, position), reason)
 
 
 def malformed(source: str, line: int, reason: str) -> InputError:
-    """The error for a line that cannot be read."""
+    """Return the error for a line that cannot be read."""
     return InputError(f"{source}, line {line}: {reason}")
 
 
 def quoted(text: str) -> str:
-    """A short, printable form of the user's text for a message."""
+    """Return a short, printable form of the user's text for a message."""
     return repr(text if len(text) <= 40 else text[:40] + "...")
 
 
 def suffix_of(path: Path) -> str:
-    """The extension that tells the format: `.conllu` for `A.CONLLU.GZ`."""
+    """Return the extension that tells the format, such as `.conllu` for `A.CONLLU.GZ`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def name_of(path: Path) -> str:
-    """What messages and output call a file."""
+    """Return the name that a file has in messages and in the output."""
     return "<stdin>" if str(path) == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
 
 
@@ -110,17 +110,20 @@ def whole_lines(
     is_last: Callable[[str], bool] = bool,
     ending: str = "a line break",
 ) -> Iterator[Piece]:
-    """Cut a stream again, at the ends of lines, or of those lines for which `is_last` holds."""
+    """Cut a stream into pieces that end with a line for which `is_last` holds.
+
+    `ending` describes such a line, for the error that is raised if none comes.
+    """
     return placed(map(_with_line_feeds, _cut(chunks, source, is_last, ending)), source)
 
 
 def whole_blocks(chunks: Iterable[str], source: str) -> Iterator[Piece]:
-    """Cut a stream again, at blank lines only."""
+    """Cut a stream into pieces that end with a blank line."""
     return whole_lines(chunks, source, str.isspace, "a blank line")
 
 
 def placed(texts: Iterable[str], source: str) -> Iterator[Piece]:
-    """Record where each of a file's consecutive stretches begins."""
+    """Turn the consecutive stretches of a file into pieces, which know where they begin."""
     line, offset = 1, 0
     for text in texts:
         yield Piece(text, source, line, offset)
@@ -129,7 +132,7 @@ def placed(texts: Iterable[str], source: str) -> Iterator[Piece]:
 
 
 def numbered_lines(pieces: Iterable[Piece]) -> Iterator[tuple[int, str]]:
-    """Each line with its number, and without the white space at its end."""
+    """Yield each line with its number, and without the white space at its end."""
     for piece in pieces:
         # Joining files leaves a byte order mark at the start of a line.
         lines = ("\n" + piece.text.removesuffix("\n")).replace("\n\ufeff", "\n").split("\n")[1:]
@@ -152,11 +155,11 @@ def _cut(
                 held = held[end:]
                 break
             end = start
-        if len(held) > MAX_SENTENCE_LENGTH:
+        if len(held) > MAX_PIECE_LENGTH:
             raise malformed(
                 source,
                 line,
-                f"this sentence is over the limit of {MAX_SENTENCE_LENGTH:,} characters. "
+                f"this sentence is over the limit of {MAX_PIECE_LENGTH:,} characters. "
                 f"End each sentence with {ending}.",
             )
     if held:
@@ -172,7 +175,7 @@ def _with_line_feeds(text: str) -> str:
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
-        "".encode(encoding)  # unlike a look-up, this refuses codecs such as hex
+        "".encode(encoding)  # Unlike a look-up, this refuses codecs such as hex.
     except (LookupError, ValueError):
         raise InputError(f"{encoding!r} is not a text encoding. Try utf-8 or cp1252.") from None
     name = codecs.lookup(encoding).name
@@ -180,13 +183,15 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
 
 
 def _open(path: Path) -> AbstractContextManager[BinaryIO]:
-    """Without a buffer, a read returns what a pipe has so far, and holds no lock at exit."""
+    """Use no buffer, so that a read returns what a pipe has so far and holds no lock."""
     if str(path) == STANDARD_INPUT:
         if sys.stdin is None:
             raise InputError("standard input is closed. Name a file, or pipe text in.")
         return nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
     try:
         if path.suffix.lower() == ".gz":
+            import gzip
+
             return cast("BinaryIO", gzip.open(path))
         return path.open("rb", buffering=0)
     except OSError as error:

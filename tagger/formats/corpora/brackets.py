@@ -57,7 +57,7 @@ def read_trees(
                 if builder.is_full:
                     yield builder.take()
         held = Piece(text[counted:], source, line)
-        if len(held.text) > streams.MAX_SENTENCE_LENGTH:
+        if len(held.text) > streams.MAX_PIECE_LENGTH:
             break
     if held.text:
         raise held.fault(0, "this tree is never closed. Add the missing ')'.")

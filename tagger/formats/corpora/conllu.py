@@ -22,7 +22,7 @@ def read(file: CorpusFile) -> Iterator[Document]:
     waiting: list[_Comment] = []  # A sentence's comments may begin in an earlier piece.
     for piece in map(cells.unquoted, whole_blocks(file.chunks, file.name)):
         found = scan_conllu(piece)
-        offsets = found.batch.offsets.tolist()
+        offsets = found.document.offsets.tolist()
         comments = waiting + found.comments
         waiting = [(0, line, text) for at, line, text in comments if at == len(offsets) - 1]
         if len(offsets) == 1:
@@ -30,7 +30,7 @@ def read(file: CorpusFile) -> Iterator[Document]:
         marks, texts = _read_comments(comments[: len(comments) - len(waiting)], offsets, file.name)
         columns = {name: _column(piece, found, index) for name, index in COLUMNS.items()}
         document = Document(
-            found.batch.forms, offsets, columns=columns, lines=found.lines, marks=marks
+            found.document.forms, offsets, columns=columns, lines=found.lines, marks=marks
         )
         multiwords = [Multiword(first, stop, form) for first, stop, form, _ in found.multiwords]
         records_text |= NO_SPACE in piece.text or any(texts)

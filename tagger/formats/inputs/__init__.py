@@ -1,7 +1,7 @@
 """The input formats of `tagger tag`.
 
-Each format has a reader, which is a module of this folder with the functions of `Reader`. A reader
-is imported only when its format is used, so the command starts quickly.
+Each format has a reader, which is a module of this folder with the functions of `InputReader`. A
+reader is imported only when its format is used, so the command starts quickly.
 """
 
 import codecs
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from tagger.text import Tokenizer
 
 
-class Reader(Protocol):
+class InputReader(Protocol):
     """The main process calls `passages`, and a worker may call the other functions."""
 
     def passages(self, source: "Source", tokenizer: "Tokenizer") -> Iterator["Passage"]:
@@ -44,8 +44,8 @@ class InputFormat(NamedTuple):
     has_records: bool = False
 
     @property
-    def reader(self) -> Reader:
-        return cast("Reader", import_module(f"{__name__}.{self.module}"))
+    def reader(self) -> InputReader:
+        return cast("InputReader", import_module(f"{__name__}.{self.module}"))
 
 
 INPUTS = {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tagger.columns import Memo, column_of_spans
 from tagger.document import Document, Mark, Positions
 from tagger.formats._scan import scan_conllu
-from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, column_of
+from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, cells_at
 from tagger.formats.inputs.given import value_or_gap, with_text
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.streams import whole_blocks
@@ -20,7 +20,7 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     found = scan_conllu(passage.piece)
-    document, text, places = found.batch, passage.piece.text, found.columns
+    document, text, places = found.document, passage.piece.text, found.columns
     if passage.source.needs_values:
         cells = {
             name: column_of_spans(text, places[:, at].copy(), places[:, at + 1] - 1)
@@ -44,7 +44,7 @@ def as_running_text(passage: Passage, tokenized: Tokenized, document: Document) 
     """Give the words of CoNLL-U their text, their multiword tokens and their paragraphs."""
     found = tokenized.conllu
     assert found is not None
-    spaces = [NO_SPACE not in note for note in column_of(passage.piece, found, MISC)]
+    spaces = [NO_SPACE not in note for note in cells_at(passage.piece, found, MISC)]
     for _, stop, _, note in found.multiwords:
         spaces[stop - 1] = NO_SPACE not in note
     marks = [

@@ -12,7 +12,7 @@ from tagger.text import Tokenizer
 VALUES = ("tag", "lemma", "upos", "xpos", "feats")
 
 
-class GivenTokens(NamedTuple):
+class TokenRows(NamedTuple):
     """Some sentences of a table or of JSON Lines that have the form of our own output."""
 
     forms: list[str]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any
@@ -14,8 +14,8 @@ from tagger.formats.inputs.record_texts import line_numbers, structure, tokenize
 from tagger.formats.inputs.records import (
     NO_CHARACTER,
     Records,
-    as_text,
     find_field,
+    json_as_text,
     listed,
     missing_field,
 )
@@ -23,7 +23,7 @@ from tagger.formats.json_lines import from_json, parse_line
 from tagger.formats.streams import Piece, malformed, numbered_lines, quoted, whole_lines
 from tagger.text import Tokenizer
 
-__all__ = ["all_keys", "line_numbers", "passages", "structure", "tokenize"]
+__all__ = ["line_numbers", "passages", "structure", "tokenize", "with_known_keys"]
 
 Objects = list[dict[str, Any]]
 
@@ -60,15 +60,22 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
         source.notify(f"{source.name}: no record has {listed(unseen)}. Check --other-fields.")
 
 
-def all_keys(sources: Iterable[Source]) -> tuple[str, ...]:
-    """Read ahead for the keys that a table's heading needs. A pipe cannot be read twice."""
+def with_known_keys(sources: list[Source], share_a_table: bool) -> list[Source]:
+    """Read ahead for the keys that the heading of each input's table needs."""
+    keys = [_keys_of(source) for source in sources]
+    if share_a_table:
+        keys = [list(dict.fromkeys(chain.from_iterable(keys)))] * len(sources)
+    return [source._replace(known_keys=own) for source, own in zip(sources, keys, strict=True)]
+
+
+def _keys_of(source: Source) -> list[str]:
+    """A pipe cannot be read twice, so none of its keys are known."""
     keys: dict[str, None] = {}
-    for source in sources:
-        if source.document_name and source.path.is_file():
-            with suppress(InputError):  # It is raised again when the file is tagged.
-                for _, _, rows in _batches(source):
-                    keys |= dict.fromkeys(chain.from_iterable(rows))
-    return tuple(keys)
+    if source.format == "jsonl" and source.document_name and source.path.is_file():
+        with suppress(InputError):  # It is raised again when the file is tagged.
+            for _, _, rows in _batches(source):
+                keys |= dict.fromkeys(chain.from_iterable(rows))
+    return list(keys)
 
 
 def _batches(source: Source) -> Iterator[tuple[list[int], list[str], Objects]]:
@@ -127,4 +134,4 @@ def _texts(rows: Objects, key: str, lines: list[int], source: str) -> list[str]:
         line = next(n for n, one in zip(lines, values, strict=True) if type(one) in (dict, list))
         reason = f"{quoted(key)} is not text. Name another --field. {_TOP_LEVEL}"
         raise malformed(source, line, reason)
-    return as_text(values)
+    return json_as_text(values)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tagger.document import MAX_TOKEN_LENGTH, TAGSETS, Document, Mark, Positions
 from tagger.errors import InputError
 from tagger.formats.inputs import INPUTS, OFFICE_FILES, WORKBOOKS, default_format
-from tagger.formats.inputs.given import GivenTokens
+from tagger.formats.inputs.given import TokenRows
 from tagger.formats.inputs.records import Records
 from tagger.formats.streams import (
     STANDARD_INPUT,
@@ -96,7 +96,7 @@ class Passage(NamedTuple):
     markup: Any = None
     """What the reader of XML or of vertical text knows of its markup."""
     records: Records | None = None
-    given: GivenTokens | None = None
+    given: TokenRows | None = None
 
     def tokenize(self, tokenizer: Tokenizer) -> "Tokenized":
         """Find the words and the sentences."""

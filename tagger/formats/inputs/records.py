@@ -35,12 +35,12 @@ class Records(NamedTuple):
     def columns(self) -> list[list[str]]:
         """Return the values of the other fields, as text."""
         if self.objects is not None:
-            return [as_text([row.get(name) for row in self.rows]) for name in self.other_names]
+            return [json_as_text([row.get(name) for row in self.rows]) for name in self.other_names]
         others = [index for index in range(len(self.names)) if index != self.field]
         return [[row[index] for row in self.rows] for index in others]
 
 
-def as_text(values: list[Any]) -> list[str]:
+def json_as_text(values: list[Any]) -> list[str]:
     """Turn JSON values into text. A null is empty, and what is no character becomes U+FFFD."""
     texts = [
         value if type(value) is str else "" if value is None else to_json(value) for value in values

@@ -34,6 +34,11 @@ class _TopRow(NamedTuple):
         """The number of filled cells. The first always counts, since pandas leaves it empty."""
         return 1 + sum(bool(cell.strip()) for cell in self.cells[1:])
 
+    @property
+    def is_spaced(self) -> bool:
+        """Whether a space follows each separator."""
+        return len(self.cells) > 1 and all(cell[:1] == " " for cell in self.cells[1:])
+
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
     rest, top, text = whole_lines(source.chunks(), source.name), [], ""
@@ -44,14 +49,13 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
     if not text.strip():
         return
     heading = _heading(text, source)
-    is_spaced = len(heading.cells) > 1 and all(cell[:1] == " " for cell in heading.cells[1:])
-    names = [name.lstrip(" ") for name in heading.cells] if is_spaced else heading.cells
+    names = [name.lstrip(" ") for name in heading.cells] if heading.is_spaced else heading.cells
     # A file of one column may be bare lines, whose commas separate nothing.
     separator = heading.separator if len(names) > 1 else "\t"
     fitter = _Fitter(source, len(names))
     batches = (
         fitter.fitted([row for row in batch if row[0] > heading.line])
-        for batch in cells.batches(chain(top, rest), source.name, separator, is_spaced)
+        for batch in cells.batches(chain(top, rest), source.name, separator, heading.is_spaced)
     )
     if source.field is None and word_table.is_word_table(names):
         for tokens in word_table.read(names, batches):

@@ -4,8 +4,8 @@ from typing import Any
 
 from tagger.document import JOINER
 from tagger.formats.conllu import NO_SPACE
-from tagger.formats.inputs.given import VALUES, GivenTokens
-from tagger.formats.inputs.records import as_text
+from tagger.formats.inputs.given import VALUES, TokenRows
+from tagger.formats.inputs.records import json_as_text
 from tagger.formats.streams import malformed
 
 Object = dict[str, Any]
@@ -20,9 +20,10 @@ def sentences_of(row: Object) -> list[Object]:
     return [one for one in ([row] if "tokens" in row else row["sentences"]) if one["tokens"]]
 
 
-def read(lines: list[int], rows: list[Object], source: str) -> GivenTokens:
+def read(lines: list[int], rows: list[Object], source: str) -> TokenRows:
     tokens: list[Object] = []
-    token_lines, notes, offsets = [], [], [0]
+    notes: list[str] = []
+    token_lines, offsets = [], [0]
     for line, row in zip(lines, rows, strict=True):
         try:
             for sentence in sentences_of(row):
@@ -35,9 +36,11 @@ def read(lines: list[int], rows: list[Object], source: str) -> GivenTokens:
             reason = 'each line should be like {"tokens": [{"text": "Go", "tag": "VB"}]}.'
             raise malformed(source, line, reason) from None
     keys = set().union(*tokens)
-    values = {name: as_text([one.get(name) for one in tokens]) for name in VALUES if name in keys}
-    forms = as_text([token["text"] for token in tokens])
-    return GivenTokens(forms, offsets, token_lines, values, notes, rows)
+    values = {
+        name: json_as_text([one.get(name) for one in tokens]) for name in VALUES if name in keys
+    }
+    forms = json_as_text([token["text"] for token in tokens])
+    return TokenRows(forms, offsets, token_lines, values, notes, rows)
 
 
 def _note(token: Object, following: Object) -> str:
@@ -46,5 +49,5 @@ def _note(token: Object, following: Object) -> str:
         raise ValueError
     notes = [NO_SPACE] if "end" in token and token["end"] == following.get("start") else []
     if "words" in token:
-        notes += as_text([f"Words={JOINER.join(token['words'])}"])
+        notes += json_as_text([f"Words={JOINER.join(token['words'])}"])
     return "|".join(notes)

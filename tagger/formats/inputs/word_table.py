@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tagger.formats import cells
-from tagger.formats.inputs.given import VALUES, GivenTokens
+from tagger.formats.inputs.given import VALUES, TokenRows
 from tagger.formats.inputs.records import distinct, find_field
 
 Batch = tuple[list[int], list[list[str]]]
@@ -25,7 +25,7 @@ def is_word_table(names: list[str]) -> bool:
     return all(find_field(name, names) is not None for name in ("sentence", "form"))
 
 
-def read(names: list[str], batches: Iterable[Batch]) -> Iterator[GivenTokens]:
+def read(names: list[str], batches: Iterable[Batch]) -> Iterator[TokenRows]:
     """Yield whole sentences. One ends where a cell up to the column `sentence` changes."""
     places = {name: find_field(name, names) for name in ("sentence", "form", "misc", *VALUES)}
     ours = {name: at for name, at in places.items() if at is not None}
@@ -46,7 +46,7 @@ def read(names: list[str], batches: Iterable[Batch]) -> Iterator[GivenTokens]:
     yield _tokens(names, ours, held[-1:])
 
 
-def _tokens(names: list[str], ours: dict[str, int], runs: list[list[cells.Row]]) -> GivenTokens:
+def _tokens(names: list[str], ours: dict[str, int], runs: list[list[cells.Row]]) -> TokenRows:
     rows: list[list[str]] = []
     token_rows, lines, offsets = [], [], [0]
     for run in runs:
@@ -63,4 +63,4 @@ def _tokens(names: list[str], ours: dict[str, int], runs: list[list[cells.Row]])
         if name != "sentence"
     }
     forms, notes = values.pop("form"), values.pop("misc", [""] * len(lines))
-    return GivenTokens(forms, offsets, lines, values, notes, OriginalRows(names, rows, token_rows))
+    return TokenRows(forms, offsets, lines, values, notes, OriginalRows(names, rows, token_rows))

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="attr-defined, import-not-found, index, untyped-decorator, valid-type"
-# mypy: disable-error-code="assignment, no-any-return, operator"
+# mypy: disable-error-code="assignment, no-any-return, operator, union-attr"
 """Kernel: the loop that every writer shares, which turns columns into rows of UTF-8.
 
 A writer describes a row as a list of fields, and `render` repeats that row for each word. A string
@@ -284,8 +284,8 @@ class _Template:
     @cython.cfunc
     @cython.exceptval(-1)
     def write_objects(
-        self, output: _Buffer, kind: cython.int, field: tuple, at: Index
-    ) -> cython.int:  # type: ignore[type-arg]
+        self, output: _Buffer, kind: cython.int, field: tuple[Any, ...], at: Index
+    ) -> cython.int:
         """Write a field whose size is not known beforehand."""
         if kind == WORDS:
             inner: _Template = field[0]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tagger.document import EMPTY, Document
 from tagger.formats._scan import Conllu, scan_conllu, slices
-from tagger.formats.conllu import COLUMNS, MISC, MODEL_LABELLED, NO_SPACE, column_of
+from tagger.formats.conllu import COLUMNS, MISC, MODEL_LABELLED, NO_SPACE, cells_at
 from tagger.formats.inputs.passages import Source
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import (
@@ -76,8 +76,8 @@ def write(tagged: Document, setting: Setting) -> bytes:
         return _rewrite(setting.passage.piece, setting.tokenized.conllu, tagged, setting)
     if not len(tagged.forms):
         return b""
-    assert tagged.starts is not None and tagged.ends is not None
     tagged = setting.passage.with_structure(tagged)
+    assert tagged.starts is not None and tagged.ends is not None
     numbers, touches = writing.places_in(tagged.offsets), writing.touches_next(tagged, setting)
 
     # A multiword token has a line of its own, which takes over its words' text and spacing.
@@ -164,7 +164,7 @@ def _rewrite(piece: Piece, found: Conllu, tagged: Document, setting: Setting) ->
     columns, offsets = found.columns, tagged.offsets
     changes = {COLUMNS[name]: [field] for name, field in _filled(tagged, setting).items()}
     if tagged.probabilities is not None:
-        notes = column_of(piece, found, MISC)
+        notes = cells_at(piece, found, MISC)
         changes[MISC] = _misc(Chosen(notes, np.arange(len(notes))), tagged)
     if not changes:
         return text.encode()

@@ -330,7 +330,7 @@ def test_any_model_says_once_that_it_does_not_know_a_script(run, tmp_path):
 
 
 def test_long_work_shows_how_much_is_left(run, tmp_path, monkeypatch):
-    monkeypatch.setattr("tagger.cli.tag.is_watched", lambda: True)
+    monkeypatch.setattr("tagger.cli.tagging.is_watched", lambda: True)
     (tmp_path / "a").write_text("Time flies.\n\n" * 2)
     assert (run("a", "a"), run.stderr) == ("Time/NN flies/VBZ ./.\n" * 4, "")
     monkeypatch.setattr("tagger.cli.pipeline._QUIET_SECONDS", -1)

@@ -54,7 +54,7 @@ def test_limits(read, pairs, message):
 
 
 def test_a_sentence_that_never_ends_is_refused(read, monkeypatch):
-    monkeypatch.setattr(streams, "MAX_SENTENCE_LENGTH", 100)
+    monkeypatch.setattr(streams, "MAX_PIECE_LENGTH", 100)
     with pytest.raises(InputError, match="line 2: this sentence is over the limit"):
         read("a/DT\n" + "b/NN " * 30)
 

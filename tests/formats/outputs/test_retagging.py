@@ -35,9 +35,9 @@ def treebank(upos=("ADP", "DET", "NUM", "VERB"), xpos=("p", "d", "n", "v")):
 def rewrite(text, columns, **fields):
     piece = Piece(text, "file")
     found = scan_conllu(piece)
-    tagged = found.batch.replace(columns=columns, **fields)
+    tagged = found.document.replace(columns=columns, **fields)
     passage = Passage(Source(Path("file")), piece)
-    setting = Setting(list(columns), passage, Tokenized(found.batch, conllu=found))
+    setting = Setting(list(columns), passage, Tokenized(found.document, conllu=found))
     return write(tagged, setting).decode()
 
 

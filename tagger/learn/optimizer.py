@@ -24,13 +24,14 @@ Int = cython.typedef(cython.int)
 class AdaGrad:
     """Trains a copy of some weights. Set `rate` before the first update."""
 
-    def __init__(self, weights: Any, damping: float, negligible: float = 0) -> None:
+    def __init__(self, weights: Any, damping: Any, negligible: float = 0) -> None:
         """Start from `weights`, an array of any shape.
 
         The sums of squares start at `damping`, so that a small first gradient takes a small
         step. Gradients no larger than `negligible` are skipped, which saves most of the work.
+        `damping` is a number, or an array that broadcasts to the shape of the weights.
         """
-        self.table = np.full((*weights.shape, 2), damping, np.float32)
+        self.table = np.full((*weights.shape, 2), np.expand_dims(damping, -1), np.float32)
         self.table[..., 0] = weights
         cells: cython.float[::1] = self.table.reshape(-1)
         self.parameters = cython.cast(cython.pointer[Parameter], cython.address(cells[0]))

@@ -73,8 +73,8 @@ def train(
             report(number, held_out.accuracy(model))
     assert model is not None
     if start and columns is None:  # A small corpus would make worse parts than it has.
-        extras = [name for name in ("feats", "lemma") if name not in start.columns]
-    model = _with_extras(model, corpora, extras)
+        extras = [name for name in EXTRAS if name not in start.columns]
+    model = _with_extras(model, corpora, extras, start is not None)
     return held_out.calibrated(model) if held_out else model
 
 
@@ -130,13 +130,15 @@ def _named(documents: list[Document], scorer: Scorer) -> list[Document]:
     return results
 
 
-def _with_extras(model: Tagger, corpora: TrainingCorpora, extras: Collection[str]) -> Tagger:
+def _with_extras(
+    model: Tagger, corpora: TrainingCorpora, extras: Collection[str], continues: bool
+) -> Tagger:
     """Train the parts that `extras` names, where the corpus allows."""
     documents, dictionary = _named(corpora.kept, model.scorer), model.dictionary
-    if "text" in extras and any(document.text for document in documents):
+    if "text" in extras and (continues or any(document.text for document in documents)):
         taught = _trusted(documents, lambda one: bool(one.text))
-        tokenizer = with_dictionary(Tokenizer.train, dictionary)(corpora.word_counts(), taught)
-        model = replace(model, tokenizer=tokenizer)
+        learn = model.tokenizer.continued if continues else Tokenizer.train
+        model = replace(model, tokenizer=learn(corpora.word_counts(), taught))
     if "feats" in extras and not getattr(model.scorer, "feats", None):
         model = replace(
             model,

@@ -28,6 +28,7 @@ ADDED_LATER = frozenset(["linking", "lettered", "own", "words", "recases", "dotl
 ABBREVIATION_LISTS = ("titles", "abbreviations", "doubtful", "numbering")
 FEWEST_ELISIONS = 4  # different ones, which show that the language elides freely
 FEWEST_CLITICS = 2  # of one group in closed_classes.toml
+_JOINED_WORD = r"'[^\W\d]+|[^\W\d]+(['/&-][^\W\d]+)+"
 
 
 class Conventions(NamedTuple):
@@ -140,6 +141,23 @@ class Conventions(NamedTuple):
             elides=not is_english and _elides(marked, lists["elisions"]),
         )
 
+    def continued(self, word_counts: Mapping[str, int]) -> Self:
+        """Return these conventions, with their lists extended by the words of a further corpus."""
+        new = type(self).learn(word_counts)
+        listed = {word.lower() for name in ABBREVIATION_LISTS for word in getattr(self, name)}
+        lists = {
+            name: {word for word in words if word.lower() not in listed}
+            for name, words in _learn_abbreviations(word_counts).items()
+        }
+        # The corpus may be a few corrections, so a word that it keeps whole once stays whole.
+        whole = _matching(Counter(map(str.lower, word_counts)), _JOINED_WORD)
+        lists["whole"] = {word for word in whole if not word.endswith(tuple(self.clitics))}
+        if not (self.is_english or new.is_english):
+            lists |= {name: getattr(new, name) for name in ("clitics", "elisions", "openers")}
+        if self.compounds:
+            lists["compounds"] = set(new.compounds)
+        return self._replace(**{name: getattr(self, name) | lists[name] for name in lists})
+
     def to_json(self) -> dict[str, Any]:
         """A dictionary for the model file. Equal conventions give the same one."""
         return {
@@ -239,7 +257,7 @@ def _learn_abbreviations(counts: Mapping[str, int]) -> dict[str, WordSet]:
 
 def _learn_whole(marked: Counter[str]) -> WordSet:
     """WordSet that the rules might cut, and that the treebank has kept whole more than once."""
-    words = _matching(marked, r"'[^\W\d]+|[^\W\d]+(['/&-][^\W\d]+)+")
+    words = _matching(marked, _JOINED_WORD)
     return _commonest({word: count for word, count in words.items() if count > 1})
 
 

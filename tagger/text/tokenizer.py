@@ -67,20 +67,37 @@ class Tokenizer:
         """Learn from how often each normalized word was seen, and from the documents' text."""
         from tagger.words.alphabets import learn_orthography
 
-        conventions, orthography = Conventions.learn(word_counts), learn_orthography(word_counts)
-        by_rule = cls(conventions, None, orthography)
+        by_rule = cls(Conventions.learn(word_counts), None, learn_orthography(word_counts))
+        return by_rule._corrected(word_counts, documents, None)
+
+    def continued(self, word_counts: Mapping[str, int], documents: Sequence[Document] = ()) -> Self:
+        """Return this tokenizer after it has learned from a further corpus, as `train` does."""
+        conventions = self.conventions.continued(word_counts)
+        extended = type(self)(conventions, self._corrections, self.orthography)
+        return extended._corrected(word_counts, documents, self.conventions)
+
+    def _corrected(
+        self,
+        word_counts: Mapping[str, int],
+        documents: Sequence[Document],
+        start: Conventions | None,
+    ) -> Self:
+        """Train the corrections on the documents that have text, and keep them if they help."""
         documents = list(filter(_has_text, documents))
-        if not documents or (conventions.is_english and by_rule._fit(documents) >= ENGLISH_FIT):
-            return by_rule
+        is_english = self.conventions.is_english and not self.is_learned
+        if not documents or (is_english and self._share_found(documents) >= ENGLISH_FIT):
+            return self
         from tagger.text.learned.corrections import Corrections
 
-        corrections = Corrections.train(word_counts, documents)
-        if not (
-            corrections.corrects_tokens
-            or (corrections.corrects_anything and not conventions.compounds)
-        ):
-            return by_rule
-        return cls(conventions._replace(compounds=frozenset()), corrections, orthography)
+        conventions_of = Conventions.learn if start is None else start.continued
+        corrections = Corrections.train(word_counts, documents, conventions_of, self._corrections)
+        # Compounds and the English rules are given up only for better tokens.
+        has_better_rules = self.conventions.compounds or (is_english and start is not None)
+        helps = corrections.corrects_tokens if has_better_rules else corrections.corrects_anything
+        if not (helps or self.is_learned):
+            return self
+        conventions = self.conventions._replace(compounds=frozenset())
+        return type(self)(conventions, corrections, self.orthography)
 
     def saved(self) -> Part:
         """All that decides this tokenizer's answers."""
@@ -168,7 +185,7 @@ class Tokenizer:
             return self._corrections.apply(text, tokens, by_line)
         return document_of(text, self._compounds.join(text, tokens) if self._compounds else tokens)
 
-    def _fit(self, documents: Sequence[Document]) -> float:
+    def _share_found(self, documents: Sequence[Document]) -> float:
         """The share of the documents' words that this tokenizer finds."""
         found = 0
         for document in documents:

@@ -1,6 +1,6 @@
 """Prepare a treebank for training: one Document of running text, which is then cut into folds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -67,8 +67,8 @@ def _coarse_tags(document: Document) -> Sequence[str]:
     return column.tolist() if column else [EMPTY] * len(document.forms)
 
 
-def with_unspaced_scripts(gold: Document) -> tuple[Document, KeyTable]:
-    """Find the scripts that are written without spaces.
+def with_unspaced_scripts(gold: Document, known: KeyTable | None) -> tuple[Document, KeyTable]:
+    """Find the scripts that are written without spaces, unless they are already `known`.
 
     In any other script, tokens that are cut from one run of letters become a multiword token.
     """
@@ -81,6 +81,7 @@ def with_unspaced_scripts(gold: Document) -> tuple[Document, KeyTable]:
     touches &= (rows["space"][firsts] == 0) & (rows["unspaced"][firsts] == 0)
     candidates = np.unique(scripts[touches])
     unspaced = [each for each in candidates if touches[scripts == each].mean() > UNSPACED_SHARE]
+    unspaced = unspaced if known is None else known.keys().tolist()
     bounds = bounds[~np.append(touches & ~np.isin(scripts, unspaced), False)]
     ranges = np.column_stack([bounds[:-1], bounds[1:]])[np.diff(bounds) > 1]
     return gold.replace(ranges=ranges), KeyTable(unspaced)
@@ -96,14 +97,16 @@ def folds_of(gold: Document) -> Iterator[Document]:
         yield fold.replace(text=text, starts=fold.starts - start, ends=fold.ends - start)
 
 
-def missing_contractions(gold: Document) -> list[Document]:
+def missing_contractions(gold: Document, knows: Callable[[str], bool]) -> list[Document]:
     """Return a sentence of the tokens that complete the treebank's groups of contractions."""
     seen = {f"{form}={'+'.join(words)}".lower() for form, words in multiwords_of(gold)}
     tags = dict(zip(gold.words, gold.coded["tag"], strict=True))
     known = {*map(str.lower, tags), *(entry.partition("=")[0] for entry in seen)}
     groups = map(str.split, read_lists("closed_classes")["contractions"])
     entries = [entry.split("=") for group in groups if seen & {*group} for entry in group]
-    missing = {form: words.split("+") for form, words in entries if form not in known}
+    missing = {
+        form: words.split("+") for form, words in entries if not (form in known or knows(form))
+    }
     if not missing:
         return []
     ends = np.cumsum([len(form) + 1 for form in missing]) - 1

@@ -1,7 +1,7 @@
 """All that a tokenizer learns from running text, as one part."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from tagger.document import Document
@@ -38,20 +38,34 @@ class Corrections(NamedTuple):
         return {token: list(words.forms) for token, words in found}
 
     @classmethod
-    def train(cls, word_counts: Mapping[str, int], documents: Sequence[Document]) -> Self:
-        """Meet each fold as new text is met: with the rules and the counts of the other folds."""
-        gold, unspaced = corpus.with_unspaced_scripts(corpus.running_text(documents))
-        folds, listed = list(corpus.folds_of(gold)), corpus.missing_contractions(gold)
-        trainer = MultiwordTrainer(Multiwords.untrained(), folds + listed)
-        counts = count_folds(folds + listed, trainer.split_keys)
-        held_out = counts[: len(folds)]
-        boundaries = Boundaries.untrained(unspaced).trained(
-            [
-                Fold(fold, _rules_without(fold, word_counts).cut(fold.text or ""), others)
-                for fold, others in zip(folds, held_out, strict=True)
-            ]
+    def train(
+        cls,
+        word_counts: Mapping[str, int],
+        documents: Sequence[Document],
+        conventions_of: Callable[[Mapping[str, int]], Conventions],
+        start: Self | None,
+    ) -> Self:
+        """Learn from some documents, afresh or in addition to what `start` knows.
+
+        Each fold is met as new text is, with the conventions and the counts of the other folds.
+        """
+        known_scripts = start.boundaries.unspaced if start else None
+        gold, unspaced = corpus.with_unspaced_scripts(corpus.running_text(documents), known_scripts)
+        start = start or cls(TokenCounts.empty(), Boundaries.untrained(unspaced), None)
+        folds, listed = (
+            list(corpus.folds_of(gold)),
+            corpus.missing_contractions(gold, start.counts.knows),
         )
-        return cls(counts[-1], boundaries, trainer.trained(held_out) if len(gold.ranges) else None)
+        trainer = MultiwordTrainer(start.multiwords or Multiwords.untrained(), folds + listed)
+        counts = count_folds(folds + listed, trainer.split_keys, start.counts)
+        held_out = []
+        for fold, others in zip(folds, counts, strict=False):
+            conventions = conventions_of(Counter(word_counts) - Counter(map(normalize, fold.words)))
+            tokens = Rules(conventions._replace(compounds=frozenset())).cut(fold.text or "")
+            held_out.append(Fold(fold, tokens, others))
+        has_multiwords = len(gold.ranges) or start.multiwords
+        multiwords = trainer.trained(counts[: len(folds)]) if has_multiwords else None
+        return cls(counts[-1], start.boundaries.trained(held_out), multiwords)
 
     @property
     def corrects_tokens(self) -> bool:
@@ -75,10 +89,3 @@ class Corrections(NamedTuple):
         """Check and rebuild what `saved` returned."""
         multiwords = Multiwords.load(part) if "prefixes" in part.fields else None
         return cls(TokenCounts.load(part), Boundaries.load(part), multiwords)
-
-
-def _rules_without(fold: Document, word_counts: Mapping[str, int]) -> Rules:
-    counts = Counter(word_counts)
-    for word, count in Counter(fold.words).items():
-        counts[normalize(word)] -= count
-    return Rules(Conventions.learn(+counts)._replace(compounds=frozenset()))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import Self
 
 import numpy as np
@@ -43,6 +43,15 @@ class TokenCounts:
         marks = table.find_all(_MARKS)
         self.has_punctuation = bool((self.rows[marks[marks >= 0], 3] > 2).any())
 
+    @classmethod
+    def empty(cls) -> Self:
+        """Return the counts of no text."""
+        return cls(KeyTable(), np.zeros((0, 5), np.uint8))
+
+    def knows(self, token: str) -> bool:
+        """Return whether the token has been counted."""
+        return bool(self.table.find_all(keys_of([token]))[0] >= 0)
+
     def saved(self) -> Part:
         """Return the plain data that `load` takes."""
         return Part({}, {"lexicon_keys": self.table.keys(), "lexicon_entries": self.rows})
@@ -54,27 +63,34 @@ class TokenCounts:
         return cls(KeyTable(keys), part.array("lexicon_entries", np.uint8, len(keys), 5))
 
 
-def count_folds(folds: Sequence[Document], splits: Sequence[Keys]) -> list[TokenCounts]:
+def count_folds(
+    folds: Sequence[Document], splits: Sequence[Keys], start: TokenCounts
+) -> list[TokenCounts]:
     """Return for each fold the counts of the other folds, and last the counts of all.
+
+    Each includes `start`, whose counts are known only by their levels.
 
     A classifier that met only known words in training would learn to trust the counts too far.
     `splits` has a key for the way in which each multiword token of each fold is split.
     """
-    ranked = Counter(chain.from_iterable(fold.coded["tag"] for fold in folds)).most_common()
-    tag_numbers = {tag: min(rank, MOST_TAGS) for rank, (tag, _) in enumerate(ranked, 1)}
+    tag_numbers = _tag_numbers(folds, start)
     seen = [_occurrences(*pair, tag_numbers) for pair in zip(folds, splits, strict=True)]
     keys, tags, kinds = zip(*seen, strict=True)
-    table = KeyTable(np.unique(np.concatenate(keys)))
+    table = KeyTable(np.concatenate([start.table.keys(), *keys]))
     numbers = [table.find_all(each).astype(np.int64) for each in keys]
     by_fold = [
         np.array([np.bincount(found[kind], minlength=table.count) for kind in each], np.int32)
         for found, each in zip(numbers, kinds, strict=True)
     ]
     pairs, counts = np.unique(256 * np.hstack(numbers) + np.hstack(tags), return_counts=True)
-    pairs = pairs[np.lexsort([-counts, pairs // 256])]
-    commonest = pairs[np.searchsorted(pairs // 256, np.arange(table.count))] % 256
+    pairs = pairs[np.lexsort([-pairs, counts])]
+    commonest = np.zeros(table.count, np.int64)
+    commonest[pairs // 256] = pairs % 256  # Of several tags for one key, the last is kept.
 
-    results, totals = [], np.sum(by_fold, axis=0)
+    results, totals, earlier = [], np.sum(by_fold, axis=0), slice(start.table.count)
+    commonest[earlier], casing = start.rows[:, 0], start.rows[:, 1]
+    least = np.take([0, *LEVELS], start.rows[:, 2:].T, mode="clip")
+    totals[:, earlier] += [*least, least[0] * (casing == SMALL), least[0] * (casing == CAPITAL)]
     for left_out in [*by_fold, 0]:
         word, whole, split, small, capital = totals - left_out
         is_known = word + split > 0
@@ -82,6 +98,18 @@ def count_folds(folds: Sequence[Document], splits: Sequence[Keys]) -> list[Token
         rows = np.column_stack([commonest * is_known, casing, *level([word, whole, split])])
         results.append(TokenCounts(table, rows))
     return results
+
+
+def _tag_numbers(folds: Sequence[Document], start: TokenCounts) -> dict[str, int]:
+    """Give each tag the number that `start` has for most of its words, or else a new one."""
+    tags = list(chain.from_iterable(fold.coded["tag"] for fold in folds))
+    rows = start.table.find_all(keys_of([word for fold in folds for word in fold.words]))
+    votes = Counter(
+        zip(compress(tags, rows >= 0), start.rows[rows[rows >= 0], 0].tolist(), strict=True)
+    )
+    ranked = enumerate(Counter(tags).most_common(), 1 + int(start.rows[:, 0].max(initial=0)))
+    numbers = {tag: min(rank, MOST_TAGS) for rank, (tag, _) in ranked}
+    return numbers | dict(pair for pair, _ in reversed(votes.most_common()))
 
 
 def _occurrences(

@@ -25,6 +25,7 @@ Scores = NDArray[np.float64]
 # These were chosen on the dev splits of ten treebanks.
 RATE = 0.15
 DAMPING = 0.3
+TRAINED_DAMPING = 1000  # The weights of an earlier model move slowly, so that it forgets little.
 DROPOUT = 0.2
 EPOCHS = 12
 TRIAL_EPOCHS = 4  # Cross-validation trains for fewer epochs, and so does a large corpus.
@@ -115,7 +116,7 @@ def improvement(truth: Booleans, before: Booleans, after: Booleans) -> float:
 
 
 def fit(start: Classifier, model: type[Softmax | Chain], folds: list[Examples]) -> Classifier:
-    """Return `start` with further weights, or unchanged if they do not help on held-out folds."""
+    """Return `start` trained further. It gets its first weights only if held-out folds gain."""
     table = KeyTable(np.concatenate([start.features.keys(), *(f.features.ravel() for f in folds)]))
     numbered = [
         fold._replace(rows=fold.begins_group, features=table.find_all(fold.features) + 1)
@@ -123,21 +124,25 @@ def fit(start: Classifier, model: type[Softmax | Chain], folds: list[Examples]) 
     ]
     examples = Examples._make(map(np.concatenate, zip(*numbered, strict=True)))
     trials = np.repeat(np.arange(len(folds)) % TRIALS, [len(fold.rows) for fold in folds])
-    if not _helps(model, examples, trials, table.count):
+    damping = np.full((table.count + 1, 1), DAMPING)
+    damping[1 : len(start.weights) + 1] = TRAINED_DAMPING
+    if not (len(trials) and (len(start.weights) or _helps(model, examples, trials, damping))):
         return start
     epochs = min(max(MOST_EXAMPLES // len(trials), TRIAL_EPOCHS), EPOCHS)
-    weights = _weights(model, examples, table.count, epochs)[1:]
+    weights = _weights(model, examples, damping, epochs)[1:]
     weights[: len(start.weights)] += start.weights  # They were part of each example's prior.
     is_kept = abs(weights).max(axis=1) >= SMALLEST_WEIGHT
     return start.with_weights(table.keys()[is_kept], weights[is_kept])
 
 
-def _helps(model: type[Softmax | Chain], examples: Examples, trials: Positions, size: int) -> bool:
+def _helps(
+    model: type[Softmax | Chain], examples: Examples, trials: Positions, damping: Scores
+) -> bool:
     """Hold out the examples of each trial in turn, until the weights are seen to help."""
     results, gain = [], 0.0
     for trial in np.unique(trials) if len(np.unique(trials)) > 1 else ():
         held = examples.take(trials == trial)
-        weights = _weights(model, examples.take(trials != trial), size, TRIAL_EPOCHS)
+        weights = _weights(model, examples.take(trials != trial), damping, TRIAL_EPOCHS)
         learned = held.priors + summed_weights(held.features, weights)
         scores = held.targets.astype(float), held.priors, learned
         results.append([model.decisions(each, held.groups) for each in scores])
@@ -147,7 +152,7 @@ def _helps(model: type[Softmax | Chain], examples: Examples, trials: Positions, 
 
 
 def _weights(
-    model: type[Softmax | Chain], examples: Examples, size: int, epochs: int
+    model: type[Softmax | Chain], examples: Examples, damping: Scores, epochs: int
 ) -> NDArray[np.float32]:
     """Maximise the likelihood of the targets. Row 0 is for a dropped feature, and stays 0."""
     generator = np.random.RandomState(0)  # NumPy promises that this generator never changes.
@@ -158,7 +163,9 @@ def _weights(
     bounds = np.unique(np.linspace(0, len(groups) - 1, count + 1).astype(np.int64))
     batches = [groups[first : last + 1] for first, last in pairwise(bounds)]
 
-    optimizer = AdaGrad(np.zeros((size + 1, examples.priors.shape[1])), DAMPING, negligible=0.002)
+    optimizer = AdaGrad(
+        np.zeros((len(damping), examples.priors.shape[1])), damping, negligible=0.002
+    )
     optimizer.rate, dropout = RATE, Dropout(DROPOUT)
     for _ in range(epochs):
         for batch in map(batches.__getitem__, generator.permutation(len(batches))):

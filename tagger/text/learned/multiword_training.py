@@ -124,7 +124,7 @@ class MultiwordTrainer:
     def _sure_patterns(self) -> KeyTable:
         """Return the patterns that are right for nearly all the different tokens that have them."""
         model = self._with_affixes(self._start)
-        nothing = TokenCounts(KeyTable(), np.zeros((0, 5), np.uint8))
+        nothing = TokenCounts.empty()
         folds = [self._examples(model, number, nothing) for number in range(len(self._folds))]
         keys = [fold.rows["pattern"].astype(np.uint64) << 32 | fold.rows["key"] for fold in folds]
         pairs, firsts = np.unique(np.hstack(keys), return_index=True)

@@ -253,6 +253,7 @@ class _Scanner(Tokens):
         is_name: cython.bint = self.at(start).isupper() and self.at(mark + 2).islower()  # O'Hara
         is_name &= self.at(mark + 1).isupper()
         is_elided: cython.bint = is_vowel and self.at(mark - 1).isalpha() and not is_name
+        is_elided &= not self.lists_between(start, end) & WHOLE
         return mark + 1 if is_elided and self.conventions.elides else 0
 
     @cython.cfunc

@@ -31,10 +31,11 @@ def as_conllu(sentence):
     return "# text = _\n" + "".join("\t".join(line) + "\n" for line in lines) + "\n"
 
 
-def tokenizer_of(sentences):
+def tokenizer_of(sentences, start=None):
     documents = list(documents_of(sentences))
     words = [word for document in documents for word in document.words]
-    return Tokenizer.train(Counter(map(normalize, words)), documents)
+    learn = start.continued if start else Tokenizer.train
+    return learn(Counter(map(normalize, words)), documents)
 
 
 @pytest.fixture(scope="session")
@@ -58,7 +59,9 @@ def corpus_of(tmp_path_factory):
 @pytest.fixture(scope="session")
 def taught(corpus_of):
     """The tokenizer of such a corpus."""
-    return lambda *arguments, **slots: tokenizer_of(corpus_of(*arguments, **slots))
+    return lambda *arguments, start=None, **slots: tokenizer_of(
+        corpus_of(*arguments, **slots), start
+    )
 
 
 @pytest.fixture(scope="session")

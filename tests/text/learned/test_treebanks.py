@@ -94,7 +94,7 @@ def test_how_a_mark_is_typed_does_not_change_the_cuts(treebank, name, typed, pla
     ("name", "text", "words"),
     [
         ("fr_sequoia", "Je t'aime, quoiqu'elle m'évite.", "Je t' aime , quoiqu' elle m' évite ."),
-        ("fr_sequoia", "O'Hara part aujourd'hui", "O'Hara part aujourd'hui"),
+        ("fr_sequoia", "O'Hara part d'aujourd'hui", "O'Hara part d' aujourd'hui"),
         ("fr_sequoia", "Où vas-tu, que fais-je", "Où vas -tu , que fais -je"),
         ("fr_sequoia", "Auquel et desquelles", "À lequel et de lesquelles"),
         ("de_gsd", "unterm Bett, hinters Haus", "unter dem Bett , hinter das Haus"),

@@ -119,9 +119,9 @@ def _describe(corpus: "CorpusStream") -> None:
 
 def _note_odd_tags(tags: Collection[str]) -> None:
     """A slip of the hand in a spreadsheet would otherwise become a tag in silence."""
-    from tagger.document import EMPTY, UNIVERSAL_TAGS  # NumPy would slow --help.
+    from tagger.document import EMPTY, JOINER, UNIVERSAL_TAGS  # NumPy would slow --help.
 
-    if odd := sorted(set(tags) - UNIVERSAL_TAGS - {EMPTY}):
+    if odd := sorted(set(JOINER.join(tags).split(JOINER)) - UNIVERSAL_TAGS - {EMPTY}):
         shown = " ".join(odd[:10]) + f" and {len(odd) - 10:,} more" * (len(odd) > 10)
         note(f"Warning: the model has UPOS tags that are not universal. Are they mistyped? {shown}")
 

@@ -1,7 +1,8 @@
 """Choosing the sentences whose correction would teach a model the most, as in active learning.
 
-This is uncertainty sampling. A sentence's value is the number of errors that the model expects in
-it, for each word that a person must read. A word that a chosen sentence already has adds nothing.
+This is uncertainty sampling. A sentence's value is the model's doubt about its words, divided by
+the number of words that a person must read. A word that a chosen sentence already has adds nothing.
+The constants were chosen on North Sami, Finnish and Hungarian.
 """
 
 import heapq
@@ -24,8 +25,11 @@ _SPARE_CANDIDATES = 2000  # Memory is bounded, since only these and ten for each
 
 class _Candidate(NamedTuple):
     sentence: Document
-    errors: dict[str, float]
-    """For each of its words in small letters, the probability that its tag is wrong."""
+    doubts: dict[str, float]
+    """For each of its words in small letters, the squared probability that its tag is wrong.
+
+    The square makes one real doubt count for more than many slight ones.
+    """
 
 
 def is_doubtful(tagged: Document) -> NDArray[np.bool_]:
@@ -41,10 +45,10 @@ def worth_correcting(documents: Iterable[Document], count: int) -> list[Document
     """
     candidates, frequencies = _candidates(documents, 10 * count + _SPARE_CANDIDATES)
     # A word that is common in the text is worth more, since its correction mends every use of it.
-    weights = {word: log2(3 + frequencies[word]) for one in candidates for word in one.errors}
+    weights = {word: log2(2 + frequencies[word]) for one in candidates for word in one.doubts}
 
     def value(candidate: _Candidate) -> float:
-        total = sum(error * weights[word] for word, error in candidate.errors.items())
+        total = sum(doubt * weights[word] for word, doubt in candidate.doubts.items())
         return total / (len(candidate.sentence.forms) + EXTRA_WORDS)
 
     # Values only fall as sentences are chosen, so only the best needs to be worked out again.
@@ -53,13 +57,13 @@ def worth_correcting(documents: Iterable[Document], count: int) -> list[Document
     holders: dict[str, list[int]] = {}  # These are the chosen sentences that have each word.
     while queue and len(chosen) < count:
         _, at = heapq.heappop(queue)
-        sentence, errors = candidates[at]
+        sentence, doubts = candidates[at]
         if queue and (entry := (-value(candidates[at]), at)) > queue[0]:
             heapq.heappush(queue, entry)
             continue
-        shared = Counter(number for word in errors for number in holders.get(word, ()))
-        if max(shared.values(), default=0) < NEAR_REPEAT * len(errors):
-            for word in errors:
+        shared = Counter(number for word in doubts for number in holders.get(word, ()))
+        if max(shared.values(), default=0) < NEAR_REPEAT * len(doubts):
+            for word in doubts:
                 weights[word] = 0
                 holders.setdefault(word, []).append(len(chosen))
             chosen.append(sentence)
@@ -72,15 +76,15 @@ def _candidates(documents: Iterable[Document], most: int) -> tuple[list[_Candida
     frequencies: Counter[str] = Counter()
     least = -1.0
     for tagged in documents:
-        errors = 1 - np.array(tagged.probabilities, np.float64)
+        doubts = (1 - np.array(tagged.probabilities, np.float64)) ** 2
         frequencies.update(map(str.lower, tagged.forms[np.flatnonzero(is_doubtful(tagged))]))
         lengths = np.diff(tagged.offsets)
-        values = np.diff(np.append(0, errors.cumsum())[tagged.offsets]) / (lengths + EXTRA_WORDS)
+        values = np.diff(np.append(0, doubts.cumsum())[tagged.offsets]) / (lengths + EXTRA_WORDS)
         for number in np.flatnonzero((values > least) & (lengths > 0)).tolist():
             first, stop = tagged.offsets[number : number + 2].tolist()
             words = tuple(map(str.lower, tagged.words[first:stop]))
             if words not in kept:
-                by_word = dict(sorted(zip(words, errors[first:stop].tolist(), strict=True)))
+                by_word = dict(sorted(zip(words, doubts[first:stop].tolist(), strict=True)))
                 kept[words] = values[number], _Candidate(_sentence(tagged, number), by_word)
         if len(kept) > 2 * most:
             best = heapq.nlargest(most, kept.items(), key=lambda item: item[1][0])

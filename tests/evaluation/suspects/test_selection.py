@@ -1,7 +1,5 @@
 """Choosing the sentences to correct."""
 
-import pytest
-
 from experiments import review
 from tagger.evaluation.suspects import selection
 from tagger.evaluation.suspects.selection import is_doubtful, worth_correcting
@@ -57,8 +55,7 @@ def test_a_sentence_keeps_its_own_text_and_tags(half_model):
     assert (best.tags, best.probabilities) == (document.tags[3:], document.probabilities[3:])
 
 
-@pytest.mark.parametrize("name", ["sme_giella"])
-def test_chosen_sentences_teach_more_than_random_ones(need_data, name):
+def test_chosen_sentences_teach_more_than_random_ones(need_data):
     need_data("ud-dev")
-    random, reviewed = review.compare(name)
+    random, reviewed = review.compare("sme_giella")
     assert reviewed > random + 1

@@ -71,7 +71,7 @@ def test_ordinals_keep_their_stop_if_the_treebanks_do(learn, cut):
 
 def test_known_compounds_are_joined(learn):
     vietnamese = learn(["gia đình", "công ty", "của"])
-    assert vietnamese.split("Gia đình của công\nty").words == ["Gia đình", "của", "công", "ty"]
+    assert vietnamese.split("Gia đình của công\nty").words == ["Gia đình", "của", "công\nty"]
     chinese = learn("我们 大学 大学生 是")
     assert chinese.split("我们是大学生吗？").words == ["我们", "是", "大学生", "吗", "？"]
 

@@ -8,11 +8,12 @@ from tagger.document import Document
 from tagger.storage.part import Part, joined
 from tagger.text.conventions import Conventions
 from tagger.text.learned import corpus
+from tagger.text.learned.affixes import Expansion
 from tagger.text.learned.boundary_training import Boundaries, Fold
 from tagger.text.learned.counts import TokenCounts, count_folds
 from tagger.text.learned.multiword_training import Multiwords, MultiwordTrainer
 from tagger.text.learned.multiwords import find_multiwords
-from tagger.text.rules import Rules, Segmentation, document_of
+from tagger.text.rules import Rules, Segmentation
 from tagger.words.spelling import normalize
 
 
@@ -23,19 +24,11 @@ class Corrections(NamedTuple):
     boundaries: Boundaries
     multiwords: Multiwords | None
 
-    def apply(self, text: str, tokens: Segmentation, by_line: bool) -> Document:
-        """Return the words of a text that the rules have cut."""
-        tokens = self.boundaries.correct(text, tokens, self.counts, by_line)
-        if self.multiwords is None:
-            return document_of(text, tokens)
-        return document_of(
-            text, tokens, find_multiwords(text, tokens, self.multiwords, self.counts)
+    def find_multiwords(self, text: str, tokens: Segmentation) -> list[tuple[int, Expansion]]:
+        """Return the number and the words of each multiword token."""
+        return (
+            find_multiwords(text, tokens, self.multiwords, self.counts) if self.multiwords else []
         )
-
-    def split_multiwords(self, text: str, tokens: Segmentation) -> dict[int, list[str]]:
-        """Return the words of each multiword token, by the token's number."""
-        found = find_multiwords(text, tokens, self.multiwords, self.counts)
-        return {token: list(words.forms) for token, words in found}
 
     @classmethod
     def train(

@@ -106,3 +106,8 @@ def test_given_tokens_are_split_by_their_context(french):
 
 def test_a_word_of_a_given_multiword_token_is_not_split_again(french):
     assert not french.multiwords(Document(["au", "x"], [0, 2], ranges=np.array([[0, 2]])))
+
+
+def test_a_users_phrase_is_not_split(french):
+    found = french.with_phrases(["pain du jardin"]).split("Zoé voit le pain du jardin au marché.")
+    assert found.words[3:6] == ["pain du jardin", "à", "le"]

@@ -53,7 +53,7 @@ corpus_format_option = click.option(
     "--input",
     "corpus_format",
     metavar="FORMAT",
-    help="The format of the corpus: conllu, jsonl, tsv, csv, vrt, vertical, columns, slash, "
+    help="The format of the corpus: conllu, jsonl, xml, tsv, csv, vrt, vertical, columns, slash, "
     "underscore, wrapped, brackets or penn-pos.  [default: by the extension or the first lines]",
 )
 layout_option = click.option(

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tagger.formats.streams import MAX_PIECE_LENGTH, Piece
+from tagger.text.rules.markup import HTML_BLOCKS
 
 
 def _names(*lists: str) -> frozenset[str]:
@@ -25,15 +26,11 @@ REGULAR_READINGS = _names("reg corr expan ex")
 """Among the children of a `<choice>`, one of these is preferred."""
 
 BLOCKS = _names(
-    # XHTML
-    "address article aside blockquote body caption dd details div dl dt fieldset figcaption",
-    "figure footer form h1 h2 h3 h4 h5 h6 head header hr html li main nav ol option p pre section",
-    "summary table tbody td tfoot th thead title tr ul",
     # TEI, DocBook, JATS and corpus files
     "ab abstract argument back byline castitem cell chapter closer dateline div1 div2 div3 div4",
     "epigraph front group headline item lg list listitem opener para paragraph postscript",
     "row salute signed sp speaker stage tei teiheader trailer turn u",
-).union(SENTENCES, DOCUMENTS, NOTES)
+).union(HTML_BLOCKS, ["hr"], SENTENCES, DOCUMENTS, NOTES)
 """No sentence runs into or out of these."""
 BLOCK_OR_INLINE = _names("address option title u")
 """These blocks are inline in some vocabularies, as a book's title in a sentence is."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tagger.document import Document
-from tagger.formats.corpora import brackets, conllu, jsonl, penn_pos, slash, tables
+from tagger.formats.corpora import brackets, conllu, jsonl, penn_pos, slash, tables, tei
 from tagger.formats.corpora.annotations import settled
 from tagger.formats.corpora.checks import checked
 from tagger.formats.corpora.layout import token_rows
@@ -87,6 +87,7 @@ def _read_table(file: CorpusFile, separators: str = SEPARATORS) -> Iterator[Docu
 FORMATS = {
     "conllu": Format(conllu.read, (".conllu",), lambda file: _share(_CONLLU, file) > 0.5, True),
     "jsonl": Format(jsonl.read, (".jsonl",), lambda file: _JSON_OBJECT.match(file.lines[0]), True),
+    "xml": Format(tei.read, (), tei.matches, True),
     "penn-pos": Format(penn_pos.read, (), lambda file: _share(penn_pos.RULE_OR_CHUNK, file) > 0.1),
     "brackets": Format(brackets.read, (".mrg", ".ptb"), _is_tree, True),
     "tsv": Format(partial(tables.read, separator="\t"), (), _has_tabs),
@@ -112,7 +113,9 @@ def format_of(file: CorpusFile) -> str:
     for name, format in FORMATS.items():
         if file.suffix in format.suffixes:
             return name
-    if file.layout or (file.separator_of_heading() and not _JSON_OBJECT.match(file.lines[0])):
+    # The keys of JSON and the attributes of XML may look like a heading.
+    has_own_names = _JSON_OBJECT.match(file.lines[0]) or tei.matches(file)
+    if file.layout or (not has_own_names and file.separator_of_heading()):
         return "columns"
     for name, format in FORMATS.items():
         if format.matches(file):

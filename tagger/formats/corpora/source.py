@@ -19,8 +19,10 @@ from tagger.formats.streams import (
     suffix_of,
     whole_lines,
 )
+from tagger.formats.xml.parser import read_xml
 from tagger.lazy import cached_property
 
+XML_SUFFIXES = (".xml", ".tei")
 SAMPLE_LENGTH = 1 << 15  # characters
 SEPARATORS = "\t,; "
 _ROWS_SHOWN = 3
@@ -54,7 +56,8 @@ class CorpusFile:
         self.format, self.layout = format, layout
         self.left_out = [] if left_out is None else left_out
         """Readers add the name of each column that they pass over to this list."""
-        rest, head = read_chunks(path, encoding), ""
+        is_xml = self.suffix in XML_SUFFIXES or format == "xml"
+        rest, head = (read_xml if is_xml else read_chunks)(path, encoding), ""
         while len(head) < SAMPLE_LENGTH and (chunk := next(rest, "")):
             head += chunk
         self.chunks: Iterator[str] = chain([head], rest)

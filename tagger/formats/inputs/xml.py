@@ -1,14 +1,16 @@
 """The reader of XML. A passage's `markup` is its `XmlPassage`."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from tagger.document import Document, Mark, Positions
+from tagger.document import EMPTY, JOINER, Document, Mark, Positions
 from tagger.errors import InputError
 from tagger.formats._scan import slices
 from tagger.formats.inputs import prose
+from tagger.formats.inputs.given import value_or_gap, with_multiwords
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.streams import TOO_LONG, Piece, malformed
 from tagger.formats.xml.parser import read_xml
@@ -39,13 +41,16 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     except InputError:
         if (start := prose.long_word_in(found.text)) is None:
             raise
-        raise malformed(
-            passage.piece.source, _lines(passage, np.array([start]))[0], TOO_LONG
-        ) from None
-    _, starts, ends = found.tokens()
-    if len(starts):
-        document = _with_tokens(_cut_at(document, np.union1d(starts, ends)), starts, ends)
-    return Tokenized(with_marked_sentences(document, found.tags))
+        line = passage.piece.line + found.lines(np.array([start]))[0]
+        raise malformed(passage.piece.source, line, TOO_LONG) from None
+    elements, starts, ends = found.tokens()
+    if not len(elements):
+        return Tokenized(with_marked_sentences(document, found.tags))
+    document = _merged(_cut_at(document, np.union1d(starts, ends)), starts, ends)
+    document, parts = with_marked_sentences(document, found.tags), {}
+    if passage.source.needs_values:
+        document, parts = _with_values(document, found, elements)
+    return Tokenized(with_multiwords(document, tokenizer, passage.source.needs_values, parts))
 
 
 def structure(passage: Passage, document: Document) -> list[Mark]:
@@ -55,12 +60,7 @@ def structure(passage: Passage, document: Document) -> list[Mark]:
 
 def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
     assert tokenized.document.starts is not None
-    return _lines(passage, tokenized.document.starts)
-
-
-def _lines(passage: Passage, positions: Positions) -> Positions:
-    offsets, _ = passage.markup.xml_spans(positions, positions + 1)
-    lines: Positions = prose.line_ends(passage.markup.xml).searchsorted(offsets)
+    lines: Positions = passage.markup.lines(tokenized.document.starts)
     return lines + passage.piece.line
 
 
@@ -89,17 +89,25 @@ def _cut_at(document: Document, edges: Positions) -> Document:
     return cut.replace(words=forms, starts=starts, ends=ends)
 
 
-def _with_tokens(document: Document, starts: Positions, ends: Positions) -> Document:
-    """Make one token of the words in each span. Those of a multiword token remain its words."""
-    assert document.starts is not None and document.ends is not None and document.text is not None
+def _merged(document: Document, starts: Positions, ends: Positions) -> Document:
+    """Make one word of the words in each span."""
+    assert document.starts is not None and document.text is not None
     groups = document.starts.searchsorted(np.transpose([starts, ends]))
-    groups = groups[groups[:, 1] - groups[:, 0] > 1]
-    ranges = set(map(tuple, document.ranges.tolist()))
-    is_range = np.array([tuple(group) in ranges for group in groups.tolist()], bool)
-    word_starts, word_ends = document.starts.copy(), document.ends.copy()
-    for first, stop in groups.tolist():
-        word_starts[first:stop], word_ends[first:stop] = word_starts[first], word_ends[stop - 1]
-    groups = groups[~is_range]
-    tokens = slices(document.text, word_starts[groups[:, 0]], word_ends[groups[:, 0]])
-    shared = document.replace(starts=word_starts, ends=word_ends)
-    return shared.merge(groups, [" ".join(token.split()) for token in tokens])
+    several = groups[:, 1] - groups[:, 0] > 1
+    tokens = slices(document.text, starts[several], ends[several])
+    return document.merge(groups[several], [" ".join(token.split()) for token in tokens])
+
+
+def _with_values(
+    document: Document, found: XmlPassage, elements: Positions
+) -> tuple[Document, dict[int, list[str]]]:
+    """Add the values that these tokens have. Also return the words of those that name them."""
+    assert document.starts is not None
+    places = document.starts.searchsorted(found.tags.positions[elements]).tolist()
+    columns: defaultdict[str, list[str]] = defaultdict(lambda: [EMPTY] * len(document.forms))
+    for element, word in zip(elements.tolist(), places, strict=True):
+        for name, value in found.values(element).items() if word < len(document.forms) else ():
+            columns[name][word] = value_or_gap(value)
+    words = enumerate(columns.pop("words", ()))
+    parts = {at: value.split(JOINER) for at, value in words if value != EMPTY}
+    return document.with_columns(columns), parts

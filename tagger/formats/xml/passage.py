@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tagger.document import Positions
-from tagger.formats.markup import TOKENS
+from tagger.document import EMPTY, JOINER, Positions
+from tagger.formats.markup import TOKENS, attributes_of
 from tagger.formats.xml.tags import Tags, part_of
 
+_COLUMNS = {"pos": "tag", "lemma": "lemma", "msd": "feats", "norm": "words"}
+_UNIVERSAL_TAG = re.compile(r"UPosTag=(\w+)\|?")  # ParlaMint begins `msd` with this.
 _GOES_ON = re.compile(r"\n?[^\n ]")
 
 
@@ -31,6 +33,11 @@ class XmlPassage(NamedTuple):
         shifts = offsets - positions
         first, last = positions.searchsorted(starts, "right"), positions.searchsorted(ends)
         return starts + shifts[first - 1], ends + (shifts + surplus)[last - 1]
+
+    def lines(self, positions: Positions) -> Positions:
+        """Return how many line ends of the XML come before the words at some positions."""
+        line_ends = [found.start() for found in re.finditer("\n", self.xml)]
+        return np.searchsorted(line_ends, self.xml_spans(positions, positions + 1)[0])
 
     def next_characters(self, positions: Positions) -> Positions:
         """Return where the text goes on, past any white space, after the tags at some positions."""
@@ -65,3 +72,31 @@ class XmlPassage(NamedTuple):
             if part_of(tags.texts[elements[index]]) in ("M", "F"):
                 is_first[index] = self.text[ends[index - 1] : starts[index]] not in ("", "\n")
         return elements[is_first[:-1]], starts[is_first[:-1]], ends[is_first[1:]]
+
+    def values(self, tag: int) -> dict[str, str]:
+        """Return the "tag", "lemma" and "feats" that a token's start tag gives, and its "words".
+
+        A multiword token has its words' values joined, as in `de+le`. The file may give them so, or
+        in a `<w norm>` inside the token for each word.
+        """
+        tags = self.tags
+        inner = [
+            _values_in(tags.texts[index])
+            for index in range(tag + 1, tags.partners[tag])
+            if tags.names[index] == "w" and tags.steps[index] >= 0
+        ]
+        if len(inner) > 1 and all("words" in word for word in inner):
+            names = set().union(*inner)
+            return {name: JOINER.join(word.get(name, EMPTY) for word in inner) for name in names}
+        values = _values_in(tags.texts[tag])
+        if JOINER not in values.get("words", "").strip(JOINER):
+            values.pop("words", None)  # Here `norm` is only a regular spelling.
+        return values
+
+
+def _values_in(tag: str) -> dict[str, str]:
+    attributes = attributes_of(tag)
+    values = {name: attributes[given] for given, name in _COLUMNS.items() if attributes.get(given)}
+    if universal := _UNIVERSAL_TAG.match(values.get("feats", "")):
+        values |= {"upos": universal[1], "feats": values["feats"][universal.end() :] or EMPTY}
+    return values

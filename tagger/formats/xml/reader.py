@@ -1,3 +1,4 @@
+# mypy: disable-error-code="no-any-return"
 # cython: annotation_typing=False, boundscheck=True, wraparound=True
 """Kernel: decides what each element of an XML file means for words and sentences."""
 

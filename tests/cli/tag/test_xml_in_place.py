@@ -184,3 +184,17 @@ def test_what_cannot_be_written_is_refused(run, tmp_path, arguments, message):
     for name in ("a.xml", "b.xml"):
         (tmp_path / name).write_text("<p>Go</p>")
     assert message in run(*arguments, "--format", "xml", status=2)
+
+
+def test_values_that_are_kept_guide_the_rest(tagged):
+    text = '<p><w>The</w> sun <w pos="VBD">rose</w> and <w lemma="mine" pos="ZZ">fell</w></p>'
+    written = tagged(text, "-m", "bundled", "--keep")
+    words = [(one.get("pos"), one.get("lemma")) for one in ElementTree.fromstring(written)[0]]
+    assert words[2:] == [("VBD", "rise"), ("CC", "and"), ("ZZ", "mine")]
+
+
+def test_a_kept_multiword_token_keeps_its_words(tagged):
+    text = '<p><w>I</w> <w pos="VBP+TO" norm="wan+na">wanna</w> <w pos="MD">can\'t</w></p>'
+    written = tagged(text, "-m", "bundled", "--keep")
+    words = [(one.get("pos"), one.get("norm")) for one in ElementTree.fromstring(written)[0]]
+    assert words[1:] == [("VBP+TO", "wan+na"), ("MD", None)]

@@ -33,6 +33,8 @@ from tagger.cli.tables import visible
 if TYPE_CHECKING:
     from tagger.sentences import CorpusStream
 
+ROLES = ("Model", "Baseline")
+
 
 @click.command(
     epilog="""\b
@@ -108,19 +110,9 @@ def evaluate(
 
     note_corpus(corpus)
     note_gaps(result)
-    roles = ("Model", "Baseline")[: len(models)]
-    for role, scored in zip(roles, results, strict=True):
-        if scored.on_training_data:
-            note(
-                f"Warning: the {role.lower()} knows every word of a long stretch of this corpus, "
-                "so this seems to be its training data, and its scores too high. "
-                "Score it on other sentences, or use `tagger crossval`."
-            )
+    _warn_of_training_data(results)
     if report is not None:
-        facts = corpus_facts(corpus)
-        standard = f"model for the language {language}" if language else "bundled English model"
-        names = model_path or standard, against or ""
-        facts |= zip(roles, map(_describe, models, names), strict=True)
+        facts = corpus_facts(corpus) | _model_facts(models, model_path, language, against)
         facts |= {"Tokens": "from raw text" if raw else "gold"}
         facts |= {"Lexicon": Path(lexicon).name} if lexicon else {}
         facts |= {"Beam": str(beam)} if beam else {}
@@ -144,6 +136,23 @@ def _refuse_training_folder(source: str, corpus: "CorpusStream", model: "tagger.
             )
 
 
-def _describe(model: "tagger.Tagger", path: str) -> str:
-    tokens = sum(corpus["tokens"] for corpus in model.info["corpora"])
-    return f"{Path(path).name} ({model.info['method'].upper()}, trained on {tokens:,} tokens)"
+def _warn_of_training_data(results: list["tagger.Evaluation"]) -> None:
+    for role, result in zip(ROLES, results, strict=False):
+        if result.on_training_data:
+            note(
+                f"Warning: the {role.lower()} knows every word of a long stretch of this corpus, "
+                "so this seems to be its training data, and its scores too high. "
+                "Score it on other sentences, or use `tagger crossval`."
+            )
+
+
+def _model_facts(
+    models: list["tagger.Tagger"], path: str | None, language: str | None, baseline: str | None
+) -> dict[str, str]:
+    """Describe the model and any baseline for a report."""
+    standard = f"model for the language {language}" if language else "bundled English model"
+    facts = {}
+    for role, model, name in zip(ROLES, models, [path or standard, baseline or ""], strict=False):
+        tokens = sum(corpus["tokens"] for corpus in model.info["corpora"])
+        facts[role] = f"{Path(name).name} ({model.method.upper()}, trained on {tokens:,} tokens)"
+    return facts

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -140,7 +140,7 @@ def documents_of(sentences: Sentences, needs_text: bool = True) -> Iterator[Docu
     time, so a caller that has no use for it can say so.
     """
     if hasattr(sentences, "documents"):  # This is a corpus that is read straight from its files.
-        return iter(sentences.documents())
+        return cast("Iterator[Document]", sentences.documents())
     if isinstance(sentences, str | bytes) or not isinstance(sentences, Iterable):
         raise InputError(
             f"expected sentences of (word, tag), not {sentences!r:.60}. "

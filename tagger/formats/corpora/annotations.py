@@ -91,8 +91,7 @@ def _chosen_columns(
     if PLAIN_TAGS in origins and (len(origins) > 1 or morphology or has_text):
         # Where a corpus has more than plain tags, the parts that learn from it need their name.
         plain = values[origins.pop(PLAIN_TAGS)]
-        universal = sum(plain[tag] for tag in plain if set(tag.split(JOINER)) <= UNIVERSAL_TAGS)
-        name = "upos" if universal > 0.9 * plain.total() else "xpos"
+        name = _tagset_of(plain)
         if name not in origins:
             origins[name if origins else tagset or name] = PLAIN_TAGS
         elif values[name] != plain:
@@ -101,6 +100,12 @@ def _chosen_columns(
         return {tagset or "upos": "upos", **morphology}
     sizes = {name: values[origins[name]].total() for name in _TAG_COLUMNS if name in origins}
     return {name: origins[name] for name in _filled_enough(sizes, tagset, file)} | morphology
+
+
+def _tagset_of(tags: Counter[str]) -> str:
+    """Tags are UPOS if nearly all are universal, since a person may have mistyped a few."""
+    universal = sum(tags[tag] for tag in tags if UNIVERSAL_TAGS.issuperset(tag.split(JOINER)))
+    return "upos" if universal > 0.9 * tags.total() else "xpos"
 
 
 def _filled_enough(sizes: dict[str, int], tagset: str | None, file: CorpusFile) -> list[str]:

@@ -71,6 +71,17 @@ def sentence_test(
     return None
 
 
+def are_blank_rows_strays(layout: Layout, rows: list[Row]) -> bool:
+    """Whether numbered sentences follow each other directly, so that a blank row means nothing."""
+    if "sentence" not in layout.columns:
+        return False
+    numbers = cells_at(rows, layout.columns["sentence"])
+    places = pairwise(zip((line for line, _ in rows), numbers, strict=True))
+    return any(
+        line == above + 1 and number not in ("", last) for (above, last), (line, number) in places
+    )
+
+
 def _count_breaks(sample: list[Row], rows: list[Row]) -> int:
     """Count the places between two tokens that have a blank line or an element such as `<s>`."""
     lines = {line for line, _ in rows}
@@ -96,7 +107,8 @@ class _SentenceNumbers:
             at
             for at, title in enumerate(layout.titles)
             if at not in layout.columns.values()
-            and (at < self._sentence or title.lower().endswith("id"))
+            and (at < self._sentence < layout.columns["form"] or title.lower().endswith("id"))
+            and all(cells_at(rows, at))
             and repeats_often(cells_at(rows, at))
         ]
         self._number, self._is_first = "", False

@@ -1,5 +1,6 @@
 """Multiword tokens in the formats that give each token one row, as in `du ADP+DET de+le`."""
 
+from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
@@ -31,13 +32,22 @@ def with_tokens_split(document: Document, given: Column | None) -> Document:
     tokens = {}
     for at, tag in enumerate(tags):
         if tag in joined or (forms[at] != EMPTY and (tag == EMPTY or JOINER in tag)):
-            lemma = lemmas[at][:1].upper() + lemmas[at][1:] if words[at].istitle() else lemmas[at]
-            for candidate in (forms[at], usual_forms.get(words[at], EMPTY), lemma):
-                parts = candidate.split(JOINER)
-                if all(parts) and (tag == EMPTY or len(parts) == tag.count(JOINER) + 1):
-                    tokens[at] = parts
-                    break
+            candidates = forms[at], usual_forms.get(words[at], EMPTY), _cased(lemmas[at], words[at])
+            if parts := _first_to_fit(candidates, tag):
+                tokens[at] = parts
     return _spliced(document, tokens) if tokens else document
+
+
+def _cased(lemma: str, word: str) -> str:
+    return lemma[:1].upper() + lemma[1:] if word.istitle() else lemma
+
+
+def _first_to_fit(candidates: Iterable[str], tag: str) -> list[str]:
+    """Return the words of the first candidate that has one for each part of the tag."""
+    for parts in (candidate.split(JOINER) for candidate in candidates):
+        if all(parts) and (tag == EMPTY or len(parts) == tag.count(JOINER) + 1):
+            return parts
+    return []
 
 
 def _spliced(document: Document, tokens: dict[int, list[str]]) -> Document:

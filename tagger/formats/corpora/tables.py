@@ -11,7 +11,6 @@ from tagger.formats.corpora import breaks
 from tagger.formats.corpora.annotations import MISSING
 from tagger.formats.corpora.layout import (
     DOCUMENT_START,
-    Layout,
     cells_at,
     find_layout,
     is_comment,
@@ -25,30 +24,15 @@ from tagger.formats.streams import malformed, quoted
 from tagger.sentences import DocumentBuilder
 from tagger.sentences.text import Multiword
 
+_GAPS = MISSING | {"", EMPTY}
 _GUARD = re.compile(r"'\s*[=+@＝＋＠－-]")
 _RANGE = re.compile(r"(\d{1,9})([-.])(\d{1,9})")  # This is a multiword token or an empty node.
 
 
 def read(file: CorpusFile, separator: str) -> Iterator[Document]:
     """Yield the sentences of a table whose cells have this separator between them."""
-    sample = file.rows(separator)
-    layout = find_layout(file, sample, separator)
-    tokens = [
-        (line, row)
-        for line, row in token_rows(sample)
-        if line >= layout.first_line and row != layout.heading
-    ]
-    layout = breaks.with_word_numbers(layout, tokens)
-    starts_sentence = breaks.sentence_test(file, layout, sample, tokens)
-    file.left_out += [
-        title or f"column {at + 1}"
-        for at, title in enumerate(layout.titles)
-        if at not in layout.columns.values() and set(cells_at(tokens, at)) - {"", EMPTY, *MISSING}
-    ]
-    is_vertical = "vrt" in (file.format, file.suffix[1:])
-    has_markup = is_vertical or any(markup_of(row) for _, row in sample)
-    reader = _TableReader(file.name, layout, separator, has_markup)
-
+    reader = _TableReader(file, separator)
+    layout, starts_sentence = reader.layout, reader.starts_sentence
     form, numbers = layout.columns["form"], layout.columns.get("id")
     width, heading, held, lines = layout.width, layout.heading, reader.rows, reader.lines
     for batch in batches_of_rows(file.pieces(), file.name, separator):
@@ -76,21 +60,37 @@ def read(file: CorpusFile, separator: str) -> Iterator[Document]:
 class _TableReader:
     """Holds the rows of one sentence, and deals with the rows that are not tokens."""
 
-    def __init__(self, source: str, layout: Layout, separator: str, has_markup: bool) -> None:
-        self.builder = DocumentBuilder(source)
+    def __init__(self, file: CorpusFile, separator: str) -> None:
+        sample = file.rows(separator)
+        layout = find_layout(file, sample, separator)
+        tokens = [row for row in token_rows(sample) if row[0] >= layout.first_line]
+        tokens = [row for row in tokens if row[1] != layout.heading]
+        self.layout = layout = breaks.with_word_numbers(layout, tokens)
+        self.starts_sentence = breaks.sentence_test(file, layout, sample, tokens)
+        self._ends_at_blank = not breaks.are_blank_rows_strays(layout, tokens)
+        file.left_out += [
+            title or f"column {at + 1}"
+            for at, title in enumerate(layout.titles)
+            if at not in layout.columns.values() and set(cells_at(tokens, at)) - _GAPS
+        ]
+        self.builder = DocumentBuilder(file.name)
         self.rows: list[list[str]] = []
         self.lines: list[int] = []
         self._glued: set[int] = set()
         """The lines of the words that no space follows, by `<g/>` or by their token's row."""
         self._ranges: dict[int, tuple[int, str]] = {}
         """By the line of its first word, this has the size and the form of a token like `1-2`."""
-        self._source, self._layout, self._separator = source, layout, separator
-        self._has_markup = has_markup
+        self._source, self._separator = file.name, separator
+        is_vrt = "vrt" in (file.format, file.suffix[1:])
+        self._has_markup = is_vrt or any(markup_of(row) for _, row in sample)
         self._annotations = [name for name in ANNOTATIONS if name in layout.columns]
 
     def is_token(self, line: int, row: list[str]) -> bool:
         """Act on an unusual row. If it is a token after all, give it any cells that it lacks."""
-        if row == [""] or row == self._layout.heading:
+        if not any(row) and (len(row) <= self.layout.width or self._separator == "\t"):
+            if self._ends_at_blank:
+                self.end_sentence()
+        elif row == self.layout.heading:
             self.end_sentence()
         elif row[0].startswith(DOCUMENT_START):
             self.end_sentence()
@@ -99,13 +99,13 @@ class _TableReader:
             self._read_markup(line, element)
         elif not (is_comment(row) and (not self.rows or " " in row[0])):
             self._check_width(line, row)
-            row += [""] * (self._layout.width - len(row))
-            return self._is_word(line, {name: row[at] for name, at in self._layout.columns.items()})
+            row += [""] * (self.layout.width - len(row))
+            return self._is_word(line, {name: row[at] for name, at in self.layout.columns.items()})
         return False
 
     def _check_width(self, line: int, row: list[str]) -> None:
         """A row may lack its last cells, unless a space stands where a separator should."""
-        width, separator = self._layout.width, self._separator
+        width, separator = self.layout.width, self._separator
         shown = quoted(separator.join(row))
         if separator == "\t" and len(row) == 1 and " " in row[0]:
             raise malformed(self._source, line, f"{shown} should be a word, a tab and a tag.")
@@ -118,7 +118,7 @@ class _TableReader:
     def _is_word(self, line: int, row: dict[str, str]) -> bool:
         """A row is no word if it is that of a multiword token, an empty node or an empty record."""
         found = _RANGE.fullmatch(row.get("id", ""))
-        if found and row[self._annotations[0]] in ("", EMPTY, *MISSING):
+        if found and row[self._annotations[0]] in _GAPS:
             if found[2] == "-" and (size := int(found[3]) - int(found[1]) + 1) > 1:
                 self._ranges[line + 1] = size, row["form"]
                 self._glued.update([line + size] * (NO_SPACE in row.get("misc", "")))
@@ -147,7 +147,7 @@ class _TableReader:
         """Hand the rows that are held to the builder."""
         if not self.rows:
             return
-        positions, table = self._layout.columns, list(zip(*self.rows, strict=False))
+        positions, table = self.layout.columns, list(zip(*self.rows, strict=False))
         columns = {name: self._as_meant(table[positions[name]]) for name in self._annotations}
         words = self._as_meant(table[positions["form"]])
         if "document" in positions and (name := self.rows[0][positions["document"]]):
@@ -184,7 +184,7 @@ class _TableReader:
         """Undo the entities of a vertical file, or the apostrophes that guard formulas in CSV."""
         if self._has_markup:
             return list(map(markup.unescape, column)) if "&" in "".join(column) else column
-        if self._layout.heading and _GUARD.search("".join(column)):
+        if self.layout.heading and _GUARD.search("".join(column)):
             return list(map(cells.without_guard, column))
         return column
 

@@ -105,7 +105,7 @@ def _choose_parser(
     tags = known | {items[0] for _, items in words if items}
     if _lack_tags(words, known):
         raise file.unclear("the second column seems to hold words, not tags.", _ADD_A_HEADING)
-    if sum(word in FAMILIAR_TAGS for word, _ in words) > max(half, 1):
+    if sum(word.partition(" ")[0] in FAMILIAR_TAGS for word, _ in words) > max(half, 1):
         raise file.unclear("the first column seems to hold tags, not words.", _ADD_A_HEADING)
     has_pairs = sum(_has_pairs(word, items, tags) for word, items in words) > half
     return _parse_treetagger if has_pairs else _parse_tags, 1
@@ -221,27 +221,32 @@ def _parse_table(
 ) -> WordList:
     """Parse the rows below a heading. A cell of tags may have several, between spaces."""
     rows = [row for row in rows if row[1] != heading]  # Files may have been joined.
+    for line, row in rows:
+        if len(row) != len(heading) and (len(row) == 1 or any(row[len(heading) :])):
+            shown = quoted(" | ".join(row))
+            reason = f"the heading has {len(heading)} cells, and {shown} has {len(row)}. "
+            remedy = "Write _ for a gap, and put quotes round a cell that holds the separator."
+            raise malformed(source, line, reason + remedy)
     lines, table = _transposed(rows)
     table += [[""] * len(rows)] * (len(heading) - len(table))
-    if any(map(any, table[len(heading) :])):
-        line, row = next(row for row in rows if any(row[1][len(heading) :]))
-        reason = f"this row has {len(row)} cells, and the heading has {len(heading)}. "
-        raise malformed(source, line, reason + "Put quotes round a cell that holds the separator.")
-    columns = {name: _with_gaps(table[at]) for name, at in positions.items() if name != "form"}
-    for line, row in rows:
-        if len(row) == 1:
-            reason = f"{quoted(row[0])} is one cell, and the heading has {len(heading)}."
-            raise malformed(source, line, reason + " Fill in the others, or remove the row.")
-    columns = {"form": table[positions["form"]], **columns}
-    for name in columns.keys() & {"form", "lemma"}:
-        if "'" in "".join(columns[name]):
-            columns[name] = list(map(without_guard, columns[name]))
+    columns = {name: table[at] for name, at in positions.items()}
+    for name, cells in columns.items():
+        if "'" in "".join(cells):
+            cells = list(map(without_guard, cells))
+        columns[name] = cells if name == "form" else _with_gaps(cells)
+    entries = WordList(columns, lines, source)
     for name in ("tag", "xpos", "upos"):
         if any(" " in cell for cell in set(columns.get(name, ()))):
-            entries = [(at, tag) for at, cell in enumerate(columns[name]) for tag in cell.split()]
-            columns = {key: [column[at] for at, _ in entries] for key, column in columns.items()}
-            columns[name], lines = [tag for _, tag in entries], [lines[at] for at, _ in entries]
-    return WordList(columns, lines, source)
+            entries = _with_one_tag_each(entries, name)
+    return entries
+
+
+def _with_one_tag_each(entries: WordList, name: str) -> WordList:
+    """Repeat each entry for each of the tags that it has in one column."""
+    tags = [(at, tag) for at, cell in enumerate(entries.columns[name]) for tag in cell.split()]
+    columns = {key: [cells[at] for at, _ in tags] for key, cells in entries.columns.items()}
+    lines = [entries.lines[at] for at, _ in tags]
+    return WordList(columns | {name: [tag for _, tag in tags]}, lines, entries.source)
 
 
 def _transposed(rows: list[Row]) -> tuple[list[int], list[list[str]]]:

@@ -86,3 +86,16 @@ def test_lemmas_before_the_tags_need_a_heading(read):
     with pytest.raises(InputError, match=r"line 1: .* holds lemmas, not tags.*--layout"):
         read(text)
     assert [tag for _, tag in read(f"word\tlemma\ttag\n{text}")[0]] == ["DT", "NNS", "VBD", "RB"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sentence,form,upos\n1,Gulls,NOUN\n,,\n1,cry,VERB\n\n1,out,ADV\n2,Go,VERB\n",
+        "note,sentence,form,upos\n,1,Gulls,NOUN\n,1,cry,VERB\nodd,1,out,ADV\n,2,Go,VERB\n,2,on,ADV\n",
+        "chunk,upos,form,sentence\nO,NOUN,Gulls,1\nO,VERB,cry,1\nB,ADV,out,1\nB,VERB,Go,2\n",
+    ],
+    ids=["empty rows", "a column of notes", "another order"],
+)
+def test_what_a_person_does_in_a_spreadsheet_cuts_no_sentence(read, text):
+    assert [word for word, _ in read(text)[0]] == ["Gulls", "cry", "out"]

@@ -100,8 +100,8 @@ def test_a_list_that_a_spreadsheet_saved_reads_as_the_clean_one(saved, name, sep
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("form\tlemma\ngeese\tgoose\nmice\n", "line 3: 'mice' is one cell"),
-        ("form,lemma\ngeese,goose\n1,5,1,5\n", "line 3: this row has 4 cells"),
+        ("form\tlemma\ngeese\tgoose\nmice\n", "line 3: the heading has 2 cells, and 'mice' has 1"),
+        ("form,lemma\ngeese,goose\n1,5,1,5\n", "line 3: the heading has 2 cells, .* has 4"),
         ("form\tlemma\ngeese\tgoose\n\tmouse\n", "line 3: this entry has no word"),
         ("form\tlemma\tupos\ngeese\tgoose\tNOUN\nmice\tNOUN\n", "line 3: .* place of its lemma"),
         ("form\tlemma\tupos\ngeese\tNOUN\tgoose\n", "line 2: .* place of its lemma"),
@@ -112,9 +112,10 @@ def test_a_list_that_a_spreadsheet_saved_reads_as_the_clean_one(saved, name, sep
         ("geese\tgoose\nmice\tmouse\n", "line 1: the second column .* Add a first line"),
         ("geese\tgoose\tNOUN\nmice\tmouse\tNOUN\n", "line 1: the second column"),
         ("NOUN\tgeese\nVERB\twent\n", "line 1: the first column"),
+        ("NNS goose\tgeese\nVBD go\twent\n", "line 1: the first column"),
         ("geese\nmice\n", "line 1: 'geese' has no tag"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_damaged_or_mislaid_list_is_refused_with_its_line(saved, text, message):
     with pytest.raises(InputError, match=f"words, {message}"):

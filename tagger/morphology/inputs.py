@@ -1,4 +1,4 @@
-"""What FEATS and lemmas share: the columns that they read, and the layout of their weights."""
+"""What FEATS and lemmas share: the columns that they read, their weights and their noise."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
@@ -69,11 +69,20 @@ def has_letters(word: str) -> bool:
     return any(map(str.isalpha, word))
 
 
-def is_number(word: str) -> bool:
-    """Return whether a word is a number in digits, such as `2020`, `3.5` or `10:30`."""
-    return word[:1].isdigit() and not has_letters(word)
-
-
 def hashed_weights(array: NDArray[np.int8], width: int) -> HashedWeights:
     """Arrange an array as rows of `width` weights, in the way that saved models depend on."""
     return HashedWeights(array, width, len(array) - width - 32, 0x9E3779B97F4A7C15)
+
+
+def swapped(groups: NDArray[Any], share: float, random: np.random.Generator) -> NDArray[np.int64]:
+    """Return the positions in order, but with a random `share` shuffled within their `groups`.
+
+    Training swaps labels in this way to imitate a tagger's errors.
+    """
+    chosen = np.flatnonzero(random.random(len(groups), np.float32) < share)
+    targets, sources = chosen, random.permutation(chosen)
+    positions = np.arange(len(groups))
+    positions[targets[groups[targets].argsort(kind="stable")]] = sources[
+        groups[sources].argsort(kind="stable")
+    ]
+    return positions

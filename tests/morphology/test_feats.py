@@ -126,14 +126,3 @@ def test_a_new_form_has_the_gender_of_its_lemma(document):
     corpus = document(forms("", lemmas) + forms("ovima", seen))
     asked = document(forms("ovima", unseen))
     assert FeaturePredictor.train([corpus]).predict(asked) == asked.columns["feats"]
-
-
-@pytest.mark.parametrize(
-    ("placeholder", "wanted"), [("", "_"), ("#/NUM/NumForm=Digit", "NumForm=Digit")]
-)
-def test_digits_and_marks_get_no_inflection_from_a_corpus_that_lacks_them(
-    document, placeholder, wanted
-):
-    corpus = document([f"duo/NUM/Case=Nom duos/NUM/Case=Acc {placeholder}"], ["upos", "feats"])
-    asked = document(["2020/NUM 3.5/NUM ,/PUNCT duos/NUM"], ["upos"])
-    assert FeaturePredictor.train([corpus]).predict(asked) == [wanted, wanted, "_", "Case=Acc"]

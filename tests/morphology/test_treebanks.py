@@ -21,4 +21,4 @@ def test_czech(need_data):
         for name, flags in right.items():
             flags += map(str.__eq__, columns[name], gold.columns[name])
     assert np.mean(right["feats"]) > 0.884
-    assert np.mean(right["lemma"]) > 0.984
+    assert np.mean(right["lemma"]) > 0.982

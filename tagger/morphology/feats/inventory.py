@@ -13,8 +13,6 @@ State = tuple[str, str]
 
 UNKNOWN = ("", EMPTY)
 """The one state of any tag that the corpus lacks."""
-DIGITS = "<digits>"
-"""If a corpus has no number in digits, the inventory has this tag, with the one bundle for them."""
 
 
 def tidy(feats: str) -> str:

@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from tagger.columns import Column, Table
 from tagger.document import Document
 from tagger.morphology.feats.context import Context
-from tagger.morphology.feats.inventory import DIGITS, Inventory
+from tagger.morphology.feats.inventory import Inventory
 from tagger.morphology.feats.scoring import BundleScorer
+from tagger.morphology.feats.spelling import SpellingFeatures
 from tagger.morphology.feats.stems import Stems
-from tagger.morphology.inputs import TagColumns, hashed_weights, is_number, plain, with_column
+from tagger.morphology.inputs import TagColumns, hashed_weights, plain, with_column
 from tagger.storage.part import Part, require
+from tagger.words.dictionary import Dictionary
 
 VERSION = 2
 MAX_BYTES = 1 << 24
@@ -29,17 +31,22 @@ class FeaturePredictor:
         stems: Stems,
         context: Context,
         weights: NDArray[np.int8],
+        dictionary: Dictionary | None,
     ) -> None:
         self._columns, self._inventory = columns, inventory
-        self._stems, self._context = stems, context
+        self._stems, self._context, self._dictionary = stems, context, dictionary
         self._weights = hashed_weights(weights, inventory.width)
-        self._scorer = BundleScorer(self._weights, inventory, stems, context)
-        digits = [inventory.states[state] for state in inventory.added if state[0] == DIGITS]
-        self._digits_state = digits[0] if digits else -1
+        self._scorer = BundleScorer(
+            self._weights, inventory, SpellingFeatures(stems, dictionary), context
+        )
 
     @classmethod
     def train(
-        cls, documents: Iterable[Document], epochs: int | None = None, max_bytes: int = MAX_BYTES
+        cls,
+        documents: Iterable[Document],
+        epochs: int | None = None,
+        max_bytes: int = MAX_BYTES,
+        dictionary: Dictionary | None = None,
     ) -> Self | None:
         """Learn from the sentences that have FEATS, or return None if none has.
 
@@ -54,7 +61,7 @@ class FeaturePredictor:
             return None
         inventory = gold.inventory()
         weights = np.zeros(gold.weight_count(inventory, max_bytes), np.int8)
-        arguments = columns, inventory, gold.stems(), gold.context(), weights
+        arguments = columns, inventory, gold.stems(), gold.context(), weights, dictionary
         learner = cls(*arguments)
         training.fit(gold.with_states(inventory), learner._scorer, learner._weights, epochs)
         return cls(*arguments)  # It has the trained weights, without the optimizer and dropout.
@@ -71,6 +78,7 @@ class FeaturePredictor:
         fields = {
             **self._columns.fields(),
             "bundles": self._inventory.bundles_by_tag,
+            "reads_dictionary": bool(self._dictionary),
             "added": self._inventory.added,
             "context": self._context._asdict(),
         }
@@ -78,7 +86,7 @@ class FeaturePredictor:
         return Part(fields, {"weights": self._weights.array, **stems}, VERSION)
 
     @classmethod
-    def load(cls, part: Part) -> Self:
+    def load(cls, part: Part, dictionary: Dictionary | None = None) -> Self:
         part.expect("FEATS", VERSION)
         bundles = part.fields["bundles"]
         added = [(tag, bundle) for tag, bundle in part.fields.get("added", ())]
@@ -92,8 +100,9 @@ class FeaturePredictor:
             Stems.load(part),
             Context(**part.fields["context"]),
             part.array("weights", np.int8, None),
+            dictionary if part.fields.get("reads_dictionary") else None,
         )
 
     def _record(self, _: Table, word: str, tag: str, fine: str, feats: str) -> bytes:
-        only_state = self._digits_state if is_number(word) else -1
+        only_state = -1
         return self._scorer.record(plain(word), tag, self._columns.fine_tag(tag, fine), only_state)

@@ -68,8 +68,10 @@ class PlacedTemplates:
 class BundleScorer:
     """Runs the three steps. It checks the `context`, which may come from a file."""
 
-    def __init__(self, weights: HashedWeights, inventory: Any, stems: Any, context: Any) -> None:
-        self.weights, self.spelling, self.cache = weights, SpellingFeatures(stems), RecordCache()
+    def __init__(
+        self, weights: HashedWeights, inventory: Any, spelling: SpellingFeatures, context: Any
+    ) -> None:
+        self.weights, self.spelling, self.cache = weights, spelling, RecordCache()
         self.tags, self.bundles = inventory.tags, Choices(inventory.bundles)
         self.tag_bounds, self.tag_states = inventory.tag_bounds, inventory.tag_states
         self.value_bounds, self.state_values = inventory.value_bounds, inventory.state_values

@@ -11,6 +11,11 @@ import cython
 from cython.cimports.tagger.hashing import Key, KeyTable, folded, folded_key, lasting_key, mix
 from cython.cimports.tagger.learn.weights import Features, add_feature
 from cython.cimports.tagger.morphology.feats.spelling import FINE, SUFFIX2, TAG, WORD
+from cython.cimports.tagger.words.dictionary_features import (
+    DICTIONARY_FEATURES,
+    Evidence,
+    gather_evidence,
+)
 
 Index = cython.typedef(cython.Py_ssize_t)
 Keys = cython.typedef(cython.pointer[Key])
@@ -30,9 +35,10 @@ def stem_key(stem: str, tag: str) -> HalfKey:
 
 
 class SpellingFeatures:
-    """Extracts a word's features, given the stems of the corpus's lemmas."""
+    """Extracts a word's features, given the stems of the corpus's lemmas and any dictionary."""
 
-    def __init__(self, stems: Any) -> None:
+    def __init__(self, stems: Any, dictionary: Any) -> None:
+        self.dictionary = dictionary or None
         self.stems, self.facts = KeyTable(stems.keys), stems.facts
 
     def extract(
@@ -82,6 +88,12 @@ class SpellingFeatures:
             add_feature(features, key)
             add_feature(features, mix(key, folded(text[length - size - 3])))
         self.add_stems(text, prefixes, attributes, features)
+        if self.dictionary is not None:
+            evidence = cython.declare(Evidence)
+            gather_evidence(self.dictionary, text, cython.address(evidence))
+            for size in range(DICTIONARY_FEATURES):
+                if evidence.features[size]:
+                    add_feature(features, evidence.features[size] ^ tag)
 
     def add_stems(self, text: str, prefixes: Keys, attributes: Keys, features: Example) -> None:
         """Describe the longest stem that begins the word, and the longest whole lemma that does.

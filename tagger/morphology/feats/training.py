@@ -10,11 +10,11 @@ from tagger.columns import Column, Table, column_of
 from tagger.document import EMPTY, Document, Positions
 from tagger.learn.weights import HashedWeights
 from tagger.morphology.feats.context import Context
-from tagger.morphology.feats.inventory import DIGITS, Inventory, State, tidy
+from tagger.morphology.feats.inventory import Inventory, tidy
 from tagger.morphology.feats.learning import BundleTrainer
 from tagger.morphology.feats.scoring import BundleScorer
 from tagger.morphology.feats.stems import Stems
-from tagger.morphology.inputs import TagColumns, is_number, plain
+from tagger.morphology.inputs import TagColumns, plain, swapped
 from tagger.progress import progress
 
 Codes = NDArray[np.int32]
@@ -84,11 +84,7 @@ class GoldFeats(NamedTuple):
         by_tag: dict[str, list[str]] = {}
         for tag, bundle in sorted(self.distinct(self.tags, self.bundles)):
             by_tag.setdefault(tag, []).append(bundle)
-        added: list[State] = []
-        if not any(is_number(form) for (form,) in self.distinct(self.forms)):
-            fitting = [bundle for bundle in by_tag.get("NUM", ()) if "NumForm=Digit" in bundle]
-            added.append((DIGITS, min(fitting, key=len, default=EMPTY)))
-        return Inventory(by_tag, added)
+        return Inventory(by_tag)
 
     def stems(self) -> Stems:
         uses = self.distinct(self.forms, self.tags, self.bundles, self.lemmas)
@@ -127,30 +123,16 @@ def fit(gold: GoldFeats, scorer: BundleScorer, weights: HashedWeights, epochs: i
     spans = np.column_stack([gold.offsets[:-1], gold.offsets[1:]])
     endings = column_of([text[-2:] for text in gold.spellings], Table()).codes.astype(np.int64)
     groups = endings[gold.forms] << 32 | gold.tags
+    # A fine tag often spells out the features. Shown only right ones, the model would copy the
+    # tagger's every error. The fewer examples each tag has, the more errors the tagger will make.
+    noise = min(TAG_NOISE * np.sqrt((len(np.unique(gold.fine)) - 1) / size), 0.5)
     for epoch in progress(range(epochs), "FEATS", " epochs"):
-        noisy = gold._replace(fine=_with_noise(gold.fine, groups, random))
+        noisy = gold._replace(fine=gold.fine[swapped(groups, noise, random)])
         masked = (random.random(size, np.float32) < MASKED_SHARE).view(np.uint8)
         shuffled = random.permutation(spans)
         for first in range(0, len(spans), SENTENCES_PER_RATE):
             weights.optimizer.rate = RATE * (1 - (epoch + first / len(spans)) / epochs)
             trainer.learn(noisy, shuffled[first : first + SENTENCES_PER_RATE].tolist(), masked)
-
-
-def _with_noise(fine: Codes, groups: NDArray[np.int64], random: np.random.Generator) -> Codes:
-    """Swap some fine tags within `groups` of words that share a tag and an ending.
-
-    A fine tag often spells out the features. Shown only right ones, the model would copy the
-    tagger's every error. The fewer examples each tag has, the more errors the tagger will make.
-    """
-    other_tags = np.count_nonzero(np.bincount(fine)) - 1
-    share = min(TAG_NOISE * np.sqrt(other_tags / len(fine)), 0.5)
-    chosen = np.flatnonzero(random.random(len(fine), np.float32) < share)
-    shuffled = random.permutation(chosen)
-    noisy = fine.copy()
-    noisy[chosen[groups[chosen].argsort(kind="stable")]] = fine[
-        shuffled[groups[shuffled].argsort(kind="stable")]
-    ]
-    return noisy
 
 
 def _labelled_sentences(

@@ -3,8 +3,8 @@
 """Kernel: list the lemmas that a word might have, and describe each one for the ranking.
 
 A word that the corpus had with the same labels gets the lemma that it had there. For any other,
-the candidates are its lemmas with other labels, and whatever the edits make of it. These are ranked
-in lower case, and a second ranking then chooses the winner's case.
+the candidates are its lemmas with other labels, whatever the edits make of it, and what a
+dictionary suggests. These are ranked in lower case, and a second ranking chooses the winner's case.
 """
 
 from typing import Any
@@ -13,6 +13,9 @@ import cython
 from cython.cimports.tagger.hashing import Key, KeyTable, backward_key, lasting_key, mix
 from cython.cimports.tagger.morphology.feats.spelling import shape_of
 from cython.cimports.tagger.morphology.lemmas.ranking import Attribute, Ranking, RankingModel
+from cython.cimports.tagger.morphology.lemmas.suggestions import Suggestions
+
+from tagger.words.capitals import lower_case
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
@@ -35,12 +38,6 @@ IRREGULAR = cython.declare(Key, 0b100000)
 
 
 @cython.ccall
-def lowered(word: str) -> str:
-    """Return a word in lower case, with the same length. `lower` would make two letters of İ."""
-    return word.replace("İ", "i").lower()
-
-
-@cython.ccall
 def label_keys(tag: str, fine: str, feats: str) -> tuple[Key, Key, Key]:
     """Return the keys of the tag, of both tags, and of both tags with FEATS."""
     first: Key = lasting_key(tag)
@@ -51,7 +48,7 @@ def label_keys(tag: str, fine: str, feats: str) -> tuple[Key, Key, Key]:
 @cython.ccall
 def lemma_keys(lemma: str, tag: str, is_listed: cython.bint) -> list[int]:
     """Return the keys under which a lemma is counted. One that `is_listed` is the lexicon's."""
-    lower: str = lowered(lemma)
+    lower: str = lower_case(lemma)
     letters: Key = backward_key(lower, 0, len(lower))
     tagged: Key = lasting_key(tag)
     keys = [
@@ -70,6 +67,7 @@ class LemmaChooser:
     """A `LemmaTable` and `Edits`, arranged for looking up, with the model that ranks lemmas."""
 
     model: RankingModel
+    dictionary: Any  # or None
     forms: KeyTable
     bounds: cython.const[cython.longlong][::1]
     spellings: cython.const[Key][::1]
@@ -83,7 +81,8 @@ class LemmaChooser:
     endings: dict[str, Any]
     changes: dict[str, Any]
 
-    def __init__(self, model: RankingModel, table: Any, edits: Any) -> None:
+    def __init__(self, model: RankingModel, table: Any, edits: Any, dictionary: Any) -> None:
+        self.dictionary = dictionary or None
         self.model, self.endings, self.changes = model, {}, {}
         self.forms, self.bounds = KeyTable(table.forms), table.bounds
         self.spellings, self.labels = table.spellings, table.labels
@@ -98,15 +97,16 @@ class LemmaChooser:
 
     def knows(self, word: str) -> bool:
         """Return whether the table has this form, in any case."""
-        return self.forms.find(lasting_key(lowered(word))) >= 0
+        return self.forms.find(lasting_key(lower_case(word))) >= 0
 
     def lemma(self, word: str, tag: str, fine: str, feats: str, is_fixed: cython.bint) -> str:
         """Return a word's lemma. One that `is_fixed` is its own, unless the corpus had another."""
-        query: LemmaQuery = LemmaQuery(self, word, tag, fine, feats)
+        query: LemmaQuery = LemmaQuery(self, word, tag, fine, feats, 0)
         if query.exact is not None or is_fixed:
             return query.exact or word
+        query.consult_dictionary()
         letters = query.evident_letters()
-        if letters == word and not query.others:
+        if letters == word and not query.others and query.suggestions is None:
             return word
         query.begin(Ranking(self.model))
         if letters is None:
@@ -115,22 +115,19 @@ class LemmaChooser:
         query.offer_cases(letters)
         return query.ranking.take_best()
 
-    def learn(self, entries: list[Any], masked: list[bool]) -> None:
-        """Learn from entries of the table, each as if it were not there.
-
-        The `masked` ones go by their letters alone, which would otherwise be learned too little.
-        """
+    def learn(self, entries: list[Any], labels: list[Any]) -> None:
+        """Learn from entries of the table, each as if it were missing and had these `labels`."""
         ranking: Ranking = Ranking(self.model, is_training=True)
-        for (word, tag, fine, feats, lemma), is_masked in zip(entries, masked, strict=True):
-            query: LemmaQuery = LemmaQuery(self, word, tag, fine, feats)
-            query.is_masked = is_masked and not query.others
+        for (word, tag, fine, feats, lemma), shown in zip(entries, labels, strict=True):
+            query: LemmaQuery = LemmaQuery(self, word, *shown, label_keys(tag, fine, feats)[2])
             for key in lemma_keys(lemma, tag, False):
                 query.own_keys[query.own_count] = key
                 query.own_count += 1
+            query.consult_dictionary()
             query.begin(ranking)
             query.offer_letters()
-            ranking.learn(lowered(lemma))
-            query.offer_cases(lowered(lemma))
+            ranking.learn(lower_case(lemma))
+            query.offer_cases(lower_case(lemma))
             ranking.learn(lemma)
 
 
@@ -151,12 +148,15 @@ class LemmaQuery:
     exact: str  # the lemma of the entry with just this spelling and these labels, or None
     others: list[tuple[str, str, int]]  # each other entry's lowered lemma, lemma and likeness
     likeness: Key  # the bits of all those entries
-    is_masked: cython.bint
+    suggestions: Suggestions  # or None
     own_keys: Key[5]  # In training, the counts must leave out the word's own entry.
     own_count: Int
 
-    def __init__(self, chooser: LemmaChooser, word: str, tag: str, fine: str, feats: str) -> None:
-        self.chooser, self.word, self.lower, self.others = chooser, word, lowered(word), []
+    def __init__(
+        self, chooser: LemmaChooser, word: str, tag: str, fine: str, feats: str, own_label: Key
+    ) -> None:
+        """In training, the word's entry with `own_label` is hidden."""
+        self.chooser, self.word, self.lower, self.others = chooser, word, lower_case(word), []
         self.tag_name, self.feats = tag, feats
         self.tag, self.fine, self.label = label_keys(tag, fine, feats)
         form: Int = chooser.forms.find(lasting_key(self.lower))
@@ -167,14 +167,24 @@ class LemmaQuery:
             lemma: str = chooser.lemmas[chooser.lemma_numbers[entry]]
             keys = cython.address(chooser.label_keys[chooser.labels[entry], 0])
             shared: Int = (keys[0] == self.tag) + (keys[1] == self.fine) + (keys[2] == self.label)
-            if shared == 3 and chooser.spellings[entry] == lasting_key(word):
+            is_spelled_alike: cython.bint = chooser.spellings[entry] == lasting_key(word)
+            if is_spelled_alike and (shared == 3 or keys[2] == own_label):
                 self.exact = lemma
             else:
                 bit: Key = 1 << (shared if chooser.spellings[entry] else 4 + (shared > 0))
-                self.others.append((lowered(lemma), lemma, bit))
+                self.others.append((lower_case(lemma), lemma, bit))
                 self.likeness |= bit
         if self.likeness & IRREGULAR:  # The form's lemmas with other tags then say nothing.
             self.others = [other for other in self.others if other[2] & SAME_TAG]
+
+    @cython.cfunc
+    def consult_dictionary(self) -> cython.void:
+        if self.chooser.dictionary is not None:
+            self.suggestions = Suggestions(self.chooser.dictionary, self.word, self.lower)
+
+    @cython.cfunc
+    def suggested(self) -> list[Any]:
+        return [] if self.suggestions is None else self.suggestions.lemmas
 
     @cython.cfunc
     def evident_letters(self) -> str | None:
@@ -183,9 +193,13 @@ class LemmaQuery:
         for other in self.others:
             if other[0] != letters:
                 return None
-        if letters == self.lower and self.chooser.uninflected.find(self.fine) >= 0:
+        if self.likeness & SAME_TAGS:
             return letters
-        return letters if self.likeness & SAME_TAGS else None
+        for other in self.suggested():
+            if other[0] != letters:
+                return None
+        is_uninflected: cython.bint = self.chooser.uninflected.find(self.fine) >= 0
+        return letters if letters == self.lower and is_uninflected else None
 
     @cython.cfunc
     def begin(self, ranking: Ranking) -> cython.void:
@@ -216,7 +230,7 @@ class LemmaQuery:
                 self.offer_cuts(
                     word[:at] + new + word[after:], at + len(new) + 1, change, following
                 )
-        for lemma in dict.fromkeys([other[0] for other in self.others]):
+        for lemma in dict.fromkeys([other[0] for other in self.others + self.suggested()]):
             if lemma != word:
                 self.ranking.set(Attribute.LOOKED_UP, 0)
                 self.offer(lemma, LOOKED_UP)
@@ -283,7 +297,9 @@ class LemmaQuery:
         ranking.set(Attribute.SHORT_LENGTH, min(len(lemma), 6))
         ranking.set(Attribute.ORIGIN, origin)
         ranking.set(Attribute.IS_EDITED, origin != UNCHANGED)
-        is_attested: cython.bint = not self.is_masked and self.describe_knowledge(lemma, origin)
+        if self.suggestions is not None:
+            self.suggestions.describe(lemma, ranking)
+        is_attested: cython.bint = self.describe_knowledge(lemma, origin)
         # No lemma is made up for an irregular form, except to learn from.
         if is_attested or not self.likeness & IRREGULAR or self.own_count:
             ranking.offer(lemma)
@@ -311,7 +327,7 @@ class LemmaQuery:
                 break
         if origin == UNCHANGED and self.likeness & IRREGULAR:
             ranking.set(Attribute.IRREGULAR, 0)
-        likeness: Key = self.likeness_of(lemma, 0)
+        likeness: Key = _bits_of(self.others, 0, lemma)
         for size in range(6):
             if likeness >> size & 1:
                 ranking.append(Attribute.LIKENESS, size)
@@ -326,25 +342,19 @@ class LemmaQuery:
             shared += 1
         written: str = self.word[:shared] + lemma[shared:]
         title: str = lemma.capitalize()
-        seen = [other[1] for other in self.others if other[0] == lemma]
+        seen = [other[1] for other in self.others + self.suggested() if other[0] == lemma]
         ranking.set(Attribute.SHORT_LENGTH, min(len(lemma), 6))
         ranking.set(Attribute.LAST_PAIR, backward_key(lemma, len(lemma) - 2, len(lemma)))
         ranking.set(Attribute.IS_WORD, lemma == self.lower)
         for cased in dict.fromkeys([written, lemma, title, *seen]):
             casing: Key = (cased == lemma) + 2 * (cased == written) + 4 * (cased == title)
             ranking.set(Attribute.CASING, casing + 8 * shape_of(self.word))
-            ranking.set(Attribute.CASED_LIKENESS, self.likeness_of(cased, 1))
+            ranking.set(Attribute.CASED_LIKENESS, _bits_of(self.others, 1, cased))
+            if self.suggestions is not None:
+                routes: Key = _bits_of(self.suggestions.lemmas, 1, cased)
+                ranking.set(Attribute.CASED_SUGGESTION, 64 * self.suggestions.status + routes)
             ranking.set(Attribute.CASED_COUNT, self.count(mix(lasting_key(cased), IN_THIS_CASE)))
             ranking.offer(cased)
-
-    @cython.cfunc
-    def likeness_of(self, lemma: str, field: Index) -> Key:
-        """Return the bits of the other entries that have this lemma in one of their two fields."""
-        bits: Key = 0
-        for other in self.others:
-            if other[field] == lemma:
-                bits |= other[2]
-        return bits
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -357,3 +367,13 @@ class LemmaQuery:
         for number in range(self.own_count):
             count -= key == self.own_keys[number]
         return count if count < 3 else 3 if count < 8 else 4 if count < 32 else 5
+
+
+@cython.cfunc
+def _bits_of(entries: list[Any], field: Index, lemma: str) -> Key:
+    """Return the bits of the entries that have this lemma, lowered (0) or as written (1)."""
+    bits: Key = 0
+    for entry in entries:
+        if entry[field] == lemma:
+            bits |= entry[2]
+    return bits

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, Self
 from tagger.columns import Column
 from tagger.document import EMPTY, Positions
 from tagger.morphology.inputs import plain
-from tagger.morphology.lemmas.candidates import lowered
 from tagger.storage.part import require
+from tagger.words.capitals import lower_case
 
 # These were chosen on dev splits.
 FEWEST_USES = 3  # A second lemma counts only if it is seen this often, and so does a cue.
@@ -31,7 +31,7 @@ def cues_at(columns: list[Column | None], offsets: Positions, at: int) -> list[s
     for side, other in (("before", at - 1), ("after", at + 1)):
         if start <= other < stop:
             word, *labels = row(other)
-            cues += f"word {side} {lowered(plain(word))}", f"label {side} {' '.join(labels)}"
+            cues += f"word {side} {lower_case(plain(word))}", f"label {side} {' '.join(labels)}"
     for other in range(at + 1, min(at + 1 + REACH, stop)):
         if columns[1] and columns[1][other] in ("AUX", "VERB"):
             return [*cues, f"verb {' '.join(row(other)[1:])}"]

@@ -1,7 +1,7 @@
 """The part of a model that gives lemmas."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterable
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,10 @@ from tagger.morphology.lemmas.homographs import Homograph, cues_at
 from tagger.morphology.lemmas.ranking import RankingModel
 from tagger.morphology.lemmas.spelling import best_spelling, is_address
 from tagger.morphology.lemmas.table import LemmaTable
-from tagger.morphology.lemmas.templates import FIRST_TEMPLATES, TEMPLATES
+from tagger.morphology.lemmas.templates import DICTIONARY_TEMPLATES, TEMPLATES
 from tagger.storage.part import Part, require
 from tagger.words.capitals import has_dotless_i
+from tagger.words.dictionary import Dictionary
 
 VERSION = 2
 
@@ -27,7 +28,7 @@ class LemmaRules(NamedTuple):
     """The saved settings of a lemmatizer. The defaults are those of the first version."""
 
     reads_feats: bool
-    templates: Sequence[Sequence[Any]] = FIRST_TEMPLATES
+    reads_dictionary: bool = False
     keeps_signs: bool = False
     """Whether a new word without letters, such as a number or a mark, is its own lemma."""
 
@@ -43,10 +44,15 @@ class Lemmatizer:
         edits: Edits,
         homographs: dict[tuple[str, str, str, str], Homograph],
         weights: NDArray[np.int8],
+        dictionary: Dictionary | None,
     ) -> None:
         self._columns, self._rules, self._table, self._edits = columns, rules, table, edits
         self._homographs, self._weights = homographs, hashed_weights(weights, 1)
-        self._chooser = LemmaChooser(RankingModel(self._weights, rules.templates), table, edits)
+        templates = DICTIONARY_TEMPLATES + TEMPLATES if rules.reads_dictionary else TEMPLATES
+        model = RankingModel(self._weights, templates)
+        self._chooser = LemmaChooser(
+            model, table, edits, dictionary if rules.reads_dictionary else None
+        )
         self._cache = RecordCache()
         self._has_dotless_i = "ı" in "".join(table.lemmas) and has_dotless_i(
             dict.fromkeys(table.lemmas, 1)
@@ -54,7 +60,10 @@ class Lemmatizer:
 
     @classmethod
     def train(
-        cls, documents: Iterable[Document], lexicon: Iterable[tuple[str, str, str]] = ()
+        cls,
+        documents: Iterable[Document],
+        lexicon: Iterable[tuple[str, str, str]] = (),
+        dictionary: Dictionary | None = None,
     ) -> Self | None:
         """Learn from the words that have lemmas, or return None if none has.
 
@@ -73,11 +82,12 @@ class Lemmatizer:
             return None
         arguments = (
             columns,
-            LemmaRules(reads_feats, TEMPLATES, keeps_signs=True),
+            LemmaRules(reads_feats, bool(dictionary), keeps_signs=True),
             LemmaTable.of(entries, training.lexicon_entries(lexicon)),
             training.edits_of(entries),
             gold.homographs(),
             np.zeros(training.weight_count(entries), np.int8),
+            dictionary,
         )
         learner = cls(*arguments)
         training.fit(entries, learner._chooser, learner._weights)
@@ -103,7 +113,7 @@ class Lemmatizer:
         return Part(fields, self._table.arrays() | {"weights": self._weights.array}, VERSION)
 
     @classmethod
-    def load(cls, part: Part) -> Self:
+    def load(cls, part: Part, dictionary: Dictionary | None = None) -> Self:
         part.expect("lemmas", VERSION)
         fields = part.fields
         homographs = {tuple(word): Homograph.load(*rest) for word, *rest in fields["homographs"]}
@@ -115,6 +125,7 @@ class Lemmatizer:
             Edits.load(fields["endings"], fields["changes"]),
             homographs,
             part.array("weights", np.int8, None),
+            dictionary,
         )
 
     def _record(self, table: Table, word: str, tag: str, fine: str, feats: str) -> int | Homograph:

@@ -34,9 +34,16 @@ cpdef enum Attribute:
     LAST_PART  # the length of a known lemma that ends it, as in a compound
     IRREGULAR  # present if it is the word itself, though the lexicon lists the word as irregular
     LIKENESS  # each degree in which an entry of this form and lemma is like the word
+    # Of what the dictionary says:
+    SUGGESTED  # the routes by which it suggests the candidate, with how it lists the word
+    ENTRY_EDIT  # the edit from the word to its first lemma there
+    ENTRY_TAGS  # each set of tags with which it gives the word this lemma
+    IS_REAL  # whether the candidate is a lemma there, and whether it is suggested
+    PARADIGM_EDIT, PARADIGM_SIZE  # each common edit of its forms there; roughly how many it has
     # Of the case that it is written in:
     CASING  # whether that is lower case, title case or the word's, with the word's shape
     CASED_COUNT, CASED_LIKENESS  # as above, for just this spelling
+    CASED_SUGGESTION  # the routes by which the dictionary suggests just this spelling
     LAST_PAIR, IS_WORD  # its last two letters; whether it has the word's letters
 
 cdef enum:

@@ -8,7 +8,6 @@ weights of its features.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import cython
 from cython.cimports.tagger.hashing import Key
@@ -32,7 +31,7 @@ ONE = cython.declare(Key, 1)
 class RankingModel:
     """The weights, and the templates with the number that keeps each one's features apart."""
 
-    def __init__(self, weights: HashedWeights, templates: Sequence[Sequence[Any]]) -> None:
+    def __init__(self, weights: HashedWeights, templates: Sequence[tuple[int, str]]) -> None:
         require(len(templates) <= MOST_TEMPLATES, "too many templates")
         self.weights, self.count = weights, len(templates)
         names = [name.lower() for name in globals()["Attribute"].__members__]  # ranking.pxd has it

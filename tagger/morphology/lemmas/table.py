@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagger.hashing import lasting_keys
-from tagger.morphology.lemmas.candidates import label_keys, lemma_keys, lowered
+from tagger.morphology.lemmas.candidates import label_keys, lemma_keys
 from tagger.storage.part import Part, packed, require, widths
+from tagger.words.capitals import lower_case
 
 Keys = NDArray[np.uint64]
 
@@ -50,7 +51,7 @@ class LemmaTable(NamedTuple):
     @classmethod
     def of(cls, entries: Sequence[LemmaEntry], lexicon: Sequence[LemmaEntry]) -> Self:
         every = [*entries, *(entry for entry in lexicon if entry.word != entry.lemma)]
-        forms = lasting_keys([lowered(entry.word) for entry in every])
+        forms = lasting_keys([lower_case(entry.word) for entry in every])
         order = np.argsort(forms, kind="stable")
         forms, starts = np.unique(forms[order], return_index=True)
         spellings = lasting_keys([entry.word for entry in every])
@@ -60,7 +61,7 @@ class LemmaTable(NamedTuple):
         lemmas = sorted({entry.lemma for entry in every})
         places = {lemma: place for place, lemma in enumerate(lemmas)}
         keys = [key for entry in entries for key in lemma_keys(entry.lemma, entry.tag, False)]
-        listed = {(lowered(entry.lemma), entry.tag) for entry in lexicon}
+        listed = {(lower_case(entry.lemma), entry.tag) for entry in lexicon}
         keys += [key for lemma, tag in listed for key in lemma_keys(lemma, tag, True)]
         known, counts = np.unique(np.array(keys, np.uint64).astype(np.uint32), return_counts=True)
         return cls(
@@ -107,7 +108,7 @@ class LemmaTable(NamedTuple):
 def _uninflected_tags(entries: Sequence[LemmaEntry]) -> Keys:
     edited: dict[tuple[str, str], list[bool]] = defaultdict(list)
     for word, tag, fine, _, lemma in entries:
-        edited[tag, fine].append(lowered(word) != lowered(lemma))
+        edited[tag, fine].append(lower_case(word) != lower_case(lemma))
     pairs = [
         tags for tags, flags in edited.items() if sum(flags) + 1 < INFLECTED_SHARE * len(flags)
     ]

@@ -1,9 +1,10 @@
 """The features by which candidate lemmas are ranked. ranking.pxd explains each attribute.
 
-A template's number keeps its features apart from the others. A model saves its own templates.
+A template's number keeps its features apart from the others. Saved weights depend on all this, so
+new templates need a list of their own, which a saved model's `LemmaRules` turn on.
 """
 
-FIRST_TEMPLATES = (
+TEMPLATES = (
     # The edit, with the word's labels and the letters around the cut.
     *((20, "edit"), (21, "tag edit"), (22, "fine edit"), (23, "label edit")),
     *((24, "tag shape edit"), (25, "label cut_length"), (26, "tag shape is_cut")),
@@ -26,6 +27,11 @@ FIRST_TEMPLATES = (
     *((55, "casing tag cased_count"), (56, "cased_count")),
     *((57, "cased_likeness"), (58, "casing tag cased_likeness")),
 )
-"""Those of the first version, which did not save them. They must never change."""
 
-TEMPLATES = FIRST_TEMPLATES
+DICTIONARY_TEMPLATES = (
+    *((60, "suggested"), (61, "tag suggested"), (62, "tag entry_edit edit")),
+    *((63, "fine entry_tags"), (64, "tag origin is_real"), (65, "edit is_real")),
+    *((66, "tag paradigm_size"), (67, "tag paradigm_edit")),
+    *((68, "casing cased_suggestion"), (69, "casing tag cased_suggestion")),
+)
+"""A model that has a dictionary has these too. They were chosen on the catalogue's dev splits."""

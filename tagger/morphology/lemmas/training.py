@@ -5,17 +5,18 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tagger.columns import Memo
+from tagger.columns import Memo, Table, column_of
 from tagger.document import EMPTY, Document
 from tagger.learn.weights import HashedWeights
 from tagger.morphology.feats.inventory import tidy
-from tagger.morphology.inputs import TagColumns
-from tagger.morphology.lemmas.candidates import LemmaChooser, lowered
+from tagger.morphology.inputs import TagColumns, swapped
+from tagger.morphology.lemmas.candidates import LemmaChooser
 from tagger.morphology.lemmas.edits import Edits
 from tagger.morphology.lemmas.homographs import Homograph, cues_at, is_homograph
 from tagger.morphology.lemmas.spelling import is_address, normal_spelling
 from tagger.morphology.lemmas.table import LemmaEntry
 from tagger.progress import progress
+from tagger.words.capitals import lower_case
 
 LabelledWord = tuple[str, str, str, str]
 """A word's spelling, tag, fine tag and FEATS."""
@@ -25,7 +26,7 @@ RATE = 0.12
 DAMPING = 0.1
 NEGLIGIBLE = 0.02  # Smaller gradients are skipped, which saves most of the time.
 DROPOUT = 0.2
-MASKED_SHARE = 0.25
+LABEL_NOISE = 0.2  # So many entries swap labels, which teaches how far to trust a tagger's tags.
 EPOCHS = 4
 BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
 SMALL_CORPUS = (
@@ -106,7 +107,7 @@ def lexicon_entries(lexicon: Iterable[tuple[str, str, str]]) -> list[LemmaEntry]
 
 
 def edits_of(entries: list[LemmaEntry]) -> Edits:
-    examples = {(lowered(entry.word), entry.tag, lowered(entry.lemma)) for entry in entries}
+    examples = {(lower_case(entry.word), entry.tag, lower_case(entry.lemma)) for entry in entries}
     fewest = 1 if len(entries) < SMALL_CORPUS else 2 + len(entries) // ENTRIES_PER_EDIT
     return Edits.of(examples, fewest, fewest + 1 + len(entries) // ENTRIES_PER_CHANGE)
 
@@ -120,7 +121,14 @@ def fit(entries: list[LemmaEntry], chooser: LemmaChooser, weights: HashedWeights
     entries = [entry for entry in entries if not is_address(entry.word)]
     weights.start_training(DAMPING, NEGLIGIBLE, DROPOUT)
     random = np.random.default_rng(0)
+    groups = column_of([_kind(entry.word) for entry in entries], Table()).codes
     for epoch in progress(range(EPOCHS), "lemmas", " epochs"):
         weights.optimizer.rate = RATE * (1 - epoch / EPOCHS)
-        shuffled = [entries[place] for place in random.permutation(len(entries)).tolist()]
-        chooser.learn(shuffled, (random.random(len(entries)) < MASKED_SHARE).tolist())
+        order = random.permutation(len(entries))
+        lenders = swapped(groups, LABEL_NOISE, random)[order].tolist()
+        chooser.learn([entries[at] for at in order.tolist()], [entries[at][1:4] for at in lenders])
+
+
+def _kind(word: str) -> str:
+    """A tagger confuses words that end in the same letter and begin in the same case."""
+    return f"{word[-1]} {word[0].isupper()}"

@@ -9,6 +9,7 @@ import numpy as np
 from tagger.document import Document, Tagging
 from tagger.formats import markup
 from tagger.formats.inputs.records import Records, distinct
+from tagger.formats.inputs.vertical import cells_after, kept_columns
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, Pairs, Repeated, render
 from tagger.formats.outputs.writing import Setting
@@ -32,7 +33,7 @@ IN_ATTRIBUTES = writing.escape(_FORBIDDEN + '&<>"', lambda text: text.translate(
 
 
 def write_tsv(tagged: Document, setting: Setting) -> bytes:
-    """The columns; then probability and alternatives; then tag and score of each n-best path.
+    """Write the columns, then any probability and alternatives, then each n-best tag and score.
 
     Nothing is quoted: no field holds a tab or a line break, so `cut` and `split` are enough.
     """
@@ -47,14 +48,14 @@ def write_tsv(tagged: Document, setting: Setting) -> bytes:
         scores = [f"\t{one.log_prob:z.4f}" if any(one.tags) else "" for one in taggings]
         tabs = [score[:1] for score in scores]
         row += [Repeated(tabs), [tag for one in taggings for tag in one.tags], Repeated(scores)]
-    return _write(tagged, setting, row, has_elements=False)
+    return _write(tagged, setting, row + _further(tagged, setting), has_elements=False)
 
 
 def write_vrt(tagged: Document, setting: Setting) -> bytes:
-    """The same columns with `&`, `<` and `>` escaped, and `<s>` round each sentence."""
+    """Write the same columns with `&`, `<` and `>` escaped, and `<s>` round each sentence."""
     row = _row(tagged, setting.columns, _IN_VRT)
     if setting.records is None or setting.first_sentences is None:
-        return _write(tagged, setting, row, has_elements=True)
+        return _write(tagged, setting, row + _further(tagged, setting), has_elements=True)
     before, after = writing.at_ends(
         setting.first_sentences, _text_tags(setting.records), "</text>\n", ""
     )
@@ -69,6 +70,18 @@ def _row(tagged: Document, columns: Sequence[str], escape: Escape) -> list[Field
         others = Pairs(tagged.alternatives, escape, opening="", middle=":", between=" ", empty="_")
         row += ["\t", np.array(tagged.probabilities), "\t", others]
     return row
+
+
+def _further(tagged: Document, setting: Setting) -> list[Field]:
+    """Return the columns of a vertical input that were not read, which follow ours."""
+    passage, text = setting.passage, setting.passage.piece.text
+    if passage.source.format != "vertical" or "\t" not in text or tagged.starts is None:
+        return []
+    rests = cells_after(text, tagged.starts, 1 + len(kept_columns(passage.source)))
+    if passage.source.output_format == "tsv":
+        return [rests]
+    plain = list(map(markup.unescape, rests)) if passage.markup.is_escaped else rests
+    return [Escaped(plain, Escape(_FORBIDDEN + "&<>", lambda rest: rest.translate(_ENTITIES)))]
 
 
 def _write(tagged: Document, setting: Setting, row: list[Field], has_elements: bool) -> bytes:

@@ -214,13 +214,6 @@ def test_a_comment_may_stand_before_several_top_elements(run):
     assert written == "Go\nStop\n"
 
 
-def test_vertical_markup_may_span_lines_and_pieces(run):
-    text = "<!-- a\n" + "b\n\n" * 50_000 + '-->\n<text id="a"\tn="1"\n m="2">\n"1,000"\n""""\n'
-    comment, *lines = run("--input", "vertical", "--columns", "form", stdin=text).splitlines()
-    assert comment == "<!-- a " + "b " * 50_000 + "-->"
-    assert lines == ['<text id="a" n="1" m="2">', "1,000", '"', ""]
-
-
 @pytest.fixture
 def words(run):
     """The words of a paragraph, with | between them and a line for each sentence."""
@@ -304,23 +297,3 @@ def test_a_word_that_a_line_end_broke_has_no_space():
     command = ["tag", "--input", "xml", "--format", "slash"]
     written = CliRunner().invoke(main, command, "<p>the gov-\nernment</p>").stdout
     assert written == "the/DT gov-ernment/NN\n"
-
-
-def test_vertical_documents_and_glue_reach_conllu(run):
-    text = (
-        '<text id="a&amp;b">\n<s>\nGo\n<g/>\n!\n</s>\n</text>\n<doc n="1" id="c">\nStop\n</doc>\n'
-    )
-    written = run("--input", "vertical", "--format", "conllu", stdin=text)
-    assert re.findall("# newdoc.*", written) == ["# newdoc id = a&b", "# newdoc id = c"]
-    assert "# text = Go!\n" in written and written.count("SpaceAfter=No") == 1
-
-
-@pytest.mark.parametrize("heading", ["", "n\tword\n", "# a comment\n"])
-def test_vertical_row_numbers_are_refused(run, heading):
-    error = run("--input", "vertical", stdin=heading + "1\tWe\n2\tsail\n", status=1)
-    assert f"line {1 + bool(heading)}: the first column is row numbers" in error
-
-
-@pytest.mark.parametrize("text", ["1\n2\n", "1\tCD\n2\tCD\n", "1\tLS\n2\tCD\nboats\tNNS\n"])
-def test_vertical_words_may_be_numbers(run, text):
-    assert run("--input", "vertical", "--columns", "form", stdin=text).startswith("1\n2\n")

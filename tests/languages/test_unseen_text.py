@@ -1,5 +1,6 @@
 """Text that a treebank never showed: other spellings, digits, punctuation, and other scripts."""
 
+import copy
 import functools
 import random
 import re
@@ -155,6 +156,16 @@ def test_an_empty_xpos_that_is_a_convention_stays_empty(trained, method):
     assert model.tagsets == ("upos", "xpos")
     assert [(token.tag, token.xpos) for token in tokens[2:3]] == [("NOUN", "_")]
     assert model.tag(["kitap"]) == [("kitap", "NOUN")]
+
+
+@pytest.mark.parametrize("columns", [("xpos",), ("xpos", "upos")])
+def test_evaluation_scores_an_empty_xpos_that_is_a_convention(trained, columns):
+    model, test = trained("tr_boun")
+    test = copy.deepcopy(test)
+    for sentence in test:
+        sentence.tagsets = {name: sentence.tagsets[name] for name in columns}
+    result = tagger.evaluate(model, test, tagset="xpos")
+    assert result.tokens == sum(map(len, test)) and "_" in result.tags
 
 
 def test_the_convention_outlasts_more_training(trained):

@@ -63,7 +63,8 @@ class Tally:
         for name in gold.coded.keys() & TAGSETS:
             is_tagged = is_tagged | ~gold.coded[name].equals(EMPTY)
         if self._tagset == "xpos" and self._model.labels.keeps_empty_xpos:
-            scored = is_tagged  # In this treebank, an empty XPOS is a tag like any other.
+            # Here an empty XPOS is a tag like any other. Only an empty UPOS can show a gap.
+            scored = is_tagged = is_tagged if "upos" in gold.coded else np.ones(len(words), bool)
         self._words.append(words)
         self._lengths.append(np.diff(gold.offsets))
         self._scored.append(scored)

@@ -30,14 +30,16 @@ from cython.cimports.tagger.lattice.transitions import Transitions
 from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address, new_trellis
 from cython.cimports.tagger.learn.optimizer import AdaGrad
 from cython.cimports.tagger.learn.weights import HashedWeights
-from cython.cimports.tagger.words.features import WordFeatures
+from cython.cimports.tagger.words.features import WORD, WordFeatures
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[WordType]]])
 Example = cython.struct(  # a word of the batch, with those of its own features that dropout left
-    gold=Int, own_count=Int, own_slots=Int[MOST_SLOTS]
+    gold=Int, margin=cython.float, own_count=Int, own_slots=Int[MOST_SLOTS]
 )
+
+FULL_STEP_MARGIN = cython.declare(cython.float, 50)  # It leaves the gold state no probability.
 
 
 @cython.final
@@ -46,6 +48,7 @@ class CRFTrainer:
     """Improves a CRF's parameters in place."""
 
     settings: Any
+    margin: cython.float
     scorer: StateScorer
     weights = cython.declare(HashedWeights, visibility="readonly")
     transitions: Transitions
@@ -58,6 +61,8 @@ class CRFTrainer:
     types: cython.const[Int][::1]
     gold: cython.const[Int][::1]
     offsets: cython.const[cython.longlong][::1]
+    is_mistagged: cython.uchar[::1]  # by word, while `correct` runs; otherwise None
+    names_word: cython.uchar[::1]  # by template: whether it has the word itself as a part
 
     # The batch at hand. The last four have an item for each word, and `memory` owns them.
     memory: Any
@@ -74,7 +79,7 @@ class CRFTrainer:
     def __init__(self, crf: Any, examples: Any, settings: Any, seed: int) -> None:
         labels, vocabulary, parameters = crf
         self.settings, self.scorer = settings, parameters.compiled(labels)
-        self.weights = self.scorer.weights
+        self.weights, self.margin = self.scorer.weights, settings.margin
         self.weights.start_training(settings.damping, settings.negligible, settings.dropout, seed)
         self.transitions = Transitions.of_rows(parameters.transitions)
         self.transition_scores = parameters.transitions.ravel()
@@ -83,6 +88,8 @@ class CRFTrainer:
         spellings, self.types, self.gold, self.offsets = examples
         self.feature_rows = vocabulary.extractor.extract_all(spellings, [False] * len(spellings))
         self.features = cython.cast(cython.pointer[WordFeatures], address(self.feature_rows))
+        self.is_mistagged = None
+        self.names_word = np.array(["word@0" in text for text in parameters.templates], np.uint8)
         self.transition_gradients = np.zeros(parameters.transitions.size)
         self.tag_gradients = np.zeros(MOST_TAGS, np.float32)
         self.chosen = np.empty(len(labels) + 1, np.int32)
@@ -106,8 +113,21 @@ class CRFTrainer:
         at: Index
         for at in range(count):
             if trellis.columns[at].width > 1:
+                if self.is_mistagged is not None:
+                    self.keep_word_templates(self.occurrences + at)
                 self.update_weights(at, cell)
             cell += trellis.columns[at].width
+
+    def correct(self, positions: Any) -> None:
+        """Take a full step towards the gold tags at some positions of the corpus.
+
+        Only features that name a word itself move, so other words keep their tags. Dropout must
+        be off.
+        """
+        self.is_mistagged = np.isin(np.arange(len(self.gold)), positions).view(np.uint8)
+        for sentence in np.unique(np.searchsorted(self.offsets, positions, "right") - 1).tolist():
+            self.step([sentence], 1)
+        self.is_mistagged = None
 
     @cython.cfunc
     def make_room(self, count: Index) -> cython.void:
@@ -153,12 +173,11 @@ class CRFTrainer:
             first += length
         trellis.offsets[len(sentences)] = count
 
-        margin: cython.double = self.settings.margin
         for at in range(count):
             candidates: Candidates = trellis.columns[at]
             for number in range(candidates.width):
                 is_wrong: cython.bint = candidates.states[number] != self.examples[at].gold
-                self.occurrences[at].scores[number] += margin * is_wrong
+                self.occurrences[at].scores[number] += self.examples[at].margin * is_wrong
         return trellis
 
     @cython.cfunc
@@ -172,16 +191,34 @@ class CRFTrainer:
         word: cython.pointer[WordFeatures] = self.features + self.types[position]
         example: cython.pointer[Example] = self.examples + at
         example.gold = self.gold[position]
+        example.margin = self.margin
         count: Int = self.scorer.own_slots(word, example.own_slots)
         example.own_count = count = self.weights.drop(example.own_slots, count)
         self.weights.add_rows(example.own_slots, count, 0, self.scorer.last_tag + 1, row)
 
         chosen: cython.p_int = cython.address(self.chosen[0])
-        width: Int = _insert(example.gold, chosen, self.scorer.choose_candidates(word, row, chosen))
+        natural: Int = self.scorer.choose_candidates(word, row, chosen)
+        width: Int = _insert(example.gold, chosen, natural)
+        if self.is_mistagged is not None:
+            example.margin = FULL_STEP_MARGIN * self.is_mistagged[position]
+            # A frequent word is corrected by its context alone, once its gold state is a candidate.
+            is_frequent: cython.bint = word.place >= 0 and self.scorer.entries[word.place] > 0
+            example.own_count = 0 if is_frequent and width == natural else WORD + 1
         size: Index = type_size(self.scorer.pruning.most_candidates + 1)
         type = cython.cast(cython.pointer[WordType], self.type_records + at * size)
         self.scorer.fill_type(type, word, row, chosen, width)
         self.batch_types[at] = type
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def keep_word_templates(self, word: cython.pointer[Occurrence]) -> cython.void:
+        """Leave a word of the batch only the templates that name it."""
+        kept: Int = 0
+        number: Index
+        for number in range(word.count):
+            word.slots[kept] = word.slots[number]
+            kept += self.names_word[number]
+        word.count = kept
 
     @cython.cfunc
     def update_transitions(self, trellis: Trellis) -> cython.void:

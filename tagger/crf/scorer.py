@@ -52,15 +52,17 @@ class CRFScorer:
         self.trellis, self.knows = self._cache.trellis, vocabulary.knows
 
     @classmethod
-    def train(cls, data: TrainingData, init: Any = None, **given: Any) -> Iterator[Self]:
+    def train(cls, data: TrainingData, init: Self | None = None, **given: Any) -> Iterator[Self]:
         """Yield the scorer after each epoch. They share weights, so keep only the last one."""
-        from tagger.crf import training  # which tagging does not wait for
+        from tagger.crf import continuing, training  # which tagging does not wait for
 
         options = Options.checked(**given)
-        if not isinstance(init, CRFScorer | None):
-            raise InputError("init must be a CRF. To extend an HMM, train it on both corpora.")
-        start = training.CRF(init.labels, init.vocabulary, init.parameters) if init else None
-        for crf in training.epochs(data, options.epochs, options.seed, start):
+        if init is None:
+            epochs = training.epochs(data, *options)
+        else:
+            start = training.CRF(init.labels, init.vocabulary, init.parameters)
+            epochs = continuing.continued_epochs(start, data, *options)
+        for crf in epochs:
             yield cls(*crf, options)
 
     def temperature(self, words: int) -> float:

@@ -17,8 +17,7 @@ from tagger.labels import Allowed, Label, Labels
 from tagger.progress import progress
 from tagger.training_data import TrainingData, labels_of
 from tagger.words.attributes import attributes_of
-from tagger.words.dictionary import Dictionary
-from tagger.words.features import FIRST_ATTRIBUTE
+from tagger.words.features import FIRST_ATTRIBUTE, is_mark
 from tagger.words.spelling import normalize
 from tagger.words.vocabulary import (
     NO_ATTRIBUTES,
@@ -71,7 +70,6 @@ class Design(NamedTuple):
 
 DESIGN = Design()
 SETTINGS = TrainingSettings()
-ADAPTING = TrainingSettings(rate=0.1, transition_rate=0.03, damping=1.0)
 
 
 class CRF(NamedTuple):
@@ -123,20 +121,13 @@ class Examples(NamedTuple):
         return WordCounts.of(words, pairs % size, counts)
 
 
-def epochs(data: TrainingData, total: int, seed: int, init: CRF | None) -> Iterator[CRF]:
-    """Train, and yield the same model after each of `total` epochs."""
-    if init:
-        features = init.vocabulary.settings
-        examples, labels = Examples.read(data.documents, data.tagset, features, init.labels)
-        crf = _continued(init, examples.word_counts(), labels, data.dictionary)
-    else:
-        examples, labels = Examples.read(data.documents, data.tagset, DESIGN.features, None)
-        words = examples.word_counts()
-        crf = untrained(words, labels, DESIGN)
-        crf = crf._replace(
-            vocabulary=crf.vocabulary.with_dictionary(data.dictionary, words, labels)
-        )
-    return fit(crf, examples, ADAPTING if init else SETTINGS, total, seed)
+def epochs(data: TrainingData, total: int, seed: int) -> Iterator[CRF]:
+    """Train a new model, and yield it after each of `total` epochs."""
+    examples, labels = Examples.read(data.documents, data.tagset, DESIGN.features, None)
+    words = examples.word_counts()
+    crf = untrained(words, labels, DESIGN)
+    vocabulary = crf.vocabulary.with_dictionary(data.dictionary, words, labels)
+    return fit(crf._replace(vocabulary=vocabulary), examples, SETTINGS, total, seed)
 
 
 def fit(
@@ -164,8 +155,9 @@ def _numbered(items: Sequence[Hashable], numbers: dict[Any, int]) -> Indices:
 def untrained(words: WordCounts, labels: Labels, design: Design) -> CRF:
     """A model that knows the words, and whose weights are all 0."""
     slots = min(max(SLOTS_PER_WORD * int(words.counts.sum()), FEWEST_SLOTS), design.most_slots)
+    mark_states = words.mark_states()
     parameters = Parameters(
-        _tag_dictionary(words, design.lower_case_share),
+        _tag_dictionary(words, design.lower_case_share, mark_states),
         weights=np.zeros(slots + PADDING, np.int8),
         biases=np.zeros(len(labels), np.int32),
         transitions=np.zeros((len(labels) + 1,) * 2, np.float32),
@@ -179,15 +171,18 @@ def untrained(words: WordCounts, labels: Labels, design: Design) -> CRF:
     attributes = NO_ATTRIBUTES
     if design.features.features > FIRST_ATTRIBUTE:
         attributes = attributes_of(words, labels, CLASS_COUNT, design.clusters)
-    settings = design.features._replace(mark_states=words.mark_states())
+    settings = design.features._replace(mark_states=mark_states)
     vocabulary = Vocabulary.of(words.keys, classes, words.words, settings, attributes)
     return CRF(labels, vocabulary, parameters)
 
 
-def _tag_dictionary(words: WordCounts, lower_case_share: float) -> TagDictionary:
+def _tag_dictionary(
+    words: WordCounts, lower_case_share: float, mark_states: Allowed
+) -> TagDictionary:
     """A frequent word has the states that it was seen with, and perhaps those of its lower case.
 
     "Marks" may only have been a name so far, but in a headline it can be all that "marks" is.
+    A rare punctuation mark has its own states and the `mark_states`.
     """
     totals = words.totals()
 
@@ -203,6 +198,9 @@ def _tag_dictionary(words: WordCounts, lower_case_share: float) -> TagDictionary
         own = states(word, TAG_DICTIONARY_SHARE)
         of_lower = states(frequent.get(spelling.lower(), word), lower_case_share)
         allowed[word] = tuple(sorted(own | of_lower))
+    for word, spelling in enumerate(words.words):
+        if mark_states and not allowed[word] and is_mark(spelling):
+            allowed[word] = tuple(sorted({*states(word, 0), *mark_states}))
     return TagDictionary.of(allowed)
 
 
@@ -211,25 +209,3 @@ def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:
     tags = labels.tag_numbers
     tag_counts = np.bincount(tags.ravel(), np.repeat(counts, tags.shape[1]))
     return np.asarray(np.log(counts / tag_counts[tags].min(axis=1)))
-
-
-def _continued(init: CRF, words: WordCounts, labels: Labels, dictionary: Dictionary) -> CRF:
-    """Make room for new words and states. Classes stay, since the weights were fitted to them."""
-    vocabulary, old = init.vocabulary.extended(words, dictionary), init.parameters
-    places = np.searchsorted(vocabulary.keys, init.vocabulary.keys)
-    allowed: list[Allowed] = [()] * len(vocabulary.keys)
-    for place, entry in zip(places.tolist(), old.tag_dictionary.allowed(), strict=True):
-        allowed[place] = entry
-    owners = np.searchsorted(vocabulary.keys, words.keys)[words.owners()]
-    for place, state in zip(owners.tolist(), words.states.tolist(), strict=True):
-        if allowed[place]:
-            allowed[place] = tuple(sorted({*allowed[place], state}))
-
-    new = [len(init.labels)] * (len(labels) - len(init.labels))
-    parameters = old._replace(
-        tag_dictionary=TagDictionary.of(allowed),
-        weights=old.weights.copy(),
-        biases=np.insert(old.biases, new, 0),
-        transitions=np.insert(np.insert(old.transitions, new, 0, axis=0), new, 0, axis=1),
-    )
-    return CRF(labels, vocabulary, parameters)

@@ -84,9 +84,14 @@ class Tables(NamedTuple):
     """Word i was seen with the `word_states` from `word_bounds[i]` up to `word_bounds[i + 1]`."""
     word_states: Indices
     word_counts: Integers
+    opening_counts: Integers
+    """How many of each of `word_counts` opened a sentence. Files of formats 1 and 2 have none."""
 
     @classmethod
-    def of(cls, counts: Counts, words: WordCounts, states: dict[Label, int]) -> Self:
+    def of(
+        cls, counts: Counts, words: WordCounts, first: WordCounts, states: dict[Label, int]
+    ) -> Self:
+        """`first` counts those of the `words` that open a sentence."""
         size = max(states.values()) + 1
         numbers: dict[Label | None, int] = {BOUNDARY: size}
         numbers.update(states.items())
@@ -96,7 +101,7 @@ class Tables(NamedTuple):
         codes, inverse = np.unique(codes, return_inverse=True)  # labels may share a state
         trigrams = np.column_stack(np.unravel_index(codes, shape)).astype(np.int32)
         totals = np.bincount(inverse, list(counts.transitions.values())).astype(np.int64)
-        return cls(trigrams, totals, words.bounds, words.states, words.counts)
+        return cls(trigrams, totals, words.bounds, words.states, words.counts, words.spread(first))
 
     def tag_counts(self) -> NDArray[np.float64]:
         """(states,): count(tag)"""
@@ -124,7 +129,11 @@ class Tables(NamedTuple):
             part.bounds("word_widths", words, len(states)),
             states,
             part.array("word_counts", np.int64, len(states), below=2**53),
+            np.empty(0, np.int64),
         )
+        if len(part.arrays.get("opening_counts", ())):
+            first = part.array("opening_counts", np.int64, len(states), below=2**53)
+            tables = tables._replace(opening_counts=first)
         require(tables.trigram_counts.all() and tables.word_counts.all(), "a count is zero")
         followed = np.bincount(trigrams[:, 1], tables.trigram_counts, size + 1)[:size]
         agree = np.array_equal(tables.tag_counts(), followed)

@@ -34,7 +34,7 @@ class EmissionCache(TypeCache):
 
     size: cython.int
     unknown: UnknownWordModel
-    pseudo_count: cython.double  # `scorer.Backoff` explains this and the next three
+    pseudo_count: cython.double  # `parameters.Backoff` explains this and the next three
     least_share: cython.double
     least_seen_share: cython.double
     largest_loan: cython.double

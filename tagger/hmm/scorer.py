@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from tagger.document import Document
-from tagger.errors import InputError
 from tagger.hmm import smoothing
-from tagger.hmm.counts import Counts, Tables, word_counts
+from tagger.hmm.counts import Counts, Tables
 from tagger.hmm.emissions import EmissionCache
+from tagger.hmm.parameters import HMM, Backoff, Options
 from tagger.hmm.unknown import UnknownWordModel
-from tagger.hmm.unknown_training import RareWords, Regression
 from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined, require
@@ -21,7 +20,7 @@ from tagger.words.cache import openings
 from tagger.words.dictionary import Dictionary
 from tagger.words.features import ALL_NAMES, FIRST_SPELLING
 from tagger.words.terms import Term, feature_name
-from tagger.words.vocabulary import NO_DICTIONARY, FeatureSettings, Vocabulary
+from tagger.words.vocabulary import NO_DICTIONARY, Vocabulary
 
 # Chosen on dev splits.
 TEMPERATURE = 1.3
@@ -29,67 +28,13 @@ TEMPERATURE = 1.3
 TEMPERATURE_RISE = 1.2
 
 
-class Options(NamedTuple):
-    """How counts become probabilities."""
-
-    order: int = 2
-    smoothing: str = "backoff"
-    alpha: float = 1.0
-    unknown: str = "model"
-
-    @classmethod
-    def checked(cls, **given: Any) -> Self:
-        """Fill in the defaults. The textbook Laplace model is of order 1."""
-        if given.get("smoothing") == "laplace":
-            given.setdefault("order", 1)
-        order, method, alpha, unknown = cls(**given)
-        for name, value, choices in (
-            ("order", order, (1, 2)),
-            ("smoothing", method, ("backoff", "laplace")),
-            ("unknown", unknown, ("model", "uniform")),
-        ):
-            if value not in choices:
-                raise InputError(f"{name} is {value!r}. Choose {choices[0]!r} or {choices[1]!r}.")
-        if not isinstance(alpha, int | float | np.number) or not 1e-100 <= alpha <= 1e100:
-            raise InputError(f"alpha is {alpha!r}. Give a number above 0, such as 1 or 0.01.")
-        return cls(int(order), method, float(alpha), unknown)
-
-
-class Backoff(NamedTuple):
-    """The constants of the default smoothing, chosen on dev splits. A model saves its own."""
-
-    trigram_weight: float = 6.0
-    """How much trigrams lean on bigrams (see smoothing.py). Witten and Bell's own value is 1."""
-    pseudo_count: float = 0.5
-    """What a word's spelling adds to its counts, over all its tags together."""
-    least_share: float = 0.015
-    """A candidate has this share of the likeliest state's mass, or was seen with the word."""
-    least_seen_share: float = 0.002
-    """Even a state that was seen with the word needs this share."""
-    most_guesses: int = 12
-    """The spelling suggests so many states at most."""
-    narrowing: float = 0.85
-    """While it suggests more, the margin of their logits is multiplied by this."""
-    most_ties: int = 16
-    """If it cannot tell more states apart, the commonest so many are candidates."""
-    largest_loan: float = 20.0
-    """The counts of `are`, scaled down to this total, go to `ARE` and to an opening `Are`."""
-
-
 class HMMScorer:
     """Candidates are scored by their emissions, and the steps between them by the transitions."""
 
-    OPTIONS = Options._fields
+    OPTIONS: ClassVar[tuple[str, ...]] = (*Options._fields, "init")
 
-    def __init__(
-        self,
-        labels: Labels,
-        vocabulary: Vocabulary,
-        tables: Tables,
-        unknown: UnknownWordModel,
-        options: Options,
-        backoff: Backoff,
-    ) -> None:
+    def __init__(self, hmm: HMM) -> None:
+        labels, vocabulary, tables, unknown, options, backoff = self.hmm = hmm
         self.labels, self.vocabulary, self.tables = labels, vocabulary, tables
         self.unknown, self.options, self.backoff = unknown, options, backoff
         is_laplace, alpha = options.smoothing == "laplace", options.alpha
@@ -109,32 +54,21 @@ class HMMScorer:
 
     @classmethod
     def train(
-        cls, data: TrainingData, counts: Counts | None = None, **given: Any
+        cls,
+        data: TrainingData,
+        counts: Counts | None = None,
+        init: Self | None = None,
+        **given: Any,
     ) -> Iterator[Self]:
-        """Count the documents, on top of any `counts` that were made elsewhere."""
-        options = Options.checked(**given)
+        """Count the documents, on top of any `counts` and of those that `init` holds."""
+        from tagger.hmm.training import trained  # which tagging does not wait for
+
+        options = Options.checked(**(init.options._asdict() if init else {}) | given)
         counts = counts or Counts()
         for document in data.documents:
             counts.count(document)
-        labels, states = Labels.learn(counts.tags(), data.tagset or counts.tagset)
-        words = word_counts(counts.emissions, states)
-        tables = Tables.of(counts, words, states)
-        settings = FeatureSettings(
-            mark_states=words.mark_states() if options.unknown == "model" else ()
-        )
-        classes = words.classes(labels, (), frequent=1)
-        vocabulary = Vocabulary.of(words.keys, classes, words.words, settings)
-        if options.unknown == "model":
-            vocabulary = vocabulary.with_dictionary(data.dictionary, words, labels)
-            first_words = word_counts(counts.openings, states)
-            rare = RareWords.of(words, first_words, vocabulary, len(labels))
-            regression = Regression.fit(rare, len(labels))
-        else:  # dividing by the tag counts then leaves every tag the same score
-            regression = Regression.constant(tables.tag_counts())
-        is_refined = options.smoothing == "backoff" and options.unknown == "model"
-        backoff = Backoff() if is_refined else Backoff(largest_loan=0, most_ties=64)
-        unknown = UnknownWordModel(*regression, backoff)
-        yield cls(labels, vocabulary, tables, unknown, options, backoff)
+        tagset = data.tagset or counts.tagset
+        yield cls(trained(counts, tagset, options, data.dictionary, init.hmm if init else None))
 
     def temperature(self, words: int) -> float:
         if self.options.smoothing == "laplace":  # the textbook model keeps its own probabilities
@@ -201,11 +135,7 @@ class HMMScorer:
         require(all(0 <= value < 1e9 for value in backoff), "a constant is out of range")
         require(min(backoff.pseudo_count, backoff.trigram_weight) > 1e-9, "a weight is zero")
         require(backoff.most_ties >= 1, "no candidate is allowed")
-        return cls(
-            labels,
-            vocabulary,
-            Tables.load(part, len(vocabulary.keys), len(labels)),
-            UnknownWordModel.load(part, len(labels), backoff),
-            Options.checked(**part.fields["options"]),
-            backoff,
-        )
+        tables = Tables.load(part, len(vocabulary.keys), len(labels))
+        unknown = UnknownWordModel.load(part, len(labels), backoff)
+        options = Options.checked(**part.fields["options"])
+        return cls(HMM(labels, vocabulary, tables, unknown, options, backoff))

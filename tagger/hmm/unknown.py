@@ -36,7 +36,7 @@ class UnknownWordModel:
     def __init__(self, keys: Any, weights: Any, bias: Any, backoff: Any) -> None:
         """`weights` has a row for each of the features' `keys`, and a column for each state.
 
-        `backoff` is a `scorer.Backoff`, which says how many guesses to keep.
+        `backoff` is a `parameters.Backoff`, which says how many guesses to keep.
         """
         self.keys, self.saved_weights, self.bias = keys, weights, bias
         self.rows, self.weights = KeyTable(keys), weights.astype(np.float32)

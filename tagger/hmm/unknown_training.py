@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.hmm.unknown import UnknownWordModel
 from tagger.words.features import ALL_NAMES, FIRST_SPELLING
 from tagger.words.vocabulary import Indices, Integers, Keys, Vocabulary, WordCounts
 
@@ -31,16 +32,10 @@ class RareWords(NamedTuple):
     counts: Integers
 
     @classmethod
-    def of(cls, words: WordCounts, openings: WordCounts, vocabulary: Vocabulary, size: int) -> Self:
-        """`openings` counts those of the `words` that open a sentence."""
+    def of(cls, words: WordCounts, openings: Integers, vocabulary: Vocabulary, size: int) -> Self:
+        """`openings` says how many of each of `words.counts` opened a sentence."""
         owners, totals = words.owners(), words.totals()
-        opening_owners = np.searchsorted(words.keys, openings.keys)[openings.owners()]
-        opening_cells = np.searchsorted(
-            owners * size + words.states, opening_owners * size + openings.states
-        )
-        counts = np.zeros((len(owners), 2), np.int64)
-        counts[opening_cells, 1] = openings.counts
-        counts[:, 0] = words.counts - counts[:, 1]
+        counts = np.column_stack([words.counts - openings, openings])
         counts[totals[owners] > max(RARE, np.median(totals))] = 0
         # Words stand in the order of their hashes, so the first ones are a fair sample.
         most = min(MOST_EXAMPLES, MOST_CELLS // size)
@@ -67,6 +62,13 @@ class Regression(NamedTuple):
         """Give every word the distribution that `counts` has over the states."""
         bias = np.log(np.maximum(counts, np.exp(-UNSEEN_PENALTY)), dtype=np.float32)
         return cls(np.empty(0, np.uint64), np.empty((0, len(bias)), np.float16), bias)
+
+    @classmethod
+    def widened(cls, model: UnknownWordModel, size: int) -> Self:
+        """A model's own arrays with more states, which it will hardly ever guess."""
+        added = (0, size - len(model.bias))
+        bias = np.pad(model.bias, added, constant_values=np.min(model.bias) - UNSEEN_PENALTY)
+        return cls(model.keys, np.pad(model.saved_weights, ((0, 0), added)), bias)
 
     @classmethod
     def fit(cls, rare: RareWords, size: int) -> Self:

@@ -45,6 +45,11 @@ def train(
         raise InputError(f"columns has {strays[0]!r}. Choose from {', '.join(EXTRAS)}.")
     start = init if init is None or isinstance(init, Tagger) else load(init)
     method = method or (start.method if start else "hmm")
+    if start and method != start.method:
+        raise OptionError(
+            f"the model to continue from was trained with the method {start.method}, not {method}. "
+            "Leave out the method, or train from scratch."
+        )
     options = {name: value for name, value in options.items() if value is not None}
     _check_options(method, [*options, *(["init"] if start else [])])
     held_out = None if dev is None else HeldOut(dev, tagset)
@@ -59,7 +64,7 @@ def train(
         corpora.kept = gaps.in_terms_of(start.scorer, corpora.keep_all(), tagset)
         options["init"], tagset = start.scorer, None
     else:
-        corpora.kept = gaps.self_filled(corpora.kept, tagset)
+        corpora.kept = gaps.self_filled(corpora.kept, tagset, dictionary)
         corpora.kept += list(missing_kinds.examples(corpora.kept))
 
     model = None

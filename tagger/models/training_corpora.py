@@ -63,11 +63,16 @@ class TrainingCorpora:
             self._words[word] += count
 
     def _streamed(self) -> Iterator[Document]:
-        for piece in chain(*self._streams):
-            [document] = gaps.self_filled([piece], None)
-            if not _has_only_plain_tags(document):
-                self.kept.append(document)
-            yield document
+        """Yield the pieces of the streams. From the first gap on, they are filled together."""
+        pieces, last = chain(*self._streams), []
+        for piece in pieces:
+            held = [piece]
+            if gaps.has_gaps(piece):  # Complete documents at hand help to fill it.
+                guides = last or self.kept
+                held = gaps.self_filled([*guides, piece, *pieces], None)[len(guides) :]
+            self.kept += [document for document in held if not _has_only_plain_tags(document)]
+            yield from held
+            last = held
 
 
 def _has_only_plain_tags(document: Document) -> bool:

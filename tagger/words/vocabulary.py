@@ -51,8 +51,19 @@ class WordCounts(NamedTuple):
     @classmethod
     def of(cls, words: Sequence[str], states: ArrayLike, counts: ArrayLike) -> Self:
         """Gather the counts of pairs of a word and a state. Pairs may repeat."""
-        words, states = list(map(normalize, words)), np.asarray(states, np.int64)
-        keys, first, places = np.unique(lasting_keys(words), return_index=True, return_inverse=True)
+        words = list(map(normalize, words))
+        return cls._gathered(words, lasting_keys(words), np.asarray(states, np.int64), counts)
+
+    def plus(self, other: Self) -> Self:
+        """The sum of two sets of counts."""
+        words = [each.words[at] for each in (other, self) for at in each.owners().tolist()]
+        keys = np.append(other.keys[other.owners()], self.keys[self.owners()])
+        states, counts = np.append(other.states, self.states), np.append(other.counts, self.counts)
+        return self._gathered(words, keys, states, counts)
+
+    @classmethod
+    def _gathered(cls, words: list[str], keys: Keys, states: Any, counts: ArrayLike) -> Self:
+        keys, first, places = np.unique(keys, return_index=True, return_inverse=True)
         size = states.max() + 1
         cells, inverse = np.unique(places * size + states, return_inverse=True)
         totals = np.bincount(inverse, np.asarray(counts), len(cells)).astype(np.int64)
@@ -63,6 +74,13 @@ class WordCounts(NamedTuple):
     def owners(self) -> Integers:
         """(cells,): the word of each cell."""
         return np.repeat(np.arange(len(self.keys)), np.diff(self.bounds))
+
+    def spread(self, part: Self) -> Integers:
+        """(cells,): the counts of a part of this corpus, in these cells."""
+        size = self.states.max() + 1
+        owners = np.searchsorted(self.keys, part.keys)[part.owners()]
+        cells = np.searchsorted(self.owners() * size + self.states, owners * size + part.states)
+        return np.bincount(cells, part.counts, len(self.states)).astype(np.int64)
 
     def totals(self) -> Integers:
         """(words,): how often each word occurs."""

@@ -111,3 +111,9 @@ def test_init_takes_the_tag_set_of_its_model(sample_corpus, samples):
 def test_the_penn_sample(need_corpus):
     model = tagger.train(need_corpus("treebank:train"), method="crf")
     assert tagger.evaluate(model, need_corpus("treebank:dev")).accuracy > 0.967
+
+
+def test_a_mark_that_was_seen_once_is_still_tagged_as_a_mark():
+    corpus = [[("the", "DET"), (f"cat{n}", "NOUN"), (".", "PUNCT")] for n in range(50)]
+    model = tagger.train([*corpus, [("(", "PUNCT")]], method="crf")
+    assert model.predict([["the", "(", "."]]) == [["DET", "PUNCT", "PUNCT"]]

@@ -79,7 +79,7 @@ def test_corpora_that_share_one_tag_set_train_on_it(sample_corpus):
         ([[("a", "Z:-")]], {"init": "bundled"}, "such as Z:-, but the model"),
         ([[("a", None)]], {}, "sentence 1"),
         ([[("a", "")]], {}, "empty tag"),
-        ([[("a", "_")]], {}, "empty tag"),
+        ([[("a", "_")]], {}, "no tagged words"),
         ([[("X", f"w{n}")] for n in range(MAX_TAGS + 1)], {}, "comes before its tag"),
         ([[("a", "DT")]], {"tagset": "upos"}, "not every sentence has upos"),
         ([[("a", "X")]], {"method": "svm"}, "'hmm' or 'crf'"),

@@ -167,9 +167,10 @@ class Tagger(Pipeline):
         """Return this model with a lexicon, whose words get only what it says of them.
 
         A word has a tag of `tagset`, or a dictionary with any of "xpos", "upos", "feats" and
-        "lemma", or a list of either.
+        "lemma", or a list of either. An entry of several words, or with a hyphen, is one token.
         """
-        return replace(self, lexicon=self.lexicon | UserLexicon.of(lexicon, self.labels, tagset))
+        joined = self.lexicon | UserLexicon.of(lexicon, self.labels, tagset)
+        return replace(self, lexicon=joined, tokenizer=self.tokenizer.with_phrases(joined.words()))
 
     def with_abbreviations(self, words: Iterable[str]) -> Self:
         """Return this model with more words that keep their full stop."""

@@ -47,6 +47,14 @@ def test_a_capital_takes_the_lemma_only_with_the_same_tag(taught):
     assert lemmas(taught, "I met Rose.")[2] == "Rose"
 
 
+def test_an_entry_of_several_words_or_with_a_hyphen_is_one_token():
+    model = tagger.load().with_lexicon({"in spite of": {"xpos": "IN", "lemma": "despite"}})
+    model = pickle.loads(pickle.dumps(model.with_lexicon({"ice-cream": "NN"})))
+    (sentence,) = model.tag_text("We ate ice-cream in spite\nof it")
+    assert [token.text for token in sentence] == ["We", "ate", "ice-cream", "in spite\nof", "it"]
+    assert (sentence[2].tag, sentence[3].tag, sentence[3].lemma) == ("NN", "IN", "despite")
+
+
 def test_it_is_saved_with_the_model(half_model):
     model = pickle.loads(pickle.dumps(half_model.with_lexicon({"kine": LEXICON["kine"]})))
     assert lemmas(model, "The kine")[1] == "cow"

@@ -29,6 +29,7 @@ NAME_THE_COLUMNS = "Name its columns in order with --layout, as in --layout {}."
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.+?) -->")
 _DEFAULT_HEADING = re.compile(r"(0 1|(v|x|column ?)1 \2 ?2)\b.*")  # from pandas, R and Excel
 _WORDS = re.compile(r"[^\W\d]+([ -][^\W\d]+)*")
+_FEW_TAGS = 15
 _PROBABILITY = re.compile(r"\d\.\d{4}")
 
 
@@ -140,8 +141,10 @@ def _headed(rows: list[Row], width: int) -> Layout:
     for kind, known in HEADINGS.items():
         named = [at for wanted in known for at, name in enumerate(names) if name == wanted]
         for at in named:
-            is_free = at not in columns.values() and (at >= first or kind == "document")
-            if is_free and _suits(kind, names[at], cells_at(below, at), at != named[-1]):
+            cells = cells_at(below, at)
+            is_field = at < first and (names[at] != known[0] or repeats_often(cells))
+            is_free = at not in columns.values() and (kind == "document" or not is_field)
+            if is_free and _suits(kind, names[at], cells, at != named[-1]):
                 columns[kind] = at
                 break
     return Layout(columns, titles, heading, line)
@@ -178,7 +181,15 @@ def _unheaded(file: CorpusFile, rows: list[Row], width: int) -> Layout:
     if width > form + 2 and are_lemmas(zip(table[form], table[form + 1], strict=True)):
         example = NAME_THE_COLUMNS.format("_," * form + "form,lemma,tag")
         raise file.unclear("the column after the words holds lemmas, not tags.", example)
+    if width > form + 2 and _are_words(table[form + 1], len(set(table[form]))):
+        example = NAME_THE_COLUMNS.format("_," * form + "form,_,tag")
+        raise file.unclear("the column after the words holds words too, not tags.", example)
     return Layout(columns, [""] * width)
+
+
+def _are_words(cells: list[str], word_types: int) -> bool:
+    """Whether a column has about as many different cells in small letters as there are words."""
+    return len(set(filter(str.islower, cells))) > max(_FEW_TAGS, word_types / 2)
 
 
 def _kind_of(words: list[str], cells: list[str]) -> str | None:

@@ -114,3 +114,15 @@ def test_every_command_that_reads_a_corpus_takes_both(tmp_path, monkeypatch):
     assert json.loads(run("evaluate", "-m", "model", "--json"))["lemmas"]["correct"] == 12
     assert json.loads(run("crossval", "--folds", "2", "--json"))["mean"] == 1
     assert json.loads(run("suspects", "--json")) == []
+
+
+def test_glosses_are_not_taken_for_tags(read):
+    text = "".join(f"ka{letter}\t{letter}word\tN\n\n" for letter in "abcdefghijmnopqrstuv")
+    with pytest.raises(InputError, match=r"holds words too.*--layout form,_,tag"):
+        read(text)
+    assert read(text, layout="form,_,tag")[0] == [("kaa", "N")]
+
+
+def test_our_own_columns_may_be_moved_before_the_sentence_numbers(read):
+    text = "label,upos,sentence,form\ngood,NOUN,1,Geese\ngood,VERB,1,flew\n"
+    assert [sentence.tagsets for sentence in read(text)] == [{"upos": ["NOUN", "VERB"]}]

@@ -1,7 +1,7 @@
 """Tagging tokens that another library cut, with our sentences and our multiword tokens.
 
-A model of French knows `de` and `le`, but not `du`. So a token that its tokenizer would open is
-opened for tagging, and the values of its words are joined again.
+A model of French knows `de` and `le`, but not `du`. So a token that its tokenizer would cut into
+words is tagged as those words, and their values are then joined.
 """
 
 from collections.abc import Collection
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.document import EMPTY, JOINER, Document, Positions
+from tagger.document import EMPTY, Document, Positions
 from tagger.models import Tagger
 
 
@@ -40,43 +40,29 @@ def annotate(model: Tagger, given: GivenTokens, columns: Collection[str]) -> Doc
     is_edge[1:-1] = (sentences[1:] != sentences[:-1]) | (given.owners[1:] != given.owners[:-1])
     (offsets,) = is_edge.nonzero()
 
-    opened = _multiword_tokens(ours, given.tokens, starts)
-    if not opened:
-        return model.tag_batch(Document(given.tokens, offsets), columns=columns)
-    words: list[str] = []
-    done = 0
-    for position, parts in opened.items():
-        words += given.tokens[done:position] + parts
-        done = position + 1
-    words += given.tokens[done:]
-    widths = np.ones(len(starts), np.int64)
-    widths[list(opened)] = list(map(len, opened.values()))
-    firsts = np.append(0, widths.cumsum())
-
-    tagged = model.tag_batch(Document(words, firsts[offsets]), columns=columns)
-    joined = {}
-    for name, values in tagged.columns.items():
-        joined[name] = list(map(values.__getitem__, firsts[:-1].tolist()))
-        join = _merged_features if name == "feats" else JOINER.join
-        for position in opened:
-            joined[name][position] = join(values[firsts[position] : firsts[position + 1]])
-    return Document(given.tokens, offsets, columns=joined)
+    document = Document(given.tokens, offsets)
+    if not (multiwords := _multiword_tokens(ours, given.tokens, starts)):
+        return model.tag_batch(document, columns=columns)
+    document = document.splice(list(multiwords), list(multiwords.values()))
+    forms = [given.tokens[position] for position in multiwords]
+    tagged = model.tag_batch(document, columns=columns)
+    return tagged.merge(document.ranges, forms, {"feats": _merged_features})
 
 
 def _multiword_tokens(ours: Document, tokens: list[str], starts: Positions) -> dict[int, list[str]]:
-    """The words of each given token that has the very span of a multiword token of ours."""
+    """Return the words of each given token that has the span of a multiword token of ours."""
     assert ours.starts is not None and ours.ends is not None
-    opened = {}
+    multiwords = {}
     for first, stop in ours.ranges.tolist():
         start, end = ours.starts[first], ours.ends[stop - 1]
         position = int(starts.searchsorted(start, "right")) - 1
         if position >= 0 and starts[position] == start and len(tokens[position]) == end - start:
-            opened[position] = ours.words[first:stop]
-    return opened
+            multiwords[position] = ours.words[first:stop]
+    return multiwords
 
 
 def _merged_features(bundles: list[str]) -> str:
-    """All the features of some words. Where two disagree, both values are listed, as UD does."""
+    """Return all the features of some words. Where two disagree, list both values, as UD does."""
     values: dict[str, set[str]] = {}
     for feature in "|".join(bundles).split("|"):
         name, equals, value = feature.partition("=")

@@ -31,10 +31,10 @@ class NltkTagger(SequentialBackoffTagger):  # type: ignore[misc]
         return self.model.tag_sents(map(as_words, sentences), tagset=self.tagset)
 
     def choose_tag(self, tokens: Sequence[str], index: int, history: Sequence[str]) -> str:
-        """A tagger asks its backoff a word at a time, so the sentence's tags are kept."""
+        """A tagger asks its backoff for one word at a time, so the sentence's tags are kept."""
         words = list(tokens)
         latest_words, pairs = self._latest
         if words != latest_words:
             pairs = self.tag(words)
-            self._latest = (words, pairs)  # one assignment, so threads never see half of it
+            self._latest = (words, pairs)  # Threads never see half of a single assignment.
         return pairs[index][1]

@@ -8,16 +8,16 @@ from tagger.tagsets import PENN_TO_NLTK
 
 Pairs = list[tuple[str, str]]
 
-# For each name that callers use, the model's tag set that gives it.
+# This maps each name that callers use to the model's tag set that it is made from.
 _TAGSETS = {None: "xpos", "wsj": "xpos", "universal": "xpos", "xpos": "xpos", "upos": "upos"}
 
 # The bundled model follows the English Web Treebank, and NLTK's the Wall Street Journal. These
-# are the differences between the two, on Brown, that are convention and not a mistake of either.
+# tables undo the differences of convention between the two, which were found by tagging Brown.
 _BY_TAG = {
     "-LRB-": "(",
     "-RRB-": ")",
     "HYPH": ":",
-    ",": ":",  # unless it is a comma
+    ",": ":",  # A real comma keeps its tag, by the next table.
     "NFP": "SYM",
     "ADD": "NN",
     "AFX": "JJ",
@@ -38,7 +38,7 @@ _BY_PAIR = {
     ]
     for spelling in (word, word.title(), word.upper())
 }
-_SUSPECT_WORDS = {*_BY_WORD, *(word for word, _ in _BY_PAIR)}
+_LISTED_WORDS = {*_BY_WORD, *(word for word, _ in _BY_PAIR)}
 
 
 def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng") -> Pairs:
@@ -73,13 +73,13 @@ def pos_tag_sents(
 
 
 def as_words(tokens: Sequence[str]) -> Sequence[str]:
-    """Make iterable what can only be indexed, as `nltk.Text`. The model checks all the rest."""
+    """Make a list of tokens that can only be indexed, as those of `nltk.Text` can."""
     only_indexed = not hasattr(tokens, "__iter__") and hasattr(tokens, "__len__")
     return list(tokens) if only_indexed else tokens
 
 
 def _follow_nltk(pairs: Pairs) -> None:
     for position, (word, tag) in enumerate(pairs):
-        if word in _SUSPECT_WORDS or tag in _BY_TAG:
+        if word in _LISTED_WORDS or tag in _BY_TAG:
             theirs = _BY_WORD.get(word) or _BY_PAIR.get((word, tag)) or _BY_TAG.get(tag, tag)
             pairs[position] = (word, theirs)

@@ -66,7 +66,7 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         return Predictions(self.model_.predict(map(_words_of, X)))
 
     def score(self, X: Sequence[Any], y: Sentences | None = None) -> float:
-        """The share of tokens that get their gold tag."""
+        """Return the share of tokens that get their gold tag."""
         check_is_fitted(self)
         return evaluate(self.model_, _tagged(X, y)).accuracy
 

@@ -27,15 +27,16 @@ Result = TypeVar("Result")
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 _MODEL_FILE = "model.tagger"
-_SPACE_TAG = "_SP"  # what spaCy's own taggers give to white space
+_SPACE_TAG = "_SP"  # spaCy's own taggers give this to white space.
 _SPACES = np.array(["", " "], object)
 _CONTENT = {PARTS_OF_SPEECH[tag] for tag in ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")}
+_NO_START = 2**64 - 1  # This is -1, which says that a token begins no sentence.
 _BATCH = 256  # Docs
-_OPTIONAL = {"feats": "morph", "lemma": "lemma"}  # our columns, and spaCy's attributes
+_OPTIONAL = {"feats": "morph", "lemma": "lemma"}  # These are our columns, with spaCy's names.
 
 
 class TreebankTagger:
-    """Sets `tag_`, `pos_`, `morph` and `lemma_` on spaCy's own tokens."""
+    """Sets `tag_`, `pos_`, `morph` and `lemma_` on spaCy's own tokens, and finds sentences."""
 
     def __init__(
         self,
@@ -48,7 +49,7 @@ class TreebankTagger:
 
     @cached_property
     def tagger(self) -> Tagger:
-        """Loaded on first use: a saved pipeline has its own copy, and the path may be gone.
+        """The model is loaded on first use, because a saved pipeline brings its own copy.
 
         It must not be named `model`, which spaCy probes for before it calls `from_disk`.
         """
@@ -58,7 +59,7 @@ class TreebankTagger:
     def labels(self) -> tuple[str, ...]:
         try:
             return self.tagger.tags()
-        except ModelError:  # spaCy asks before it calls `from_disk`, too
+        except ModelError:  # spaCy also asks for these before it calls `from_disk`.
             return ()
 
     def __call__(self, doc: Doc) -> Doc:
@@ -87,7 +88,7 @@ class TreebankTagger:
         return docs
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        """The accuracies that `nlp.evaluate` reports for spaCy's own components."""
+        """Return the accuracies that `nlp.evaluate` reports for spaCy's own components."""
         examples = list(examples)
         scores: dict[str, Any] = {}
         names = [name for column, name in _OPTIONAL.items() if column in self._columns]
@@ -107,28 +108,37 @@ class TreebankTagger:
         given, keys, is_word = _read(docs)
         tagged = annotate(self.tagger, given, self._columns)
         add_string, add_morph = docs[0].vocab.strings.add, docs[0].vocab.morphology.add
-        coarse = tagged.columns.get("upos", tagged.tags)
-        # Each attribute's values, how one becomes a number, and the number for white space.
+        columns = tagged.columns
+        coarse = columns.get("upos", tagged.tags)
+        # Each attribute has its values, a function that numbers one, and white space's number.
         attributes = {
             TAG: (tagged.tags, add_string, add_string(_SPACE_TAG)),
             POS: (coarse, self._part_of_speech, PARTS_OF_SPEECH["SPACE"]),
         }
         if "feats" in self._columns:
-            attributes[MORPH] = (tagged.columns["feats"], add_morph, add_morph(EMPTY))
+            attributes[MORPH] = (columns["feats"], add_morph, add_morph(EMPTY))
         if "lemma" in self._columns:
-            attributes[LEMMA] = (tagged.columns["lemma"], add_string, keys)
+            attributes[LEMMA] = (columns["lemma"], add_string, keys)
 
-        table = np.empty((len(attributes), len(keys)), np.uint64)
-        for row, (values, number_of, for_spaces) in zip(table, attributes.values(), strict=True):
+        names = [*attributes, SENT_START]
+        table = np.empty((len(names), len(keys)), np.uint64)
+        for row, (values, number_of, for_spaces) in zip(table, attributes.values(), strict=False):
             row[:] = for_spaces
             row[is_word] = np.fromiter(_for_each(number_of, values), np.uint64, len(values))
+        # White space joins the sentence before it, or at the start of a Doc the one after it.
+        firsts = tagged.offsets[1:-1]
+        firsts = firsts[given.owners[firsts] == given.owners[firsts - 1]]
+        table[-1] = _NO_START
+        table[-1, is_word.nonzero()[0][firsts]] = 1
         start = 0
-        for doc in docs:
-            doc.from_array(list(attributes), table[:, start : start + len(doc)].T)
+        for doc, has_sentences in zip(docs, given.has_sentences.tolist(), strict=True):
+            count = len(names) - has_sentences
+            table[-1, start : start + 1] = 1
+            doc.from_array(names[:count], table[:count, start : start + len(doc)].T)
             start += len(doc)
 
     def _part_of_speech(self, tag: str) -> int:
-        """spaCy's number: for `ADP+NOUN` the content word's, and for `ADP+DET` the first word's."""
+        """Return spaCy's number for a tag. Of joined tags, a content word's or the first counts."""
         if JOINER not in tag:
             return self._parts_of_speech.get(tag, 0)
         numbers = list(map(self._part_of_speech, tag.split(JOINER)))
@@ -168,7 +178,7 @@ def _read(docs: list[Doc]) -> tuple[GivenTokens, NDArray[np.uint64], NDArray[np.
     ).T
     is_word, sizes = is_space == 0, list(map(len, docs))
     forms = list(_for_each(docs[0].vocab.strings.__getitem__, keys.tolist()))
-    pieces = [""] * (2 * len(forms))  # each form, and the space after it
+    pieces = [""] * (2 * len(forms))  # Each form is followed by its space, if it has one.
     pieces[::2], pieces[1::2] = forms, _SPACES[spaces].tolist()
     bounds = pairwise(accumulate(sizes, initial=0))
     owners = np.arange(len(docs)).repeat(sizes)
@@ -185,7 +195,7 @@ def _read(docs: list[Doc]) -> tuple[GivenTokens, NDArray[np.uint64], NDArray[np.
 
 
 def _for_each(function: Callable[[Value], Result], values: list[Value]) -> Iterator[Result]:
-    """Like `map`, with one call for each different value."""
+    """Do what `map` does, but call the function only once for each different value."""
     different = set(values)
     return map(dict(zip(different, map(function, different), strict=True)).__getitem__, values)
 
@@ -193,7 +203,7 @@ def _for_each(function: Callable[[Value], Result], values: list[Value]) -> Itera
 @Language.factory(  # type: ignore[untyped-decorator]
     "treebank_tagger",
     default_config={"model": None, "columns": None},
-    assigns=["token.tag", "token.pos", "token.morph", "token.lemma"],
+    assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.is_sent_start"],
     default_score_weights={"tag_acc": 1.0, "pos_acc": 0.0, "morph_acc": 0.0, "lemma_acc": 0.0},
 )
 def make_component(

@@ -42,7 +42,7 @@ def tag(
     if isinstance(columns, str):
         raise InputError(f"expected a list of columns, as in [{columns!r}].")
     columns = list(dict.fromkeys(columns))
-    # So that a tag set or a column that the model lacks fails here, and not in every task.
+    # This makes a tag set or a column that the model lacks fail here, and not in every task.
     (model or tagger.load()).tag_batch(flatten([]), tagset=tagset, columns=columns)
     # A worker unpickles a broadcast value once, and keeps it from one task to the next.
     # The bundled model is installed there already, so it is not sent.

@@ -38,11 +38,18 @@ def test_the_default_is_the_bundled_model():
     assert tags_of(nlp("She sleeps.")) == [("PRP", "PRON"), ("VBZ", "VERB"), (".", "PUNCT")]
 
 
-def test_sentences_are_found_but_not_set(pipeline, half_model):
+def test_sentences_are_found_and_set(pipeline, half_model):
     doc = pipeline(half_model)(TEXT)
     words = [token.text for token in doc]
     assert tags_of(doc) == expected_tags(half_model, words[:8], words[8:])
-    assert not doc.has_annotation("SENT_START")
+    assert [len(sentence) for sentence in doc.sents] == [8, 4]
+    assert doc.has_annotation("SENT_START", require_complete=True)
+
+
+def test_white_space_is_no_sentence_of_its_own(pipeline, half_model):
+    docs = pipeline(half_model).pipe(["\nGo home.\n\nStop.\n", "", " ", "Go"])
+    sentences = [[sentence.text for sentence in doc.sents] for doc in docs]
+    assert sentences == [["\nGo home.\n\n", "Stop.\n"], [], [" "], ["Go"]]
 
 
 def test_sentences_that_are_set_are_followed(pipeline, half_model, sample_words):
@@ -50,6 +57,7 @@ def test_sentences_that_are_set_are_followed(pipeline, half_model, sample_words)
     doc = nlp(Doc(nlp.vocab, words, sent_starts=[index % 3 == 0 for index in range(len(words))]))
     threes = [words[start : start + 3] for start in range(0, len(words), 3)]
     assert tags_of(doc) == expected_tags(half_model, *threes)
+    assert [[token.text for token in sentence] for sentence in doc.sents] == threes
 
 
 def test_white_space_does_not_disturb_its_neighbours(pipeline, half_model):

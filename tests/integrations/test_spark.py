@@ -80,7 +80,7 @@ class TestInOneSession:
             spark.tag(session.range(1), "id", half_model)
 
     def test_the_manuals_example(self, session):
-        manual = (ROOT / "docs" / "integrations.md").read_text(encoding="utf-8")
+        manual = (ROOT / "docs" / "guides" / "other-tools.md").read_text(encoding="utf-8")
         [example] = re.findall(r"```python\n(# needs Java\n.*?)```", manual, re.DOTALL)
         names = {}
         exec(example, names)

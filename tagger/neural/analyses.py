@@ -28,6 +28,12 @@ class Analyses:
     def __len__(self) -> int:
         return len(self.feats)
 
+    def numbers(self, pairs: Iterable[tuple[int, str]]) -> list[int]:
+        """Return the number of each of these analyses."""
+        own = zip(self.states.tolist(), self.feats, strict=True)
+        numbers = {pair: number for number, pair in enumerate(own)}
+        return [numbers[pair] for pair in pairs]
+
     def parts(self, labels: Labels) -> NDArray[np.int64]:
         """(analysis, part): a number from 1 for each of its tags and features, and then zeros."""
         numbers: dict[tuple[str, str], int] = {}

@@ -1,22 +1,22 @@
 """A corpus as the network learns from it: numbers for its words, and for their right analyses."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.columns import Memo, Table, column_of
 from tagger.document import EMPTY, Document, Positions
-from tagger.labels import Label, Labels, name_tags
+from tagger.labels import Labels, name_tags
 from tagger.morphology.feats.inventory import tidy
+from tagger.morphology.feats.training import labelled_sentences
 from tagger.neural.analyses import Analyses
 from tagger.training_data import labels_of
 from tagger.words.spelling import respell
 
-Target = tuple[Label, str | None]
-"""What a corpus says of a word: its tags, and its FEATS unless they are unknown."""
+UNKNOWN = -1
 
 
 class Examples(NamedTuple):
@@ -26,56 +26,46 @@ class Examples(NamedTuple):
     """Of each word type."""
     types: NDArray[np.int32]
     """(words,)"""
+    states: NDArray[np.int32]
+    """(words,)"""
     targets: NDArray[np.int32]
-    """(words,): rows of `is_right`."""
+    """(words,): the right analysis, or UNKNOWN if the corpus gives the word's tags but no FEATS."""
     offsets: Positions
     analyses: Analyses
-    is_right: NDArray[np.bool_]
-    """(target, analysis): whether they agree. Where the corpus has a gap, several analyses do."""
 
     @classmethod
     def of(cls, documents: Sequence[Document], labels: Labels, tagset: str | None) -> Self:
-        word_numbers: dict[str, int] = defaultdict(count().__next__)
-        target_numbers: dict[Target, int] = defaultdict(count().__next__)
-        types, targets, lengths = [], [], []
-        for document in documents:
-            feats = document.coded.get("feats", [None] * len(document.forms))
-            given = zip(labels_of(document), feats, strict=True)
-            types.append(np.fromiter(map(word_numbers.__getitem__, document.forms), np.int32))
-            targets.append(np.fromiter(map(target_numbers.__getitem__, given), np.int32))
-            lengths.append(np.diff(document.offsets))
+        """`labels` must have been learnt from these documents."""
+        forms = column_of(chain.from_iterable(one.forms for one in documents), Table())
+        lengths = np.concatenate([np.diff(document.offsets) for document in documents])
+        lengths = lengths[lengths > 0]
+        states = _states(documents, labels, tagset)
+        given = (one.coded.get("feats", [EMPTY] * len(one.forms)) for one in documents)
+        feats = Memo(tidy).column(column_of(chain.from_iterable(given), Table()))
+        is_known = labelled_sentences(states, ~feats.equals(EMPTY), lengths).repeat(lengths)
+
+        pairs = list(zip(states[is_known].tolist(), feats[is_known], strict=True))
+        analyses = Analyses.of(pairs, labels)
+        targets = np.full(len(states), UNKNOWN, np.int32)
+        targets[is_known] = analyses.numbers(pairs)
+        spellings = list(map(respell, forms.table.strings))
         return cls(
-            list(map(respell, word_numbers)),
-            np.concatenate(types),
-            np.concatenate(targets),
-            np.unique(np.concatenate([[0], *lengths]).cumsum()),
-            *_analyses(list(target_numbers), labels, tagset),
+            spellings, forms.codes, states, targets, np.append(0, lengths.cumsum()), analyses
         )
 
-
-def _analyses(
-    targets: list[Target], labels: Labels, tagset: str | None
-) -> tuple[Analyses, NDArray[np.bool_]]:
-    """Return the analyses that the corpus shows, and which of them agree with each target."""
-    named = name_tags({label for label, _ in targets}, tagset)
-    columns = {name: np.array(tags) for name, tags in labels.columns.items()}
-    states = {label: _agreeing(tags, columns) for label, tags in named.items()}
-    tidied = [(states[label], feats and tidy(feats)) for label, feats in targets]
-    seen = [(int(own.argmax()), feats) for own, feats in tidied if feats and own.sum() == 1]
-    analyses = Analyses.of(seen, labels)
-
-    all_feats = np.array(analyses.feats)
-    is_right = np.array([own[analyses.states] for own, _ in tidied])
-    for row, (_, feats) in zip(is_right, tidied, strict=True):
-        if feats and (both := row & (all_feats == feats)).any():
-            row[:] = both
-    return analyses, is_right
+    def right_analyses(self, words: Positions) -> NDArray[np.bool_]:
+        """(word, analysis): where FEATS are unknown, any analysis with the right state is right."""
+        targets = self.targets[words, None]
+        has_state = self.states[words, None] == self.analyses.states
+        return np.where(targets == UNKNOWN, has_state, targets == np.arange(len(self.analyses)))
 
 
-def _agreeing(tags: dict[str, str], columns: dict[str, NDArray[np.str_]]) -> NDArray[np.bool_]:
-    """(states,): the state that has just these tags, or else all that have the given ones."""
-    same = np.array([column == tags[name] for name, column in columns.items()])
-    if not same.all(axis=0).any():
-        same[[tags[name] == EMPTY for name in columns]] = True
-    agreeing = same.all(axis=0)
-    return np.asarray(agreeing if agreeing.any() else ~agreeing)
+def _states(documents: Sequence[Document], labels: Labels, tagset: str | None) -> NDArray[np.int32]:
+    """(words,): the state that has each word's tags."""
+    named = name_tags({label for one in documents for label in labels_of(one)}, tagset)
+    numbers = {row: state for state, row in enumerate(labels.rows())}
+    states = {
+        label: numbers[tuple(tags[name] for name in labels.tagsets)]
+        for label, tags in named.items()
+    }
+    return np.fromiter((states[label] for one in documents for label in labels_of(one)), np.int32)

@@ -13,9 +13,9 @@ from tagger.document import Positions
 from tagger.errors import ModelError
 from tagger.neural import hub
 from tagger.neural.devices import choose_device
-from tagger.neural.encoder import chunks_of, load_encoder
+from tagger.neural.encoder import Encoder, chunks_of, load_encoder
 from tagger.neural.network import Batch, Network
-from tagger.neural.parameters import Parameters
+from tagger.neural.parameters import EncoderSource, Parameters
 
 BATCH = 2048  # words, with their padding
 SLICE = 1024  # words. There may be thousands of analyses, so few words are scored at once.
@@ -25,17 +25,8 @@ class Predictor:
     """Gives the probability of each analysis of each word."""
 
     def __init__(self, parameters: Parameters, device: str | None) -> None:
-        source, self._features = parameters.encoder, parameters.features
-        chosen = choose_device(device)
-        moved = os.environ.get(hub.VARIABLE)
-        folder, _ = hub.locate(moved, None) if moved else hub.locate(source.name, source.revision)
-        self._encoder = load_encoder(folder, source.layers, chosen)
-        if self._encoder.checksum != source.checksum:
-            raise ModelError(
-                f"the encoder in {folder} differs in its weights or its vocabulary from the one "
-                f"that this model learnt on, which was {source.name}. Set {hub.VARIABLE} to a "
-                "folder with that one, or train the model again."
-            )
+        chosen, self._features = choose_device(device), parameters.features
+        self._encoder = _encoder_of(parameters.encoder, chosen)
         with torch.device("meta"):  # This makes no weights, and draws no random numbers.
             network = Network(self._encoder.size, len(self._features), len(parameters.analyses))
         weights = {name: torch.tensor(array).float() for name, array in parameters.weights.items()}
@@ -66,6 +57,23 @@ class Predictor:
             batch = Batch(vectors[places[-1]], torch.from_numpy(features[places[-1]]), lengths)
             states.append(self._network(batch.to(self._encoder.device)))
         return torch.cat(states)[np.concatenate(places).argsort()]
+
+
+def _encoder_of(source: EncoderSource, device: torch.device) -> Encoder:
+    """Open the encoder that a network learnt on. The environment may say where a copy is."""
+    if named := os.environ.get(hub.VARIABLE):
+        encoder = load_encoder(hub.locate(named, None)[0], source.layers, device)
+        if encoder.checksum == source.checksum:
+            return encoder
+        hub.log.warning(f"{hub.VARIABLE} is ignored: this model learnt on other weights.")
+    folder, _ = hub.locate(source.name, source.revision)
+    encoder = load_encoder(folder, source.layers, device)
+    if encoder.checksum != source.checksum:
+        raise ModelError(
+            f"the encoder in {folder} differs in its weights or its vocabulary from the one that "
+            f"this model learnt on. Set {hub.VARIABLE} to a folder with that one, or train again."
+        )
+    return encoder
 
 
 def _batches(offsets: Positions) -> list[list[Positions]]:

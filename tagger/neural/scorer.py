@@ -37,19 +37,19 @@ DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 DEVICES = ("cpu", "cuda", "mps")
 
 # Chosen on dev splits.
-TEMPERATURE = 1.0
-WORDS_TO_SEE = 1_200_000  # A larger corpus needs fewer epochs.
-FEWEST_EPOCHS, MOST_EPOCHS = 5, 20
+TEMPERATURE = 1.6
+WORDS_TO_SEE = 2_000_000  # A larger corpus needs fewer epochs.
+FEWEST_EPOCHS, MOST_EPOCHS = 5, 16
 FEWEST_TO_SEE = 20_000  # A tiny corpus needs more, to be learnt at all.
 
 
 class Blend(NamedTuple):
     """How the two sets of scores become one trellis. Chosen on dev splits."""
 
-    crf_weight: float = 0.25
+    crf_weight: float = 0.35
     crf_floor: float = 10.0
     """No state counts as further below the CRF's best than this, even one that the CRF omits."""
-    margin: float = 9.0
+    margin: float = 12.0
     """A word's candidates score within so much of its best state."""
     most_candidates: int = 16
 
@@ -70,7 +70,7 @@ class Cells(NamedTuple):
 class NeuralScorer:
     """Scores tags and FEATS together. The encoder is opened when the first words are scored."""
 
-    OPTIONS: ClassVar[tuple[str, ...]] = ("epochs", "seed", "encoder", "device")
+    OPTIONS: ClassVar[tuple[str, ...]] = ("epochs", "seed", "encoder", "device", "init")
 
     def __init__(
         self, crf: CRFScorer, parameters: Parameters, blend: Blend, options: dict[str, Any]
@@ -90,8 +90,11 @@ class NeuralScorer:
         seed: int = 0,
         encoder: PathLike | None = None,
         device: str | None = None,
+        init: Self | None = None,
     ) -> Iterator[Self]:
         """Train the CRF and then the network, and yield the scorer once."""
+        if init:
+            raise InputError("a neural model cannot be continued. Train one on both corpora.")
         for option, value, least in ("epochs", epochs, 1), ("seed", seed, 0):
             if value is not None and (not isinstance(value, Integral) or value < least):
                 raise InputError(f"{option} is {value!r}. Give a whole number from {least}.")

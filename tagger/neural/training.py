@@ -24,7 +24,7 @@ EMBEDDING_RATE = 15e-3  # Most features are rare, so each must learn much from o
 WEIGHT_DECAY = 0.05
 WARM_UP = 0.04  # The rate rises for this share of the steps, and then falls to 0.
 LABEL_SMOOTHING = 0.05
-SMALLEST_BATCH, LARGEST_BATCH = 100, 1000  # words
+SMALLEST_BATCH, LARGEST_BATCH = 100, 800  # words
 STEPS_PER_EPOCH = 100
 LENGTH_NOISE = 0.3  # Batches hold sentences of about one length, but differ from epoch to epoch.
 
@@ -121,7 +121,7 @@ def _fit(
         batch = Batch(vectors[words] / LEVELS, rows[examples.types[words]], lengths)
         with precision:
             scores = network.output(network(batch.to(device)))
-        is_right = torch.from_numpy(examples.is_right[examples.targets[words]])
+        is_right = torch.from_numpy(examples.right_analyses(words))
         _loss(scores.float(), is_right.to(device)).backward()
         optimizer.step()
         schedule.step()
@@ -132,5 +132,4 @@ def _loss(scores: Tensor, is_right: Tensor) -> Tensor:
     """Cross-entropy with label smoothing. The right analyses of a word count together."""
     log_probs = scores.log_softmax(1)
     right = log_probs.masked_fill(~is_right, -torch.inf).logsumexp(1)
-    smoothing = LABEL_SMOOTHING * log_probs.mean(1) * ~is_right.all(1)
-    return -((1 - LABEL_SMOOTHING) * right + smoothing).mean()
+    return -((1 - LABEL_SMOOTHING) * right + LABEL_SMOOTHING * log_probs.mean(1)).mean()

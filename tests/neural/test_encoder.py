@@ -71,10 +71,14 @@ def test_the_end_of_a_long_sentence_is_read_in_context(encoder):
     assert not last_vector([*words, "a", "the"]).equal(last_vector([*words, "to", "the"]))
 
 
-def test_other_weights_are_refused(neural_model, make_encoder, monkeypatch):
-    monkeypatch.setenv("TAGGER_ENCODER", str(make_encoder(seed=1)))
+def test_other_weights_are_never_used(treebank, make_encoder, monkeypatch, caplog):
+    own, other = make_encoder(), make_encoder(seed=1)
+    monkeypatch.setenv("TAGGER_ENCODER", str(other))
+    model = tagger.train(treebank[:5], method="neural", encoder=own, epochs=1, columns=())
+    assert model.tag(["The"]) and "TAGGER_ENCODER is ignored" in caplog.text
+    shutil.copytree(other, own, dirs_exist_ok=True)
     with pytest.raises(tagger.ModelError, match="differs in its weights"):
-        reloaded(neural_model).tag(["Hi"])
+        reloaded(model).tag(["The"])
 
 
 def test_a_folder_may_move_but_not_change(treebank, encoder, tmp_path, monkeypatch):
@@ -92,6 +96,8 @@ def test_a_folder_may_move_but_not_change(treebank, encoder, tmp_path, monkeypat
     numbers = saved["model"]["vocab"]
     numbers["a"], numbers["e"] = numbers["e"], numbers["a"]
     (second / "tokenizer.json").write_text(json.dumps(saved))
+    second.rename(first)
+    monkeypatch.delenv("TAGGER_ENCODER")
     with pytest.raises(tagger.ModelError, match="differs in its weights or its vocabulary"):
         reloaded(model).tag(["The"])
 

@@ -157,7 +157,8 @@ def test_sentences_without_feats_teach_only_their_tags(treebank, encoder):
     for sentence in bare:
         sentence.morphology = {"feats": ["_"] * len(sentence)}
     model = tagger.train([*treebank, *bare], method="neural", encoder=encoder, epochs=3)
-    assert model.annotate([["The", "ferry"]])[0][0].feats == "Gender=Fem"
+    [tokens] = model.annotate([["The", "ferry", "."]])
+    assert [token.feats for token in tokens] == ["Gender=Fem", "Gender=Fem", "_"]
 
 
 def test_feats_can_be_left_out(treebank, encoder):
@@ -175,3 +176,8 @@ def test_the_real_encoder_tags_words_that_the_corpus_lacks(sample_corpus):
     assert sum(np.array(tagged.tags[1:8]) == expected) >= 6
     alone = model.tag_batch(flatten([german]), probabilities=True).probabilities
     assert tagged.probabilities[1:8] == pytest.approx(alone, abs=ROUNDING)
+
+
+def test_a_neural_model_cannot_be_continued(neural_model, treebank):
+    with pytest.raises(tagger.InputError, match="Train one on both corpora"):
+        tagger.train(treebank[:2], init=neural_model)

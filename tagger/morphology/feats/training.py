@@ -70,7 +70,7 @@ class GoldFeats(NamedTuple):
 
         lengths = np.concatenate([np.diff(document.offsets) for document in documents])
         lengths = lengths[lengths > 0]
-        kept = _labelled_sentences(tags, bundles != empty, lengths)
+        kept = labelled_sentences(tags, bundles != empty, lengths)
         arrays = [array[kept.repeat(lengths)] for array in (forms, tags, fine, bundles, lemmas)]
         offsets = np.append(0, lengths[kept].cumsum())
         return cls(table.strings, list(map(plain, table.strings)), *arrays, offsets)  # type: ignore[call-arg]
@@ -135,7 +135,7 @@ def fit(gold: GoldFeats, scorer: BundleScorer, weights: HashedWeights, epochs: i
             trainer.learn(noisy, shuffled[first : first + SENTENCES_PER_RATE].tolist(), masked)
 
 
-def _labelled_sentences(
+def labelled_sentences(
     tags: Codes, has_features: NDArray[np.bool_], lengths: Positions
 ) -> NDArray[np.bool_]:
     """Find the sentences that were labelled with FEATS, since `_` also stands for "not given".

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from tagger.document import TAGSETS, Document
+from tagger.document import EMPTY, TAGSETS, Document, Positions
 from tagger.errors import InputError
 from tagger.sentences import PLAIN_TAGS, CorpusStream, Sentences, concatenate, documents_of
 
@@ -18,6 +19,14 @@ def whole_corpus(corpus: Sentences) -> Document:
             "Give all of it in one format."
         )
     return whole
+
+
+def tagged_sentences(whole: Document) -> Positions:
+    """Return the indices of the sentences that have a tag. Others cannot be learned or scored."""
+    has_tag = np.zeros(len(whole.forms), bool)
+    for name in whole.coded.keys() & {PLAIN_TAGS, *TAGSETS}:
+        has_tag |= ~whole.coded[name].equals(EMPTY)
+    return np.unique(whole.offsets.searchsorted(np.flatnonzero(has_tag), "right") - 1)
 
 
 def fold(whole: Document, sentences: ArrayLike, columns: Collection[str] = ()) -> CorpusStream:

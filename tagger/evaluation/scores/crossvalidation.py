@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tagger.errors import InputError
-from tagger.evaluation.folds import fold, whole_corpus
+from tagger.evaluation.folds import fold, tagged_sentences, whole_corpus
 from tagger.evaluation.scores.gold import read_gold, shared_columns
 from tagger.evaluation.scores.result import Evaluation
 from tagger.evaluation.scores.scoring import GoldTokenRun
@@ -76,10 +76,11 @@ def crossval(
     from sklearn.model_selection import GroupKFold, KFold  # It is slow to import.
 
     whole = whole_corpus(corpus)
+    whole = whole.take_sentences(tagged_sentences(whole))
     names = names_of_sentences(whole, "document")
     if not 2 <= folds <= len(names):
         raise InputError(
-            f"cannot make {folds} folds of {len(names)} sentences. "
+            f"cannot make {folds} folds of {len(names)} sentences with tags. "
             "Use at least two folds, and no more folds than sentences."
         )
     documents = len(set(names))

@@ -9,7 +9,7 @@ from scipy import special
 
 from tagger.document import EMPTY, TAGSETS, Document
 from tagger.errors import InputError
-from tagger.evaluation.folds import fold, whole_corpus
+from tagger.evaluation.folds import fold, tagged_sentences, whole_corpus
 from tagger.evaluation.suspects.evidence import GoldTags, Indices, Predictor
 from tagger.evaluation.suspects.phrases import Phrases, neighbours
 from tagger.evaluation.suspects.review import Conflict, Suspect
@@ -65,9 +65,9 @@ def suspects(
 
 
 def _tagsets_to_check(whole: Document, tagset: str | None) -> list[str]:
-    if (size := len(whole.offsets) - 1) < 2:
+    if (size := len(tagged_sentences(whole))) < 2:
         raise InputError(
-            f"a sentence is checked by the others, so the corpus needs at least two, not {size}."
+            f"sentences check each other, so the corpus needs at least two with tags, not {size}."
         )
     tagsets = [name for name in (*TAGSETS, PLAIN_TAGS) if name in whole.coded]
     if tagset is None or tagsets == [PLAIN_TAGS]:
@@ -79,11 +79,12 @@ def _tagsets_to_check(whole: Document, tagset: str | None) -> list[str]:
 
 def _held_out_predictions(whole: Document, tagsets: Sequence[str]) -> dict[str, Predictions]:
     """Tag each fold with a model of the others. A fold is every tenth sentence."""
-    lengths = np.diff(whole.offsets)
-    folds = np.arange(len(lengths)) % FOLDS
+    lengths, sentences = np.diff(whole.offsets), tagged_sentences(whole)
+    folds = np.full(len(lengths), -1)
+    folds[sentences] = np.arange(len(sentences)) % FOLDS
     predictions: dict[str, Predictions] = {name: [] for name in tagsets}
-    for number in progress(np.unique(folds), "Training", " models"):
-        training = fold(whole, np.flatnonzero(folds != number), tagsets)
+    for number in progress(np.unique(folds[sentences]), "Training", " models"):
+        training = fold(whole, sentences[folds[sentences] != number], tagsets)
         model = train(training, method="crf", epochs=EPOCHS, columns=())
         held_out = whole.take_sentences(np.flatnonzero(folds == number))
         words = np.flatnonzero((folds == number).repeat(lengths)).tolist()

@@ -1,12 +1,10 @@
 """Multiword tokens in the formats that give each token one row, as in `du ADP+DET de+le`."""
 
 from collections.abc import Iterable
-from itertools import chain
-
-import numpy as np
 
 from tagger.columns import Column
 from tagger.document import EMPTY, JOINER, UNIVERSAL_TAGS, Document
+from tagger.formats.inputs.given import cut_into_words
 from tagger.sentences.text import with_text
 
 WORDS = "words"
@@ -35,7 +33,9 @@ def with_tokens_split(document: Document, given: Column | None) -> Document:
             candidates = forms[at], usual_forms.get(words[at], EMPTY), _cased(lemmas[at], words[at])
             if parts := _first_to_fit(candidates, tag):
                 tokens[at] = parts
-    return _spliced(document, tokens) if tokens else document
+    if tokens and document.text is None:  # A tokenizer learns to cut tokens only from a text.
+        document = with_text(document)
+    return cut_into_words(document, tokens)
 
 
 def _cased(lemma: str, word: str) -> str:
@@ -48,18 +48,3 @@ def _first_to_fit(candidates: Iterable[str], tag: str) -> list[str]:
         if all(parts) and (tag == EMPTY or len(parts) == tag.count(JOINER) + 1):
             return parts
     return []
-
-
-def _spliced(document: Document, tokens: dict[int, list[str]]) -> Document:
-    """Put these words in the place of the rows at these positions, and share out their values."""
-    columns = {}
-    for name, column in document.columns.items():
-        values = [[value] for value in column]
-        for at, parts in tokens.items():
-            shares = [share or EMPTY for share in column[at].split(JOINER)]
-            values[at] = shares if len(shares) == len(parts) else [EMPTY] * len(parts)
-        columns[name] = list(chain.from_iterable(values))
-    if document.text is None:  # A tokenizer can learn to cut these tokens only from a text.
-        document = with_text(document)
-    spliced = document.splice(np.array(list(tokens)), list(tokens.values()))
-    return spliced.replace(columns=columns)

@@ -66,10 +66,17 @@ def with_multiwords(
         for at, words in found.items()
         if all(tag[at] == EMPTY or tag[at].count(JOINER) == len(words) - 1 for tag in tags)
     }
-    if not (cuts := dict(sorted({**found, **parts}.items()))):
+    return cut_into_words(document, dict(sorted({**found, **parts}.items())))
+
+
+def cut_into_words(document: Document, cuts: Mapping[int, Sequence[str]]) -> Document:
+    """Put several words at each of some rising positions, and share out the token's values."""
+    if not cuts:
         return document
     spliced = document.splice(list(cuts), list(cuts.values()))
-    is_cut = np.isin(spliced.starts, document.starts[list(cuts)])  # type: ignore[arg-type, index]
+    sizes = np.zeros(len(document.forms), np.int64)
+    sizes[list(cuts)] = list(map(len, cuts.values()))
+    is_cut = (sizes > 0).repeat(sizes.clip(1))
     columns = {
         name: spliced.coded[name].with_values(
             is_cut, [value for at in cuts for value in _shared_out(column[at], len(cuts[at]))]

@@ -48,3 +48,8 @@ def test_folds_that_share_no_tag_score_zero():
 def test_an_impossible_number_of_folds_is_refused(folds):
     with pytest.raises(tagger.InputError, match=f"{folds} folds of 8 sentences"):
         tagger.crossval(documents(2), folds)
+
+
+def test_sentences_that_nobody_has_tagged_are_in_no_fold():
+    corpus = [[("a", "A")], [("a", "A")], *[[("b", "_")]] * 8]
+    assert [fold.tokens for fold in tagger.crossval(corpus, 2).folds] == [1, 1]

@@ -47,6 +47,12 @@ def test_a_word_without_a_tag_is_not_suspect():
     assert tagger.suspects([[("a", "A"), ("b", "_")]] * 20 + [[("a", "A"), ("b", "A")]]) == []
 
 
+def test_sentences_without_tags_only_count_in_the_numbering():
+    blank = [[("b", "_")]] * 9
+    found = tagger.suspects([[("a", "A")], *blank, [("a", "B")]])
+    assert sorted(each.sentence for each in found) == [1, 11]
+
+
 def test_two_sentences_are_enough():
     assert tagger.suspects([[("a", "A")], [("a", "A")]]) == []
     found = tagger.suspects([[("a", "A")], [("a", "B")]])

@@ -1,7 +1,6 @@
 cimport cython
 
 from tagger.columns cimport Column, Table
-from tagger.hashing cimport KeyTable
 from tagger.words.features cimport FeatureExtractor, WordFeatures
 
 @cython.final
@@ -9,12 +8,12 @@ cdef class Store:
     cdef Table table
     cdef void** records  # by index; see `TypeCache.look_up`
     cdef Py_ssize_t capacity
-    cdef KeyTable limited_keys  # these two hold the records of words that have a limit
-    cdef void** limited_records
-    cdef Py_ssize_t limited_capacity
+    cdef list limits  # by index: the states that the word was last limited to, or None
+    cdef void** limited_records  # by index: its record for those states
     cdef list blocks
     cdef char* free
     cdef Py_ssize_t left, used
+    cdef int make_room(self, bint for_limits) except -1
     cdef void* allocate(self, Py_ssize_t size) except NULL
 
 @cython.final
@@ -27,6 +26,5 @@ cdef class TypeCache:
     cdef bint by_opening
     cdef Store store
     cdef Found look_up(self, Column forms, const long long* offsets, Py_ssize_t sentences, object limits)
-    cdef void* limited_record(self, Py_ssize_t index, object allowed, Store store) except *
     cdef void* new_record(self, Py_ssize_t index, object allowed, Store store) except *
     cdef void* record(self, WordFeatures* word, object allowed, Store store) except *

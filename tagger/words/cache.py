@@ -13,7 +13,6 @@ from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringA
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.libc.string import memset
 from cython.cimports.tagger.columns import Column, Table
-from cython.cimports.tagger.hashing import Key, KeyTable, mix
 from cython.cimports.tagger.lattice.trellis import address, allocate
 from cython.cimports.tagger.words.features import FeatureExtractor, WordFeatures
 
@@ -21,18 +20,28 @@ Index = cython.typedef(cython.Py_ssize_t)
 
 CACHE_BYTES = 12 << 20
 BLOCK_BYTES = cython.declare(Index, 1 << 16)
-KEY_BYTES = cython.declare(Index, 48)  # It takes about this much to find a record by a key.
 
 
 class Store:
     """The records of the words of one table. A record never moves, and lives as long as this."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self.limited_keys, self.blocks = table, KeyTable(), []  # type: ignore[var-annotated]
+        self.table, self.limits, self.blocks = table, [], []  # type: ignore[var-annotated]
 
     def __dealloc__(self) -> None:
         PyMem_Free(self.records)
         PyMem_Free(self.limited_records)
+
+    def make_room(self, for_limits: cython.bint) -> int:
+        """Lengthen the arrays, so that they have a place for every word that is in the table."""
+        needed: Index = 2 * len(self.table.strings)
+        if self.capacity < needed:
+            self.records = _grown(self.records, self.capacity, needed + needed // 2)
+            self.capacity = needed + needed // 2
+        if for_limits and len(self.limits) < self.capacity:
+            self.limited_records = _grown(self.limited_records, len(self.limits), self.capacity)
+            self.limits += [None] * (self.capacity - len(self.limits))
+        return 0
 
     def allocate(self, size: Index) -> cython.p_void:
         """Return room for a record of `size` bytes."""
@@ -72,10 +81,7 @@ class TypeCache:
         store: Store = self.store
         if store is None or store.table is not forms.table or store.used > CACHE_BYTES:
             self.store = store = Store(forms.table)
-        needed: Index = 2 * len(forms.table.strings)
-        if store.capacity < needed:
-            store.records = _grown(store.records, store.capacity, needed + needed // 2)
-            store.capacity = needed + needed // 2
+        store.make_room(limits is not None)
 
         # A record's index is twice its word's code, plus 1 if the word opens a sentence.
         room = allocate(forms.length * cython.sizeof(cython.int))
@@ -93,30 +99,21 @@ class TypeCache:
         found: Found = Found.__new__(Found)
         found.records, found.store = _grown(cython.NULL, 0, forms.length), store
         for at in range(forms.length):
-            if allowed is not None and allowed[at] is not None:
-                found.records[at] = self.limited_record(indices[at], allowed[at], store)
-                continue
-            record: cython.p_void = store.records[indices[at]]
-            if not record:
-                record = self.new_record(indices[at], None, store)
-                store.records[indices[at]] = record
+            index: Index = indices[at]
+            states = None if allowed is None else allowed[at]
+            record: cython.p_void
+            if states is None:
+                record = store.records[index]
+                if not record:
+                    record = self.new_record(index, None, store)
+                    store.records[index] = record
+            elif states is store.limits[index] or states == store.limits[index]:
+                record = store.limited_records[index]
+            else:
+                record = self.new_record(index, states, store)
+                store.limited_records[index], store.limits[index] = record, states
             found.records[at] = record
         return found
-
-    def limited_record(self, index: Index, allowed: Any, store: Store) -> cython.p_void:
-        """Return the record of a word whose candidates are just the `allowed` states."""
-        key: Key = mix(mix(1, cython.cast(Index, hash(allowed))), index)
-        number: cython.int = store.limited_keys.find(key)
-        if number < 0:
-            record: cython.p_void = self.new_record(index, allowed, store)
-            size: Index = store.limited_capacity
-            if store.limited_keys.count == size:
-                store.limited_records = _grown(store.limited_records, size, 2 * size + 1024)
-                store.limited_capacity = 2 * size + 1024
-            number = store.limited_keys.add(key)
-            store.limited_records[number] = record
-            store.used += KEY_BYTES
-        return store.limited_records[number]
 
     def new_record(self, index: Index, allowed: Any, store: Store) -> cython.p_void:
         word = cython.declare(WordFeatures)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,9 @@ from tagger.formats.outputs.output import Output, choose_formats, format_named_b
 from tagger.progress import is_watched
 
 TagOptions = Mapping[str, Any]
+
+# The language is checked in this many files, and after those in one file of each this many.
+_SAMPLED = 20
 
 
 def run(files: Sequence[str], output: str, output_dir: str | None, options: TagOptions) -> None:
@@ -99,11 +103,12 @@ def _notify(message: str) -> None:
 
 def _language_notice(model: "tagger.Tagger", options: TagOptions) -> Callable[[str], None]:
     """Return a function that looks at the start of a text, and says once if it is foreign."""
-    is_due = True
+    is_due, texts = True, count()
 
     def notice(text: str) -> None:
         nonlocal is_due
-        if not is_due:
+        number = next(texts)
+        if not is_due or (number > _SAMPLED and number % _SAMPLED):
             return
         if options["language"] is None and options["model_path"] in (None, "bundled"):
             from tagger.languages import english
@@ -121,13 +126,13 @@ def _language_notice(model: "tagger.Tagger", options: TagOptions) -> Callable[[s
 
 
 def _review(
-    file_tagger: FileTagger, sources: list[Source], count: int, asked: str | None, output: str
+    file_tagger: FileTagger, sources: list[Source], size: int, asked: str | None, output: str
 ) -> None:
     """Write the sentences that are most worth correcting, or list the least sure words."""
     file_tagger = file_tagger._replace(probabilities=True)
     output_format = asked or format_named_by(output, None)
     if output_format in ("conllu", "csv"):
-        source, parts = file_tagger.review(sources, count, output_format)
+        source, parts = file_tagger.review(sources, size, output_format)
         write_together([(source, parts)], file_tagger.output.stream([source]), output)
         return
     if output != "-":
@@ -135,4 +140,4 @@ def _review(
     from tagger.cli.suspects import echo_suspects
     from tagger.evaluation.suspects.review import least_sure
 
-    echo_suspects(least_sure(file_tagger.documents(sources), count), as_json=asked == "jsonl")
+    echo_suspects(least_sure(file_tagger.documents(sources), size), as_json=asked == "jsonl")

@@ -69,14 +69,13 @@ class _Parser:
             lines += io.StringIO(piece.text.removeprefix("\ufeff").replace("\n\ufeff", "\n"))
         if self._line == 1 and lines and SEPARATOR_LINE.match(lines[0]):
             used = 1
-        may_be_spaced = self._separator != "\t" and f'{self._separator} "' in "".join(lines)
+        sign = f'{self._separator} "'
         while used < len(lines):
             start, reader = used, self._reader(islice(lines, used, None), strict=True)
             try:
                 for cells in reader:
                     end = start + reader.line_num
-                    if may_be_spaced and not self._is_spaced and any(map(_SPACED_QUOTE, cells)):
-                        self._is_spaced = True
+                    if sign in lines[used] and self._turns_out_spaced(cells):
                         break
                     if end > used + 1 and self._joins_rows(cells, lines[used], lines[end - 1]):
                         raise csv.Error
@@ -92,6 +91,13 @@ class _Parser:
     def _reader(self, lines: Iterable[str], strict: bool) -> "Reader":
         separator, is_spaced = self._separator, self._is_spaced
         return csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=strict)
+
+    def _turns_out_spaced(self, cells: list[str]) -> bool:
+        """If this is the first row with a space before an opening quote, it must be read again."""
+        if self._is_spaced or self._separator == "\t" or not any(map(_SPACED_QUOTE, cells)):
+            return False
+        self._is_spaced = True
+        return True
 
     def _joins_rows(self, cells: list[str], first: str, last: str) -> bool:
         """Whether a pair of quotes in a TSV file is text, because both of its lines are rows."""

@@ -47,7 +47,7 @@ def quoted(text: str) -> str:
 
 def suffix_of(path: Path) -> str:
     """Return the extension that tells the format, such as `.conllu` for `A.CONLLU.GZ`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]  # noqa: PTH122 (for speed)
 
 
 def name_of(path: Path) -> str:

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
-from tagger.columns import Memo, column_of_spans
+from tagger.columns import column_of_spans
 from tagger.document import Document, Mark, Positions
 from tagger.formats._scan import scan_conllu
 from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, cells_at
-from tagger.formats.inputs.given import value_or_gap, with_text
+from tagger.formats.inputs.given import with_gaps, with_text
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.streams import whole_blocks
 from tagger.text import Tokenizer
-
-_VALUES = Memo(value_or_gap)
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
@@ -26,7 +24,7 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
             name: column_of_spans(text, places[:, at].copy(), places[:, at + 1] - 1)
             for name, at in COLUMNS.items()
         }
-        document = document.replace(columns={name: _VALUES.column(cells[name]) for name in cells})
+        document = document.replace(columns={name: with_gaps(cells[name]) for name in cells})
     return Tokenized(document, conllu=found)
 
 

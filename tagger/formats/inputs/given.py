@@ -1,10 +1,12 @@
 """Input that is already cut into tokens, and that may have values for some of them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tagger.columns import Memo, column_of
 from tagger.document import EMPTY, JOINER, TAGSETS, Document, Mark
 from tagger.formats.conllu import NO_SPACE
 from tagger.text import Tokenizer
@@ -29,10 +31,10 @@ class TokenRows(NamedTuple):
 
     def document(self, tokenizer: Tokenizer, keep: bool) -> Document:
         """Return the words, with their values as columns. `keep` is that of `with_multiwords`."""
-        columns = {name: list(map(value_or_gap, column)) for name, column in self.values.items()}
+        columns = {name: with_gaps(column_of(column)) for name, column in self.values.items()}
         parts, tokens, marks = {}, [], []
-        for at, note in enumerate(self.notes):
-            for key, _, value in (item.partition("=") for item in note.split("|") if item):
+        for at in compress(count(), self.notes):
+            for key, _, value in (item.partition("=") for item in self.notes[at].split("|")):
                 if key == "Words" and all(value.split(JOINER)):
                     parts[at] = value.split(JOINER)
                 elif key == "NewPar":
@@ -46,6 +48,10 @@ class TokenRows(NamedTuple):
 
 def value_or_gap(cell: str) -> str:
     return cell.strip() or EMPTY
+
+
+with_gaps = Memo(lambda cell: None if value_or_gap(cell) == cell else value_or_gap(cell)).column
+"""It applies `value_or_gap` to a Column."""
 
 
 def with_multiwords(
@@ -111,10 +117,10 @@ def with_text(
     )
 
 
-def _shared_out(value: str, count: int) -> list[str]:
+def _shared_out(value: str, size: int) -> list[str]:
     """Return the value of each word of a token. One that cannot be shared out is a gap."""
     values = list(map(value_or_gap, value.split(JOINER)))
-    return values if len(values) == count else [EMPTY] * count
+    return values if len(values) == size else [EMPTY] * size
 
 
 def _end_of_token(forms: list[str], first: int, token: str) -> int | None:

@@ -144,10 +144,11 @@ class _Fitter:
 
     def fitted(self, rows: list[cells.Row]) -> tuple[list[int], list[list[str]]]:
         """Return the lines and the cells. A blank line is a row only in a table of one column."""
-        width = self._width
-        kept = [row for row in rows if len(row[1]) > 1 or width == 1 or "".join(row[1]).strip()]
-        values = [row[1] if len(row[1]) == width else self._resized(*row) for row in kept]
-        return [line for line, _ in kept], values
+        width, values = self._width, [row[1] for row in rows]
+        if set(map(len, values)) != {width}:
+            rows = [row for row in rows if len(row[1]) > 1 or width == 1 or "".join(row[1]).strip()]
+            values = [row[1] if len(row[1]) == width else self._resized(*row) for row in rows]
+        return [line for line, _ in rows], values
 
     def _resized(self, line: int, values: list[str]) -> list[str]:
         source, width = self._source, self._width

@@ -1,12 +1,18 @@
 """Reading a table with a row for each token, such as our own CSV after it has been corrected."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, compress, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from tagger.columns import Memo, column_of
 from tagger.formats import cells
 from tagger.formats.inputs.given import VALUES, TokenRows
 from tagger.formats.inputs.records import distinct, find_field
+
+_UNGUARDED = Memo(lambda cell: cells.without_guard(cell.strip()))
 
 Batch = tuple[list[int], list[list[str]]]
 """The lines of some rows, and their cells."""
@@ -35,11 +41,11 @@ def read(names: list[str], batches: Iterable[Batch]) -> Iterator[TokenRows]:
     )
     # The unnamed column of row numbers that pandas adds does not count.
     keys = [at for at in range(ours["sentence"] + 1) if at not in ours.values()]
-    keys = [at for at in keys if names[at].strip()] + [ours["sentence"]]
+    key = itemgetter(*(at for at in keys if names[at].strip()), ours["sentence"])
     held: list[list[cells.Row]] = [[]]
     for lines, rows in batches:
         numbered = [*held[-1], *zip(lines, rows, strict=True)]
-        held = [list(run) for _, run in groupby(numbered, lambda row: [row[1][k] for k in keys])]
+        held = [list(run) for _, run in groupby(numbered, lambda row: key(row[1]))]
         if len(held) > 1:
             yield _tokens(names, ours, held[:-1])
         held = held or [[]]
@@ -47,20 +53,22 @@ def read(names: list[str], batches: Iterable[Batch]) -> Iterator[TokenRows]:
 
 
 def _tokens(names: list[str], ours: dict[str, int], runs: list[list[cells.Row]]) -> TokenRows:
-    rows: list[list[str]] = []
-    token_rows, lines, offsets = [], [], [0]
-    for run in runs:
-        for line, row in run:
-            if row[ours["form"]].strip():
-                token_rows.append(len(rows))
-                lines.append(line)
-            rows.append(row)
-        if len(lines) > offsets[-1]:
-            offsets.append(len(lines))
+    numbered = list(chain.from_iterable(runs))
+    all_lines, rows = [line for line, _ in numbered], [row for _, row in numbered]
+    is_token = [bool(row[ours["form"]].strip()) for row in rows]
+    token_rows, lines = np.flatnonzero(is_token), list(compress(all_lines, is_token))
+    offsets = np.unique(token_rows.searchsorted(np.cumsum([0, *map(len, runs)])))
     values = {
-        name: [cells.without_guard(rows[row][at].strip()) for row in token_rows]
+        name: _UNGUARDED.values(column_of(map(itemgetter(at), compress(rows, is_token))))
         for name, at in ours.items()
         if name != "sentence"
     }
     forms, notes = values.pop("form"), values.pop("misc", [""] * len(lines))
-    return TokenRows(forms, offsets, lines, values, notes, OriginalRows(names, rows, token_rows))
+    return TokenRows(
+        forms,
+        offsets.tolist(),
+        lines,
+        values,
+        notes,
+        OriginalRows(names, rows, token_rows.tolist()),
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,7 @@ def write(tagged: Document, setting: Setting) -> Rows:
     fields: list[Field] = []
     for column in records.columns():
         fields += [Escaped(column, in_fields), comma]
-    labels = [label.encode() for label in writing.strings(fields, len(records.texts))]
+    labels = render(np.array([0, len(records.texts)]), [*fields, "\0"]).split(b"\0")
     # A field that is named like one of our columns gets another name.
     renamed = distinct(f"record_{name}" if name in names else name for name in records.other_names)
     return Rows(renamed + names, body, dialect, labels)
@@ -133,7 +134,7 @@ def _rewrite(table: OriginalRows, changes: dict[str, list[Field]], dialect: Dial
     """Give the input's own table back, with new values and without our earlier probabilities."""
     in_fields, count = _escapes(dialect)[1], len(table.rows)
     columns: dict[str, Field] = {
-        name: Escaped([row[at] for row in table.rows], in_fields)
+        name: Escaped(list(map(itemgetter(at), table.rows)), in_fields)
         for at, name in enumerate(table.names)
         if name not in ("check", "probability", "alternatives")
     }

@@ -89,7 +89,7 @@ def fields(saved: Contents) -> dict[str, Any]:
         "missing_kinds": missing_kinds.checked(own.fields.get("missing_kinds", {}), labels),
         "format": saved.format,
         "scorer": with_dictionary(load_scorer, dictionary)(parts.pop("scorer"), labels),
-        "tokenizer": with_dictionary(Tokenizer.load, dictionary)(parts.pop("tokenizer")),
+        "tokenizer": Tokenizer.load(parts.pop("tokenizer"), dictionary),
     }
     for name, part in parts.items():
         if name not in _MORPHOLOGY:

@@ -143,7 +143,7 @@ def _with_extras(
     if "text" in extras and (continues or any(document.text for document in documents)):
         taught = _trusted(documents, lambda one: bool(one.text))
         learn = model.tokenizer.continued if continues else Tokenizer.train
-        model = replace(model, tokenizer=learn(corpora.word_counts(), taught))
+        model = replace(model, tokenizer=learn(corpora.word_counts(), taught, dictionary))
     if "feats" in extras and not getattr(model.scorer, "feats", None):
         model = replace(
             model,

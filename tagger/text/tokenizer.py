@@ -16,6 +16,7 @@ from tagger.text import given
 from tagger.text.conventions import Conventions
 from tagger.text.pieces import pieces
 from tagger.text.rules import Rules, document_of
+from tagger.words.dictionary import Dictionary
 from tagger.words.orthography import Orthography
 from tagger.words.spelling import respell
 
@@ -28,6 +29,7 @@ ENGLISH_FIT = 0.97  # English keeps its rules if they find this share of a treeb
 UNMARKED_SENTENCE = 200  # Given tokens that cannot show their sentences are cut about this often.
 
 WordCounts = Mapping[str, int]
+_NO_DICTIONARY = Dictionary()
 
 
 class Texts(NamedTuple):
@@ -49,6 +51,8 @@ class Tokenizer:
     orthography: Orthography = field(default_factory=Orthography)
     phrases: frozenset[str] = frozenset()
     """A user's entries that are kept as one token."""
+    dictionary: Dictionary = _NO_DICTIONARY
+    """The model's dictionary, which is evidence for multiword tokens. The model saves it."""
 
     def __post_init__(self) -> None:
         self._rules, self._phrases = Rules(self.conventions), None
@@ -61,8 +65,8 @@ class Tokenizer:
         self._spelling = partial(self.orthography.spelling, knows=lambda _: False)
         self._spellings = Memo(self._spelling)
 
-    def __reduce__(self) -> tuple[Callable[[Part], Self], tuple[Part]]:
-        return self.load, (self.saved(),)
+    def __reduce__(self) -> tuple[Callable[..., "Tokenizer"], tuple[Part, Part]]:
+        return _unpickled, (self.saved(), self.dictionary.saved())
 
     @property
     def is_learned(self) -> bool:
@@ -146,16 +150,35 @@ class Tokenizer:
         return replace(self, phrases=self.phrases.union(phrases)) if joined else self
 
     @classmethod
-    def train(cls, word_counts: WordCounts, documents: Sequence[Document] = ()) -> Self:
+    def train(
+        cls,
+        word_counts: WordCounts,
+        documents: Sequence[Document] = (),
+        dictionary: Dictionary = _NO_DICTIONARY,
+    ) -> Self:
         """Learn from how often each normalized word was seen, and from the documents' text."""
         from tagger.words.alphabets import learn_orthography
 
-        by_rule = cls(Conventions.learn(word_counts), None, learn_orthography(word_counts))
+        by_rule = cls(
+            Conventions.learn(word_counts),
+            None,
+            learn_orthography(word_counts),
+            dictionary=dictionary,
+        )
         return by_rule._corrected(word_counts, documents, None)
 
-    def continued(self, word_counts: WordCounts, documents: Sequence[Document] = ()) -> Self:
+    def continued(
+        self,
+        word_counts: WordCounts,
+        documents: Sequence[Document] = (),
+        dictionary: Dictionary = _NO_DICTIONARY,
+    ) -> Self:
         """Return this tokenizer after it has learned from a further corpus, as `train` does."""
-        extended = replace(self, conventions=self.conventions.continued(word_counts))
+        extended = replace(
+            self,
+            conventions=self.conventions.continued(word_counts),
+            dictionary=dictionary or self.dictionary,
+        )
         return extended._corrected(word_counts, documents, self.conventions)
 
     def _corrected(
@@ -169,7 +192,9 @@ class Tokenizer:
         from tagger.text.learned.corrections import Corrections
 
         conventions_of = Conventions.learn if start is None else start.continued
-        corrections = Corrections.train(word_counts, documents, conventions_of, self.corrections)
+        corrections = Corrections.train(
+            word_counts, documents, conventions_of, self.corrections, self.dictionary
+        )
         # Compounds, and the rules of an English model, are given up only for better tokens.
         has_good_rules = self.conventions.compounds or (is_english and start is not None)
         helps = corrections.corrects_tokens if has_good_rules else corrections.corrects_anything
@@ -192,20 +217,25 @@ class Tokenizer:
         return Part(fields, {**learned.arrays, **phrases}, VERSION)
 
     @classmethod
-    def load(cls, part: Part) -> Self:
+    def load(cls, part: Part, dictionary: Dictionary = _NO_DICTIONARY) -> Self:
         """Check and rebuild what `saved` returned."""
         part.expect("tokenizer", VERSION)
         corrections = None
         if part.fields.get("learned") or part.arrays.keys() - {"phrases"}:
             from tagger.text.learned.corrections import Corrections
 
-            corrections = Corrections.load(Part(part.fields["learned"], part.arrays))
+            corrections = Corrections.load(Part(part.fields["learned"], part.arrays), dictionary)
         return cls(
             Conventions.from_json(part.fields["conventions"]),
             corrections,
             Orthography.from_json(part.fields.get("orthography", {})),
             frozenset(part.strings("phrases") if "phrases" in part.arrays else ()),
+            dictionary,
         )
+
+
+def _unpickled(tokenizer: Part, dictionary: Part) -> Tokenizer:
+    return Tokenizer.load(tokenizer, Dictionary.load(dictionary))
 
 
 def _has_text(document: Document) -> bool:

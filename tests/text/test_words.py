@@ -115,3 +115,8 @@ def test_markup_is_set_aside(english, text, asides):
 )
 def test_a_stop_that_begins_a_name_or_an_image(english, cut, text, expected):
     assert cut(english.split(text)) == expected
+
+
+def test_an_old_past_tense_is_one_word(informed, cut):
+    found = informed.split("She'd lov'd and call'd, as John'd say, and the dog'd bark")
+    assert cut(found) == "She 'd lov'd and call'd , as John 'd say , and the dog 'd bark"

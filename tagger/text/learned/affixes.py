@@ -82,9 +82,11 @@ def _affixed(form: str, words: tuple[str, ...], stem: str) -> AffixedToken:
         return AffixedToken(Affix("".join(before), before), stem, Affix("".join(after), after))
     accents = ["", *filter(unicodedata.combining, unicodedata.normalize("NFD", form))]
     matches = {
-        accent: SequenceMatcher(None, _without(form, accent), stem, False).find_longest_match()
+        accent: SequenceMatcher(
+            None, without_accent(form, accent), stem, False
+        ).find_longest_match()
         for accent in accents
-        if len(_without(form, accent)) == len(form)
+        if len(without_accent(form, accent)) == len(form)
     }
     accent = max(matches, key=lambda accent: matches[accent].size)
     start, stem_start, size = matches[accent]
@@ -98,7 +100,7 @@ def _affixed(form: str, words: tuple[str, ...], stem: str) -> AffixedToken:
 @lru_cache(maxsize=1 << 14)
 def expand(token: str, start: int, end: int, prefix: Affix, suffix: Affix) -> Expansion:
     """The words of a token whose core is `token[start:end]`. They take their case from it."""
-    core = _without(token[start:end], suffix.accent)
+    core = without_accent(token[start:end], suffix.accent)
     is_upper = token.isupper() and len(token) > 1
     is_title = token[0].isupper() and not is_upper
     if is_title and not start and (prefix.words or prefix.added):
@@ -130,7 +132,8 @@ def _plain(word: str) -> str:
     return lower_case(normalize(word))
 
 
-def _without(text: str, accent: str) -> str:
+def without_accent(text: str, accent: str) -> str:
+    """Return the text without any of one combining mark."""
     if not accent:
         return text
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).replace(accent, ""))

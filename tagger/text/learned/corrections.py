@@ -14,6 +14,7 @@ from tagger.text.learned.counts import TokenCounts, count_folds
 from tagger.text.learned.multiword_training import Multiwords, MultiwordTrainer
 from tagger.text.learned.multiwords import find_multiwords
 from tagger.text.rules import Rules, Segmentation
+from tagger.words.dictionary import Dictionary
 from tagger.words.spelling import normalize
 
 
@@ -37,6 +38,7 @@ class Corrections(NamedTuple):
         documents: Sequence[Document],
         conventions_of: Callable[[Mapping[str, int]], Conventions],
         start: Self | None,
+        dictionary: Dictionary,
     ) -> Self:
         """Learn from some documents, afresh or in addition to what `start` knows.
 
@@ -49,7 +51,8 @@ class Corrections(NamedTuple):
             list(corpus.folds_of(gold)),
             corpus.missing_contractions(gold, start.counts.knows),
         )
-        trainer = MultiwordTrainer(start.multiwords or Multiwords.untrained(), folds + listed)
+        splitter = start.multiwords or Multiwords.untrained(bool(dictionary))
+        trainer = MultiwordTrainer(splitter.with_dictionary(dictionary), folds + listed)
         counts = count_folds(folds + listed, trainer.split_keys, start.counts)
         held_out = []
         for fold, others in zip(folds, counts, strict=False):
@@ -78,7 +81,9 @@ class Corrections(NamedTuple):
         return joined(*(piece.saved() for piece in self if piece))
 
     @classmethod
-    def load(cls, part: Part) -> Self:
+    def load(cls, part: Part, dictionary: Dictionary) -> Self:
         """Check and rebuild what `saved` returned."""
-        multiwords = Multiwords.load(part) if "prefixes" in part.fields else None
+        multiwords = (
+            Multiwords.load(part).with_dictionary(dictionary) if "prefixes" in part.fields else None
+        )
         return cls(TokenCounts.load(part), Boundaries.load(part), multiwords)

@@ -18,8 +18,9 @@ from tagger.text.learned.counts import Keys, TokenCounts, level
 from tagger.text.learned.fitting import Examples, Softmax, fit
 from tagger.text.learned.letters import keys_of
 from tagger.text.learned.multiwords import SPLIT, AffixTable, find_multiwords, split_key
-from tagger.text.learned.templates import MULTIWORD_TEMPLATES
+from tagger.text.learned.templates import DICTIONARY_TEMPLATES, MULTIWORD_TEMPLATES
 from tagger.text.rules import Segmentation
+from tagger.words.dictionary import Dictionary
 
 # These were chosen on dev splits.
 FEWEST_SURE = 4  # A pattern is sure if it is right for so many different tokens,
@@ -39,11 +40,18 @@ class Multiwords(NamedTuple):
     sure: KeyTable
     """The `pattern` attributes that are believed even without a known stem."""
     priors: Sequence[float]
+    dictionary: Dictionary | None = None
+
+    def with_dictionary(self, dictionary: Dictionary) -> Self:
+        """Return these parts, which consult this dictionary if they have templates for one."""
+        is_used = DICTIONARY_TEMPLATES[0] in self.classifier.template_texts
+        return self._replace(dictionary=dictionary if is_used else None)
 
     @classmethod
-    def untrained(cls) -> Self:
+    def untrained(cls, has_dictionary: bool) -> Self:
         """Return parts that split nothing. Affix 0 is the empty one."""
-        classifier = Classifier("multiword", SPLIT, MULTIWORD_TEMPLATES, (), np.zeros((0, 1)))
+        templates = MULTIWORD_TEMPLATES + DICTIONARY_TEMPLATES * has_dictionary
+        classifier = Classifier("multiword", SPLIT, templates, (), np.zeros((0, 1)))
         empty = AffixTable([Affix(support=255)])
         return cls(empty, empty, classifier, KeyTable(), PRIORS)
 
@@ -123,7 +131,7 @@ class MultiwordTrainer:
 
     def _sure_patterns(self) -> KeyTable:
         """Return the patterns that are right for nearly all the different tokens that have them."""
-        model = self._with_affixes(self._start)
+        model = self._with_affixes(self._start._replace(dictionary=None))
         nothing = TokenCounts.empty()
         folds = [self._examples(model, number, nothing) for number in range(len(self._folds))]
         keys = [fold.rows["pattern"].astype(np.uint64) << 32 | fold.rows["key"] for fold in folds]

@@ -6,18 +6,26 @@ A *split* cuts a token into a prefix, a core and a suffix, as affixes.py shows. 
 affixes allow is an example for the classifier, and the best one wins if its score is above 0.
 """
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.tagger.hashing import Key, KeyTable, mix
+from cython.cimports.tagger.hashing import Key, KeyTable, lasting_key, mix
 from cython.cimports.tagger.lattice.trellis import address
 from cython.cimports.tagger.text.learned.classifier import Classifier
 from cython.cimports.tagger.text.learned.letters import Count, Letter, Spelling, letter_of, spell
+from cython.cimports.tagger.words.dictionary import (
+    LONGEST_WORD,
+    MOST_ANALYSES,
+    Analysis,
+    Dictionary,
+    read_characters,
+)
 
 from tagger.text import flags as bits
-from tagger.text.learned.affixes import Affix, Expansion, expand
+from tagger.text.learned.affixes import Affix, Expansion, expand, without_accent
 from tagger.text.rules import Segmentation
 
 Index = cython.typedef(cython.Py_ssize_t)
@@ -56,6 +64,9 @@ Split = cython.struct(
     earlier_tag=Attribute,
     next=Attribute,
     next_tag=Attribute,
+    token_entry=Attribute,  # 0 if the dictionary lacks the token, 2 for a lemma, and else 1
+    stem_entry=Attribute,
+    same_lemma=Attribute,  # whether it gives the token and the stem one lemma
 )
 _BLANK = cython.declare(Split)
 SPLIT = np.dtype([(name, np.uint32) for name in cython.cast(dict, _BLANK)])
@@ -132,7 +143,8 @@ def find_multiwords(
 ) -> list[tuple[int, Expansion]]:
     """Return the number and the words of each multiword token. `model` is a `Multiwords`."""
     finder: _Finder = _Finder.__new__(_Finder)
-    finder.prefixes, finder.suffixes, finder.classifier, finder.sure, finder.priors = model
+    finder.prefixes, finder.suffixes, finder.classifier, finder.sure = model[:4]
+    finder.priors, finder.dictionary = model.priors, model.dictionary
     finder.text, finder.table, finder.count = text, counts.table, len(tokens.flags)
     finder.counts = cython.cast(cython.pointer[Count], address(counts.rows))
     finder.spans = cython.cast(cython.p_longlong, address(tokens.spans))
@@ -141,11 +153,7 @@ def find_multiwords(
     token: Index
     for token in range(finder.count):
         if not finder.flags[token] & PROTECTED and finder.choose(token):
-            form = text[finder.spans[2 * token] : finder.spans[2 * token + 1]]
-            start, end = finder.positions[finder.head.edge], finder.positions[finder.tail.edge]
-            prefix = finder.prefixes.affixes[finder.head.affix]
-            suffix = finder.suffixes.affixes[finder.tail.affix]
-            found.append((token, expand(form, start, end, prefix, suffix)))
+            found.append((token, expand(*finder.arguments(token, finder.head, finder.tail))))
     return found
 
 
@@ -163,6 +171,7 @@ class _Finder:
     classifier: Classifier
     sure: KeyTable
     priors: Any
+    dictionary: Dictionary
     table: KeyTable
     counts: cython.pointer[Count]
     # The rest describe the current token. Each accent is added to its letter.
@@ -171,6 +180,8 @@ class _Finder:
     letters: Letter[64]
     positions: Index[65]
     row: Split
+    token_entry: Attribute
+    token_lemma: Key
     splits: Index  # how many of its splits have been scored
     best: cython.double
     head: Match  # the affixes of the best split
@@ -288,11 +299,47 @@ class _Finder:
         self.describe_core(head.edge, tail.edge)
         if not self.splits:
             self.describe_context(row.token)
+        row.token_entry = row.stem_entry = row.same_lemma = 0
+        if self.dictionary is not None and row.split < SETTLED:
+            self.consult_dictionary(head, tail)
         score: cython.double = self.prior(prefix.size + suffix.size)
         self.classifier.score(row, 0, 0, not self.splits, cython.address(score))
         self.splits += 1
         if score > self.best:
             self.best, self.head, self.tail = score, head, tail
+
+    @cython.cfunc
+    def arguments(self, token: Index, head: Match, tail: Match) -> tuple[Any, ...]:
+        """Return a split as the functions of affixes.py take it."""
+        form = self.text[self.spans[2 * token] : self.spans[2 * token + 1]]
+        prefix, suffix = self.prefixes.affixes[head.affix], self.suffixes.affixes[tail.affix]
+        return form, self.positions[head.edge], self.positions[tail.edge], prefix, suffix
+
+    @cython.cfunc
+    def consult_dictionary(self, head: Match, tail: Match) -> cython.void:
+        form, start, end, prefix, suffix = self.arguments(self.row.token, head, tail)
+        core = without_accent(form[start:end], suffix.accent) if suffix.accent else form[start:end]
+        stem_lemma: Key = 0
+        if not self.splits:
+            self.token_entry = self.entry(form, cython.address(self.token_lemma))
+        self.row.token_entry = self.token_entry
+        stem = (prefix.added + core + suffix.added).strip("_")
+        self.row.stem_entry = self.entry(stem, cython.address(stem_lemma))
+        self.row.same_lemma = (
+            self.token_entry and self.row.stem_entry and stem_lemma == self.token_lemma
+        )
+
+    @cython.cfunc
+    def entry(self, word: str, lemma: cython.pointer[Key]) -> Attribute:
+        """Look a word up in small letters. Return the kind of its entry, and give its lemma."""
+        characters = cython.declare(cython.Py_UCS4[LONGEST_WORD])
+        found = cython.declare(Analysis[MOST_ANALYSES])
+        word = unicodedata.normalize("NFC", word).lower()
+        length: cython.int = read_characters(word, characters)
+        if not (length and self.dictionary.analyse(characters, length, found)):
+            return 0
+        lemma[0] = found[0].lemma_key
+        return 1 + (lemma[0] == lasting_key(word))
 
     @cython.cfunc
     def prior(self, affix_size: Index) -> cython.double:

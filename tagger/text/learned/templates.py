@@ -50,3 +50,9 @@ MULTIWORD_TEMPLATES = _listed("""
     suffix_tag after1 stem_tag, suffix_tag after1 last2, suffix_tag after1 last3, stem after1
     suffix_tag after1 next_tag, suffix_tag next, suffix stem_tag next_tag
 """)
+
+DICTIONARY_TEMPLATES = _listed("""
+    token_entry stem_entry same_lemma, token_entry same_lemma whole, stem_entry stem_count
+    prefix stem_entry token_entry, suffix stem_entry token_entry
+    prefix same_lemma, suffix same_lemma
+""")

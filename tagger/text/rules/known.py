@@ -59,6 +59,11 @@ class KnownWords:
         with_g, without = self.is_word(word + "g"), self.is_common(word)
         return with_g if with_g != without else not is_quoted
 
+    def is_past(self, stem: str) -> bool:
+        """Whether 'd after this stem stands for -ed, as in lov'd, and not for had or would."""
+        is_subject = stem.lower() in self._conventions.openers or self.is_name(stem)
+        return len(stem) > 2 and not is_subject and self.is_word(stem + "ed")
+
     def is_unit(self, number: str, letters: str, before: str) -> bool:
         """Whether the letters that follow a number are a word of their own: 2tbsp, but 2nd."""
         conventions = self._conventions

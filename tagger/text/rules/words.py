@@ -263,7 +263,8 @@ class _Scanner(Tokens):
         for mark in range(max(start + 1, end - LONGEST_AFFIX), end):
             if self.at(mark) in "'`-":
                 if self.lists_between(mark, end) & CLITIC:
-                    return mark
+                    is_d: cython.bint = end == mark + 2 and self.at(mark + 1) == "d"
+                    return 0 if is_d and self.known.is_past(self.text[start:mark]) else mark
                 if mark - 1 > start and self.lists_between(mark - 1, end) & CLITIC:
                     return mark - 1
         return 0

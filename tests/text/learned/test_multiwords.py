@@ -1,10 +1,14 @@
+import pickle
+import random
 import unicodedata
+from itertools import product
 
 import numpy as np
 import pytest
 
 import tagger
 from tagger.document import Document
+from tagger.words.dictionary import Dictionary
 
 STEMS = "compr llev mand cant prepar cort lav mir pint guard pag tom busc dej firm cocin"
 
@@ -111,3 +115,20 @@ def test_a_word_of_a_given_multiword_token_is_not_split_again(french):
 def test_a_users_phrase_is_not_split(french):
     found = french.with_phrases(["pain du jardin"]).split("Zoé voit le pain du jardin au marché.")
     assert found.words[3:6] == ["pain du jardin", "à", "le"]
+
+
+def test_a_dictionary_shows_which_new_tokens_have_a_clitic(corpus_of):
+    words = ["".join(letters) for letters in product("bcdfgmpt", "aeiou", "lnrs", "ao")]
+    random.Random(0).shuffle(words)
+    verbs, nouns = words[::2], [f"{word}lo" for word in words[1::2]]
+    patterns = [f"Ana ve {verb}lo={verb}+lo~." for verb in verbs[10:]]
+    patterns += [f"Ana ve {noun}~." for noun in nouns[10:]]
+    random.Random(0).shuffle(patterns)
+    dictionary = Dictionary.of([(word, word) for word in verbs + nouns], "words")
+    model = tagger.train(corpus_of(patterns), dictionary=dictionary)
+    for each in (
+        pickle.loads(pickle.dumps(model)).tokenizer,
+        pickle.loads(pickle.dumps(model.tokenizer)),
+    ):
+        assert [each.split(f"Ana ve {verb}lo.").words[2] for verb in verbs[:10]] == verbs[:10]
+        assert [each.split(f"Ana ve {noun}.").words[2] for noun in nouns[:10]] == nouns[:10]

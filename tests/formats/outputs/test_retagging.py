@@ -11,25 +11,7 @@ from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.outputs.conllu import write
 from tagger.formats.outputs.writing import Setting
 from tagger.formats.streams import Piece
-
-
-def row(number, word, upos="X", xpos="x", misc="_"):
-    return f"{number}\t{word}\tlemma\t{upos}\t{xpos}\tA=B\t0\tdep\t_\t{misc}\n"
-
-
-def treebank(upos=("ADP", "DET", "NUM", "VERB"), xpos=("p", "d", "n", "v")):
-    return (
-        "# newdoc id = first\n# text = du 10 000 = x\n"
-        + row("1-2", "du", "_", "_")
-        + row(1, "de", upos[0], xpos[0])
-        + row(2, "le", upos[1], xpos[1])
-        + row("2.1", "gone", "AUX", "a")
-        + row(3, "10 000", upos[2], xpos[2], "SpaceAfter=No")
-        + "\n# a comment, with a space at its end \n"
-        + row("0.1", "gone", "AUX", "a")
-        + row(1, "va", upos[3], xpos[3])
-        + "\n"
-    )
+from tests.formats.corpora.test_conllu import treebank
 
 
 def rewrite(text, columns, **fields):

@@ -7,6 +7,7 @@ from typing import Any
 from tagger.document import Document
 from tagger.errors import InputError, OptionError
 from tagger.files import PathLike
+from tagger.formats.inputs.given import with_multiwords
 from tagger.hmm.counts import Counts
 from tagger.models import gaps, missing_kinds
 from tagger.models.calibration import HeldOut
@@ -61,7 +62,12 @@ def train(
             raise InputError(f"the method {method} cannot learn from counts. Give the sentences.")
         options["counts"] = corpora.counts
     if start:
-        corpora.kept = gaps.in_terms_of(start.scorer, corpora.keep_all(), tagset)
+        # A table without lemmas has `au ADP+DET` as one word, which the model knows how to cut.
+        whole = [
+            one if one.text else with_multiwords(one, start.tokenizer, keep=True)
+            for one in corpora.keep_all()
+        ]
+        corpora.kept = gaps.in_terms_of(start.scorer, whole, tagset)
         options["init"], tagset = start.scorer, None
     else:
         corpora.kept = gaps.self_filled(corpora.kept, tagset, dictionary)

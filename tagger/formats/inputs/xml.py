@@ -47,7 +47,8 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     if not len(elements):
         return Tokenized(with_marked_sentences(document, found.tags))
     document = _merged(_cut_at(document, np.union1d(starts, ends)), starts, ends)
-    document, parts = with_marked_sentences(document, found.tags), {}
+    document = with_marked_sentences(document, found.tags)
+    parts: dict[int, list[str]] = {}
     if passage.source.needs_values:
         document, parts = _with_values(document, found, elements)
     return Tokenized(with_multiwords(document, tokenizer, passage.source.needs_values, parts))

@@ -41,7 +41,7 @@ Examples:
   tagger tag lettres/ --language fr --format conllu --output-dir tagged/ --jobs 4
   tagger tag reviews.csv --field text -o words.csv
   tagger tag corrected.conllu --keep -o completed.conllu
-  tagger tag play.xml -o play.vrt
+  tagger tag play.xml -o tagged.xml
 """
 )
 @click.argument("files", nargs=-1, metavar="[FILE]...", type=_PATH)
@@ -107,7 +107,7 @@ Examples:
     "--keep",
     is_flag=True,
     help="Keep the tags, lemmas and FEATS that the input has, and choose the rest to fit them. "
-    "The input is CoNLL-U, vertical text, or our own CSV or JSON Lines.",
+    "The input is CoNLL-U, XML, vertical text, or our own CSV or JSON Lines.",
 )
 @tagset_option
 @encoding_option

@@ -55,16 +55,10 @@ class Markup(NamedTuple):
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
     """Pass on all that has arrived, up to the last line that surely ends a sentence."""
-    is_escaped, is_checked, has_marks, was_long = (
-        suffix_of(source.path) == ".vrt",
-        False,
-        False,
-        False,
-    )
-    held = Piece("", source.name)
-    for piece in chain(
-        markup.with_whole_comments(whole_lines(source.chunks(), source.name)), [None]
-    ):
+    pieces = markup.with_whole_comments(whole_lines(source.chunks(), source.name))
+    held, is_escaped = Piece("", source.name), suffix_of(source.path) == ".vrt"
+    is_checked = has_marks = was_long = False
+    for piece in chain(pieces, [None]):
         text = held.text + (piece.text if piece else "")
         held = held._replace(text=text)
         if not is_checked and "\t" in text:

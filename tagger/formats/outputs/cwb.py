@@ -32,7 +32,7 @@ _CELL_OR_VALUE = re.compile(rb"""(?<==")[^"]*|(?<==')[^']*|(?:^(?!<)|(?<=\t))[^\
 
 
 class VrtStream(Stream):
-    """It gives each named file a `<text>` with an ID, and notes every element that it writes."""
+    """It gives each named file a `<text>` with an ID, and records every element that it writes."""
 
     def __init__(self, sources: Sequence[Source], columns: Sequence[str], name: str) -> None:
         super().__init__(sources, columns, name)
@@ -47,10 +47,12 @@ class VrtStream(Stream):
         heading = f"<!-- #vrt positional-attributes: {' '.join(self._names)} -->\n"
         self._heading = b"" if is_usual else heading.encode()
         self.width = len(columns)
+        """The number of columns, with probabilities and with the input's own."""
         self.attributes: defaultdict[str, dict[str, None]] = defaultdict(dict, s={})
         self.depths: Counter[str] = Counter()
         """How deep each element has been nested in itself."""
         self.empty: set[str] = set()
+        """The elements that have been seen as an empty tag, such as `<pb/>`."""
         self._open: defaultdict[str, int] = defaultdict(int)
 
     def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
@@ -59,7 +61,7 @@ class VrtStream(Stream):
         for part in self._framed(source, iter(parts)):
             if source.has_records:  # The records of a passage all have the same attributes.
                 part = part.replace(FILE_ID.encode(), file_id.encode())
-                self._note([*_TAG.findall(part[: part.find(b"\n") + 1].decode()), "</text>"])
+                self._declare([*_TAG.findall(part[: part.find(b"\n") + 1].decode()), "</text>"])
                 if f' {ORIGINAL_ID}="'.encode() in part:
                     self.attributes["text"][ORIGINAL_ID] = None
             elif source.format in ("xml", "vertical") or part.startswith((b"<text", b"</text")):
@@ -101,7 +103,7 @@ class VrtStream(Stream):
             yield b"</text>\n"
 
     def _adapted(self, part: bytes, source: Source) -> bytes:
-        """Change the names and the IDs that Corpus Workbench would refuse, and note the tags."""
+        """Change the names and the IDs that Corpus Workbench would refuse, and record the tags."""
         pieces = _TAG.split(part.decode())
         tags = pieces[1::2]
         # A program that pipes vertical text in must get its own markers back unchanged.
@@ -110,7 +112,7 @@ class VrtStream(Stream):
             tags = [
                 self._with_id(tag) if "<text" in tag else tag for tag in map(plain.get, tags, tags)
             ]
-        self._note(tags)
+        self._declare(tags)
         if tags == pieces[1::2]:
             return part
         pieces[1::2] = tags
@@ -123,7 +125,8 @@ class VrtStream(Stream):
         tag = _renamed(tag, lambda name: ORIGINAL_ID if name == "id" else name)
         return tag.replace("<text", f'<text id="{next(self._text_ids)}"', 1)
 
-    def _note(self, tags: list[str]) -> None:
+    def _declare(self, tags: list[str]) -> None:
+        """Record what the command must say of these tags' elements."""
         steps = {}
         for tag in dict.fromkeys(tags):
             name, attributes = _names_in(tag)

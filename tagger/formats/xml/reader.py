@@ -147,7 +147,7 @@ class XmlReader:
     def _declaration(self, event: str) -> str:
         """Read a comment, a declaration or a CDATA section, and return what is to stand for it."""
         if event.startswith("<![CDATA["):
-            event = escape(event[9:-3], quote=False)  # so that elements can be added inside it
+            event = escape(event[9:-3], quote=False)  # Elements cannot be added inside CDATA.
             for found in _CDATA_EVENT.finditer(event):
                 self._characters(found[0], self._offset + found.start())
             return event

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
+import tagger
 from tagger.cli import main
 from tagger.formats.outputs.cwb import MAX_LINE
 
@@ -99,3 +100,8 @@ def test_no_line_is_too_long(indexed):
     assert paragraph.get("m") == "1" and paragraph.get("n").startswith("é&é&")
     assert (written.count(b"o"), written.count(b"x")) >= (30_000, 90_000)
     assert "2 line(s) were cut short" in options["stderr"]
+
+
+def test_other_columns_can_be_read_back(indexed):
+    indexed({"a.txt": "The ferry sank."}, "-o", "a.vrt", "--columns", "form,upos,xpos")
+    assert tagger.read_corpus("a.vrt")[0].tagsets["xpos"][0] == "DT"

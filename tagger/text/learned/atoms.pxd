@@ -51,7 +51,7 @@ cdef class Atoms:
     cdef KeyTable unspaced
     cdef object array
     cdef Atom* rows
-    cdef Index count
+    cdef Index count, room
     cdef Index add(self, Index start, Index limit, bint is_whole) except -1
     cdef int describe_gap(self, Atom* atom) except -1
     cdef void describe_places(self) noexcept

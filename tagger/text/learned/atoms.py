@@ -40,7 +40,8 @@ class Atoms:
         self.text, self.unspaced = text, unspaced
         spans: cython.p_longlong = cython.cast(cython.p_longlong, address(tokens.spans))
         flags: cython.p_uchar = cython.cast(cython.p_uchar, address(tokens.flags))
-        self.array = np.empty(len(tokens.flags) * 5 // 4 + 8, ATOM)
+        self.room = len(tokens.flags) * 5 // 4 + 8
+        self.array = np.empty(self.room * cython.sizeof(Atom), np.uint8)
         self.rows = cython.cast(cython.pointer[Atom], address(self.array))
         sentence_start: Index = 0
         token: Index
@@ -66,12 +67,12 @@ class Atoms:
     @property
     def table(self) -> Any:
         """The rows, as a NumPy array through which training reads and changes them."""
-        return self.array[: self.count]
+        return self.array.view(ATOM)[: self.count]
 
     def add(self, start: Index, limit: Index, is_whole: cython.bint) -> Index:
         """Add the atom that begins at `start`, and return where it ends."""
-        if self.count == len(self.array):
-            self.array = np.tile(self.array.view(np.uint8), 2).view(ATOM)
+        if self.count == self.room:
+            self.array, self.room = np.concatenate([self.array, self.array]), 2 * self.room
             self.rows = cython.cast(cython.pointer[Atom], address(self.array))
         first: cython.pointer[Letter] = letter_of(self.text[start])
         is_unspaced: cython.bint = first.is_ideograph or self.unspaced.find(first.script) >= 0

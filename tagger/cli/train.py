@@ -53,7 +53,7 @@ Examples:
     "--columns",
     metavar="LIST",
     help="What to learn besides tags: some of text,feats,lemma, or none. "
-    "[default: all that the corpus holds and an --init model lacks]",
+    "[default: all that the corpus holds]",
 )
 @corpus_options
 def train(

@@ -1,6 +1,6 @@
 """A `Tagger`'s fields as the parts of a model file, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from importlib import import_module
 from inspect import signature
@@ -27,6 +27,8 @@ class Analyser(Protocol):
 
     def predict(self, document: Document) -> Column: ...
 
+    def continued(self, documents: Iterable[Document], dictionary: Dictionary) -> "Analyser": ...
+
     def saved(self) -> Part: ...
 
 
@@ -40,11 +42,14 @@ class Deferred:
     def _built(self) -> Analyser:
         with checking(self._source):
             load = getattr(import_module("tagger.morphology"), self._name).load
-            built: Analyser = with_dictionary(load, self._dictionary)(self._part)
+            built: Analyser = load(self._part, self._dictionary)
         return built
 
     def predict(self, document: Document) -> Column:
         return self._built.predict(document)
+
+    def continued(self, documents: Iterable[Document], dictionary: Dictionary) -> Analyser:
+        return self._built.continued(documents, dictionary)
 
     def saved(self) -> Part:
         return self._part

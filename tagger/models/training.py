@@ -14,7 +14,7 @@ from tagger.models.calibration import HeldOut
 from tagger.models.loading import load
 from tagger.models.methods import METHODS, Scorer
 from tagger.models.model import Tagger
-from tagger.models.saving import with_dictionary
+from tagger.models.saving import Analyser
 from tagger.models.training_corpora import TrainingCorpora
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import PLAIN_TAGS
@@ -83,8 +83,6 @@ def train(
         if held_out and report:
             report(number, held_out.accuracy(model))
     assert model is not None
-    if start and columns is None:  # A small corpus would make worse parts than it has.
-        extras = [name for name in EXTRAS if name not in start.columns]
     model = _with_extras(model, corpora, extras, start is not None)
     return held_out.calibrated(model) if held_out else model
 
@@ -152,9 +150,7 @@ def _with_extras(
         model = replace(model, tokenizer=learn(corpora.word_counts(), taught, dictionary))
     if "feats" in extras and not getattr(model.scorer, "feats", None):
         model = replace(
-            model,
-            features=with_dictionary(FeaturePredictor.train, dictionary)(documents)
-            or model.features,
+            model, features=_trained(FeaturePredictor, model.features, documents, dictionary)
         )
     if "feats" not in model.columns:  # Lemmas must not rely on a column that tagging will lack.
         documents = [
@@ -164,10 +160,21 @@ def _with_extras(
     if "lemma" in extras:
         taught = _trusted(documents, lambda one: "lemma" in one.coded)
         model = replace(
-            model,
-            lemmatizer=with_dictionary(Lemmatizer.train, dictionary)(taught) or model.lemmatizer,
+            model, lemmatizer=_trained(Lemmatizer, model.lemmatizer, taught, dictionary)
         )
     return model
+
+
+def _trained(
+    kind: type[FeaturePredictor | Lemmatizer],
+    earlier: Analyser | None,
+    documents: list[Document],
+    dictionary: Dictionary,
+) -> Analyser | None:
+    """Continue a model's part if it has one, and otherwise train one."""
+    if earlier:
+        return earlier.continued(documents, dictionary)
+    return kind.train(documents, dictionary=dictionary)
 
 
 def _trusted(documents: list[Document], can_teach: Callable[[Document], bool]) -> list[Document]:

@@ -27,12 +27,10 @@ class TagColumns(NamedTuple):
     `mix`, as they did in the first version."""
 
     @classmethod
-    def shared_by(cls, documents: Iterable[Document]) -> Self | None:
+    def shared_by(cls, documents: list[Document]) -> Self | None:
         """Return the columns that all the documents have, or None if they share no tags."""
-        names = ["upos", "xpos"]
-        for document in documents:
-            names = [name for name in names if name in document.coded]
-        return cls(names[0], names[1] if len(names) > 1 else None) if names else None
+        names = [name for name in ("upos", "xpos") if all(name in d.coded for d in documents)]
+        return cls(names[0], names[1] if len(names) > 1 else None) if names and documents else None
 
     @classmethod
     def load(cls, fields: dict[str, Any]) -> Self:
@@ -63,10 +61,6 @@ def with_column(documents: Iterable[Document], name: str) -> list[Document]:
 def plain(word: str) -> str:
     """Return a word's plainest spelling."""
     return word if word.isascii() and word.isalnum() else respell(word)
-
-
-def has_letters(word: str) -> bool:
-    return any(map(str.isalpha, word))
 
 
 def hashed_weights(array: NDArray[np.int8], width: int) -> HashedWeights:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from tagger.columns import Memo, Table, column_of
 from tagger.document import EMPTY, Document, Positions
 from tagger.labels import Labels, name_tags
+from tagger.morphology.feats.gaps import find_gaps
 from tagger.morphology.feats.inventory import tidy
-from tagger.morphology.feats.training import labelled_sentences
 from tagger.neural.analyses import Analyses
 from tagger.training_data import labels_of
 from tagger.words.spelling import respell
@@ -42,7 +42,7 @@ class Examples(NamedTuple):
         states = _states(documents, labels, tagset)
         given = (one.coded.get("feats", [EMPTY] * len(one.forms)) for one in documents)
         feats = Memo(tidy).column(column_of(chain.from_iterable(given), Table()))
-        is_known = labelled_sentences(states, ~feats.equals(EMPTY), lengths).repeat(lengths)
+        is_known = ~find_gaps(forms.codes, states, ~feats.equals(EMPTY), lengths)
 
         pairs = list(zip(states[is_known].tolist(), feats[is_known], strict=True))
         analyses = Analyses.of(pairs, labels)

@@ -49,6 +49,12 @@ def document():
 
 
 @pytest.fixture(scope="session")
+def bare():
+    """Takes all but the tags from a document, since FEATS that it has would be kept."""
+    return lambda document: document.replace(columns=document.tagsets)
+
+
+@pytest.fixture(scope="session")
 def invented():
     draw = random.Random(0)
     return [_sentence(draw) for _ in range(300)]

@@ -56,11 +56,11 @@ def test_xpos_alone_will_do(invented, document):
         predictor.predict(document(["Nezogues/VERB"], ["upos"]))
 
 
-def test_xpos_decides_what_nothing_else_shows(document):
+def test_xpos_decides_what_nothing_else_shows(document, bare):
     columns = ["upos", "xpos", "feats"]
     corpus = document(["put/VERB/VBD/Tense=Past", "put/VERB/VBP/Tense=Pres"] * 200, columns)
     predictor = FeaturePredictor.train([corpus])
-    assert predictor.predict(corpus) == corpus.columns["feats"]
+    assert predictor.predict(bare(corpus)) == corpus.columns["feats"]
 
 
 def test_a_corpus_without_features_gives_no_predictor(document):
@@ -77,15 +77,15 @@ def test_sentences_that_were_never_given_features_teach_nothing(invented, docume
     assert np.array_equal(mixed.saved().arrays["weights"], predictor.saved().arrays["weights"])
 
 
-def test_a_sentence_may_rightly_have_no_features(document):
+def test_a_sentence_may_rightly_have_no_features(document, bare):
     sentences = ["no/INTJ/Polarity=Neg oh/INTJ/_", "hello/INTJ/_"] * 5
     corpus = document(sentences, ["upos", "feats"])
-    assert FeaturePredictor.train([corpus]).predict(corpus) == corpus.columns["feats"]
+    assert FeaturePredictor.train([corpus]).predict(bare(corpus)) == corpus.columns["feats"]
 
 
-def test_one_huge_sentence_is_learnt(invented, document):
+def test_one_huge_sentence_is_learnt(invented, document, bare):
     corpus = document([" ".join(invented)])
-    found = FeaturePredictor.train([corpus], epochs=10).predict(corpus)
+    found = FeaturePredictor.train([corpus], epochs=10).predict(bare(corpus))
     assert np.mean(np.array(found) == corpus.columns["feats"]) > 0.99
 
 
@@ -110,12 +110,12 @@ def test_bundles_are_tidied(given, wanted):
     assert tidy(given) == wanted
 
 
-def test_untidy_bundles_come_out_tidy(document):
+def test_untidy_bundles_come_out_tidy(document, bare):
     corpus = document(["a/X/B=1|A=2", "a/X/A=2|B=1"], ["upos", "feats"])
-    assert FeaturePredictor.train([corpus]).predict(corpus) == ["A=2|B=1"] * 2
+    assert FeaturePredictor.train([corpus]).predict(bare(corpus)) == ["A=2|B=1"] * 2
 
 
-def test_a_new_form_has_the_gender_of_its_lemma(document):
+def test_a_new_form_has_the_gender_of_its_lemma(document, bare):
     draw = random.Random(0)
     lemmas = {"".join(draw.choices("abdegiklmnu", k=6)): draw.choice("FM") for _ in range(400)}
 
@@ -125,4 +125,4 @@ def test_a_new_form_has_the_gender_of_its_lemma(document):
     seen, unseen = list(lemmas)[:300], list(lemmas)[300:]
     corpus = document(forms("", lemmas) + forms("ovima", seen))
     asked = document(forms("ovima", unseen))
-    assert FeaturePredictor.train([corpus]).predict(asked) == asked.columns["feats"]
+    assert FeaturePredictor.train([corpus]).predict(bare(asked)) == asked.columns["feats"]

@@ -24,7 +24,7 @@ def part(request):
 
 @pytest.fixture(scope="module")
 def corpus(invented, document):
-    known = document(invented[:40])
+    known = document(invented[:40], ["upos"])
     return known.replace(words=[word.replace("a", "e") for word in known.words])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,11 @@ def tidy(feats: str) -> str:
 def values_of(bundle: str) -> list[str]:
     """Return the values of a bundle, such as `Case=Nom`."""
     return [] if bundle == EMPTY else bundle.split("|")
+
+
+def feature_names(bundle: str) -> str:
+    """Return a bundle without its values, such as `Case|Number`."""
+    return "|".join(value.partition("=")[0] for value in bundle.split("|"))
 
 
 class Inventory:
@@ -72,6 +78,27 @@ class Inventory:
         """(columns,): a number that is the same for all states with one bundle."""
         self.feature_numbers = self._numbered({at: v.split("=")[0] for v, at in values.items()})
         """(columns,): a number that is the same for all values of one feature, such as Case."""
+
+    @classmethod
+    def of(cls, states: Iterable[State]) -> Self:
+        by_tag: dict[str, list[str]] = {}
+        for tag, bundle in sorted(states):
+            by_tag.setdefault(tag, []).append(bundle)
+        return cls(by_tag)
+
+    def with_states(self, states: Iterable[State]) -> Self:
+        """Return an inventory that has these states too."""
+        return type(self)(self.bundles_by_tag, self.added + sorted(set(states) - set(self.states)))
+
+    def nearest_state(self, tag: str, bundle: str) -> int:
+        """Return the state whose values differ least from a bundle's, preferably of this tag."""
+        if (tag, bundle) in self.states:
+            return self.states[tag, bundle]
+        values = set(values_of(tidy(bundle)))
+        distances = {
+            (len(values ^ set(values_of(b))), t != tag): at for (t, b), at in self.states.items()
+        }
+        return distances[min(distances)]
 
     def _numbered(self, names: dict[int, str]) -> NDArray[np.int32]:
         numbers: dict[str, int] = {}

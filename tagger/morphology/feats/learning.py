@@ -59,15 +59,21 @@ class BundleTrainer:
         self.probabilities, self.value_gradients, self.link_gradients = scratch
 
     def learn(
-        self, examples: Any, spans: list[list[int]], masked: cython.const[cython.uchar][::1]
+        self,
+        gold: Any,
+        spellings: list[str],
+        states: Ints,
+        spans: list[list[int]],
+        masked: cython.const[cython.uchar][::1],
     ) -> None:
-        """Learn from the sentences that begin and end at `spans`. Some words are `masked`."""
-        strings: list[str] = examples.strings
-        spellings: list[str] = examples.spellings
-        forms: Ints = examples.forms
-        tags: Ints = examples.tags
-        fine: Ints = examples.fine
-        states: Ints = examples.states
+        """Learn from the sentences that begin and end at `spans`. Some words are `masked`.
+
+        `spellings` has the plain spelling of each string in the table of `gold`.
+        """
+        strings: list[str] = gold.table.strings
+        forms: Ints = gold.forms
+        tags: Ints = gold.tags
+        fine: Ints = gold.fine
         start: Index
         stop: Index
         at: Index
@@ -81,6 +87,15 @@ class BundleTrainer:
                 self.learn_context(count)
                 start += count
 
+    def correct(self, text: str, tag: str, fine: str, right: Int, wrong: Int) -> None:
+        """Move a word from one state towards another, by the three features that only it has."""
+        gold: cython.pointer[GoldWord] = self.gold
+        self.scorer.score_word(text, tag, fine, False, cython.address(gold.word), gold.steps)
+        gold.steps[0].count = 3
+        self.update_state(0, 1, right, -1)
+        self.update_state(0, 1, wrong, 1)
+        self.update_values(0, 1)
+
     @cython.cfunc
     def learn_word(
         self, at: Index, text: str, tag: str, fine: str, is_masked: cython.bint
@@ -93,6 +108,8 @@ class BundleTrainer:
         number: Int = scorer.score_word(text, tag, fine, is_masked, word, gold.steps)
         states: cython.p_const_int = cython.address(scorer.tag_states[scorer.tag_bounds[number]])
         count: Int = scorer.tag_bounds[number + 1] - scorer.tag_bounds[number]
+        if gold.state < 0:  # The word has a gap, so it is only context for the others.
+            return
         right: Int = 0
         while states[right] != gold.state:
             right += 1
@@ -123,9 +140,9 @@ class BundleTrainer:
         for at in range(count):
             word: cython.pointer[Occurrence] = self.words + at
             scorer.score_context(self.words, count, at, self.gold[at].steps + 1)
-            if word.word.candidates[word.best].state != self.gold[at].state:
+            if 0 <= self.gold[at].state != word.word.candidates[word.best].state:
                 word.is_settled = False
-            if not word.is_settled:
+            if not word.is_settled and self.gold[at].state >= 0:
                 self.update_candidates(at, 2, self.early_weight)
                 self.update_values(at, 2)
         for number in range(scorer.passes):
@@ -134,7 +151,7 @@ class BundleTrainer:
                 if self.words[at].is_settled:
                     continue
                 scorer.score_agreement(self.words, at, self.gold[at].steps + 2)
-                if number == scorer.passes - 1:
+                if number == scorer.passes - 1 and self.gold[at].state >= 0:
                     self.update_candidates(at, 3, 1)
                     self.update_links(at)
                     self.update_values(at, 3)

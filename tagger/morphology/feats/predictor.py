@@ -1,13 +1,14 @@
 """The part of a model that gives FEATS."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagger.columns import Column, Table
-from tagger.document import Document
+from tagger.document import EMPTY, Document
 from tagger.morphology.feats.context import Context
 from tagger.morphology.feats.inventory import Inventory
 from tagger.morphology.feats.scoring import BundleScorer
@@ -21,24 +22,21 @@ VERSION = 2
 MAX_BYTES = 1 << 24
 
 
+@dataclass(eq=False, repr=False)
 class FeaturePredictor:
     """Gives each tagged word one of the bundles of features that its tag had in the corpus."""
 
-    def __init__(
-        self,
-        columns: TagColumns,
-        inventory: Inventory,
-        stems: Stems,
-        context: Context,
-        weights: NDArray[np.int8],
-        dictionary: Dictionary | None,
-    ) -> None:
-        self._columns, self._inventory = columns, inventory
-        self._stems, self._context, self._dictionary = stems, context, dictionary
-        self._weights = hashed_weights(weights, inventory.width)
-        self._scorer = BundleScorer(
-            self._weights, inventory, SpellingFeatures(stems, dictionary), context
-        )
+    columns: TagColumns
+    inventory: Inventory
+    stems: Stems
+    context: Context
+    weights: NDArray[np.int8]
+    dictionary: Dictionary | None
+
+    def __post_init__(self) -> None:
+        weights = hashed_weights(self.weights, self.inventory.width)
+        spelling = SpellingFeatures(self.stems, self.dictionary)
+        self._scorer = BundleScorer(weights, self.inventory, spelling, self.context)
 
     @classmethod
     def train(
@@ -48,42 +46,71 @@ class FeaturePredictor:
         max_bytes: int = MAX_BYTES,
         dictionary: Dictionary | None = None,
     ) -> Self | None:
-        """Learn from the sentences that have FEATS, or return None if none has.
+        """Learn from the words that have FEATS, or return None if none has.
 
         By default, a larger corpus gets fewer epochs. The weights take at most `max_bytes`.
         """
-        from tagger.morphology.feats import training  # Tagging does not wait for this import.
+        from tagger.morphology.feats import gold, training  # Tagging does not wait for these.
 
         documents = with_column(documents, "feats")
         columns = TagColumns.shared_by(documents)
-        gold = training.GoldFeats.read(documents, columns) if documents and columns else None
-        if not columns or not gold:
+        if not columns or not (corpus := gold.GoldFeats.read(documents, columns)):
             return None
-        inventory = gold.inventory()
-        weights = np.zeros(gold.weight_count(inventory, max_bytes), np.int8)
-        arguments = columns, inventory, gold.stems(), gold.context(), weights, dictionary
-        learner = cls(*arguments)
-        training.fit(gold.with_states(inventory), learner._scorer, learner._weights, epochs)
-        return cls(*arguments)  # It has the trained weights, without the optimizer and dropout.
+        inventory, context = Inventory.of(corpus.seen_states()), training.context_for(corpus)
+        weights = np.zeros(training.weight_count(corpus, inventory, max_bytes), np.int8)
+        learner = cls(columns, inventory, corpus.stems(), context, weights, dictionary)
+        training.fit(corpus, corpus.states(inventory, corpus.bundles), learner._scorer, epochs)
+        return replace(learner)  # The copy has the weights, without the optimizer and dropout.
+
+    def continued(
+        self, documents: Iterable[Document], dictionary: Dictionary | None = None
+    ) -> Self:
+        """Return a predictor that has also learned from these documents."""
+        from tagger.morphology.feats import gold, training
+
+        documents = with_column(documents, "feats")
+        predicted = [self.predict(each.replace(columns=each.tagsets)) for each in documents]
+        words_seen = len(self.weights) // training.BYTES_PER_WORD  # This is only an estimate.
+        if not (corpus := gold.GoldFeats.read(documents, self.columns, predicted, words_seen)):
+            return self
+        inventory = self.inventory.with_states(corpus.seen_states())
+        learner = replace(
+            self,
+            inventory=inventory,
+            stems=self.stems.joined(corpus.stems()),
+            weights=np.pad(self.weights, (0, inventory.width - self.inventory.width)),
+            dictionary=dictionary or self.dictionary,
+        )
+        states = corpus.states(inventory, corpus.bundles)
+        training.fit(corpus, states, learner._scorer, training.FURTHER_EPOCHS, words_seen)
+        tagged = corpus.tagged(self.columns)
+        training.correct(
+            corpus, inventory, learner._scorer, lambda: replace(learner).predict(tagged)
+        )
+        return replace(learner)
 
     def predict(self, document: Document) -> Column:
-        """Return each word's FEATS, given the document's tags."""
-        columns = self._columns.read(document, reads_feats=False)
-        result: Column = self._scorer.predict(
+        """Return each word's FEATS, given the document's tags.
+
+        Any FEATS that it already has guide their neighbours. Those words get the nearest bundles
+        of the inventory.
+        """
+        columns = self.columns.read(document)
+        feats: Column = self._scorer.predict(
             columns, document.offsets, document.asides, self._record
         )
-        return result
+        return feats
 
     def saved(self) -> Part:
         fields = {
-            **self._columns.fields(),
-            "bundles": self._inventory.bundles_by_tag,
-            "reads_dictionary": bool(self._dictionary),
-            "added": self._inventory.added,
-            "context": self._context._asdict(),
+            **self.columns.fields(),
+            "bundles": self.inventory.bundles_by_tag,
+            "added": self.inventory.added,
+            "context": self.context._asdict(),
+            "reads_dictionary": bool(self.dictionary),
         }
-        stems = {"stems": self._stems.keys, "stem_facts": self._stems.facts}
-        return Part(fields, {"weights": self._weights.array, **stems}, VERSION)
+        stems = {"stems": self.stems.keys, "stem_facts": self.stems.facts}
+        return Part(fields, {"weights": self.weights, **stems}, VERSION)
 
     @classmethod
     def load(cls, part: Part, dictionary: Dictionary | None = None) -> Self:
@@ -104,5 +131,5 @@ class FeaturePredictor:
         )
 
     def _record(self, _: Table, word: str, tag: str, fine: str, feats: str) -> bytes:
-        only_state = -1
-        return self._scorer.record(plain(word), tag, self._columns.fine_tag(tag, fine), only_state)
+        only_state = -1 if feats == EMPTY else self.inventory.nearest_state(tag, feats)
+        return self._scorer.record(plain(word), tag, self.columns.fine_tag(tag, fine), only_state)

@@ -45,7 +45,7 @@ cdef class PlacedTemplates:
 
 @cython.final
 cdef class BundleScorer:
-    cdef HashedWeights weights
+    cdef readonly HashedWeights weights
     cdef SpellingFeatures spelling
     cdef RecordCache cache
     cdef object bundles

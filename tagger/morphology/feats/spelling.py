@@ -63,7 +63,7 @@ class SpellingFeatures:
         if is_masked:
             attributes[WORD] += length > 3  # A short word is seldom new, so context still sees it.
         else:
-            add_feature(features, mix(key, 2))
+            add_feature(features, mix(key, 2))  # These first three belong to this word alone.
             add_feature(features, mix(key, tag))
             add_feature(features, mix(key, attributes[FINE] + shape))
             for size in range(max(length - 4, 4), min(length, LONGEST_STEM) + 1):

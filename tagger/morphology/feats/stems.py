@@ -55,6 +55,13 @@ class Stems(NamedTuple):
         table = np.array(list(facts.values()), np.uint32).reshape(-1, 3)
         return cls(np.array(list(facts), np.uint32), table)
 
+    def joined(self, other: Self) -> Self:
+        """Return these stems, and those of `other` that are new."""
+        is_new = ~np.isin(other.keys, self.keys)
+        return self._make(
+            np.concatenate([old, new[is_new]]) for old, new in zip(self, other, strict=True)
+        )
+
     @classmethod
     def load(cls, part: Part) -> Self:
         keys = part.array("stems", np.uint32, None)

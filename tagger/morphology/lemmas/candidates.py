@@ -66,7 +66,7 @@ def lemma_keys(lemma: str, tag: str, is_listed: cython.bint) -> list[int]:
 class LemmaChooser:
     """A `LemmaTable` and `Edits`, arranged for looking up, with the model that ranks lemmas."""
 
-    model: RankingModel
+    model = cython.declare(RankingModel, visibility="readonly")
     dictionary: Any  # or None
     forms: KeyTable
     bounds: cython.const[cython.longlong][::1]
@@ -99,11 +99,11 @@ class LemmaChooser:
         """Return whether the table has this form, in any case."""
         return self.forms.find(lasting_key(lower_case(word))) >= 0
 
-    def lemma(self, word: str, tag: str, fine: str, feats: str, is_fixed: cython.bint) -> str:
-        """Return a word's lemma. One that `is_fixed` is its own, unless the corpus had another."""
+    def lemma(self, word: str, tag: str, fine: str, feats: str, fixed: str | None) -> str:
+        """Return a word's lemma. Only an entry with these labels outranks a `fixed` lemma."""
         query: LemmaQuery = LemmaQuery(self, word, tag, fine, feats, 0)
-        if query.exact is not None or is_fixed:
-            return query.exact or word
+        if query.exact is not None or fixed is not None:
+            return query.exact or fixed
         query.consult_dictionary()
         letters = query.evident_letters()
         if letters == word and not query.others and query.suggestions is None:

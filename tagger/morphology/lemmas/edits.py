@@ -69,6 +69,12 @@ class Edits(NamedTuple):
         changes = [change for change, lemmas in changed.items() if len(lemmas) >= fewest_changed]
         return cls(sorted(endings), sorted(changes))
 
+    def joined(self, other: Self) -> Self:
+        """Return the edits of both. Where two differ only in their limits, the looser one stays."""
+        endings = sorted({*self.endings, *other.endings}, key=lambda one: (one.longest, *one))
+        by_letters = {(*ending[:3], ending.after): ending for ending in endings}
+        return self._make([sorted(by_letters.values()), sorted({*self.changes, *other.changes})])
+
     @classmethod
     def load(cls, endings: list[Any], changes: list[Any]) -> Self:
         edits = cls([Ending(*row) for row in endings], [Change(*row) for row in changes])

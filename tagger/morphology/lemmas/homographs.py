@@ -13,6 +13,9 @@ from tagger.morphology.inputs import plain
 from tagger.storage.part import require
 from tagger.words.capitals import lower_case
 
+LabelledWord = tuple[str, str, str, str]
+"""A word's spelling, tag, fine tag and FEATS."""
+
 # These were chosen on dev splits.
 FEWEST_USES = 3  # A second lemma counts only if it is seen this often, and so does a cue.
 SMALLEST_SHARE = 0.02  # A lemma with less of a word's uses is taken for an annotation error.
@@ -61,6 +64,18 @@ class Homograph(NamedTuple):
         while ranked and ranked[-1][2] == usual:  # These rules would change nothing.
             ranked.pop()
         return cls(usual, {cue: (rank, lemma) for rank, (_, cue, lemma) in enumerate(ranked)})
+
+    def corrected(self, uses: Iterable[tuple[list[str], str]]) -> Self:
+        """Return this list with a new first rule for each use that it gets wrong.
+
+        The rule's cue is the next word, or the word before at the end of a sentence.
+        """
+        result = self._replace(rules=dict(self.rules))
+        for cues, lemma in uses:
+            neighbours = [cue for cue in cues if cue.startswith("word")]
+            if neighbours and result.lemma(cues) != lemma:
+                result.rules[neighbours[-1]] = min(result.rules.values())[0] - 1, lemma
+        return result
 
     @classmethod
     def load(cls, usual: str, rules: dict[str, Any]) -> Self:

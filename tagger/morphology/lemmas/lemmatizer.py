@@ -1,7 +1,8 @@
 """The part of a model that gives lemmas."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,54 +10,44 @@ from numpy.typing import NDArray
 from tagger.columns import Column, Table
 from tagger.document import EMPTY, Document
 from tagger.morphology.cache import RecordCache
-from tagger.morphology.inputs import TagColumns, has_letters, hashed_weights, with_column
+from tagger.morphology.inputs import TagColumns, hashed_weights, with_column
 from tagger.morphology.lemmas.candidates import LemmaChooser
 from tagger.morphology.lemmas.edits import Edits
-from tagger.morphology.lemmas.homographs import Homograph, cues_at
+from tagger.morphology.lemmas.homographs import Homograph, LabelledWord, cues_at
 from tagger.morphology.lemmas.ranking import RankingModel
-from tagger.morphology.lemmas.spelling import best_spelling, is_address
+from tagger.morphology.lemmas.spelling import best_spelling, has_letters, is_address
 from tagger.morphology.lemmas.table import LemmaTable
 from tagger.morphology.lemmas.templates import DICTIONARY_TEMPLATES, TEMPLATES
 from tagger.storage.part import Part, require
-from tagger.words.capitals import has_dotless_i
+from tagger.words.capitals import has_dotless_i, lower_case
 from tagger.words.dictionary import Dictionary
 
 VERSION = 2
 
 
-class LemmaRules(NamedTuple):
-    """The saved settings of a lemmatizer. The defaults are those of the first version."""
-
-    reads_feats: bool
-    reads_dictionary: bool = False
-    keeps_signs: bool = False
-    """Whether a new word without letters, such as a number or a mark, is its own lemma."""
-
-
+@dataclass(eq=False, repr=False)
 class Lemmatizer:
     """Gives each word the lemma that it had with the same labels, or else its best candidate."""
 
-    def __init__(
-        self,
-        columns: TagColumns,
-        rules: LemmaRules,
-        table: LemmaTable,
-        edits: Edits,
-        homographs: dict[tuple[str, str, str, str], Homograph],
-        weights: NDArray[np.int8],
-        dictionary: Dictionary | None,
-    ) -> None:
-        self._columns, self._rules, self._table, self._edits = columns, rules, table, edits
-        self._homographs, self._weights = homographs, hashed_weights(weights, 1)
-        templates = DICTIONARY_TEMPLATES + TEMPLATES if rules.reads_dictionary else TEMPLATES
-        model = RankingModel(self._weights, templates)
-        self._chooser = LemmaChooser(
-            model, table, edits, dictionary if rules.reads_dictionary else None
-        )
-        self._cache = RecordCache()
-        self._has_dotless_i = "ı" in "".join(table.lemmas) and has_dotless_i(
-            dict.fromkeys(table.lemmas, 1)
-        )
+    columns: TagColumns
+    reads_feats: bool
+    table: LemmaTable
+    edits: Edits
+    homographs: dict[LabelledWord, Homograph]
+    weights: NDArray[np.int8]
+    dictionary: Dictionary | None
+    corrections: dict[str, str] = field(default_factory=dict)
+    """The lemmas of new words that a continued model got wrong, by "tag form" in lower case. They
+    hold whatever the fine tag and FEATS."""
+    keeps_signs: bool = True
+    """Whether a new word without letters is its own lemma. In the first version it was edited."""
+
+    def __post_init__(self) -> None:
+        templates = DICTIONARY_TEMPLATES + TEMPLATES if self.dictionary else TEMPLATES
+        model = RankingModel(hashed_weights(self.weights, 1), templates)
+        self._chooser = LemmaChooser(model, self.table, self.edits, self.dictionary)
+        self._cache, lemmas = RecordCache(), self.table.lemmas
+        self._has_dotless_i = "ı" in "".join(lemmas) and has_dotless_i(dict.fromkeys(lemmas, 1))
 
     @classmethod
     def train(
@@ -80,22 +71,40 @@ class Lemmatizer:
         gold = training.GoldLemmas(documents, columns, reads_feats)
         if not (entries := gold.entries()):
             return None
-        arguments = (
-            columns,
-            LemmaRules(reads_feats, bool(dictionary), keeps_signs=True),
-            LemmaTable.of(entries, training.lexicon_entries(lexicon)),
-            training.edits_of(entries),
-            gold.homographs(),
-            np.zeros(training.weight_count(entries), np.int8),
-            dictionary,
+        table = LemmaTable.of(entries, training.lexicon_entries(lexicon))
+        weights = np.zeros(training.weight_count(entries), np.int8)
+        edits = training.edits_of(entries, len(entries))
+        learner = cls(columns, reads_feats, table, edits, gold.homographs({}), weights, dictionary)
+        training.fit(entries, learner._chooser, len(entries))
+        return replace(learner)  # The copy has the weights, without the optimizer and dropout.
+
+    def continued(
+        self, documents: Iterable[Document], dictionary: Dictionary | None = None
+    ) -> Self:
+        """Return a lemmatizer that has also learned from these documents, whose lemmas win."""
+        from tagger.morphology.lemmas import training
+
+        gold = training.GoldLemmas(with_column(documents, "lemma"), self.columns, self.reads_feats)
+        if not (entries := gold.entries()):
+            return self
+        corrections = training.corrections(entries, self._chooser, self.corrections)
+        table = self.table.updated(entries)
+        total = np.count_nonzero(table.spellings)
+        learner = replace(
+            self,
+            table=table,
+            edits=self.edits.joined(training.edits_of(entries, total)),
+            homographs=gold.homographs(self.homographs),
+            weights=self.weights.copy(),
+            dictionary=dictionary or self.dictionary,
+            corrections=self.corrections | corrections,
         )
-        learner = cls(*arguments)
-        training.fit(entries, learner._chooser, learner._weights)
-        return cls(*arguments)  # It has the trained weights, without the optimizer and dropout.
+        training.fit(entries, learner._chooser, total)
+        return replace(learner)
 
     def predict(self, document: Document) -> Column:
         """Return each word's lemma, given the document's tags, and its FEATS if it has those."""
-        columns = self._columns.read(document, self._rules.reads_feats)
+        columns = self.columns.read(document, self.reads_feats)
 
         def decide(homograph: Homograph, at: int) -> str:
             return homograph.lemma(cues_at(columns, document.offsets, at))
@@ -105,12 +114,15 @@ class Lemmatizer:
 
     def saved(self) -> Part:
         fields = {
-            **self._columns.fields(),
-            **self._rules._asdict(),
-            **self._edits._asdict(),
-            "homographs": [[word, *homograph] for word, homograph in self._homographs.items()],
+            **self.columns.fields(),
+            **self.edits._asdict(),
+            "homographs": [[word, *homograph] for word, homograph in self.homographs.items()],
+            "reads_feats": self.reads_feats,
+            "reads_dictionary": bool(self.dictionary),
+            "corrections": self.corrections,
+            "keeps_signs": self.keeps_signs,
         }
-        return Part(fields, self._table.arrays() | {"weights": self._weights.array}, VERSION)
+        return Part(fields, self.table.arrays() | {"weights": self.weights}, VERSION)
 
     @classmethod
     def load(cls, part: Part, dictionary: Dictionary | None = None) -> Self:
@@ -118,25 +130,33 @@ class Lemmatizer:
         fields = part.fields
         homographs = {tuple(word): Homograph.load(*rest) for word, *rest in fields["homographs"]}
         require(all(len(word) == 4 for word in homographs), "a homograph is malformed")
+        corrections = fields.get("corrections", {})
+        require(all(type(lemma) is str for lemma in corrections.values()), "a bad correction")
         return cls(
             TagColumns.load(fields),
-            LemmaRules(**{name: fields[name] for name in LemmaRules._fields if name in fields}),
+            fields["reads_feats"],
             LemmaTable.load(part),
             Edits.load(fields["endings"], fields["changes"]),
             homographs,
             part.array("weights", np.int8, None),
-            dictionary,
+            dictionary if fields.get("reads_dictionary") else None,
+            corrections,
+            fields.get("keeps_signs", False),
         )
 
     def _record(self, table: Table, word: str, tag: str, fine: str, feats: str) -> int | Homograph:
         """Return the code of a word's lemma, or its decision list if that depends on context."""
-        chooser, is_fixed = self._chooser, False
+        chooser, fixed = self._chooser, None
         if not (word.isascii() and word.isalpha()):
             word = best_spelling(word, chooser.knows)
-            is_fixed = self._rules.keeps_signs and not has_letters(word) and not chooser.knows(word)
+            if self.keeps_signs and not has_letters(word) and not chooser.knows(word):
+                fixed = word
         if self._has_dotless_i and word[:1] == "I" and word[1:].islower() and tag != "PROPN":
             word = "ı" + word[1:]
-        labelled = word, tag, self._columns.fine_tag(tag, fine), feats
-        return self._homographs.get(labelled) or table.code(
-            chooser.lemma(*labelled, is_fixed or is_address(word)).strip() or EMPTY
-        )
+        if is_address(word):
+            fixed = word
+        elif self.corrections:
+            fixed = self.corrections.get(f"{tag} {lower_case(word)}", fixed)
+        labelled = word, tag, self.columns.fine_tag(tag, fine), feats
+        homograph = self.homographs.get(labelled)
+        return homograph or table.code(chooser.lemma(*labelled, fixed).strip() or EMPTY)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from tagger.morphology.inputs import has_letters
 from tagger.words.spelling import normalize, respell
 
 LONGEST_WORD = 100  # characters
@@ -37,6 +36,10 @@ def best_spelling(word: str, knows: Callable[[str], bool]) -> str:
     # In a code, each sign matters, so only a word made of letters is respelled without being known.
     is_word = plainer != normalize(word) and plainer.replace("-", "").replace("'", "").isalpha()
     return plainer if is_word or knows(plainer) else normal
+
+
+def has_letters(word: str) -> bool:
+    return any(map(str.isalpha, word))
 
 
 def is_address(word: str) -> bool:

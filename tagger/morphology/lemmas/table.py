@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger.columns import Table, column_of
+from tagger.document import EMPTY
 from tagger.hashing import lasting_keys
 from tagger.morphology.lemmas.candidates import label_keys, lemma_keys
 from tagger.storage.part import Part, packed, require, widths
@@ -70,11 +72,49 @@ class LemmaTable(NamedTuple):
             spellings=spellings[order],
             labels=np.array(label_numbers, np.int32)[order],
             lemma_numbers=np.array([places[entry.lemma] for entry in every], np.int32)[order],
-            label_keys=np.array([label_keys(*label) for label in labels], np.uint64),
+            label_keys=np.array([label_keys(*label) for label in labels], np.uint64).reshape(-1, 3),
             lemmas=lemmas,
             known=known,
             counts=np.minimum(counts, 255).astype(np.uint8),
             uninflected=_uninflected_tags(entries),
+        )
+
+    def updated(self, entries: Sequence[LemmaEntry]) -> Self:
+        """Return a table that has these entries too, and none that they replace.
+
+        An entry replaces that of the same word and labels, or of the same word and tags if it has
+        no FEATS. It also replaces the lexicon's entries for its form and tag.
+        """
+        new = self.of(entries, [])
+        old_forms, new_forms = (table.forms.repeat(np.diff(table.bounds)) for table in (self, new))
+        old_keys, new_keys = (table.label_keys[table.labels] for table in (self, new))
+        bare = self.of([entry for entry in entries if entry.feats == EMPTY], [])
+        kept = ~(
+            np.isin(self.spellings + old_keys[:, 2], new.spellings + new_keys[:, 2])
+            | np.isin(
+                self.spellings + old_keys[:, 1], bare.spellings + bare.label_keys[bare.labels, 1]
+            )
+            | (self.spellings == 0)
+            & np.isin(old_forms + old_keys[:, 0], new_forms + new_keys[:, 0])
+        )
+        every_form = np.append(old_forms[kept], new_forms)
+        order = np.argsort(every_form, kind="stable")
+        forms, starts = np.unique(every_form[order], return_index=True)
+        keys, labels = np.unique(np.vstack([old_keys[kept], new_keys]), axis=0, return_inverse=True)
+        lemmas = column_of(self.lemmas + new.lemmas, Table())
+        numbers = np.append(self.lemma_numbers[kept], new.lemma_numbers + len(self.lemmas))
+        known, places = np.unique(np.append(self.known, new.known), return_inverse=True)
+        counts = np.bincount(places, np.append(self.counts, new.counts))
+        return self._replace(
+            forms=forms,
+            bounds=np.append(starts, len(order)).astype(np.int64),
+            spellings=np.append(self.spellings[kept], new.spellings)[order],
+            labels=labels.ravel().astype(np.int32)[order],
+            lemma_numbers=lemmas.codes[numbers[order]],
+            label_keys=keys,
+            lemmas=lemmas.table.strings,
+            known=known,
+            counts=np.minimum(counts, 255).astype(np.uint8),
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:

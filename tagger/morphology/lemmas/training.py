@@ -7,19 +7,15 @@ import numpy as np
 
 from tagger.columns import Memo, Table, column_of
 from tagger.document import EMPTY, Document
-from tagger.learn.weights import HashedWeights
 from tagger.morphology.feats.inventory import tidy
 from tagger.morphology.inputs import TagColumns, swapped
 from tagger.morphology.lemmas.candidates import LemmaChooser
 from tagger.morphology.lemmas.edits import Edits
-from tagger.morphology.lemmas.homographs import Homograph, cues_at, is_homograph
+from tagger.morphology.lemmas.homographs import Homograph, LabelledWord, cues_at, is_homograph
 from tagger.morphology.lemmas.spelling import is_address, normal_spelling
 from tagger.morphology.lemmas.table import LemmaEntry
 from tagger.progress import progress
 from tagger.words.capitals import lower_case
-
-LabelledWord = tuple[str, str, str, str]
-"""A word's spelling, tag, fine tag and FEATS."""
 
 # These were chosen on dev splits.
 RATE = 0.12
@@ -67,20 +63,24 @@ class GoldLemmas:
             for word, lemmas in self._lemmas.items()
         ]
 
-    def homographs(self) -> dict[LabelledWord, Homograph]:
-        """Return the labelled words whose lemma depends on their neighbours."""
+    def homographs(self, earlier: dict[LabelledWord, Homograph]) -> dict[LabelledWord, Homograph]:
+        """Return the words whose lemma depends on their neighbours, with any `earlier` ones."""
         uses: dict[LabelledWord, list[tuple[list[str], str]]] = {
             word: []
             for word, lemmas in self._lemmas.items()
-            if len(lemmas) > 1 and is_homograph(lemmas)
+            if word in earlier or (len(lemmas) > 1 and is_homograph(lemmas))
         }
         wanted = {row: uses[word] for row, word in self._words.items() if word in uses}
         for columns, offsets, lists in self._documents if wanted else ():
             for at, row in enumerate(zip(*lists, strict=True)):
                 if row in wanted:
                     wanted[row].append((cues_at(columns, offsets, at), row[-1]))
-        usual = {word: self._lemmas[word].most_common(1)[0][0] for word in uses}
-        homographs = {word: Homograph.of(usual[word], uses[word]) for word in uses}
+        homographs = dict(earlier)
+        for word, examples in uses.items():
+            if word in earlier:
+                homographs[word] = earlier[word].corrected(examples)
+            else:
+                homographs[word] = Homograph.of(self._lemmas[word].most_common(1)[0][0], examples)
         return {word: homograph for word, homograph in homographs.items() if homograph.rules}
 
 
@@ -106,9 +106,23 @@ def lexicon_entries(lexicon: Iterable[tuple[str, str, str]]) -> list[LemmaEntry]
     ]
 
 
-def edits_of(entries: list[LemmaEntry]) -> Edits:
+def corrections(
+    entries: list[LemmaEntry], chooser: LemmaChooser, earlier: dict[str, str]
+) -> dict[str, str]:
+    """Return the lemmas that a chooser gets wrong, for forms that it lacks or had corrected."""
+    found = {}
+    for entry in entries:
+        key = f"{entry.tag} {lower_case(entry.word)}"
+        is_new = not chooser.knows(entry.word)
+        if key in earlier or (is_new and chooser.lemma(*entry[:4], None) != entry.lemma):
+            found[key] = entry.lemma
+    return found
+
+
+def edits_of(entries: list[LemmaEntry], total: int) -> Edits:
+    """Find the edits of some entries, for a table that has `total` entries."""
     examples = {(lower_case(entry.word), entry.tag, lower_case(entry.lemma)) for entry in entries}
-    fewest = 1 if len(entries) < SMALL_CORPUS else 2 + len(entries) // ENTRIES_PER_EDIT
+    fewest = 1 if total < SMALL_CORPUS else 2 + total // ENTRIES_PER_EDIT
     return Edits.of(examples, fewest, fewest + 1 + len(entries) // ENTRIES_PER_CHANGE)
 
 
@@ -116,14 +130,19 @@ def weight_count(entries: list[LemmaEntry]) -> int:
     return min(max(BYTES_PER_ENTRY * len(entries), FEWEST_BYTES), MOST_BYTES)
 
 
-def fit(entries: list[LemmaEntry], chooser: LemmaChooser, weights: HashedWeights) -> None:
-    """Train the chooser's `weights` in place, at a learning rate that falls with each epoch."""
+def fit(entries: list[LemmaEntry], chooser: LemmaChooser, total: int) -> None:
+    """Train the chooser's weights in place, on some of the `total` entries of its table.
+
+    The learning rate falls with each epoch. It is lower when the entries are few among those that
+    the weights have already learned from.
+    """
+    weights, rate = chooser.model.weights, RATE * np.sqrt(len(entries) / total)
     entries = [entry for entry in entries if not is_address(entry.word)]
     weights.start_training(DAMPING, NEGLIGIBLE, DROPOUT)
     random = np.random.default_rng(0)
     groups = column_of([_kind(entry.word) for entry in entries], Table()).codes
     for epoch in progress(range(EPOCHS), "lemmas", " epochs"):
-        weights.optimizer.rate = RATE * (1 - epoch / EPOCHS)
+        weights.optimizer.rate = rate * (1 - epoch / EPOCHS)
         order = random.permutation(len(entries))
         lenders = swapped(groups, LABEL_NOISE, random)[order].tolist()
         chooser.learn([entries[at] for at in order.tolist()], [entries[at][1:4] for at in lenders])

@@ -11,17 +11,17 @@ from tagger.words.spelling import respell
 
 WordSet = frozenset[str]
 
-# Chosen on the training splits of nine treebanks.
-ENGLISH_SHARE = 0.03  # of all words, for the commonest English ones
-SAMPLE_SIZE = 200  # words; a smaller corpus may lack even those
-ORDINAL_SHARE = 0.0002
-COMPOUND_SHARE = 0.05
-MAX_LEARNED = 300  # words in one list, so that a large corpus does not slow loading
+# These were chosen on the training splits of nine treebanks.
+ENGLISH_SHARE = 0.03  # In English, the commonest English words make up this share of all.
+SAMPLE_SIZE = 200  # A corpus of fewer words may lack even those.
+ORDINAL_SHARE = 0.0002  # With this share of words like `3.`, ordinals keep their stop.
+COMPOUND_SHARE = 0.05  # With this share of words like `gia đình`, the language has compounds.
+MAX_LEARNED = 300  # A list has no more words, so that a large corpus does not slow loading.
 MAX_COMPOUNDS = 50_000
 MAX_WORDS = 20_000
-MAX_SHORT_WORDS = 8000  # a rarer word of up to `SHORT` letters may be an abbreviation
+MAX_SHORT_WORDS = 8000  # A rarer word of up to SHORT letters may be an abbreviation.
 SHORT = 5
-NAME_SHARE = 0.2  # of a word's uses in small letters, for it to count with a capital too
+NAME_SHARE = 0.2  # A word counts in both cases if the rarer has this share of the other's uses.
 
 ADDED_LATER = frozenset(["linking", "lettered", "own", "words", "recases", "dotless_i", "elides"])
 """The fields that an older model may lack."""
@@ -93,7 +93,7 @@ class Conventions(NamedTuple):
         return self.lowercase_openers
 
     def with_abbreviations(self, entries: Iterable[str]) -> Self:
-        """A copy that also knows these, written with or without their last stop.
+        """Return a copy that also knows these, written with or without their last stop.
 
         Of an entry with spaces, such as "et seq.", each part with a stop counts, and the last.
         """
@@ -159,7 +159,7 @@ class Conventions(NamedTuple):
         return self._replace(**{name: getattr(self, name) | lists[name] for name in lists})
 
     def to_json(self) -> dict[str, Any]:
-        """A dictionary for the model file. Equal conventions give the same one."""
+        """Return a dictionary for the model file. Equal conventions give the same one."""
         return {
             name: sorted(value) if isinstance(value, frozenset) else value
             for name, value in self._asdict().items()
@@ -189,7 +189,7 @@ class Conventions(NamedTuple):
 
 @cache
 def read_lists(name: str) -> Mapping[str, Any]:
-    """The contents of one of this package's TOML files."""
+    """Return the contents of one of this package's TOML files."""
     # Imported here because only training and old models need them, and tagging should start fast.
     import tomllib
     from importlib.resources import files
@@ -287,7 +287,7 @@ def _learn_openers(word_counts: Mapping[str, int]) -> WordSet:
 
 
 def _learn_words(word_counts: Mapping[str, int]) -> str:
-    """The commonest words, with a capital too if they often have one."""
+    """Return the commonest words, with a capital too if they often have one."""
     counts = {
         word: count
         for word, count in word_counts.items()

@@ -14,9 +14,9 @@ import numpy as np
 from tagger.document import MAX_TOKEN_LENGTH, Document, Positions
 from tagger.text.rules import MAX_SENTENCE_LENGTH
 
-Split = Callable[[str], Document]
+Splitter = Callable[[str], Document]
 
-# No character this far from a sentence's start has a say in where it ends.
+# No character further than this from the start of a sentence affects where it ends.
 REACH = MAX_SENTENCE_LENGTH + MAX_TOKEN_LENGTH + 100
 WINDOW = 6000  # characters
 # A window is trusted only this far from its edges, which is more than any decision looks.
@@ -28,8 +28,8 @@ MOST_TRIES = 8
 UP_TO_BLANK_LINE = r"(?s).*\n[^\S\n]*\n"
 
 
-def pieces(chunks: Iterable[str], split: Split) -> Iterator[str]:
-    """The pieces join up to the chunks, and none is much longer than REACH."""
+def pieces(chunks: Iterable[str], split: Splitter) -> Iterator[str]:
+    """Return the pieces join up to the chunks, and none is much longer than REACH."""
     held = ""
     for chunk in chunks:
         last_line = max(held.rfind("\n"), 0) if "\n" in chunk else None
@@ -47,8 +47,8 @@ def pieces(chunks: Iterable[str], split: Split) -> Iterator[str]:
         yield held
 
 
-def _probed_end(text: str, start: int, split: Split) -> int | None:
-    """The end of a sentence well past `start`, found without reading the text between.
+def _probed_end(text: str, start: int, split: Splitter) -> int | None:
+    """Return the end of a sentence well past `start`, found without reading the text between.
 
     A sentence that began after `start` cannot have reached the greatest length by then.
     """
@@ -63,8 +63,8 @@ def _probed_end(text: str, start: int, split: Split) -> int | None:
     return end and probe + end
 
 
-def _scanned_end(text: str, start: int, split: Split) -> int:
-    """The end of one of the last sentences that later text cannot change."""
+def _scanned_end(text: str, start: int, split: Splitter) -> int:
+    """Return the end of one of the last sentences that later text cannot change."""
     window = split(text[start : start + 2 * REACH])
     assert window.starts is not None and window.ends is not None
     settled = np.searchsorted(window.starts[window.offsets[:-1]], REACH)
@@ -74,8 +74,8 @@ def _scanned_end(text: str, start: int, split: Split) -> int:
     return start + (_harmless_end(window, ends, split) or int(ends[0]))
 
 
-def _harmless_end(window: Document, ends: Positions, split: Split) -> int | None:
-    """The first of these at which a cut changes no word and no sentence."""
+def _harmless_end(window: Document, ends: Positions, split: Splitter) -> int | None:
+    """Return the first of these at which a cut changes no word and no sentence."""
     assert window.text is not None
     whole = _outline(window)
     for end in ends[:MOST_TRIES].tolist():
@@ -85,7 +85,7 @@ def _harmless_end(window: Document, ends: Positions, split: Split) -> int | None
 
 
 def _outline(document: Document) -> list[tuple[list[str], list[bool]]]:
-    """Each sentence's words, and which of them are only markup."""
+    """Return each sentence's words, and which of them are only markup."""
     is_aside = np.zeros(len(document.words), bool)
     is_aside[list(document.asides)] = True
     asides = is_aside.tolist()

@@ -24,13 +24,13 @@ class Affix(NamedTuple):
 
     written: str = ""
     words: tuple[str, ...] = ()
-    """Those that it stands for, apart from the stem."""
+    """The words that it stands for, apart from the stem."""
     added: str = ""
     """The letters that the stem has at this end, beyond the core."""
     accent: str = ""
     """A combining mark that the core has only because of this suffix."""
     support: int = 0
-    """The level of the number of cores that it was seen with, or 0 if it goes with no others."""
+    """The level of the number of cores that it was seen with. With 0 it fits no new core."""
 
     def saved(self) -> list[Any]:
         return [self.written, list(self.words), self.added, self.accent, self.support]
@@ -39,7 +39,7 @@ class Affix(NamedTuple):
     def load(cls, record: Sequence[Any]) -> Self:
         written, words, added, accent, support = record
         require(type(words) is list and all(words) and support in range(256), "an affix is damaged")
-        "".join([written, *words, added, accent]).encode()  # fails unless all are strings
+        "".join([written, *words, added, accent]).encode()  # This fails unless all are strings.
         return cls(written, tuple(words), added, accent, int(support))
 
 
@@ -76,6 +76,7 @@ def find_affixes(
 
 
 def _affixed(form: str, words: tuple[str, ...], stem: str) -> AffixedToken:
+    """The core is the longest stretch that the form shares with the stem."""
     place = words.index(stem)
     before, after = words[:place], words[place + 1 :]
     if "".join(words) == form:
@@ -118,11 +119,11 @@ def expand(token: str, start: int, end: int, prefix: Affix, suffix: Affix) -> Ex
 
 
 def _spelling_ends(token: str, forms: list[str]) -> tuple[int, ...]:
-    """Where each word ends in the token, if they spell it."""
+    """Return where each word ends in the token, if they spell it."""
     plain = list(map(_plain, forms))
     if "".join(plain) != _plain(token):
         return ()
-    # By the length in plain letters. A later end wins, so an accent stays with its letter.
+    # This maps lengths in plain letters to ends. A later end wins, so a letter keeps its accent.
     ends = {len(_plain(token[:end])): end for end in range(1, len(token) + 1)}
     found = tuple(ends.get(length, 0) for length in accumulate(map(len, plain)))
     return found if all(found) else ()

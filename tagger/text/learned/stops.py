@@ -141,6 +141,7 @@ class Stops:
         """Return the plain data that `load_stops` takes."""
         names = "listed", "abbreviations", "ordinal_tags"
         tables = {name: getattr(self, name).keys().astype(np.uint32) for name in names}
+        # Released models hold the exceptions under this name.
         return Part({"hunches": dict(self.allowed)}, tables)
 
 

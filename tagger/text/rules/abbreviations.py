@@ -1,12 +1,13 @@
-"""Judge the word before a full stop: by the lists, and else by its form and what is around it.
+"""Decide whether the word before a full stop is an abbreviation, and of which kind.
 
-The lengths here were chosen on EWT's train split and on our own examples.
+The lists of the conventions decide first. An English word that no list has is guessed at only
+before a small letter or a number, because other guesses did more harm than good in corpora.
 """
 
 from tagger.text.conventions import Conventions
 from tagger.text.rules.known import KnownWords
 
-# What the word is, and so what its full stop does.
+# These are the kinds of word. Each says what the word's full stop does.
 ORDINARY = 0
 """The stop is a token of its own, and mostly ends the sentence."""
 NUMBERING = 1
@@ -18,13 +19,13 @@ ABBREVIATION = 3
 TITLE = 4
 """The stop is the word's own, whatever follows."""
 OWN = 5
-"""A user's ABBREVIATION, which no other evidence overrules."""
+"""It is an ABBREVIATION that the user listed, so no other evidence overrules it."""
 
 AMBIGUOUS_TITLES = ("dr", "ms", "v")
-"""Titles that are also a street, a unit or a letter."""
+"""These titles can also be a street, a unit or a letter."""
 
 LONGEST = 8  # letters in an abbreviation that no list has
-SHORT = 4  # letters: most abbreviations have no more
+SHORT = 4  # Most abbreviations have no more letters than this.
 LOOK_AHEAD = 10  # tokens
 
 _VOWELS = frozenset("aeiouyAEIOUY")
@@ -32,9 +33,9 @@ _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 
 
 class Abbreviations:
-    """Read-only. `before` is the two tokens before the word, and `after` those after its stop.
+    """In each method, `before` is the two tokens before the word, and `after` those after its stop.
 
-    Both are filled up with empty strings where the sentence or paragraph ends.
+    Both are padded with empty strings where the sentence or paragraph ends.
     """
 
     def __init__(self, conventions: Conventions, known: KnownWords) -> None:
@@ -49,7 +50,7 @@ class Abbreviations:
         }
 
     def kind(self, word: str, before: list[str], after: list[str], is_cased: bool) -> int:
-        """What a word is. `is_cased` says that its writer began the sentence with a capital."""
+        """Return a word's kind. `is_cased` says that the sentence began with a capital."""
         if word[0].isdigit() and (ordinal := self._ordinal(word, before, after)):
             return ordinal
         word = word if word in self._kinds else word.rpartition("-")[2]
@@ -62,6 +63,10 @@ class Abbreviations:
             return TITLE
         if kind > NUMBERING:
             return self._reconsidered(kind, word, before, after)
+        return self._unlisted(word, before, after, is_cased)
+
+    def _unlisted(self, word: str, before: list[str], after: list[str], is_cased: bool) -> int:
+        """Return the kind of a word that no list has."""
         if "." in word and not word[-1].isdigit():
             if max(sum(map(str.isalnum, part)) for part in word.split(".")) > 2:  # Node.js
                 return ORDINARY
@@ -69,14 +74,14 @@ class Abbreviations:
         if len(word) == 1 and self._conventions.abbreviations and _is_spaced_pair(before, after):
             return ABBREVIATION
         if self._conventions.is_english and word.isalpha() and len(word) <= LONGEST:
-            return TITLE if self._is_unlisted(word, before, after, is_cased) else ORDINARY
+            return TITLE if self._is_mid_sentence(word, before, after, is_cased) else ORDINARY
         return ORDINARY
 
     def _listed(self, word: str) -> int:
         return self._kinds.get(word) or self._kinds.get(word.lower(), ORDINARY)
 
     def _ordinal(self, number: str, before: list[str], after: list[str]) -> int:
-        """am 3. Mai; on 3rd. June"""
+        """Return the kind of a number, which may be an ordinal: `am 3. Mai`, `on 3rd. June`."""
         conventions = self._conventions
         if conventions.dotted_ordinals and number.isdigit() and len(number) <= 2:
             return ABBREVIATION
@@ -90,7 +95,7 @@ class Abbreviations:
         return TITLE if goes_on and conventions.is_english else ORDINARY
 
     def _letter(self, letter: str, before: list[str], after: list[str]) -> int:
-        """A capital is an initial, unless it is a unit, a pronoun or what tells things apart."""
+        """A capital is an initial, unless it is a unit, a pronoun or a label, as in `plan B`."""
         previous = before[1]
         is_linked = _is_link(*after[:2])
         if letter == "I" and previous[:1].islower() and not (is_linked and len(after[0]) == 1):
@@ -105,7 +110,7 @@ class Abbreviations:
         return ABBREVIATION
 
     def _reconsidered(self, kind: int, word: str, before: list[str], after: list[str]) -> int:
-        """A listed word can be something else as well: 5 ms, Elm Dr."""
+        """Return the kind of a listed word here. It can be something else, as in `5 ms`."""
         previous = before[1]
         if word == "ms" and previous[:1].isdigit():
             return DOUBTFUL
@@ -113,13 +118,9 @@ class Abbreviations:
             return ABBREVIATION if word == "Dr" and self._known.is_name(previous) else TITLE
         if word.istitle() and self._is_cited(after):
             return TITLE
-        if kind == ABBREVIATION and previous and "." not in word:
-            return DOUBTFUL if self._starts_sentence(after) else kind
-        return kind
-
-    def _starts_sentence(self, after: list[str]) -> bool:
         is_name = after[1] in ("and", "of") or not after[1][:1].islower()
-        return not is_name and self._known.is_plain(after[0])
+        starts_sentence = previous and not is_name and self._known.is_plain(after[0])
+        return DOUBTFUL if kind == ABBREVIATION and starts_sentence and "." not in word else kind
 
     def _is_numbered(self, word: str, after: list[str]) -> bool:
         """Whether a word such as No. or Fed. leads on to a number or to more of a citation."""
@@ -132,7 +133,9 @@ class Abbreviations:
         is_short = len(after[0]) == 1 or self._listed(after[0]) not in (ORDINARY, TITLE)
         return is_short and _is_link(*after[:2]) and after[0] != "No"
 
-    def _is_unlisted(self, word: str, before: list[str], after: list[str], is_cased: bool) -> bool:
+    def _is_mid_sentence(
+        self, word: str, before: list[str], after: list[str], is_cased: bool
+    ) -> bool:
         """Whether a word that no list has is an abbreviation in the middle of a sentence."""
         if word.isupper() or (len(word) == 1 and not before[1]):  # NASA; the label of an item
             return False
@@ -146,19 +149,22 @@ class Abbreviations:
     def _is_before_small_letter(
         self, word: str, before: list[str], after: list[str], is_cased: bool
     ) -> bool:
-        """conc. acid, 10 in. strip; but some writers begin sentences with a small letter."""
+        """Tell `conc. acid` from the text of a writer who begins sentences with small letters."""
         following, conventions = after[0], self._conventions
-        if "/" in following or (len(following) == 1 and after[1] in (".", ")")):  # a URL, a label
+        is_label = len(following) == 1 and after[1] in (".", ")")
+        if is_label or "/" in following:
             return False
         is_subject = following in conventions.openers and following not in conventions.linking
         is_subject |= following in ("the", "if") and not _VOWELS.isdisjoint(word)
-        if before[1][:1].isdigit() and len(word) <= SHORT - 1 and not is_subject:
+        if is_subject:
+            return False
+        if before[1][:1].isdigit() and len(word) < SHORT:  # a unit, as in `10 in. strip`
             return True
         if self._is_clipped(word):
-            return not is_subject and (is_cased or len(word) <= SHORT)
-        if not (is_cased and len(word) <= SHORT and following.isalpha()) or is_subject:
+            return is_cased or len(word) <= SHORT
+        if not (is_cased and len(word) <= SHORT and following.isalpha()):
             return False
-        # If too few words are known to tell, the shortness of this one must do.
+        # A model that knows few words relies on the shortness of this one.
         is_whole = self._known.is_common(word) or word.endswith("e") or word in conventions.openers
         is_odd = self._known.is_unknown(word) or not is_whole
         return is_odd and (following == "of" or len(following) >= SHORT)
@@ -178,6 +184,7 @@ def _is_number(word: str) -> bool:
 
 
 def _is_link(word: str, stop: str) -> bool:
+    """Whether these are a capitalized word and its stop, as each part of a citation is."""
     return stop == "." and word[:1].isupper() and word.isalpha() and len(word) <= LONGEST
 
 

@@ -1,30 +1,30 @@
-"""What a treebank's words say about a form that could be cut in more than one way."""
+"""Use the common words of an English treebank to decide cuts that a form leaves open."""
 
 import re
 
 from tagger.lazy import cached_property
 from tagger.text.conventions import Conventions
 
-ENOUGH_WORDS = 2000  # with fewer, that a word is unknown says nothing about it
+ENOUGH_WORDS = 2000  # With fewer known words, it says nothing that a word is unknown.
 
 _SUFFIXES = frozenset(["able", "ally", "hood", "less", "ship", "ward", "wise"])
 _NOT_A_UNIT = r"(st|nd|rd|th|d)s?|ish|ies|[ts]?ers?|[a-f]+|[a-z]{5,}|.{7,}"
 
 
 class KnownWords:
-    """Evidence from `Conventions.words`. Each question has an answer by form if there are none."""
+    """Answers from `Conventions.words`. If that is empty, the form of a word alone decides."""
 
     def __init__(self, conventions: Conventions) -> None:
         self._conventions = conventions
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Made on first need, which most short texts never have."""
+        """The set is made on first use, because most short texts never need it."""
         fused = [word.replace("|", "") for word in self._conventions.fused]
         return frozenset(self._conventions.words.split() + fused)
 
     def is_word(self, word: str) -> bool:
-        """Whether it is known in small letters."""
+        """Whether a word is known in small letters."""
         return word.lower() in self.words
 
     def is_name(self, word: str) -> bool:
@@ -36,7 +36,7 @@ class KnownWords:
         return word in self.words or word.lower() in self.words
 
     def is_unknown(self, word: str) -> bool:
-        """Whether it would be known if it were a common word or name."""
+        """Whether it is unknown although so many words are known that it must be rare."""
         words = self.words
         return len(words) >= ENOUGH_WORDS and words.isdisjoint((word.lower(), word.capitalize()))
 

@@ -2,7 +2,7 @@
 """Kernel: the second pass, which tells list items and headings from the lines of wrapped prose.
 
 Wrapping can put a dash or a number at the start of any line, so one marker alone proves little.
-It takes a second of its kind, or a colon before it. The limits were chosen on our own examples.
+A list needs a second such marker, or a colon. The limits were chosen on our own examples.
 """
 
 import cython
@@ -13,7 +13,7 @@ from tagger.text import flags
 BEGINS_BLOCK = cython.declare(cython.int, flags.BEGINS_BLOCK)
 NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
 
-# What a line starts with. From BULLET on, it needs no other evidence.
+# These say what a line starts with. The kinds from BULLET on need no other evidence.
 PROSE = cython.declare(cython.int, 0)
 QUANTITY = cython.declare(cython.int, 1)  # 2 eggs
 FIELD = cython.declare(cython.int, 2)  # Subject:, [10:32]
@@ -25,12 +25,10 @@ RULER = cython.declare(cython.int, 7)  # nothing but dashes or the like
 
 FARTHEST_SIBLING = cython.declare(Index, 1000)  # characters from one marker to the next
 LONGEST_HEADING = cython.declare(Index, 80)  # characters
-SHORT_LINE = cython.declare(Index, 30)  # characters: few columns are narrower
+SHORT_LINE = cython.declare(Index, 30)  # Few columns have fewer characters.
 FEW_WORDS = cython.declare(Index, 4)
-FULL = cython.declare(
-    cython.double, 0.6
-)  # of the width: prose and most verse leave no line emptier
-NEARLY_FULL = cython.declare(cython.double, 0.8)  # enough for a line of capitalized words
+FULL = cython.declare(cython.double, 0.6)  # Wrapped prose fills at least this share of each line.
+NEARLY_FULL = cython.declare(cython.double, 0.8)  # A wrapped line of capitalized words fills this.
 
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
 _NUMERALS = {numeral: value for value, numeral in enumerate(_ROMAN, 1)}
@@ -52,7 +50,7 @@ def mark_layout(tokens: Tokens) -> None:
 
 
 def label_end(tokens: Tokens, token: Index) -> Index:
-    """The token after the label that starts here, such as `1.`, `(iv)` or `2.3.`, or 0."""
+    """Return the token after the label that starts here, such as `1.`, `(iv)` or `2.3.`, or 0."""
     name: Index = token + (tokens.initial(token) in "([")
     if tokens.initial(name + 1) not in ".)]" or not tokens.touches(name + 1):
         return 0
@@ -64,7 +62,7 @@ def label_end(tokens: Tokens, token: Index) -> Index:
 
 @cython.cfunc
 def _values(name: str) -> list[int]:
-    """The places in a list that a label may stand for: i is the first or the ninth."""
+    """Return the places in a list that a label may stand for: i is the first or the ninth."""
     parts = name.split(".")
     if max(map(len, parts)) <= 3 and name.replace(".", "").isdecimal() and parts[len(parts) - 1]:
         return [int(parts[len(parts) - 1])]
@@ -87,9 +85,9 @@ class _Line:
     indent: Index
     quotes: Index  # how many > come before it
     kind: cython.int
-    style: str  # the same for the markers of one list
+    style: str  # All markers of one list have the same style.
     values: list[int]
-    is_fresh: cython.bint  # no sentence runs into it, or a colon announces it
+    is_fresh: cython.bint  # No sentence runs into the line, or a colon announces it.
     is_item: cython.bint
 
 
@@ -128,7 +126,7 @@ class _Page(Tokens):
             line.indent += 1
         if "a" <= self.initial(token) <= "z" and self.is_spaced(token):  # as most wrapped lines do
             if self.initial(token) == "o" and self.length(token) == 1 and token + 1 < line.end:
-                self.read_ring(line)
+                self.read_letter_bullet(line)
             return line
         while token < line.end and self.initial(token) == ">" == self.final(token):
             if self.initial(token + 1).isdigit() and line.first > self.first:  # p > 0.05
@@ -144,8 +142,8 @@ class _Page(Tokens):
         return line
 
     @cython.cfunc
-    def read_ring(self, line: _Line) -> cython.void:
-        """Word's second bullet is the letter o, which in some languages is a word."""
+    def read_letter_bullet(self, line: _Line) -> cython.void:
+        """Microsoft Word uses the letter o as a bullet, but in some languages it is a word."""
         if self.text[line.start + 1] == "\t":
             line.kind, line.body = BULLET, line.first + 1
         elif self.conventions.is_english:
@@ -167,12 +165,20 @@ class _Page(Tokens):
             line.kind, line.body = BULLET, body
         elif mark in "-–—*+·→☺" and (is_spaced or (mark == "-" and self.is_capital(body))):
             line.kind, line.body, line.style = DASH, body, mark
-        elif (body := label_end(self, token)) and self.is_spaced(body - 1):
+        else:
+            self.read_word_marker(line, token)
+
+    @cython.cfunc
+    def read_word_marker(self, line: _Line, token: Index) -> cython.void:
+        """Read a label, the name of a field, or a quantity."""
+        mark: Character = self.initial(token)
+        body: Index
+        if (body := label_end(self, token)) and self.is_spaced(body - 1):
             self.read_label(line, token + (mark in "(["), body)
         elif token < (body := self.field_end(token)) < line.end:
             line.kind, line.body = FIELD, body
             line.style = "name:" if mark.islower() else "Name:"
-        elif mark.isdigit() and is_spaced:
+        elif mark.isdigit() and token + 1 < line.end and self.is_spaced(token):
             if self.is_capital(token + 1) and "." in self.spelling(token):  # 2.3 Methods
                 self.read_label(line, token, token + 1)
             else:
@@ -224,7 +230,7 @@ class _Page(Tokens):
 
     @cython.cfunc
     def weigh_marker(self, line: _Line, above: _Line, sibling: _Line | None) -> cython.void:
-        """Decide whether a line is an item, and the last one that had such a marker."""
+        """Decide whether a line and its `sibling`, the last with such a marker, are list items."""
         if line.kind < DASH and self.leads_on(above):
             return
         follows_item: cython.bint = above.is_item and above.kind >= DASH and above.end == line.first
@@ -254,7 +260,7 @@ class _Page(Tokens):
     @cython.cfunc
     def divide(self, lines: list[_Line]) -> cython.void:
         """Flag each line that does not go on from the one above it."""
-        head: _Line = lines[0]  # the first line of the item or the stretch of prose at hand
+        head: _Line = lines[0]  # the first line of the item or the stretch of prose
         above: _Line = head
         width: Index = 0  # of the line above that one
         line: _Line
@@ -269,14 +275,13 @@ class _Page(Tokens):
 
     @cython.cfunc
     def divide_at_bullets(self, line: _Line) -> cython.void:
-        """A list can have lost its line breaks."""
+        """Begin an item at each bullet inside a line, since copying can lose the line breaks."""
         token: Index
         for token in range(line.body + 1, line.end - 1):
             if self.initial(token) == "•" and not self.touches(token):
                 self.flags[token] |= BEGINS_BLOCK
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def is_divided(self, head: _Line, above: _Line, line: _Line, width: Index) -> cython.bint:
         if line.kind == RULER:  # a heading's underline is no part of it
             return above is head and abs(line.width - above.width) <= SHORT_LINE
@@ -344,9 +349,8 @@ class _Page(Tokens):
         return capitals > 0
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def last_word(self, line: _Line) -> Index:
-        """A line's last token, apart from markup and the quotes that close."""
+        """Return a line's last token, apart from markup and the quotes that close."""
         token: Index = line.end - 1
         while token > line.first and (
             self.flags[token] & flags.ASIDE or self.initial(token) in "\"'»)"

@@ -1,4 +1,7 @@
-"""Markup in running text: HTML tags, and Markdown's emphasis and links. All of it is asides."""
+"""Find the markup in running text: HTML tags, and Markdown's emphasis and links.
+
+Markup is flagged ASIDE, so that the rules and the tagger look past it.
+"""
 
 import re
 from functools import cache
@@ -23,7 +26,7 @@ _LINK_TARGET = r"\]\((?=[^\s()]{0,200}[./#])(?:[^\s()]|\([^\s()]{0,64}\)){1,500}
 
 @cache
 def _tag() -> re.Pattern[str]:
-    """Compiled on first need. To keep time linear, every repeat is bounded."""
+    """Compile the pattern on first use. To keep time linear, every repeat is bounded."""
     value = r"""(?:"[^"<>\n\r\x85\u2028\u2029]{0,500}+"|'[ -&(-;=?-~]{0,500}+'|[\w#%.:-]{1,99}+)"""
     attribute = rf" {{1,9}}[A-Za-z][\w:.-]{{0,40}}+={value}"
     return re.compile(
@@ -33,7 +36,7 @@ def _tag() -> re.Pattern[str]:
 
 
 def tag_end(text: str, start: int) -> int:
-    """The end of the tag that starts here, or 0. A bare <word> is none, unless HTML has it."""
+    """Return the end of the tag that starts here, or 0. A bare <word> must be HTML's or closed."""
     match = _tag().match(text, start)
     if not match:
         return 0
@@ -46,7 +49,7 @@ def tag_end(text: str, start: int) -> int:
 
 
 class Markup:
-    """Hears of the tokens of a text that may be markup, in order, and flags those that are."""
+    """Is shown each token that may be markup, in order, and flags those that are."""
 
     def __init__(self, text: str, flags: bytearray) -> None:
         self._text = text
@@ -67,7 +70,7 @@ class Markup:
             self._see_emphasis(token, mark, start, end)
 
     def link_end(self, start: int, paragraph: int) -> int:
-        """Where the `](target)` of a link ends, if one starts here, or 0."""
+        """Return where the `](target)` of a link ends, if one starts here, or 0."""
         _, label = self._opened.get("[", (0, 0))
         opener = self._close("[", start) if paragraph == self._paragraph else None
         match = re.compile(_LINK_TARGET).match(self._text, start)
@@ -80,7 +83,7 @@ class Markup:
         return match.end()
 
     def _close(self, mark: str, position: int) -> int | None:
-        """The token of the open mark that this one answers."""
+        """Close a mark that is open nearby, and return the token that opened it."""
         token, end = self._opened.pop(mark, (None, 0))
         return token if position - end <= LONGEST_EMPHASIS else None
 
@@ -109,8 +112,13 @@ class Markup:
             flags[token] |= OPENING | (BEGINS_BLOCK if is_block and not follows_opener else 0)
             self._opened[name] = token, end
             return
-        ends_block = is_block or name == "hr" or (name == "br" and self._starts_afresh(end))
-        if token > self._paragraph and flags[token] & BEGINS_BLOCK:  # the tag before ended a block
+        self._see_closing_tag(token, name, opener, end)
+
+    def _see_closing_tag(self, token: int, name: str, opener: int | None, end: int) -> None:
+        """A block ends with its closing tag, and a <br> ends one unless a small letter follows."""
+        flags, is_afresh = self._flags, not self._text[end : end + 20].lstrip()[:1].islower()
+        ends_block = name in HTML_BLOCKS or name == "hr" or (name == "br" and is_afresh)
+        if token > self._paragraph and flags[token] & BEGINS_BLOCK:  # The tag before ended a block.
             flags[token] &= ~BEGINS_BLOCK
             ends_block = True
         flags[token] |= CLOSING
@@ -118,7 +126,3 @@ class Markup:
         if name == "sup" and opener is not None and token - opener <= LONGEST_NOTE:
             for inside in range(opener, token):
                 flags[inside] |= CLOSING
-
-    def _starts_afresh(self, position: int) -> bool:
-        """Whether the line that starts here, after a <br>, does not just carry on a sentence."""
-        return not self._text[position : position + 20].lstrip()[:1].islower()

@@ -1,8 +1,8 @@
-"""Tokens that are kept whole although they hold punctuation.
+"""The patterns of the tokens that are kept whole although they hold punctuation.
 
-The patterns are matched against character classes (characters.py), where a token starts. The
-first alternative wins. To keep time linear, whatever can fail after a repeat has a bounded repeat.
-They are in two groups by their first character, so that a text waits only for those it needs.
+A pattern is matched against the text's character classes (tokens.py), where a token starts. The
+first alternative wins. Any repeat that can be followed by a failure is bounded, so time is linear.
+There is a group for words and one for symbols, and each is compiled only when a text needs it.
 """
 
 import re
@@ -57,9 +57,9 @@ _SYMBOL = r"""
 """
 
 
-def special_end(sketch: str, start: int) -> int:
-    """The end of the URL, emoticon or the like that starts here, or 0."""
-    match = _pattern(sketch[start].isalnum()).match(sketch, start)
+def special_end(classes: str, start: int) -> int:
+    """Return the end of the URL, emoticon or the like that starts here, or 0."""
+    match = _pattern(classes[start].isalnum()).match(classes, start)
     return match.end() if match else 0
 
 

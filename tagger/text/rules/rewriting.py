@@ -1,4 +1,4 @@
-"""Undo what stands between a text and its words: entities, and hyphens at the ends of lines.
+"""Decode HTML entities, and rejoin the words that a hyphen breaks at the end of a line.
 
 The rules cut the rewritten text, so that none of them need know of these, and the spans are then
 moved back to the text as it was given.
@@ -43,18 +43,18 @@ class Rewriting(NamedTuple):
     is_space: Positions
 
     def restored(self, spans: Positions) -> Positions:
-        """The same spans in the given text. A token takes back all that it lost, but a space."""
+        """Return the spans in the given text. A token regains what was removed, except a space."""
         starts = np.searchsorted(self.positions, spans[:, 0], side="right")
         ends = np.searchsorted(self.positions + self.is_space, spans[:, 1], side="right")
         return spans + self.shifts[np.column_stack([starts, ends])]
 
 
 def rewrite(text: str, known: KnownWords, joins_lines: bool) -> Rewriting | None:
-    """The text as the rules should see it, or None if that is as it stands."""
+    """Return the text as the rules should see it, or None if it needs no change."""
     edits = list(_entities(text)) if "&" in text else []
     for hyphen in HYPHENS if joins_lines else ():
         for position in marks_before_space(text, hyphen):
-            edits += _mending(text, position, known)
+            edits += _joining_edits(text, position, known)
     if not edits:
         return None
     edits.sort()
@@ -85,8 +85,8 @@ def _continuation() -> re.Pattern[str]:
     return re.compile(rf"(?:({_LINE_BREAK})| )(?=([^\W\d_]{{1,{LONGEST_PART}}})(-?))")
 
 
-def _mending(text: str, hyphen: int, known: KnownWords) -> list[Edit]:
-    """The edits that join a word, if it goes on after this hyphen and the space that follows."""
+def _joining_edits(text: str, hyphen: int, known: KnownWords) -> list[Edit]:
+    """Return the edits that join a word, if it goes on after this hyphen and a space."""
     match = _continuation().match(text, hyphen + 1)
     if not match:
         return []
@@ -98,7 +98,7 @@ def _mending(text: str, hyphen: int, known: KnownWords) -> list[Edit]:
     space = Edit(hyphen + 1, match.end(), is_space=True)
     joined = [Edit(hyphen, hyphen + 1), space]
     is_known = right.islower() and known.is_word(left + right)
-    if not line_break:  # it may have become a space, when the text was copied
+    if not line_break:  # Copying the text may have made the line break a space.
         return joined if is_known and not (known.is_word(left) and known.is_word(right)) else []
     if is_known or text[hyphen] in SOFT_HYPHENS:
         return joined

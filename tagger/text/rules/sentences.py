@@ -1,5 +1,5 @@
 # mypy: disable-error-code="attr-defined, misc, no-any-return, untyped-decorator, valid-type"
-"""Kernel: the last pass, which finds where sentences end and whose each full stop is."""
+"""Kernel: the last pass, which finds where sentences end and which stops abbreviations keep."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from tagger.text import flags
 from tagger.text.rules import abbreviations as kinds
 from tagger.text.rules.speech import names_speaker
 
-MAX_SENTENCE_LENGTH = 100_000  # characters; running prose is cut at the next space
+MAX_SENTENCE_LENGTH = 100_000  # Running prose is cut at the first space after so many characters.
 
 BEGINS_BLOCK = cython.declare(cython.int, flags.BEGINS_BLOCK)
 NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
@@ -33,12 +33,12 @@ TITLE = cython.declare(cython.int, kinds.TITLE)
 OWN = cython.declare(cython.int, kinds.OWN)
 LONGEST = cython.declare(Index, kinds.LONGEST)
 
-RULER = cython.declare(Index, 8)  # so many dashes or stars in a row divide a text
+RULER = cython.declare(Index, 8)  # So many dashes or stars in a row divide a text.
 LONGEST_NOTE = cython.declare(Index, 12)  # tokens in the marks of a citation: [1, 4-6]
 LONGEST_ASIDE = cython.declare(Index, 30)  # tokens between brackets
-SHORT_ASIDE = cython.declare(Index, 5)  # tokens in a cry between brackets or dashes: (who knew?)
+SHORT_ASIDE = cython.declare(Index, 5)  # tokens in a remark such as (who knew?)
 
-_is_mark = cython.declare(cython.uchar[128])  # the last entry is for all beyond ASCII
+_is_mark = cython.declare(cython.uchar[128])  # The last entry is for all characters beyond ASCII.
 for mark in ".!?()-=*_~\x7f":
     _is_mark[ord(mark)] = True
 
@@ -57,12 +57,12 @@ def mark_sentences(tokens: Tokens, abbreviations: kinds.Abbreviations, by_line: 
 @cython.final
 @cython.cclass
 class _Splitter(Tokens):
-    """One pass over one text. `first` is the first token of the sentence at hand."""
+    """One pass over one text. `first` is the first token of the current sentence."""
 
     abbreviations: Any
     lowercase_openers: cython.bint
     by_line: cython.bint
-    block_end: Index  # of the paragraph, item or heading
+    block_end: Index  # the end of the paragraph, list item or heading
     bracket: Index  # the token of the round bracket that is open, or 0
 
     @cython.cfunc
@@ -94,7 +94,7 @@ class _Splitter(Tokens):
                 continue
             after: Index = self.after_closers(token)
             if after == self.limit:
-                break  # as in Universal Dependencies, a stop that does both jobs is the sentence's
+                break  # As in UD, a sentence's last stop is a token even after an abbreviation.
             kind: cython.int = self.kind_before(token)
             if self.ends_label(token, after):
                 self.flags[after] |= CONTINUES
@@ -112,9 +112,8 @@ class _Splitter(Tokens):
         return self.limit
 
     @cython.cfunc
-    @cython.exceptval(check=False)
     def next_mark(self, token: Index) -> Index:
-        """The next token that may be a stop or a bracket, by a table: branches mispredict."""
+        """Return the next token that may be a stop or a bracket."""
         while token < self.limit and not (
             _is_mark[min(self.classes[self.spans[token].start], 127)]
             | self.flags[token] & PROTECTED
@@ -123,9 +122,8 @@ class _Splitter(Tokens):
         return token
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def is_stop(self, token: Index, character: Character) -> cython.bint:
-        """Whether a token can end a sentence. After some, writers leave out the full stop."""
+        """Whether a token can end a sentence. A URL or an emoticon can do so without a stop."""
         if character in ".!?…。":
             return self.final(token) in ".!?…。" and not self.flags[token] & ASIDE
         if character in "-=*_~" and self.length(token) >= RULER:
@@ -135,7 +133,6 @@ class _Splitter(Tokens):
         return character in ":;=^" and self.is_emoticon(token)
 
     @cython.cfunc
-    @cython.exceptval(check=False)
     def is_emoticon(self, token: Index) -> cython.bint:
         is_long: cython.bint = self.length(token) > 1
         return is_long and self.initial(token) in ":;=^" and self.final(token) in "()[]DPp/^"
@@ -154,7 +151,6 @@ class _Splitter(Tokens):
         return token
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def closes(self, token: Index) -> cython.bint:
         """Whether a token belongs to the stop before it. Spacing shows a quote's side."""
         character: Character = self.initial(token)
@@ -172,9 +168,8 @@ class _Splitter(Tokens):
         return character in ")]}）☺⚐" or self.is_emoticon(token)
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def note_end(self, token: Index) -> Index:
-        """The token after the citation marks that start here, such as [3] or 5-7, or 0."""
+        """Return the token after the citation marks that start here, such as [3] or 5-7, or 0."""
         opener: Character = self.initial(token)
         is_bracketed: cython.bint = opener == "[" or (opener == "(" and self.touches(token))
         is_bare: cython.bint = opener in "0123456789^" and self.touches(token)
@@ -188,7 +183,12 @@ class _Splitter(Tokens):
             end += 1
         if not is_bracketed:
             return end if self.final(end - 1).isdigit() and not self.touches(end) else 0
-        if opener == "[" and end == token + 1:  # [...], and touching: [a], [citation needed]
+        return self.closed_note_end(token, end)
+
+    @cython.cfunc
+    def closed_note_end(self, token: Index, end: Index) -> Index:
+        """Return the token after a bracketed note, whose numbers reach up to `end`, or 0."""
+        if self.initial(token) == "[" and end == token + 1:  # [...], [a], [citation needed]
             most: Index = 3 if self.touches(token) else self.initial(end) in ".…"
             while end <= token + most and self.initial(end) not in "]¶":
                 end += 1
@@ -197,7 +197,7 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def kind_before(self, token: Index) -> cython.int:
-        """What the word before this stop is. The plainest cases are settled without the judge."""
+        """Return the kind of the word before this stop. Plain cases skip abbreviations.py."""
         if self.initial(token) != "." or self.length(token) > 1 or not self.touches(token):
             return ORDINARY
         last: Character = self.final(token - 1)
@@ -206,7 +206,7 @@ class _Splitter(Tokens):
         lists: cython.int = self.lists_of(token - 1)
         if lists & SURE_TITLE:
             return TITLE
-        if not lists & ABBREVIATED and not self.is_suspect(token - 1):
+        if not lists & ABBREVIATED and not self.may_be_abbreviated(token - 1):
             return ORDINARY
         first: Index = self.past_asides(self.first)
         is_cased = self.is_capital(first + (self.initial(first) in "\"'(-•"))
@@ -214,7 +214,7 @@ class _Splitter(Tokens):
         return self.abbreviations.kind(self.spelling(token - 1), before, after, is_cased)
 
     @cython.cfunc
-    def is_suspect(self, word: Index) -> cython.bint:
+    def may_be_abbreviated(self, word: Index) -> cython.bint:
         """Whether an unlisted word could be an abbreviation at all. Few words before a stop can."""
         length: Index = self.length(word)
         position: Index
@@ -235,7 +235,7 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def words_before(self, token: Index) -> list[str]:
-        """The two tokens before this one, apart from markup."""
+        """Return the two tokens before this one, apart from markup."""
         words: list[str] = []
         while len(words) < 2:
             token -= 1
@@ -245,7 +245,7 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def words_from(self, token: Index) -> list[str]:
-        """The next few tokens, apart from markup."""
+        """Return the next few tokens, apart from markup."""
         words: list[str] = []
         for _ in range(kinds.LOOK_AHEAD):
             token = self.past_asides(token) + 1
@@ -292,6 +292,13 @@ class _Splitter(Tokens):
             return following.isupper() and self.spelling(word).lower() not in self.conventions.times
         if kind != ORDINARY or stop.isalpha():  # an abbreviation or a URL
             return self.is_opener(word)
+        return self.ends_after_word(token, after, word)
+
+    @cython.cfunc
+    def ends_after_word(self, token: Index, after: Index, word: Index) -> cython.bint:
+        """Decide a stop that follows an ordinary word. `word` is the first word after it."""
+        stop: Character = self.initial(token)
+        following: Character = self.initial(word)
         is_dash: cython.bint = self.initial(after) in "-–—" and not self.flags[after] & NEW_LINE
         if stop in "!?" and is_dash and (following.islower() or self.follows_dash(token)):
             return False
@@ -309,7 +316,7 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def first_word(self, token: Index) -> Index:
-        """The first token from this one on that does not merely open something."""
+        """Return the first token from this one on that does not merely open something."""
         token = self.past_asides(token)
         for _ in range(3):
             character: Character = self.initial(token)
@@ -323,7 +330,7 @@ class _Splitter(Tokens):
         if following.islower():
             return self.lowercase_openers and after == token + 1
         if self.initial(after).isdigit() and self.touches(token) and not self.lowercase_openers:
-            return self.length(token - 1) > 4  # a short word may be an unknown abbreviation
+            return self.length(token - 1) > 4  # A short word may be an unknown abbreviation.
         return True
 
     @cython.cfunc
@@ -338,7 +345,7 @@ class _Splitter(Tokens):
             has_speaker = names_speaker(self.words_from(after), self.conventions)
             return not has_speaker or self.is_announced(token)
         if is_lower:
-            # A lone mark after a capitalized word is part of a name or a cry: Yahoo! Alas!
+            # A lone mark after a capitalized word belongs to it, as in Yahoo! or Alas!
             is_name: cython.bint = self.initial(token - 1).isupper() and self.spelling(token) == "!"
             is_speech: cython.bint = self.initial(self.first) in "–—"  # — Why? he asked.
             return self.lowercase_openers and not (is_name or is_speech)
@@ -383,7 +390,6 @@ class _Splitter(Tokens):
         return self.initial(token - 1) == "." and self.length(token - 1) == 1
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def is_opener(self, token: Index) -> cython.bint:
         is_short: cython.bint = self.length(token) == 1 or self.initial(token + 2).isdigit()
         if is_short and self.initial(token + 1) == ".":  # A. Li, No. 5

@@ -9,18 +9,18 @@ cdef struct Span:
     long long start
     long long end
 
-# The lists of the conventions that a word may be in.
+# These are the lists of the conventions that a word may be in.
 cdef enum:
     CLITIC = 1
     ELISION = 2
     WHOLE = 4
     PREFIX = 8
     FUSED = 16
-    DOTTED = 32
+    DOTTED = 32  # the beginnings of abbreviations with inner stops
     OPENER = 64
     LINKING = 128
     ABBREVIATED = 256
-    SURE_TITLE = 512
+    SURE_TITLE = 512  # titles that can be nothing else
 
 @cython.final
 cdef class WordLists:

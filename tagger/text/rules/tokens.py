@@ -1,6 +1,10 @@
 # mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator"
 # mypy: disable-error-code="untyped-decorator, valid-type"
-"""Kernel: a text's sketch and tokens, which each pass reads and marks, and what is made of them."""
+"""Kernel: the arrays that the three passes share, and the Document that is made from them.
+
+The rules read the class of each character (words/characters.py) rather than the character itself,
+so that they need to know only a few. Printable ASCII characters are their own classes.
+"""
 
 from __future__ import annotations
 
@@ -53,9 +57,9 @@ CONTRACTED = cython.declare(cython.int, bits.CONTRACTED)
 BEGINS_SENTENCE = cython.declare(cython.int, bits.BEGINS_SENTENCE)
 ATTACHED = cython.declare(cython.int, bits.ATTACHED)
 
-PADDING = cython.declare(Index, 4)  # so that a rule may look a little past either end
+PADDING = cython.declare(Index, 4)  # It lets a rule look a little past either end.
 LONGEST = cython.declare(Index, MAX_TOKEN_LENGTH)
-MOST_ASIDES = cython.declare(Index, 16)  # in a row that a rule looks across
+MOST_ASIDES = cython.declare(Index, 16)  # A rule looks across no more in a row.
 LONGEST_ENTRY = cython.declare(Index, 36)  # characters in a word of a list
 
 _respell_short = lru_cache(maxsize=4096)(respell)
@@ -65,13 +69,13 @@ _known = cython.declare(cython.ushort[0x110000])
 
 
 class WordLists:
-    """Which lists of the conventions a word is in, in any case, without making a string of it."""
+    """Finds which lists of the conventions have a word, in any case, without making a string."""
 
     def __init__(self, conventions: Conventions, known: KnownWords) -> None:
         self.conventions, self.known = conventions, known
         self.table = KeyTable()
         memberships: list[int] = []
-        self.memberships = memberships  # for each key of the table
+        self.memberships = memberships  # Each key of the table has a bit for each list.
         self.fused = {word.replace("|", ""): word.split("|") for word in conventions.fused}
         # Any word may be fused, so there is a quicker test first: by its two ends and its length.
         for word in filter(None, self.fused):
@@ -112,9 +116,8 @@ def _key(word: str) -> Key:
 
 @cython.cfunc
 @cython.inline
-@cython.exceptval(check=False)
 def _extended(key: Key, character: Character) -> Key:
-    """A word's key with one more character. Some write a grave accent for an apostrophe."""
+    """Return a word's key with one more character. Some write a grave accent for an apostrophe."""
     code: Key = ord("'") if character == "`" else ord(character) + 32 * ("A" <= character <= "Z")
     return key * 1_000_003 + code
 
@@ -122,7 +125,7 @@ def _extended(key: Key, character: Character) -> Key:
 class Tokens:
     """Each pass is a subclass that shares these arrays. `token` is always an index into them.
 
-    A rule sees only the tokens from `first` up to `limit`: the sentence or paragraph at hand.
+    A rule sees only the tokens from `first` up to `limit`: the current sentence or paragraph.
     """
 
     def __init__(self, text: str, lists: WordLists) -> None:
@@ -141,18 +144,18 @@ class Tokens:
         self.classes, self.spans, self.flags = other.classes, other.spans, other.flags
 
     def next_with(self, token: Index, flags: cython.int) -> Index:
-        """The first token after this one that has any of these flags, or `count`."""
+        """Return the first token after this one that has any of these flags, or `count`."""
         token += 1
         while token < self.count and not self.flags[token] & flags:
             token += 1
         return token
 
     def initial(self, token: Index) -> Character:
-        """The class of a token's first character, or ¶ if it is out of sight."""
+        """Return the class of a token's first character, or ¶ if it is outside the limits."""
         return self.classes[self.spans[token].start] if self.first <= token < self.limit else "¶"
 
     def final(self, token: Index) -> Character:
-        """The class of a token's last character, or ¶ if it is out of sight."""
+        """Return the class of a token's last character, or ¶ if it is outside the limits."""
         return self.classes[self.spans[token].end - 1] if self.first <= token < self.limit else "¶"
 
     def length(self, token: Index) -> Index:
@@ -172,7 +175,7 @@ class Tokens:
         return cython.cast(Character, self.classes[self.spans[token].start - 1]) in " \n¶。"
 
     def check_lengths(self, first: Index, end: Index) -> int:
-        """Refuse a token, or a run of them, that no stream could be cut in."""
+        """Refuse a run of tokens without a space that is too long for a stream to hold."""
         start: Index = self.spans[first].start
         if self.spans[end - 1].end - start <= LONGEST:
             return 0
@@ -192,14 +195,14 @@ class Tokens:
         return self.length(token) > 0 and self.text[self.spans[token].start].isupper()
 
     def past_asides(self, token: Index) -> Index:
-        """The first token from this one on that is not markup."""
+        """Return the first token from this one on that is not markup."""
         last: Index = min(self.limit, token + MOST_ASIDES)
         while token < last and self.flags[token] & ASIDE:
             token += 1
         return token
 
     def lists_of(self, token: Index) -> int:
-        """The lists that a token is in, as bits."""
+        """Return the lists that a token is in, as bits."""
         if not self.first <= token < self.limit:
             return 0
         return self.lists_between(self.spans[token].start, self.spans[token].end)
@@ -212,14 +215,14 @@ class Tokens:
         for position in range(start, end):
             character: Character = self.classes[position]
             if character > "~" or (character in "zZ0" and self.text[position] > "~"):
-                key = _key(self.spelling_between(start, end))  # the sketch has lost this letter
+                key = _key(self.spelling_between(start, end))  # Its class hides the letter.
                 break
             key = _extended(key, character)
         number: Index = self.lists.table.find(key)
         return self.lists.memberships[number] if number >= 0 else 0
 
     def spelling(self, token: Index) -> str:
-        """A token's plainest spelling, or nothing if it is out of sight."""
+        """Return a token's plainest spelling, or nothing if it is outside the limits."""
         if not self.length(token):
             return ""
         return self.spelling_between(self.spans[token].start, self.spans[token].end)
@@ -250,7 +253,6 @@ class Tokens:
 
 
 @cython.cfunc
-@cython.exceptval(check=False)
 def _contracts(text: str, span: Span) -> cython.bint:
     """Whether a token was one written word with the token that it touches."""
     last: Character = text[span.start - 1]
@@ -270,23 +272,23 @@ def character_classes(text: str) -> NDArray[np.uint16]:
     """
     length: Index = len(text)
     result = np.empty(length + 2 * PADDING, np.uint16)
-    drawn: cython.p_ushort = cython.cast(cython.p_ushort, address(result)) + PADDING
+    classes: cython.p_ushort = cython.cast(cython.p_ushort, address(result)) + PADDING
     position: Index
     for position in range(PADDING):
-        drawn[-1 - position] = drawn[length + position] = ord("¶")
-    # Copy first, in loops so simple that the compiler gives them to the vector unit.
+        classes[-1 - position] = classes[length + position] = ord("¶")
+    # The text is copied first, in loops so simple that the compiler can vectorize them.
     data: cython.p_void = PyUnicode_DATA(text)
     if PyUnicode_KIND(text) == 1:
         for position in range(length):
-            drawn[position] = cython.cast(cython.p_uchar, data)[position]
+            classes[position] = cython.cast(cython.p_uchar, data)[position]
     elif PyUnicode_KIND(text) == 2:
-        memcpy(drawn, data, 2 * length)
+        memcpy(classes, data, 2 * length)
     else:
         for position in range(length):
-            drawn[position] = min(cython.cast(cython.p_uint, data)[position], 0xFFFF)
+            classes[position] = min(cython.cast(cython.p_uint, data)[position], 0xFFFF)
     for position in range(length):
-        if not ord(" ") <= drawn[position] <= ord("~"):
-            drawn[position] = _in_context(text, position, drawn[position - 1])
+        if not ord(" ") <= classes[position] <= ord("~"):
+            classes[position] = _in_context(text, position, classes[position - 1])
     return result[PADDING:]
 
 
@@ -372,7 +374,7 @@ def _numbers(array: Any) -> cython.p_longlong:
 
 
 def marks_before_space(text: str, mark: Character) -> list[int]:
-    """Where a mark stands between a letter and white space."""
+    """Return where a mark stands between a letter and white space."""
     found = []
     place: Index = 0
     while (place := PyUnicode_FindChar(text, mark, place + 1, len(text) - 1, 1)) > 0:

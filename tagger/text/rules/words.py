@@ -37,14 +37,14 @@ LONGEST_QUOTATION = cython.declare(Index, 40)  # tokens that are searched for an
 
 _VOWELS = "aeiouyhàâäéèêëìíîïòóôöùúûüœæ"
 
-# A table, because branching on each kind of letter is what a scan would spend its time on.
+# This is a table because a scan would otherwise spend its time on mispredicted branches.
 _alphanumeric = cython.declare(cython.uchar[0x10000])
 for code in [*range(128), ord("²")]:
     _alphanumeric[code] = chr(code).isalnum()
 
 
 def cut_words(text: str, lists: WordLists, by_line: bool) -> Tokens:
-    """The tokens of a text, with its markup, line breaks and paragraphs flagged."""
+    """Return the tokens of a text, with its markup, line breaks and paragraphs flagged."""
     scanner: _Scanner = _Scanner(text, lists)
     scanner.splits_hyphens = lists.conventions.splits_hyphens
     scanner.run(1 if by_line else 2)
@@ -57,7 +57,7 @@ class _Scanner(Tokens):
     """One pass over one text. Methods that take only a start return where the next token may be."""
 
     splits_hyphens: cython.bint
-    class_text: str  # the sketch as a string, made when a pattern first needs it
+    class_text: str  # The classes are made a string when a pattern first needs them.
     markup: Any
 
     @cython.cfunc
@@ -78,7 +78,7 @@ class _Scanner(Tokens):
                 self.flags[self.count] |= NEW_LINE
             breaks = 0
             position = self.word(position) if _is_alphanumeric(character) else self.symbol(position)
-            position += self.at(position) == " "  # saves a turn, whose branch is hard to predict
+            position += self.at(position) == " "  # This saves an unpredictable branch.
 
     @cython.cfunc
     @cython.inline
@@ -103,21 +103,20 @@ class _Scanner(Tokens):
     @cython.inline
     @cython.exceptval(check=False)
     def run_end(self, position: Index) -> Index:
-        """The end of a run of letters and digits."""
+        """Return the end of a run of letters and digits."""
         while _is_alphanumeric(self.at(position)):
             position += 1
         return position
 
     @cython.cfunc
     def pattern_end(self, start: Index) -> Index:
-        """The end of the URL, emoticon or the like that starts here, or 0."""
+        """Return the end of the URL, emoticon or the like that starts here, or 0."""
         if self.class_text is None:
             self.class_text = str(self.class_array, "utf-16")
         return special_end(self.class_text, start)
 
     @cython.cfunc
     @cython.inline
-    @cython.exceptval(-1)
     def word(self, start: Index) -> Index:
         end: Index = self.run_end(start)
         mark: Character = self.at(end)
@@ -128,9 +127,8 @@ class _Scanner(Tokens):
         return self.marked_word(start, end)
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def marked_word(self, start: Index, end: Index) -> Index:
-        """A number, or a word that may run on past the mark at `end`."""
+        """Cut a number, or a word that may run on past the mark at `end`."""
         if self.may_be_special(start, end) and (special := self.pattern_end(start)):
             return self.emit_as(start, special, flags.PROTECTED)
         while joined := self.joined_end(start, end):
@@ -148,7 +146,7 @@ class _Scanner(Tokens):
 
     @cython.cfunc
     def may_be_special(self, start: Index, end: Index) -> cython.bint:
-        """False for most words and numbers, which spares them the patterns."""
+        """A quick test that spares most words and numbers the patterns."""
         mark: Character = self.at(end)
         if mark == ":":
             return self.at(end - 1).isalpha()
@@ -186,7 +184,7 @@ class _Scanner(Tokens):
 
     @cython.cfunc
     def joined_end(self, start: Index, end: Index) -> Index:
-        """How far a word runs on past the mark at `end`, or 0 if the mark ends it."""
+        """Return how far a word runs on past the mark at `end`, or 0 if the mark ends it."""
         mark: Character = self.at(end)
         before: Character = self.at(end - 1)
         after: Character = self.at(end + 1)
@@ -197,24 +195,28 @@ class _Scanner(Tokens):
         if not _is_alphanumeric(after):
             return 0
         further: Index = self.run_end(end + 1)
-        in_number: cython.bint = before.isdigit() and after.isdigit()
-        joins: cython.bint = mark in "'`-_·"
-        if mark in ":*" and before.isalpha() and after.islower():  # Lehrer:innen, EU:n
-            joins = not self.conventions.is_english
-        elif mark in ",:":
-            joins = in_number
-        elif mark == "&":
-            joins = before.isupper() and after.isupper()
-        elif mark == "/":
-            joins = in_number or not self.conventions.splits_slashes
-        elif mark == ".":
-            # A capitalised word or a number after a stop is only missing its space.
-            starts_word: cython.bint = after.isupper() and self.at(end + 2).islower()
-            after_word: cython.bint = end - start > 2 and before.islower() and after.isupper()
-            joins = in_number or not (starts_word or after_word or after.isdigit())
+        joins: cython.bint = self.joins(start, end)
         if not joins and mark in "./":
             joins = self.lists_between(start, further) & (WHOLE | DOTTED)
         return further if joins else 0
+
+    @cython.cfunc
+    def joins(self, start: Index, end: Index) -> cython.bint:
+        """Whether the mark at `end`, between two letters or digits, is part of the word."""
+        before: Character = self.at(end - 1)
+        mark: Character = self.at(end)
+        after: Character = self.at(end + 1)
+        if mark in ".,:/" and before.isdigit() and after.isdigit():
+            return True
+        if mark in ":*":  # Lehrer:innen, EU:n
+            return before.isalpha() and after.islower() and not self.conventions.is_english
+        if mark == "&":
+            return before.isupper() and after.isupper()
+        if mark == ".":  # A capitalized word or a number after a stop is only missing its space.
+            starts_word: cython.bint = after.isupper() and self.at(end + 2).islower()
+            after_word: cython.bint = end - start > 2 and before.islower() and after.isupper()
+            return not (starts_word or after_word or after.isdigit())
+        return mark in "'`-_·" or (mark == "/" and not self.conventions.splits_slashes)
 
     @cython.cfunc
     def keeps_hyphen(self, start: Index, end: Index) -> cython.bint:
@@ -233,7 +235,6 @@ class _Scanner(Tokens):
         return self.with_clitics(start, end, MOST_CLITICS)
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def with_clitics(self, start: Index, end: Index, most: Index) -> Index:
         clitic: Index = self.clitic_start(start, end) if most else 0
         if not clitic:
@@ -258,7 +259,7 @@ class _Scanner(Tokens):
 
     @cython.cfunc
     def clitic_start(self, start: Index, end: Index) -> Index:
-        """Where the longest clitic at the end of a word starts, or 0."""
+        """Return where the longest clitic at the end of a word starts, or 0."""
         mark: Index
         for mark in range(max(start + 1, end - LONGEST_AFFIX), end):
             if self.at(mark) in "'`-":
@@ -270,10 +271,9 @@ class _Scanner(Tokens):
         return 0
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def hyphenated(self, start: Index, end: Index) -> Index:
         position: Index
-        prefix: Index = start  # only the first parts of a word can be prefixes: once-a-day
+        prefix: Index = start  # Only leading parts are prefixes, unlike `a` in once-a-day.
         if self.splits_hyphens:
             for position in range(start + 1, end - 1):
                 if self.at(position) != "-":
@@ -281,13 +281,12 @@ class _Scanner(Tokens):
                 if self.lists_between(prefix, position) & PREFIX:
                     prefix = position + 1
                 else:
-                    self.measure(start, position)
+                    self.with_unit(start, position)
                     start = self.emit(position, position + 1)
-        return self.measure(start, end)
+        return self.with_unit(start, end)
 
     @cython.cfunc
-    @cython.exceptval(-1)
-    def measure(self, start: Index, end: Index) -> Index:
+    def with_unit(self, start: Index, end: Index) -> Index:
         """Cut the unit from a number, or the number of a footnote from a word."""
         cut: Index = start
         while cut < end and self.at(cut) in "0123456789.,:/":
@@ -306,7 +305,6 @@ class _Scanner(Tokens):
 
     @cython.cfunc
     @cython.inline
-    @cython.exceptval(-1)
     def simple_word(self, start: Index, end: Index) -> Index:
         ends: Index = self.lists.fused_lengths[self.classes[start] % 32][self.classes[end - 1] % 32]
         if ends >> min(end - start, 30) & 1 and self.lists_between(start, end) & FUSED:
@@ -322,7 +320,6 @@ class _Scanner(Tokens):
         return end
 
     @cython.cfunc
-    @cython.exceptval(-1)
     def symbol(self, start: Index) -> Index:
         character: Character = self.at(start)
         after: Character = self.at(start + 1)
@@ -334,17 +331,23 @@ class _Scanner(Tokens):
         if character in "<[]" and (marked := self.bracket(start)):
             return marked
         is_dash: cython.bint = character == "-" and after not in "_>" and self.at(start + 2) != ">"
-        is_name: cython.bint = (
-            character == "." and after.isupper() and self.at(start + 2).isupper()
-        )  # .NET
-        is_special: cython.bint = is_name or (character in ":;=<>#@^&+-" and not is_dash)
+        is_special: cython.bint = character in ":;=<>#@^&+-" and not is_dash
+        is_special |= (character == ".") & after.isupper() & self.at(start + 2).isupper()  # .NET
         if is_special and (special := self.pattern_end(start)):
             return self.emit_as(start, special, flags.PROTECTED)
         if character == "'" and _is_alphanumeric(after):
             return self.apostrophe(start)
+        return self.punctuation(start)
+
+    @cython.cfunc
+    def punctuation(self, start: Index) -> Index:
+        """Cut a mark with its repetitions, an emoji sequence, or a run of ideographs."""
+        character: Character = self.at(start)
+        after: Character = self.at(start + 1)
+        end: Index = start + 1
         if character == "." and "0" <= after <= "9" and self.at(start - 1) in " \n¶([$=<>+-–/":
             return self.emit(start, self.run_end(end))
-        if character == "." and after in "!?":  # the stop may be an abbreviation's
+        if character == "." and after in "!?":  # The stop may be an abbreviation's.
             return self.emit(start, end)
         if character in ".!?…":
             while self.at(end) in ".!?…":

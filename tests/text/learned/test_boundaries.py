@@ -14,7 +14,7 @@ def test_a_treebank_teaches_where_its_sentences_end(french, cut):
     assert "7 000" in french.split(text).words
 
 
-def test_each_line_is_one_sentence_whatever_the_judge_thinks(french, cut):
+def test_each_line_is_one_sentence_whatever_the_classifier_says(french, cut):
     text = "Zoé voit 2 000 clés ; Paul voit\nle pain du jardin"
     assert cut(french.split_lines(text)) == "Zoé voit 2 000 clés ; Paul voit | le pain de le jardin"
 

@@ -13,8 +13,8 @@ from tagger.columns import Column, column_of
 Positions = NDArray[np.int64]
 Strings = Column | Iterable[str]
 
-MAX_TAGS = 4096  # the richest treebanks have about half as many
-MAX_TOKEN_LENGTH = 100_000  # characters
+MAX_TAGS = 4096  # The richest treebanks have about half as many.
+MAX_TOKEN_LENGTH = 100_000  # A token may have so many characters.
 
 TAGSETS = ("xpos", "upos")
 """The columns that are tags, with the default first. The others are "feats" and "lemma"."""
@@ -58,10 +58,10 @@ class Document:
     """The syntactic words, which are what is tagged: `de` and `le`, not `du`."""
     offsets: Positions
     """(sentences + 1,): sentence i has the words from `offsets[i]` up to `offsets[i + 1]`."""
-    starts: Positions | None
+    starts: Positions | None = None
     """(words,): where each word begins in `text`, if it was cut from one."""
-    ends: Positions | None
-    text: str | None
+    ends: Positions | None = None
+    text: str | None = None
     ranges: Positions = NO_RANGES
     """(multiword tokens, 2): the first word of each, and the word after its last.
 
@@ -71,7 +71,7 @@ class Document:
     asides: Sequence[int] = ()
     """The positions of the words that are only markup, such as Markdown's `*`, in rising order."""
     marks: Sequence[Mark] = ()
-    """They are in the order of the text."""
+    """The starts of documents and paragraphs, and any markup, in the order of the text."""
     lines: Positions | None = None
     """(words,): in a corpus, the line of its file that each word is on."""
     coded: Mapping[str, Column] = {}
@@ -89,9 +89,8 @@ class Document:
     nbest: list[list[Tagging]] | None = None
     """(sentences,): the best taggings, best first."""
 
-    # These fields have an item for each word or each sentence, and `take` keeps them in step.
+    # These fields have an item for each word, and `take` keeps them in step.
     _BY_WORD = ("starts", "ends", "lines", "written", "probabilities", "alternatives")
-    _BY_SENTENCE = ("nbest",)
 
     def __init__(
         self,
@@ -190,10 +189,8 @@ class Document:
         is_taken = np.zeros(len(lengths), bool)
         is_taken[numbers] = True
         taken = self.take(is_taken.repeat(lengths).nonzero()[0])
-        return taken.replace(
-            offsets=np.append(0, lengths[numbers].cumsum()),
-            **{name: items_at(getattr(taken, name), numbers) for name in self._BY_SENTENCE},
-        )
+        offsets = np.append(0, lengths[numbers].cumsum())
+        return taken.replace(offsets=offsets, nbest=items_at(taken.nbest, numbers))
 
     def splice(self, positions: ArrayLike, parts: Sequence[Sequence[str]]) -> Self:
         """Put several words in the place of the word at each of some rising positions.
@@ -207,10 +204,9 @@ class Document:
         is_replaced[positions] = True
         spliced = self.take(origins)
         # A word that was already part of a multiword token only makes that token longer.
-        earlier = np.append(0, self.ranges[:, 1])[
-            self.ranges[:, 0].searchsorted(positions, "right")
-        ]
-        opened = positions[(positions >= earlier) & (sizes[positions] > 1)]
+        ranges_before = self.ranges[:, 0].searchsorted(positions, "right")
+        last_range_end = np.append(0, self.ranges[:, 1])[ranges_before]
+        opened = positions[(positions >= last_range_end) & (sizes[positions] > 1)]
         ranges = np.vstack([spliced.ranges, origins.searchsorted(opened[:, None] + [0, 1])])
         return spliced.replace(
             words=spliced.forms.with_values(is_replaced[origins], chain.from_iterable(parts)),
@@ -229,10 +225,11 @@ class Document:
         that `joins` has for their column, and their probabilities are multiplied.
         """
         groups = np.asarray(groups, np.int64).reshape(-1, 2)
-        depths = np.zeros(len(self.forms) + 1, np.int64)
-        depths[groups[:, 0] + 1] += 1
-        depths[groups[:, 1]] -= 1
-        kept = np.flatnonzero(depths.cumsum()[:-1] == 0)
+        # The running sum of this is 1 inside a group, after its first word, and 0 elsewhere.
+        steps = np.zeros(len(self.forms) + 1, np.int64)
+        steps[groups[:, 0] + 1] += 1
+        steps[groups[:, 1]] -= 1
+        kept = np.flatnonzero(steps.cumsum()[:-1] == 0)
         merged, rows, bounds = self.take(kept), kept.searchsorted(groups[:, 0]), groups.tolist()
         columns = {}
         for name, values in self.columns.items():
@@ -243,10 +240,10 @@ class Document:
         if self.ends is not None and merged.ends is not None:
             merged.ends[rows] = self.ends[groups[:, 1] - 1]
         if self.probabilities or self.nbest:
-            self._merge_doubts(merged, rows.tolist(), bounds)
+            self._merge_probabilities(merged, rows.tolist(), bounds)
         return merged.replace(words=merged.forms.with_values(rows, words), columns=columns)
 
-    def _merge_doubts(self, merged: Self, rows: list[int], groups: list[list[int]]) -> None:
+    def _merge_probabilities(self, merged: Self, rows: list[int], groups: list[list[int]]) -> None:
         """Give the merged words at `rows` their probabilities and their tags in n-best lists."""
         for row, (first, stop) in zip(rows, groups, strict=True):
             if self.probabilities and merged.probabilities:
@@ -260,6 +257,7 @@ class Document:
                     new.tags[row - new_start] = JOINER.join(old.tags[first - start : stop - start])
 
     def _nbest_at(self, positions: Positions, offsets: Positions) -> list[list[Tagging]]:
+        """Return the n-best lists with the tags of the words at `positions` alone."""
         result = []
         sentences = zip(self.nbest or (), self.offsets, pairwise(offsets), strict=False)
         for taggings, start, (first, stop) in sentences:

@@ -20,11 +20,14 @@ Allowed = tuple[int, ...]
 Limits = list[Allowed | None]
 """For each word of a Document, the states that it may take, or None for any."""
 
-LEAST_COVER = 0.7
+LEAST_COVER = 0.7  # A corpus is in a model's tag set if the model has this share of its tags.
 
 
 class Labels:
-    """Each state is a row of tags that were seen together. The first column is the default."""
+    """A state is what the decoder chooses for a word: a tag in each of the model's tag sets.
+
+    Only tags that were seen together form a state. The first tag set is the default.
+    """
 
     def __init__(self, columns: Mapping[str, Sequence[str]]) -> None:
         self.columns = {name: list(map(str.__str__, tags)) for name, tags in columns.items()}
@@ -35,7 +38,10 @@ class Labels:
     def learn(
         cls, counts: Mapping[Label, int], tagset: str | None, inherited: "Labels | None" = None
     ) -> tuple[Self, dict[Label, int]]:
-        """Any `inherited` states, then a corpus's, commonest first; and each label's state."""
+        """Number the states of a corpus, commonest first, after any `inherited` ones.
+
+        Return them, together with the state of each label.
+        """
         named = name_tags(counts, tagset)
         if inherited.keeps_empty_xpos if inherited else _is_empty_xpos_a_tag(named, counts):
             named = {label: dict(reversed(tags.items())) for label, tags in named.items()}

@@ -1,4 +1,4 @@
-"""The columns behind some tokens."""
+"""The values that tokens share with the rest of their batch, such as their tags and lemmas."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Self
@@ -16,14 +16,14 @@ class Word(NamedTuple):
 
 
 class Annotation(dict[str, Sequence[str] | None]):
-    """The fields of `Word`, for many words. A column that nobody asks for costs nothing."""
+    """A column for each field of `Word`. A column is worked out when it is first asked for."""
 
     def __init__(
         self,
         known: Mapping[str, Sequence[str] | None],
-        work_out: Callable[[str], Mapping[str, Sequence[str]]] = lambda _: {},
+        work_out: Callable[[str], Sequence[str] | None] = lambda _: None,
     ) -> None:
-        """`work_out` gives the column of that name if the model has it, and any that it needed."""
+        """`work_out` returns the column of a name, or None if the model lacks it."""
         super().__init__(known)
         self._work_out = work_out
 
@@ -33,8 +33,7 @@ class Annotation(dict[str, Sequence[str] | None]):
         return cls({name: values for name, values in columns if None not in values})
 
     def __missing__(self, name: str) -> Sequence[str] | None:
-        self.update(self._work_out(name))
-        return self.setdefault(name, None)
+        return self.setdefault(name, self._work_out(name))
 
     def word(self, position: int) -> Word:
         columns = [self[name] for name in Word._fields]

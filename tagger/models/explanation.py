@@ -1,4 +1,4 @@
-"""The trellis of one sentence, in the decoder's own numbers."""
+"""Explaining the tags of one sentence, with the numbers that the decoder itself used."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Candidate(NamedTuple):
     """A state that the decoder weighed for a word: `earlier + transition + score == best`."""
 
     tags: dict[str, str]
-    """By tag set."""
+    """The state's tag in each tag set."""
     score: float
     """The word's own log score in this state: for an HMM, the emission, log P(word | tag)."""
     best: float
@@ -23,7 +23,7 @@ class Candidate(NamedTuple):
     source: int | None
     """The back-pointer: which candidate of the previous word that path comes from."""
     probability: float
-    """Given the whole sentence, by forward-backward."""
+    """The probability of this state given the whole sentence, as forward-backward finds it."""
     chosen: bool
     earlier: float
     """The score of that path as far as the previous word."""
@@ -59,7 +59,7 @@ class Explanation(NamedTuple):
 
     steps: list[Step]
     score: float
-    """Of the winning path, with its transition to the end of the sentence."""
+    """The score of the winning path, with its transition to the end of the sentence."""
 
     @property
     def last_transition(self) -> float:
@@ -68,7 +68,7 @@ class Explanation(NamedTuple):
 
 
 def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
-    """Decode one sentence, given as text or as words, and keep the working."""
+    """Decode one sentence, given as text or as words, and keep every step of the calculation."""
     if isinstance(sentence, str):
         document = model.tokenizer.split_lines(" ".join(sentence.split()))
     else:
@@ -78,7 +78,7 @@ def explain(model: Tagger, sentence: str | Iterable[str]) -> Explanation:
     if not words:
         return Explanation([], 0.0)
     document = document.replace(offsets=[0, len(words)])
-    scored = model.as_scored(document)
+    scored, _ = model.for_scorer(document, None)
     transitions, trellis = model.scorer.transitions, model.trellis(document)
     paths = lattice.viterbi(transitions, trellis)
     probabilities = lattice.posteriors(transitions, trellis, temperature=model.temperature).cells

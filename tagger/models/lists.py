@@ -1,6 +1,6 @@
 # mypy: disable-error-code="arg-type, attr-defined, index, misc, no-any-return, operator"
 # mypy: disable-error-code="untyped-decorator, valid-type"
-"""Kernel: from the lists that callers give to the lattice, and back to the lists that they get."""
+"""Kernel: tagging lists of words, and turning the decoder's numbers back into lists of tags."""
 
 import gc
 import sys
@@ -11,7 +11,7 @@ import cython
 import numpy as np
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
-from cython.cimports.tagger.columns import Column
+from cython.cimports.tagger.columns import Column, column_of
 from cython.cimports.tagger.hashing import Key, mix
 from cython.cimports.tagger.lattice.decoding import best_paths
 from cython.cimports.tagger.lattice.trellis import Candidates, Trellis, address, allocate
@@ -25,10 +25,12 @@ from tagger.models.restrictions import by_position
 Index = cython.typedef(cython.Py_ssize_t)
 Indices = cython.typedef(cython.const[cython.int][::1])
 
-BATCH = 8192  # words: few enough to stay in the processor's cache from one step to the next
+BATCH = 8192  # So many words stay in the processor's cache from one step to the next.
 LEAST_ALTERNATIVE = cython.declare(cython.double, 0.01)
 _PROBABILITY = itemgetter(1)
-LONGEST_SHARED = cython.declare(Index, 24)  # letters, in a word of one of the recent pairs
+LONGEST_SHARED = cython.declare(Index, 24)  # A longer word is not kept among the recent pairs.
+# These are the offsets of a lone sentence, by its length. Like all offsets, they never change.
+_ONE_SENTENCE = cython.declare(list, [np.array([0, length], np.int64) for length in range(64)])
 _recent_pairs = cython.declare(list, [("", "")] * (1 << 13))
 
 
@@ -51,7 +53,7 @@ def tagged(
     while True:
         words: list[Any] = []
         offsets = _take(remaining, enough, words)
-        document = Document(words, offsets)
+        document = _document(words, offsets)
         limits = None if allowed is None else by_position(allowed, offsets, model.labels, tagset)
         trellis: Trellis = model.trellis(document, limits)
         path = allocate(len(words) * cython.sizeof(cython.int))
@@ -102,7 +104,7 @@ def _pair(forms: Column, at: Index, tag: Any, state: Key) -> Any:
         pair = word, tag
         if len(word) <= LONGEST_SHARED:
             _recent_pairs[place] = pair
-        PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # two strings form no cycle
+        PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # Two strings form no cycle.
     return pair
 
 
@@ -157,7 +159,7 @@ def put(items: list[Any], place: Index, item: Any) -> None:
 
 
 def pause_collector() -> bool:
-    """Hold off the garbage collector, which else would take longer than the tagging.
+    """Hold off the garbage collector, which would otherwise take longer than the tagging.
 
     No Python code runs before it resumes, so no other thread can notice.
     """
@@ -169,6 +171,16 @@ def pause_collector() -> bool:
 def resume_collector(was_on: cython.bint) -> None:
     if was_on:
         gc.enable()
+
+
+@cython.cfunc
+def _document(words: list[Any], offsets: list[int]) -> Any:
+    """Return `Document(words, offsets)`. Its constructor would take a fifth of a short call."""
+    document = Document.__new__(Document)
+    document.forms = column_of(words)
+    is_short: cython.bint = len(offsets) == 2 and len(words) < len(_ONE_SENTENCE)
+    document.offsets = _ONE_SENTENCE[len(words)] if is_short else np.array(offsets, np.int64)
+    return document
 
 
 @cython.cfunc

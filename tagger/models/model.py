@@ -127,7 +127,7 @@ class Tagger(Pipeline):
         beam: int | None = None,
         allowed: EachAllowed = None,
     ) -> list[list[Token]]:
-        """Tokens for words that are already cut. Spans are as if spaces joined each sentence."""
+        """Return tokens for words that are already cut, with spans as if spaces joined them."""
         document = self.tag_batch(
             lists.flatten(sentences), tagset=tagset, beam=beam, allowed=allowed
         )
@@ -218,15 +218,16 @@ class Tagger(Pipeline):
     def _tokens(
         self, document: Document, first_sentences: list[int], shifts: list[int]
     ) -> list[list[list[Token]]]:
+        """Make the tokens of a tagged document, whose FEATS and lemmas are filled in on demand."""
         done: set[str] = set()
 
-        def work_out(wanted: str) -> Mapping[str, list[str]]:
+        def work_out(wanted: str) -> list[str] | None:
             nonlocal document
             for name in self._in_order([wanted]):
                 if name not in done:
                     document = self._with_column(name, document)
                     done.add(name)
-            return {wanted: document.coded[wanted].tolist()} if wanted in document.coded else {}
+            return document.coded[wanted].tolist() if wanted in document.coded else None
 
         known = {"form": document.words, "tag": document.tags}
         return tokens(document, Annotation(known, work_out), first_sentences, shifts)

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tagger import lattice
 from tagger.columns import Column, column_of
-from tagger.document import EMPTY, Document
+from tagger.document import EMPTY, Document, Positions
 from tagger.errors import InputError
 from tagger.labels import Labels, Limits
 from tagger.lattice import Trellis
+from tagger.lazy import cached_property
 from tagger.models import given, lists, restrictions, saving
 from tagger.models.asides import around_asides
 from tagger.models.lexicon import NO_LEXICON, UserLexicon
@@ -24,10 +25,6 @@ from tagger.text import Tokenizer
 from tagger.words.capitals import recased
 from tagger.words.dictionary import Dictionary
 from tagger.words.quotes import directed
-
-if TYPE_CHECKING:
-    pass
-
 
 EachAllowed = Iterable[Restrictions | None] | None
 
@@ -50,17 +47,17 @@ class Pipeline:
     missing_kinds: MissingKinds = field(default_factory=dict)
     """What digits or punctuation get, if the treebank had none."""
     format: int = container.FORMAT
-    """That of the file which the model was read from."""
+    """The format of the file that the model was read from."""
     _unseen: UnseenInput = field(init=False)
     _scorer_feats: Callable[[Document, Limits | None, Any], Column] | None = field(init=False)
-    """The scorer's `feats`, if it chooses FEATS along with the tags."""
+    """This is the scorer's method `feats`, if it chooses FEATS along with the tags."""
 
     def __post_init__(self) -> None:
         unseen = UnseenInput(self.tokenizer.orthography, self.missing_kinds, self.scorer.knows)
         object.__setattr__(self, "_unseen", unseen)
         object.__setattr__(self, "_scorer_feats", getattr(self.scorer, "feats", None))
 
-    @property
+    @cached_property
     def labels(self) -> Labels:
         return self.scorer.labels
 
@@ -69,7 +66,7 @@ class Pipeline:
         """Which of "xpos" and "upos" the model predicts. The first is the default."""
         return self.labels.tagsets
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """Its tag sets, then "feats" and "lemma" if it predicts those."""
         parts = {"feats": self.features or self._scorer_feats, "lemma": self.lemmatizer}
@@ -121,34 +118,30 @@ class Pipeline:
 
         This is the one place where `limits` and the lexicon are applied, whatever the scorer.
         """
-        scored, limits = self._for_scorer(document, limits)
+        scored, limits = self.for_scorer(document, limits)
         trellis = self.scorer.trellis(scored, limits)
         return lattice.limited(trellis, limits) if limits else trellis
 
-    def _for_scorer(
+    def for_scorer(
         self, document: Document, limits: Limits | None
     ) -> tuple[Document, Limits | None]:
-        forms = self._directed(document)
-        limits = self._unseen.limits(document.forms, self.lexicon.limits(forms, limits))
-        return self.as_scored(document, forms), limits
-
-    def as_scored(self, document: Document, forms: Column | None = None) -> Document:
-        """Return a document with its words spelt as the scorer looks them up."""
-        forms = self._respelt(self._directed(document) if forms is None else forms, document)
-        if forms is document.forms:
-            return document
-        return document.replace(words=forms, written=document.forms)
-
-    def _directed(self, document: Document) -> Column:
+        """Spell the words as the scorer looks them up, and add the model's own limits on tags."""
+        written, offsets = document.forms, document.offsets
         spans = None if document.starts is None else (document.starts, document.ends)
-        return directed(document.forms, document.offsets, spans, self.scorer.knows)
+        forms = directed(written, offsets, spans, self.scorer.knows)
+        if self.lexicon.states or self.missing_kinds:
+            limits = self._unseen.limits(written, self.lexicon.limits(forms, limits))
+        forms = self._respelt(forms, offsets)
+        if forms is not written:
+            document = document.replace(words=forms, written=written)
+        return document, limits
 
-    def _respelt(self, forms: Column, document: Document) -> Column:
+    def _respelt(self, forms: Column, offsets: Positions) -> Column:
         """Return the words in the treebank's letters, and in their usual case."""
         forms, conventions = self._unseen.respelt(forms), self.tokenizer.conventions
         if not conventions.recases:
             return forms
-        return recased(forms, document.offsets, self.scorer.knows, conventions.dotless_i)
+        return recased(forms, offsets, self.scorer.knows, conventions.dotless_i)
 
     def _decode(
         self,
@@ -159,13 +152,14 @@ class Pipeline:
         document: Document,
         limits: Limits | None,
     ) -> Document:
-        tagset = tagset or self.tagsets[0]
+        """Fill in the tags, with their probabilities and the best taggings if those are wanted."""
+        tagset = tagset or self.labels.tagsets[0]
         tags, transitions = self.labels.column(tagset), self.scorer.transitions
         trellis = self.trellis(document, limits)
         path = lattice.viterbi(transitions, trellis, beam).states
         columns = self.labels.coded(path, document.forms.table)
         if self._scorer_feats:
-            feats = self._scorer_feats(*self._for_scorer(document, limits), path)
+            feats = self._scorer_feats(*self.for_scorer(document, limits), path)
             columns["feats"] = self._unseen.feats(document.forms, feats)
         chosen = others = ranked = None
         if probabilities:
@@ -180,8 +174,7 @@ class Pipeline:
     def _in_order(self, wanted: Collection[str]) -> list[str]:
         """Return the columns to fill after the tags, for these to be filled. Lemmas need FEATS."""
         needed = ["feats", "lemma"] if "lemma" in wanted else ["feats"] * ("feats" in wanted)
-        columns = self.columns
-        return [name for name in needed if name in columns]
+        return [name for name in needed if name in self.columns]
 
     def _with_column(self, name: str, tagged: Document, known: Column | None = None) -> Document:
         """Fill in "feats" or "lemma". Known values come first, then the lexicon's, then our own."""
@@ -189,15 +182,14 @@ class Pipeline:
             known = given.filled(known, listed)
         part = self.features if name == "feats" else self.lemmatizer
         if part:
-            forms = self._respelt(tagged.forms, tagged)
+            forms = self._respelt(tagged.forms, tagged.offsets)
             seen = tagged if forms is tagged.forms else tagged.replace(words=forms)
             predicted = part.predict(seen if known is None else seen.with_columns({name: known}))
             corrected = self._unseen.feats if name == "feats" else self._unseen.lemmas
             predicted = corrected(tagged.forms, predicted)
         else:  # Either the scorer has filled this column, or only the lexicon has values for it.
-            predicted = tagged.coded.get(name) or column_of(
-                [EMPTY] * len(tagged.forms), tagged.forms.table
-            )
+            blank = [EMPTY] * len(tagged.forms)
+            predicted = column_of(tagged.coded.get(name, blank), tagged.forms.table)
         return tagged.with_columns({name: given.filled(known, predicted)})
 
 

@@ -5,7 +5,7 @@ from tagger.document import Tagging
 from tagger.lattice import Transitions, Trellis
 from tagger.models.lists import names
 
-MOST_DRAWS = 256  # paths for each tagging wanted
+MOST_DRAWS = 256  # The search stops after so many paths for each tagging that is wanted.
 
 
 def best_taggings(
@@ -16,7 +16,7 @@ def best_taggings(
     beam: int | None,
     temperature: float,
 ) -> list[list[Tagging]]:
-    """Each sentence's `count` best different taggings, with their best paths' probabilities.
+    """Return each sentence's `count` best different taggings, with their best paths' probabilities.
 
     In a model with two tag sets, paths that differ only in the other one give the same tagging.
     Then more paths are drawn, until there are enough taggings or no more paths.

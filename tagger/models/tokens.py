@@ -31,7 +31,7 @@ class Token:
     end = cython.declare(cython.longlong, visibility="readonly")
     tag = cython.declare(str, visibility="readonly")
     annotation: object
-    first: cython.int  # of its words in the annotation
+    first: cython.int  # This is the position of its first word in the annotation.
     count: cython.int
 
     __match_args__ = ("text", "start", "end", "tag")
@@ -117,7 +117,7 @@ def tokens(
                     token.text, token.tag = words[at], tags[at]
                     token.annotation, token.first, token.count = annotation, at, 1
                     at += 1
-                    while at < stop and starts[at] == starts[at - 1]:  # words that share a token
+                    while at < stop and starts[at] == starts[at - 1]:  # These words share a token.
                         token.text = document.text[starts[at] : ends[at]]
                         token.tag += JOINER + tags[at]
                         token.count += 1

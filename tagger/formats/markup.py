@@ -18,9 +18,13 @@ TOKENS = _names("w pc")
 SENTENCES = _names("s sent sentence")
 UTTERANCES = SENTENCES | {"u"}
 DOCUMENTS = _names("doc document text")
-NOTES = _names("note fn footnote")
+NOTES = _names("note fn footnote stage")
 """Inside a sentence, these are tagged apart from it."""
-SKIPPED = _names("teiheader fw binaryobject script style")
+SKIPPED = _names(
+    "teiheader fw binaryobject script style",
+    "desc figdesc",  # An editor describes a gap, a noise or a picture in these.
+    "formula math svg tex-math",
+)
 """These are not running text, so they are not tagged."""
 REGULAR_READINGS = _names("reg corr expan ex")
 """Among the children of a `<choice>`, one of these is preferred."""
@@ -29,7 +33,7 @@ BLOCKS = _names(
     # TEI, DocBook, JATS and corpus files
     "ab abstract argument back byline castitem cell chapter closer dateline div1 div2 div3 div4",
     "epigraph front group headline item lg list listitem opener para paragraph postscript",
-    "row salute signed sp speaker stage tei teiheader trailer turn u",
+    "row salute signed sp speaker tei teiheader trailer turn u",
 ).union(HTML_BLOCKS, ["hr"], SENTENCES, DOCUMENTS, NOTES)
 """No sentence runs into or out of these."""
 BLOCK_OR_INLINE = _names("address option title u")
@@ -39,7 +43,7 @@ PROSE = PARAGRAPHS | _names("caption item note")
 """These blocks hold words, and not only other blocks."""
 
 LINE_BREAKS = _names("br cb lb pb")
-SPACED = LINE_BREAKS | TOKENS | _names("c fw gap img l milestone space")
+SPACED = LINE_BREAKS | TOKENS | _names("c formula fw gap img l math milestone space")
 """These inline elements stand between words."""
 ALTERNATIVES = REGULAR_READINGS - {"ex"} | _names("add del ins orig sic")
 """Two of these side by side are two readings, and not one word."""

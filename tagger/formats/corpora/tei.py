@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tagger.document import EMPTY, Document, Positions
-from tagger.formats import markup
 from tagger.formats.corpora.checks import STOPS
 from tagger.formats.corpora.source import XML_SUFFIXES, CorpusFile
 from tagger.formats.streams import malformed
@@ -19,15 +18,12 @@ from tagger.sentences import DocumentBuilder
 
 _LEAST_TOUCHING = 0.02  # If fewer tokens touch the next, the white space is only the file's layout.
 _OPENS_SENTENCE = re.compile(r"[^\W\d_]|[-–—«“¿¡(]")
-_ONLY_TAGS = re.compile(r"(?:<(?!/?(?:\w+:)?(?:l|[clp]b|br|gap)\b)[^>]*>)*")
 
 
 class _Token(NamedTuple):
     start: int
     end: int
     values: dict[str, str]
-    join: str = ""
-    """TEI's attribute of this name, which says on which side the token has no space."""
 
 
 def matches(file: CorpusFile) -> bool:
@@ -57,10 +53,10 @@ def _add_sentences(builder: DocumentBuilder, passage: XmlPassage, line: int) -> 
     """Return whether the passage had any sentence to add."""
     tokens = _tokens(passage)
     starts, ends = np.array([token[:2] for token in tokens], np.int64).reshape(-1, 2).T
-    forms = [" ".join(passage.text[start:end].split()) for start, end, _, _ in tokens]
+    forms = [" ".join(passage.text[start:end].split()) for start, end, _ in tokens]
     document = Document(forms, _offsets_by_stops(forms), starts, ends)
     offsets = with_marked_sentences(document, passage.tags).offsets.tolist()
-    lines, spaces = (passage.lines(starts) + line).tolist(), _spaces(passage, tokens, starts, ends)
+    lines, spaces = (passage.lines(starts) + line).tolist(), _spaces(passage, starts, ends)
     marks, is_added = paragraph_marks(passage.tags, starts)[::-1], False
     for first, stop in pairwise(offsets):
         while marks and marks[-1].word <= first:
@@ -79,8 +75,7 @@ def _tokens(passage: XmlPassage) -> list[_Token]:
     for tag, start, end in np.transpose(passage.tokens()).tolist():
         if passage.text[done:start].strip():
             tokens += _unmarked(passage.text, done, start)
-        join = markup.attributes_of(passage.tags.texts[tag]).get("join", "")
-        tokens.append(_Token(start, end, passage.values(tag), join))
+        tokens.append(_Token(start, end, passage.values(tag)))
         done = end
     return tokens and tokens + _unmarked(passage.text, done, len(passage.text))
 
@@ -100,18 +95,9 @@ def _offsets_by_stops(forms: list[str]) -> list[int]:
     return [*offsets, len(forms)]
 
 
-def _spaces(
-    passage: XmlPassage, tokens: list[_Token], starts: Positions, ends: Positions
-) -> list[bool]:
+def _spaces(passage: XmlPassage, starts: Positions, ends: Positions) -> list[bool]:
     """Return whether a space follows each token, or nothing if the file does not show that."""
-    starts, ends = passage.xml_spans(starts, ends)
-    gaps = zip(ends.tolist(), starts[1:].tolist(), pairwise(tokens), strict=False)
-    spaces = [
-        not (
-            (end <= start and _ONLY_TAGS.fullmatch(passage.xml, end, start))
-            or token.join in ("right", "both")
-            or following.join in ("left", "both")
-        )
-        for end, start, (token, following) in gaps
-    ]
-    return [*spaces, True] if spaces.count(False) > _LEAST_TOUCHING * len(spaces) else []
+    glued = set(passage.glued(starts, ends))
+    if len(glued) <= _LEAST_TOUCHING * len(starts):
+        return []
+    return [word + 1 not in glued for word in range(len(starts))]

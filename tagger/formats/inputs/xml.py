@@ -55,8 +55,10 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
 
 
 def structure(passage: Passage, document: Document) -> list[Mark]:
-    assert document.starts is not None
-    return paragraph_marks(passage.markup.tags, document.starts)
+    assert document.starts is not None and document.ends is not None
+    found: XmlPassage = passage.markup
+    glued = found.glued(document.starts, document.ends)
+    return paragraph_marks(found.tags, document.starts) + [Mark(word, "glue") for word in glued]
 
 
 def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:

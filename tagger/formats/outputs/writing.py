@@ -123,7 +123,7 @@ def touches_next(tagged: Document, setting: Setting) -> NDArray[np.bool]:
     if tagged.text is None:  # Tokens were given, so only markup can show that two touch.
         touches[:-1] = tagged.starts[:-1] == tagged.starts[1:]  # These are words of one token.
         touches[-1:] = False
-        touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "glue"]] = 1
+    touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "glue"]] = 1
     touches[[mark.word - 1 for mark in tagged.marks if mark.word and mark.kind == "paragraph"]] = 0
     return touches[: len(tagged.forms)]
 

@@ -146,20 +146,26 @@ def _start_tags(
     tags = np.array(writing.strings([*fields, ">"], len(tagged.forms)), object)[words.tokens]
 
     parts, is_own = part_attributes(words.tokens), words.own_tags >= 0
-    for word in np.flatnonzero((parts > 0) & ~is_own).tolist():
-        tags[word] = f"{tags[word][:-1]}{PARTS[parts[word]]}>"
-    replaced = np.zeros(len(tags), np.int64)
     old_tags = [passage.tags.texts[tag] for tag in words.own_tags[is_own].tolist()]
-    replaced[is_own] = list(map(len, old_tags))
     pairs = zip(old_tags, tags[is_own].tolist(), strict=True)
     tags[is_own] = [_without(old, written) + new[len(opening) :] for old, new in pairs]
+    replaced = np.zeros(len(tags), np.int64)
+    replaced[is_own] = list(map(len, old_tags))
 
     # The words of a multiword token are kept, so that a model can learn from the output.
     for word in np.flatnonzero(np.isin(words.tokens, list(setting.multiwords))).tolist():
-        norm = JOINER.join(setting.multiwords[words.tokens[word]])
+        norm = IN_ATTRIBUTES.rewrite(JOINER.join(setting.multiwords[words.tokens[word]]))
         if not re.search(r"\snorm\s*=", tags[word]):
-            tags[word] = f'{tags[word][:-1]} norm="{IN_ATTRIBUTES.rewrite(norm)}">'
+            tags[word] = _with_first(f' norm="{norm}"', tags[word])
+    for word in np.flatnonzero((parts > 0) & ~is_own).tolist():
+        tags[word] = _with_first(PARTS[parts[word]], tags[word])
     return tags, replaced
+
+
+def _with_first(attribute: str, tag: str) -> str:
+    """Put an attribute before the others, where it will stay if the file is tagged again."""
+    name = re.split(r"[\s>]", tag, maxsplit=1)[0]
+    return name + attribute + tag.removeprefix(name)
 
 
 @lru_cache(4096)

@@ -11,6 +11,8 @@ from tagger.formats.xml.tags import Tags, part_of
 
 _COLUMNS = {"pos": "tag", "lemma": "lemma", "msd": "feats", "norm": "words"}
 _UNIVERSAL_TAG = re.compile(r"UPosTag=(\w+)\|?")  # ParlaMint begins `msd` with this.
+_ONLY_TAGS = re.compile(r"(?:<(?!/?(?:\w+:)?(?:l|[clp]b|br|gap)\b)[^>]*>)*")
+_JOIN = re.compile(r"""\sjoin\s*=\s*["'](\w+)""")
 _GOES_ON = re.compile(r"\n?[^\n ]")
 
 
@@ -72,6 +74,27 @@ class XmlPassage(NamedTuple):
             if part_of(tags.texts[elements[index]]) in ("M", "F"):
                 is_first[index] = self.text[ends[index - 1] : starts[index]] not in ("", "\n")
         return elements[is_first[:-1]], starts[is_first[:-1]], ends[is_first[1:]]
+
+    def glued(self, starts: Positions, ends: Positions) -> list[int]:
+        """Return the words that follow another with no space, where either is a `<w>` or `<pc>`.
+
+        The running text always has a space there. The XML has only tags, or says so with `join`.
+        """
+        tags, glued = self.tags, set()
+        elements, token_starts, token_ends = self.tokens()
+        if not len(elements):
+            return []
+        firsts, stops = starts.searchsorted([token_starts, token_ends]).tolist()
+        for tag, first, stop in zip(elements.tolist(), firsts, stops, strict=True):
+            if join := _JOIN.search(tags.texts[tag]):
+                sides = {"left": [first], "right": [stop], "both": [first, stop]}
+                glued.update(sides.get(join[1], []))
+        edges = set(range(1, len(starts))).intersection(firsts + stops)
+        xml_starts, xml_ends = np.array(self.xml_spans(starts, ends)).tolist()
+        for word in edges:
+            if _ONLY_TAGS.fullmatch(self.xml, xml_ends[word - 1], xml_starts[word]):
+                glued.add(word)
+        return sorted(glued & edges)
 
     def values(self, tag: int) -> dict[str, str]:
         """Return the "tag", "lemma" and "feats" that a token's start tag gives, and its "words".

@@ -25,7 +25,7 @@ cdef class XmlReader:
     cdef Py_ssize_t _read(self, list events) except -1
     @cython.locals(words=str, start=Py_ssize_t, end=Py_ssize_t)
     cdef _characters(self, str event, Py_ssize_t offset)
-    cdef _start_tag(self, str event, str name, str reading)
+    cdef _start_tag(self, str event, str name, list whole)
     @cython.locals(element=_Element)
     cdef _end_tag(self, str event)
     cdef int _kind_of(self, str name, _Element parent) except -1

@@ -106,7 +106,7 @@ class XmlReader:
         return self._open[-1]
 
     def _read(self, events: list[str]) -> int:
-        """Return how many of the events could be read. A `<choice>` waits for its end."""
+        """Return how many of the events could be read. Some elements must wait for their end."""
         for index, event in enumerate(events):
             if self._skipped_depth:
                 self._skip(event)
@@ -117,10 +117,11 @@ class XmlReader:
             elif event[1] in "!?":
                 events[index] = event = self._declaration(event)
             else:
-                name, reading = _name_in(event), None
-                if name == "choice" and (reading := _preferred(events, index)) is None:
+                name, whole = _name_in(event), None
+                looks_ahead = name == "choice" or (name == "s" and self._root == "html")
+                if looks_ahead and (whole := _whole_element(events, index)) is None:
                     return index
-                self._start_tag(event, name, reading)
+                self._start_tag(event, name, whole)
             self._offset += len(event)
         return len(events)
 
@@ -157,7 +158,8 @@ class XmlReader:
             return event.replace(encoding[1], ' encoding="UTF-8"')
         return event
 
-    def _start_tag(self, event: str, name: str, reading: str | None) -> None:
+    def _start_tag(self, event: str, name: str, whole: list[str] | None) -> None:
+        """`whole` has all the events of an element whose meaning depends on what it holds."""
         parent, is_empty = self._innermost(), event[-2] == "/"
         is_skipped = name in self._skipped or parent.reading not in (None, name)
         if not parent.name:
@@ -166,6 +168,8 @@ class XmlReader:
         if parent.reading == name:
             parent.reading = ""
         element = _Element(name, self._kind_of(name, parent), parent.in_sentence, parent.in_token)
+        if whole and name == "s" and not any(one.startswith(("<w ", "<w>")) for one in whole):
+            element.kind = INLINE  # In HTML it strikes words out, unless we have put it there.
         if name in self._notes and (self._text.has_words or parent.in_sentence):
             is_skipped |= parent.in_token
             element.kind = INLINE
@@ -180,7 +184,8 @@ class XmlReader:
             element.goes_on = part_of(event) in ("I", "M")
         self._tag(event, element, parent)
         if not is_empty:
-            element.reading, self._skipped_depth = reading, int(is_skipped)
+            element.reading = _preferred(whole) if whole and name == "choice" else None
+            self._skipped_depth = int(is_skipped)
             self._open.append(element)
 
     def _end_tag(self, event: str) -> None:
@@ -209,8 +214,8 @@ class XmlReader:
         """An element that no list has is inline if it stands among words or in a paragraph."""
         if parent.in_sentence or parent.reading is not None or name in self._inline:
             return INLINE
-        if name in ("s", "u") and self._root == "html":
-            return INLINE  # There they strike words out and underline them.
+        if self._root == "html" and name in markup.BLOCK_OR_INLINE:
+            return INLINE if name == "u" else BLOCK
         if name in self._blocks:
             return SENTENCE if name == "s" else BLOCK
         if name in markup.BLOCK_OR_INLINE and parent.name not in markup.PARAGRAPHS:
@@ -292,14 +297,21 @@ def _step(event: str) -> int:
     return -1 if event[1] == "/" else 1
 
 
-def _preferred(events: list[str], start: int) -> str | None:
-    """Return the name of the reading to tag in a `<choice>`, or None if its end has yet to come."""
-    depth, names = 0, []
+def _whole_element(events: list[str], start: int) -> list[str] | None:
+    """Return the events from a start tag to its end tag, or None if that has yet to come."""
+    depth = 0
     for index in range(start, len(events)):
-        event = events[index]
+        depth += _step(events[index])
+        if not depth:
+            return events[start : index + 1]
+    return None
+
+
+def _preferred(choice: list[str]) -> str:
+    """Return the name of the reading to tag, given the events of a `<choice>`."""
+    depth, names = 0, []
+    for event in choice:
         if depth == 1 and event[0] == "<" and event[1] not in "/!?":
             names.append(_name_in(event))
         depth += _step(event)
-        if not depth:
-            return min(names, key=lambda name: name not in markup.REGULAR_READINGS, default="")
-    return None
+    return min(names, key=lambda name: name not in markup.REGULAR_READINGS, default="")

@@ -123,11 +123,11 @@ def test_vrt_of_records_is_well_formed(run):
 
 
 def test_elements_can_be_named(shown):
-    text = "<p>a <l>b</l> <stage>c</stage></p>"
+    text = "<p>a <l>b</l> <item>c</item></p>"
     assert shown(text, "--format", "slash") == shown(text, "--format", "slash", "--jobs", 2)
     assert shown(text).count("<s>") == 2
     assert shown(text, "--blocks", "L").count("<s>") == 3
-    assert shown(text, "--inline", "stage").count("<s>") == 1
+    assert shown(text, "--inline", "item").count("<s>") == 1
 
 
 @pytest.mark.parametrize(
@@ -266,6 +266,9 @@ def words(run):
             "We|sailed|.\nLi|.\nAnd|Ann|.\nFar|.",
         ),
         ("a <script>b<x/></script><style>c</style> d", "a|d"),
+        ("Go <stage>She turns.</stage> away.", "Go|away|.\nShe|turns|."),
+        ("A <gap><desc>two words</desc></gap> day", "A|day"),
+        ("if <m:math xmlns:m='m'><m:mi>x</m:mi></m:math> or <formula>y</formula>", "if|or"),
         ("Put a &lt;div&gt; round it", "Put|a|<div>|round|it"),
     ],
 )

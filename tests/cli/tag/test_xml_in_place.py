@@ -154,10 +154,28 @@ def test_own_words_get_attributes_and_are_not_cut(tagged):
     assert "<w n='1' lemma=\"we\"" in written
 
 
-def test_tagging_the_output_again_changes_nothing(tagged):
-    text = "<lg><l>I came. <hi>I sa</hi>w</l><l>the<note>Far.</note> sea.</l></lg>"
-    once, twice = (ElementTree.canonicalize(one) for one in (tagged(text), tagged(tagged(text))))
-    assert once == twice
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<lg><l>I came. <hi>I sa</hi>w</l><l>the<note>Far.</note> sea.</l></lg>",
+        "<p>I <w>can't</w> go.</p>",
+        "<html><p><b>It</b> costs <s>ten</s> five. Come.</p></html>",
+    ],
+)
+def test_tagging_the_output_again_changes_nothing(tagged, text):
+    once = tagged(text, "-m", "bundled")
+    assert tagged(once, "-m", "bundled") == once
+
+
+def test_the_output_keeps_the_spacing_of_the_text(run, tagged):
+    written = tagged("<p>We didn't (<hi>yet</hi>) go,<lb/>Li.</p>")
+    conllu = run("--input", "xml", "--format", "conllu", stdin=written)
+    assert "# text = We didn't (yet) go, Li.\n" in conllu
+
+
+def test_the_title_of_a_web_page_is_a_block(tagged):
+    written = tagged("<html><head><title>Go</title></head></html>", "--columns", "form")
+    assert "<title><s><w>Go</w></s></title>" in written
 
 
 def test_new_elements_are_in_the_namespace_of_tei(tagged):

@@ -103,7 +103,7 @@ lint: $(VENV)/extra-lint ## Check the style, the types and the order of imports
 	$(BIN)/lint-imports
 
 experiments: $(VENV)/extra-experiments $(VENV)/extra-peers ## Run the accuracy studies, with the peers, and the HMM applications
-	for name in baselines ablation learning_curve treebanks raw_text catalogue found_text suspects bundled.scores; do \
+	for name in baselines ablation learning_curve treebanks raw_text unmarked_sentences catalogue found_text suspects bundled.scores; do \
 		$(RUN) experiments.$$name || exit; done
 	for name in $(APPLICATIONS); do $(RUN) experiments.applications.$$name || exit; done
 

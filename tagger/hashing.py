@@ -166,9 +166,14 @@ class KeyTable:
         if not new:
             raise MemoryError
         self.slots, self.shift = cython.cast(cython.pointer[Slot], new), 64 - bits
+        # The earliest keys tend to be the commonest, so they move first and get their home slots.
+        early: cython.Py_ssize_t = self.count // 8
         place: cython.Py_ssize_t
         for place in range(old_size):
-            if old[place].number:
+            if 0 < old[place].number <= early:
+                self.slot(old[place].key)[0] = old[place]
+        for place in range(old_size):
+            if old[place].number > early:
                 self.slot(old[place].key)[0] = old[place]
         PyMem_Free(old)
         return 0

@@ -7,7 +7,7 @@ from sklearn.cluster import MiniBatchKMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from tagger.crf.training import Examples
+from tagger.crf.training import NumberedCorpus
 from tagger.labels import Labels
 
 # Chosen on dev splits.
@@ -18,7 +18,7 @@ DIMENSIONS = 80
 OWN_TAG_WEIGHT = 4
 
 
-def clusters_of(examples: Examples, labels: Labels) -> dict[str, int]:
+def clusters_of(examples: NumberedCorpus, labels: Labels) -> dict[str, int]:
     """Cluster words in lower case by their own tags, and by the words and tags on either side."""
     lowered = np.array([spelling.lower() for spelling in examples.spellings], object)
     spellings, numbers = np.unique(lowered, return_inverse=True)

@@ -15,7 +15,7 @@ from experiments.bundled.sentences import Sentence, as_documents, sentences_of
 from experiments.bundled.texts import TEXTS
 from tagger.crf import training
 from tagger.crf.parameters import Pruning
-from tagger.crf.scorer import CRFScorer, Options
+from tagger.crf.scorer import CRFOptions, CRFScorer
 from tagger.document import Document
 from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.text import Conventions, Tokenizer
@@ -25,7 +25,7 @@ from tagger.words.spelling import respell
 from tagger.words.vocabulary import FeatureSettings, Vocabulary
 
 # All chosen on the dev splits of EWT and GUM.
-OPTIONS = Options(epochs=5)
+OPTIONS = CRFOptions(epochs=5)
 GOLD_COPIES = 8
 RARE_COPIES = 8
 FEATS_WORDS = 1_200_000  # of the model-labelled text
@@ -109,7 +109,7 @@ def _scorer(
 ) -> CRFScorer:
     sentences = _typed(sentences, generator)
     documents = map(as_scored, as_documents(sentences + _typed(repeats, generator)))
-    examples, labels = training.Examples.read(documents, None, DESIGN.features, None)
+    examples, labels = training.NumberedCorpus.read(documents, None, DESIGN.features, None)
     # Repeats are not counted. A word that is rare in EWT must look rare, as such words will.
     offsets = examples.offsets[: len(sentences) + 1]
     counted = examples._replace(

@@ -8,29 +8,33 @@ corpus. Then only the features that name a word itself go on learning, until eve
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagger import lattice
 from tagger.crf.learning import CRFTrainer
 from tagger.crf.parameters import TagDictionary
 from tagger.crf.score_cache import ScoreCache
-from tagger.crf.training import CRF, Examples, TrainingSettings, fit
+from tagger.crf.training import CRFParts, NumberedCorpus, TrainingSettings, fit
 from tagger.document import Document
 from tagger.labels import Allowed, Labels
 from tagger.training_data import TrainingData
 from tagger.words.dictionary import Dictionary
-from tagger.words.vocabulary import WordCounts
+from tagger.words.vocabulary import Indices, WordCounts
 
 # Chosen on pairs of treebanks of one language.
 GENTLE = TrainingSettings(rate=0.1, transition_rate=0.03, damping=1.0, dropout=0.1, margin=1.0)
 FULL_RATE_WORDS = 1000  # A smaller corpus is learned at a rate that much lower.
 CORRECTING = TrainingSettings(rate=0.5, transition_rate=0, dropout=0, margin=0)
+LEAD = 6.0  # for the smallest corpus. From FULL_RATE_WORDS on it would do harm, and is 0.
 MOST_ROUNDS = 30  # A corpus may contradict itself, and then some tag stays wrong.
 
 
-def continued_epochs(init: CRF, data: TrainingData, total: int, seed: int) -> Iterator[CRF]:
+def continued_epochs(
+    init: CRFParts, data: TrainingData, total: int, seed: int
+) -> Iterator[CRFParts]:
     """Train a copy of `init`, and yield it after each of `total` epochs."""
     features = init.vocabulary.settings
-    examples, labels = Examples.read(data.documents, data.tagset, features, init.labels)
+    examples, labels = NumberedCorpus.read(data.documents, data.tagset, features, init.labels)
     crf = _extended(init, examples.word_counts(), labels, data.dictionary)
     share = min(len(examples.gold) / FULL_RATE_WORDS, 1)
     settings = GENTLE._replace(
@@ -38,27 +42,46 @@ def continued_epochs(init: CRF, data: TrainingData, total: int, seed: int) -> It
     )
     for epoch, _ in enumerate(fit(crf, examples, settings, total, seed), 1):
         if epoch == total:
-            _correct(crf, examples)
+            _correct(crf, examples, (1 - share) * LEAD)
         yield crf
 
 
-def _correct(crf: CRF, examples: Examples) -> None:
-    """Train the features of the words themselves on the sentences that are still tagged wrongly."""
-    words = np.array(examples.spellings, object)[examples.types].tolist()
-    document = Document(words, examples.offsets)
-    transitions = lattice.Transitions.of_rows(crf.parameters.transitions)
-    trainer = None
-    for _ in range(MOST_ROUNDS):
-        cache = ScoreCache(crf.vocabulary.extractor, crf.parameters.compiled(crf.labels))
-        path = lattice.viterbi(transitions, cache.trellis(document)).states
-        (wrong,) = np.nonzero(path != examples.gold)
-        if not len(wrong):
+def _correct(crf: CRFParts, examples: NumberedCorpus, lead: float) -> None:
+    """Train the features that name a word until tagging gives the gold states of the corpus.
+
+    A rare word with one state is corrected by its form, and must win by `lead`, so that it comes
+    out right in other sentences too. Any other word is corrected only in its context.
+    """
+    places = np.array([crf.vocabulary.extractor.find(word) for word in examples.spellings])
+    is_rare = crf.parameters.tag_dictionary.entries[places] == 0
+    pairs = np.unique(np.column_stack([examples.types, examples.gold]), axis=0)
+    by_form = (is_rare & (np.bincount(pairs[:, 0]) == 1))[examples.types]
+    document = Document(np.array(examples.spellings, object)[examples.types], examples.offsets)
+    trainer = CRFTrainer(crf, examples, CORRECTING, 0)
+    for done in range(MOST_ROUNDS):
+        by_form &= done < MOST_ROUNDS // 2  # Weights are bounded, so the form may not be enough.
+        is_mistagged = _best_path(crf, document, examples, lead * by_form) != examples.gold
+        if not is_mistagged.any():
             break
-        trainer = trainer or CRFTrainer(crf, examples, CORRECTING, 0)
-        trainer.correct(wrong)
+        trainer.correct(is_mistagged, by_form)
 
 
-def _extended(init: CRF, words: WordCounts, labels: Labels, dictionary: Dictionary) -> CRF:
+def _best_path(
+    crf: CRFParts, document: Document, examples: NumberedCorpus, handicaps: NDArray[np.floating]
+) -> Indices:
+    """The states that tagging would choose if each gold state lost its handicap from its score."""
+    cache = ScoreCache(crf.vocabulary.extractor, crf.parameters.compiled(crf.labels))
+    size, offsets, widths, states, scores = cache.trellis(document).arrays()
+    is_gold = states == examples.gold.repeat(widths)
+    scores = scores - is_gold * handicaps.repeat(widths)
+    trellis = lattice.Trellis.of_candidates(size, widths, states, scores, np.diff(offsets))
+    transitions = lattice.Transitions.of_rows(crf.parameters.transitions)
+    return lattice.viterbi(transitions, trellis).states
+
+
+def _extended(
+    init: CRFParts, words: WordCounts, labels: Labels, dictionary: Dictionary
+) -> CRFParts:
     """Make room for new words and states. Classes stay, since the weights were fitted to them."""
     vocabulary, old = init.vocabulary.extended(words, dictionary), init.parameters
     places = np.searchsorted(vocabulary.keys, init.vocabulary.keys)
@@ -82,4 +105,4 @@ def _extended(init: CRF, words: WordCounts, labels: Labels, dictionary: Dictiona
         biases=np.insert(old.biases, new, 0),
         transitions=np.insert(np.insert(old.transitions, new, 0, axis=0), new, 0, axis=1),
     )
-    return CRF(labels, vocabulary, parameters)
+    return CRFParts(labels, vocabulary, parameters)

@@ -36,7 +36,7 @@ Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[WordType]]])
 Example = cython.struct(  # a word of the batch, with those of its own features that dropout left
-    gold=Int, margin=cython.float, own_count=Int, own_slots=Int[MOST_SLOTS]
+    gold=Int, margin=cython.float, by_form=cython.bint, own_count=Int, own_slots=Int[MOST_SLOTS]
 )
 
 FULL_STEP_MARGIN = cython.declare(cython.float, 50)  # It leaves the gold state no probability.
@@ -62,6 +62,7 @@ class CRFTrainer:
     gold: cython.const[Int][::1]
     offsets: cython.const[cython.longlong][::1]
     is_mistagged: cython.uchar[::1]  # by word, while `correct` runs; otherwise None
+    by_form: cython.uchar[::1]  # likewise
     names_word: cython.uchar[::1]  # by template: whether it has the word itself as a part
 
     # The batch at hand. The last four have an item for each word, and `memory` owns them.
@@ -114,17 +115,18 @@ class CRFTrainer:
         for at in range(count):
             if trellis.columns[at].width > 1:
                 if self.is_mistagged is not None:
-                    self.keep_word_templates(self.occurrences + at)
+                    self.keep_word_templates(at)
                 self.update_weights(at, cell)
             cell += trellis.columns[at].width
 
-    def correct(self, positions: Any) -> None:
-        """Take a full step towards the gold tags at some positions of the corpus.
+    def correct(self, is_mistagged: Any, by_form: Any) -> None:
+        """Take a full step towards the gold tags of the mistagged words of the corpus.
 
-        Only features that name a word itself move, so other words keep their tags. Dropout must
-        be off.
+        Only features that name a word move, so other words keep their tags: its form where it is
+        marked `by_form`, and otherwise the templates that include it. Dropout must be off.
         """
-        self.is_mistagged = np.isin(np.arange(len(self.gold)), positions).view(np.uint8)
+        self.is_mistagged, self.by_form = is_mistagged.view(np.uint8), by_form.view(np.uint8)
+        positions = np.flatnonzero(is_mistagged)
         for sentence in np.unique(np.searchsorted(self.offsets, positions, "right") - 1).tolist():
             self.step([sentence], 1)
         self.is_mistagged = None
@@ -201,9 +203,9 @@ class CRFTrainer:
         width: Int = _insert(example.gold, chosen, natural)
         if self.is_mistagged is not None:
             example.margin = FULL_STEP_MARGIN * self.is_mistagged[position]
-            # A frequent word is corrected by its context alone, once its gold state is a candidate.
-            is_frequent: cython.bint = word.place >= 0 and self.scorer.entries[word.place] > 0
-            example.own_count = 0 if is_frequent and width == natural else WORD + 1
+            example.by_form = self.by_form[position]
+            # Context cannot help a state that the word's own features do not make a candidate.
+            example.own_count = WORD + 1 if example.by_form or width > natural else 0
         size: Index = type_size(self.scorer.pruning.most_candidates + 1)
         type = cython.cast(cython.pointer[WordType], self.type_records + at * size)
         self.scorer.fill_type(type, word, row, chosen, width)
@@ -211,11 +213,12 @@ class CRFTrainer:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def keep_word_templates(self, word: cython.pointer[Occurrence]) -> cython.void:
-        """Leave a word of the batch only the templates that name it."""
+    def keep_word_templates(self, at: Index) -> cython.void:
+        """Leave a word of the batch only the templates that name it, or none if it goes by form."""
+        word: cython.pointer[Occurrence] = self.occurrences + at
         kept: Int = 0
         number: Index
-        for number in range(word.count):
+        for number in range(0 if self.examples[at].by_form else word.count):
             word.slots[kept] = word.slots[number]
             kept += self.names_word[number]
         word.count = kept

@@ -51,7 +51,7 @@ class TagDictionary(NamedTuple):
 
 
 class Pruning(NamedTuple):
-    """What tagging leaves out to save time. Scores are in units of `Parameters.step`."""
+    """What tagging leaves out to save time. Scores are in units of `CRFParameters.step`."""
 
     margin: int = 256
     """A state is a candidate if the word's own features score it this close to the best one."""
@@ -66,7 +66,7 @@ class Pruning(NamedTuple):
     """A word is in doubt unless its best candidate is this far ahead of the next."""
 
 
-class Parameters(NamedTuple):
+class CRFParameters(NamedTuple):
     tag_dictionary: TagDictionary
     weights: NDArray[np.int8]
     """One array of overlapping rows, as learn/weights.py describes."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple, Self
 
-from tagger.crf.parameters import Parameters
+from tagger.crf.parameters import CRFParameters
 from tagger.crf.score_cache import ScoreCache
 from tagger.document import Document
 from tagger.errors import InputError
@@ -24,7 +24,7 @@ TEMPERATURE = 1.75
 TEMPERATURE_GROWTH = 0.05
 
 
-class Options(NamedTuple):
+class CRFOptions(NamedTuple):
     epochs: int = 8
     seed: int = 0
 
@@ -40,10 +40,10 @@ class Options(NamedTuple):
 class CRFScorer:
     """A linear-chain CRF. A word's scores depend on its neighbours, unlike those of the HMM."""
 
-    OPTIONS: ClassVar[tuple[str, ...]] = (*Options._fields, "init")
+    OPTIONS: ClassVar[tuple[str, ...]] = (*CRFOptions._fields, "init")
 
     def __init__(
-        self, labels: Labels, vocabulary: Vocabulary, parameters: Parameters, options: Options
+        self, labels: Labels, vocabulary: Vocabulary, parameters: CRFParameters, options: CRFOptions
     ) -> None:
         self.labels, self.vocabulary = labels, vocabulary
         self.parameters, self.options = parameters, options
@@ -56,11 +56,11 @@ class CRFScorer:
         """Yield the scorer after each epoch. They share weights, so keep only the last one."""
         from tagger.crf import continuing, training  # which tagging does not wait for
 
-        options = Options.checked(**given)
+        options = CRFOptions.checked(**given)
         if init is None:
             epochs = training.epochs(data, *options)
         else:
-            start = training.CRF(init.labels, init.vocabulary, init.parameters)
+            start = training.CRFParts(init.labels, init.vocabulary, init.parameters)
             epochs = continuing.continued_epochs(start, data, *options)
         for crf in epochs:
             yield cls(*crf, options)
@@ -90,5 +90,5 @@ class CRFScorer:
     def load(cls, part: Part, labels: Labels, dictionary: Dictionary = NO_DICTIONARY) -> Self:
         part.expect("CRF", 1)
         vocabulary = Vocabulary.load(part, len(labels), dictionary)
-        parameters = Parameters.load(part, len(vocabulary.keys), len(labels))
-        return cls(labels, vocabulary, parameters, Options(**part.fields["options"]))
+        parameters = CRFParameters.load(part, len(vocabulary.keys), len(labels))
+        return cls(labels, vocabulary, parameters, CRFOptions(**part.fields["options"]))

@@ -37,14 +37,6 @@ DEFAULT = (
     "word@0 group@+1",
     "word@-1 group@0",
     "group@0 word@+1",
-    "group@-1 group@0 group@+1",
-    "group@-2 group@-1 group@0",
-    "group@0 group@+1 group@+2",
-    "word@verb-before group@0",
-    "word@0 group@verb-after",
-    "group@verb-before group@0 group@verb-after",
-    "group@-1 word@0 group@verb-after",
-    "word@-1 group@0 group@verb-after",
 )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tagger.crf import templates
 from tagger.crf.learning import CRFTrainer
-from tagger.crf.parameters import PADDING, Parameters, Pruning, TagDictionary
+from tagger.crf.parameters import PADDING, CRFParameters, Pruning, TagDictionary
 from tagger.document import Document
 from tagger.labels import Allowed, Label, Labels
 from tagger.progress import progress
@@ -72,15 +72,15 @@ DESIGN = Design()
 SETTINGS = TrainingSettings()
 
 
-class CRF(NamedTuple):
+class CRFParts(NamedTuple):
     """A model in training."""
 
     labels: Labels
     vocabulary: Vocabulary
-    parameters: Parameters
+    parameters: CRFParameters
 
 
-class Examples(NamedTuple):
+class NumberedCorpus(NamedTuple):
     """All training sentences as numbers."""
 
     spellings: list[str]
@@ -121,9 +121,9 @@ class Examples(NamedTuple):
         return WordCounts.of(words, pairs % size, counts)
 
 
-def epochs(data: TrainingData, total: int, seed: int) -> Iterator[CRF]:
+def epochs(data: TrainingData, total: int, seed: int) -> Iterator[CRFParts]:
     """Train a new model, and yield it after each of `total` epochs."""
-    examples, labels = Examples.read(data.documents, data.tagset, DESIGN.features, None)
+    examples, labels = NumberedCorpus.read(data.documents, data.tagset, DESIGN.features, None)
     words = examples.word_counts()
     crf = untrained(words, labels, DESIGN)
     vocabulary = crf.vocabulary.with_dictionary(data.dictionary, words, labels)
@@ -131,8 +131,8 @@ def epochs(data: TrainingData, total: int, seed: int) -> Iterator[CRF]:
 
 
 def fit(
-    crf: CRF, examples: Examples, settings: TrainingSettings, total: int, seed: int
-) -> Iterator[CRF]:
+    crf: CRFParts, examples: NumberedCorpus, settings: TrainingSettings, total: int, seed: int
+) -> Iterator[CRFParts]:
     """Improve a model in place, and yield it after each of `total` epochs."""
     trainer = CRFTrainer(crf, examples, settings, seed)
     random = np.random.default_rng(seed)
@@ -152,11 +152,11 @@ def _numbered(items: Sequence[Hashable], numbers: dict[Any, int]) -> Indices:
     return np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
 
 
-def untrained(words: WordCounts, labels: Labels, design: Design) -> CRF:
+def untrained(words: WordCounts, labels: Labels, design: Design) -> CRFParts:
     """A model that knows the words, and whose weights are all 0."""
     slots = min(max(SLOTS_PER_WORD * int(words.counts.sum()), FEWEST_SLOTS), design.most_slots)
     mark_states = words.mark_states()
-    parameters = Parameters(
+    parameters = CRFParameters(
         _tag_dictionary(words, design.lower_case_share, mark_states),
         weights=np.zeros(slots + PADDING, np.int8),
         biases=np.zeros(len(labels), np.int32),
@@ -173,7 +173,7 @@ def untrained(words: WordCounts, labels: Labels, design: Design) -> CRF:
         attributes = attributes_of(words, labels, CLASS_COUNT, design.clusters)
     settings = design.features._replace(mark_states=mark_states)
     vocabulary = Vocabulary.of(words.keys, classes, words.words, settings, attributes)
-    return CRF(labels, vocabulary, parameters)
+    return CRFParts(labels, vocabulary, parameters)
 
 
 def _tag_dictionary(

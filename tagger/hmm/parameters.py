@@ -11,7 +11,7 @@ from tagger.labels import Labels
 from tagger.words.vocabulary import Vocabulary
 
 
-class Options(NamedTuple):
+class HMMOptions(NamedTuple):
     """How counts become probabilities."""
 
     order: int = 2
@@ -58,10 +58,10 @@ class Backoff(NamedTuple):
     """The counts of `are`, scaled down to this total, go to `ARE` and to an opening `Are`."""
 
 
-class HMM(NamedTuple):
+class HMMParts(NamedTuple):
     labels: Labels
     vocabulary: Vocabulary
     tables: Tables
     unknown: UnknownWordModel
-    options: Options
+    options: HMMOptions
     backoff: Backoff

@@ -10,7 +10,7 @@ from tagger.document import Document
 from tagger.hmm import smoothing
 from tagger.hmm.counts import Counts, Tables
 from tagger.hmm.emissions import EmissionCache
-from tagger.hmm.parameters import HMM, Backoff, Options
+from tagger.hmm.parameters import Backoff, HMMOptions, HMMParts
 from tagger.hmm.unknown import UnknownWordModel
 from tagger.labels import Labels
 from tagger.lattice import Transitions
@@ -31,9 +31,9 @@ TEMPERATURE_RISE = 1.2
 class HMMScorer:
     """Candidates are scored by their emissions, and the steps between them by the transitions."""
 
-    OPTIONS: ClassVar[tuple[str, ...]] = (*Options._fields, "init")
+    OPTIONS: ClassVar[tuple[str, ...]] = (*HMMOptions._fields, "init")
 
-    def __init__(self, hmm: HMM) -> None:
+    def __init__(self, hmm: HMMParts) -> None:
         labels, vocabulary, tables, unknown, options, backoff = self.hmm = hmm
         self.labels, self.vocabulary, self.tables = labels, vocabulary, tables
         self.unknown, self.options, self.backoff = unknown, options, backoff
@@ -63,7 +63,7 @@ class HMMScorer:
         """Count the documents, on top of any `counts` and of those that `init` holds."""
         from tagger.hmm.training import trained  # which tagging does not wait for
 
-        options = Options.checked(**(init.options._asdict() if init else {}) | given)
+        options = HMMOptions.checked(**(init.options._asdict() if init else {}) | given)
         counts = counts or Counts()
         for document in data.documents:
             counts.count(document)
@@ -137,5 +137,5 @@ class HMMScorer:
         require(backoff.most_ties >= 1, "no candidate is allowed")
         tables = Tables.load(part, len(vocabulary.keys), len(labels))
         unknown = UnknownWordModel.load(part, len(labels), backoff)
-        options = Options.checked(**part.fields["options"])
-        return cls(HMM(labels, vocabulary, tables, unknown, options, backoff))
+        options = HMMOptions.checked(**part.fields["options"])
+        return cls(HMMParts(labels, vocabulary, tables, unknown, options, backoff))

@@ -2,7 +2,7 @@
 
 from tagger.document import TAGSETS
 from tagger.hmm.counts import BOUNDARY, Counts, Tables, word_counts
-from tagger.hmm.parameters import HMM, Backoff, Options
+from tagger.hmm.parameters import Backoff, HMMOptions, HMMParts
 from tagger.hmm.unknown import UnknownWordModel
 from tagger.hmm.unknown_training import RareWords, Regression
 from tagger.labels import Labels
@@ -11,8 +11,12 @@ from tagger.words.vocabulary import FeatureSettings, Vocabulary, WordCounts
 
 
 def trained(
-    counts: Counts, tagset: str | None, options: Options, dictionary: Dictionary, init: HMM | None
-) -> HMM:
+    counts: Counts,
+    tagset: str | None,
+    options: HMMOptions,
+    dictionary: Dictionary,
+    init: HMMParts | None,
+) -> HMMParts:
     """Make a model of some counts and those of any `init`, whose states keep their numbers."""
     if init:
         counts = counts + _transition_counts(init)
@@ -43,15 +47,17 @@ def trained(
             regression = Regression.constant(tables.tag_counts())
     is_refined = guesses and options.smoothing == "backoff"
     backoff = Backoff() if is_refined else Backoff(largest_loan=0, most_ties=64)
-    return HMM(labels, vocabulary, tables, UnknownWordModel(*regression, backoff), options, backoff)
+    return HMMParts(
+        labels, vocabulary, tables, UnknownWordModel(*regression, backoff), options, backoff
+    )
 
 
-def _can_fit_again(hmm: HMM) -> bool:
+def _can_fit_again(hmm: HMMParts) -> bool:
     """Whether a model holds all that its unknown-word model was fitted to. Older files do not."""
     return bool(hmm.vocabulary.words and len(hmm.tables.opening_counts))
 
 
-def _transition_counts(hmm: HMM) -> Counts:
+def _transition_counts(hmm: HMMParts) -> Counts:
     absent = [None] * len(hmm.labels)
     columns = [hmm.labels.columns.get(name, absent) for name in TAGSETS]
     labels = [*zip(*columns, strict=True), BOUNDARY]
@@ -61,7 +67,7 @@ def _transition_counts(hmm: HMM) -> Counts:
     return counts
 
 
-def _word_counts(hmm: HMM) -> WordCounts:
+def _word_counts(hmm: HMMParts) -> WordCounts:
     """A word is spelt "" if the model was saved with only its key."""
     keys, tables = hmm.vocabulary.keys, hmm.tables
     words = hmm.vocabulary.words or [""] * len(keys)

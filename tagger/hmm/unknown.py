@@ -18,7 +18,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython.cimports.libc.math import exp, log
-from cython.cimports.tagger.hashing import KeyTable
+from cython.cimports.tagger.hashing import KeyTable, prefetch
 from cython.cimports.tagger.words.features import FEATURES, SHAPE, WordFeatures
 
 from tagger.storage.part import Part, require
@@ -74,6 +74,9 @@ class UnknownWordModel:
         self.rows.find_many(word.features + SHAPE, count, rows)
         state: Index
         feature: Index
+        for feature in range(count):  # Ask for all the rows at once, since memory is the main cost.
+            for state in range(0, size + 15, 16):
+                prefetch(cython.address(self.weights[0, 0]) + max(rows[feature], 0) * size + state)
         for state in range(size):
             logits[state] = self.bias[state]
         for feature in range(count):

@@ -1,4 +1,4 @@
-from tagger.lattice.transitions cimport Transitions, Weights
+from tagger.lattice.transitions cimport Transitions, EdgeWeights
 from tagger.lattice.trellis cimport Candidates, Index
 from tagger.lattice.vectors cimport Sources
 
@@ -9,10 +9,10 @@ cdef struct Step:
     bint logs  # whether masses are logarithms
     int* slots  # (states + 1,), sparse transitions only: room for each state's place in the column
 
-cdef void spread(Transitions transitions, Weights weights, const Step* step, double* into) noexcept nogil
+cdef void spread(Transitions transitions, EdgeWeights weights, const Step* step, double* into) noexcept nogil
 cdef void collect(
     Transitions transitions,
-    Weights weights,
+    EdgeWeights weights,
     const Step* step,
     const double* ahead,
     double* beta,

@@ -7,7 +7,7 @@ masses that are kept as logarithms.
 import cython
 from cython.cimports.libc.math import INFINITY, exp, log1p
 from cython.cimports.tagger.lattice.edge_sums import Step
-from cython.cimports.tagger.lattice.transitions import Transitions, Weights
+from cython.cimports.tagger.lattice.transitions import EdgeWeights, Transitions
 from cython.cimports.tagger.lattice.trellis import Candidates, Index
 from cython.cimports.tagger.lattice.vectors import Sources, add_to_rows, sum_of_rows
 
@@ -20,7 +20,7 @@ Pass = cython.struct(ahead=cython.p_const_double, into=cython.p_double, uses=cyt
 
 def spread(
     transitions: Transitions,
-    weights: Weights,
+    weights: EdgeWeights,
     step: cython.pointer[cython.const[Step]],
     into: cython.p_double,
 ) -> cython.void:
@@ -37,7 +37,7 @@ def spread(
 
 def collect(
     transitions: Transitions,
-    weights: Weights,
+    weights: EdgeWeights,
     step: cython.pointer[cython.const[Step]],
     ahead: cython.p_const_double,
     beta: cython.p_double,
@@ -59,7 +59,10 @@ def collect(
 @cython.nogil
 @cython.exceptval(check=False)
 def _walk(
-    transitions: Transitions, weights: Weights, step: cython.pointer[cython.const[Step]], job: Pass
+    transitions: Transitions,
+    weights: EdgeWeights,
+    step: cython.pointer[cython.const[Step]],
+    job: Pass,
 ) -> cython.void:
     _place(transitions, step.column, step.slots)
     if transitions.is_sparse and not step.logs:  # with constants, the usual case is compiled lean
@@ -74,7 +77,7 @@ def _walk(
 @cython.exceptval(check=False)
 def _each_edge(
     transitions: Transitions,
-    weights: Weights,
+    weights: EdgeWeights,
     step: cython.pointer[cython.const[Step]],
     job: Pass,
     sparse: cython.bint,
@@ -134,7 +137,7 @@ def _place(transitions: Transitions, column: Candidates, slots: cython.p_int) ->
 @cython.exceptval(check=False)
 def _hop(
     transitions: Transitions,
-    weights: Weights,
+    weights: EdgeWeights,
     step: cython.pointer[cython.const[Step]],
     row: Index,
     number: Index,

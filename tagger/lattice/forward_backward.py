@@ -17,7 +17,7 @@ import cython
 from cython.cimports.libc.math import INFINITY, exp, log
 from cython.cimports.libc.string import memset
 from cython.cimports.tagger.lattice.edge_sums import Step, collect, spread
-from cython.cimports.tagger.lattice.transitions import Transitions, Weights
+from cython.cimports.tagger.lattice.transitions import EdgeWeights, Transitions
 from cython.cimports.tagger.lattice.trellis import (
     FEWEST_CELLS_UNLOCKED,
     Candidates,
@@ -110,7 +110,7 @@ class Passes:
     """The working memory for one batch, a sequence at a time."""
 
     transitions: Transitions
-    weights: Weights
+    weights: EdgeWeights
     trellis: Trellis
     sizes: Sizes
     posteriors: cython.p_double  # where the current sequence's go, or NULL

@@ -4,7 +4,7 @@ from tagger.lattice.trellis cimport Candidates, Index
 
 # Edge scores as probabilities: exp((score - peak) / temperature).
 @cython.final
-cdef class Weights:
+cdef class EdgeWeights:
     cdef double temperature
     cdef double peak
     cdef bint thin  # whether a possible edge's weight is so small that products may underflow
@@ -33,10 +33,10 @@ cdef class Transitions:
     cdef const int* targets
     cdef const int* back_off_rows
     cdef const double* back_off_weights
-    cdef Weights last_weights
+    cdef EdgeWeights last_weights
     cdef double look_up(self, Index row, int state) noexcept nogil
     cdef void follow_lists(
         self, Candidates previous, const double* earlier, Candidates column, double* best, int* back, int* slots
     ) noexcept nogil
-    cdef Weights weights(self, double temperature)
+    cdef EdgeWeights weights(self, double temperature)
     cdef void set_score(self, Index edge, double score) noexcept

@@ -18,7 +18,7 @@ THIN = cython.declare(cython.double, -184)  # 1e-80
 THICK = cython.declare(cython.double, 5)
 
 
-class Weights:
+class EdgeWeights:
     """Edge scores as probabilities, at one temperature."""
 
     def reverse(self, side: Index) -> int:
@@ -134,13 +134,13 @@ class Transitions:
         for index in range(column.width):
             best[index] += column.scores[index]
 
-    def weights(self, temperature: cython.double) -> Weights:
+    def weights(self, temperature: cython.double) -> EdgeWeights:
         """The scores as probabilities. A model has one temperature, so the last result is kept."""
-        weights: Weights = self.last_weights
+        weights: EdgeWeights = self.last_weights
         if weights is not None and weights.temperature == temperature:
             return weights
         count: Index = len(self.edges.scores)
-        weights = Weights.__new__(Weights)
+        weights = EdgeWeights.__new__(EdgeWeights)
         weights.temperature = temperature
         lowest, weights.peak = self.edges.span()
         weights.memory = allocate(count * cython.sizeof(cython.double))

@@ -98,6 +98,8 @@ def gather_evidence(
     titles: Int = 0
     if letters[0] != first and (case or not lowers):
         titles = dictionary.analyse(letters, length, as_title)
+    if titles and lowers and as_title[0].length and as_title[0].lemma[0] != letters[0]:
+        titles = 0  # The entry only shows the same word as it is written to open a sentence.
     features[CASES] = 1 + case + 4 * (lowers > 0) + 8 * (titles > 0)
 
     if titles:

@@ -189,21 +189,30 @@ class FeatureExtractor:
         """Fill in `word`. `opens` says that it opens a sentence."""
         length: Index = len(spelling)
         scan: Scan = _scan(spelling)
-        # Find the class of the longest known word that this one begins with.
-        stem: Key = 0
-        ending: Index = 0
-        while not stem and ending < min(self.longest_ending, length - self.shortest_stem):
+        # Look up the word in three letter cases, and without each ending, in one go.
+        keys = cython.declare(Key[9])
+        places = cython.declare(cython.int[9])
+        keys[0], keys[1], keys[2] = scan.form, scan.lower, scan.title
+        endings: Index = max(min(self.longest_ending, length - self.shortest_stem), 0)
+        ending: Index
+        for ending in range(1, endings + 1):
+            keys[2 + ending] = scan.stems[(length - ending) % 8]
+        self.known.find_many(keys, 3 + endings, places)
+
+        stem: Key = 0  # the class of the longest known word that this one begins with
+        ending = 0
+        while not stem and ending < endings:
             ending += 1
-            stem = self.class_at(self.known.find(scan.stems[(length - ending) % 8])) >> 2
+            stem = self.class_at(places[2 + ending]) >> 2
 
         # A rare word has no class of its own, so it takes that of another letter case.
-        word.place = self.known.find(scan.form)
+        word.place = places[0]
         own: Key = self.class_at(word.place)
         own = own if own & _FREQUENT else 0
         has_capital: cython.bint = scan.lower != scan.form
         is_title: cython.bint = scan.title == scan.form or scan.title == scan.lower
-        lower_place: cython.int = self.known.find(scan.lower) if has_capital else -1
-        title_place: cython.int = -1 if is_title else self.known.find(scan.title)
+        lower_place: cython.int = places[1] if has_capital else -1
+        title_place: cython.int = -1 if is_title else places[2]
         as_lower: Key = self.class_at(lower_place)
         as_title: Key = self.class_at(title_place)
         usual: Key = own or as_lower or as_title
@@ -213,7 +222,7 @@ class FeatureExtractor:
         word.roles = (usual & _VERB) | attributes.roles | _case(scan.kinds, length)
         word.other_case = -1
         if has_capital and (opens or not is_title):
-            word.other_case = self.known.find(scan.lower if as_lower or is_title else scan.title)
+            word.other_case = places[1] if as_lower or is_title else places[2]
 
         features: cython.pointer[Key] = word.features
         features[FORM] = scan.form

@@ -29,6 +29,13 @@ def test_one_correction_sticks_and_little_else_changes(bundled, sentences, text,
     assert (old == new).mean() > 0.995
 
 
+def test_a_corrected_word_is_corrected_in_other_sentences(bundled):
+    corpus = [[("She", "PRP"), ("hath", "VBZ"), ("kine", "NNS")]]
+    continued = tagger.train(corpus, init=bundled, columns=())
+    for text in ("She hath kine .", "The kine are here .", "We fed the kine at dawn ."):
+        assert ("kine", "NNS") in continued.tag(text.split())
+
+
 def test_corrections_that_contradict_each_other_end(bundled):
     corpus = [[("Time", "NN"), ("flies", tag)] for tag in ("VBZ", "NNS", "VBZ")]
     assert tagger.train(corpus, init=bundled, columns=()).predict([["Time", "flies"]]) in (

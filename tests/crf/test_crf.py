@@ -5,7 +5,7 @@ import tagger
 from tagger import lattice
 from tagger.crf.learning import CRFTrainer
 from tagger.crf.scorer import CRFScorer
-from tagger.crf.training import CRF, Examples, TrainingSettings
+from tagger.crf.training import CRFParts, NumberedCorpus, TrainingSettings
 from tagger.document import Document
 
 GRADIENT_TOLERANCE = 5e-3  # weights move in steps of 1/32, so the differences are not tiny
@@ -41,8 +41,8 @@ def test_the_gradient_matches_finite_differences():
         rate=1, transition_rate=1, damping=1e6, dropout=0, margin=0, negligible=0
     )
     moved = start._replace(weights=weights.copy(), transitions=start.transitions.copy())
-    examples = Examples([*"abc"], np.array([0, 1, 0, 1, 2], np.int32), gold, offsets)
-    trainer = CRFTrainer(CRF(trained.labels, trained.vocabulary, moved), examples, settings, 0)
+    examples = NumberedCorpus([*"abc"], np.array([0, 1, 0, 1, 2], np.int32), gold, offsets)
+    trainer = CRFTrainer(CRFParts(trained.labels, trained.vocabulary, moved), examples, settings, 0)
     trainer.step([0, 1], 1)
 
     gradient = 1000 * (weights * start.step - trainer.weights.optimizer.weights)

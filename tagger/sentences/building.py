@@ -74,7 +74,8 @@ class DocumentBuilder:
             self._waiting_marks = {}
         for name, values in columns.items():
             column = self._columns.setdefault(name, [])
-            column += chain([EMPTY] * (start - len(column)), values)
+            column += [EMPTY] * (start - len(column))
+            column += values
         for first, stop, form in multiwords:
             self._multiwords.append(Multiword(start + first, start + stop, form))
         if spaces or text:
@@ -92,7 +93,7 @@ class DocumentBuilder:
         columns = {
             name: column + [EMPTY] * (size - len(column)) for name, column in self._columns.items()
         }
-        lines = np.array(self._lines, np.int64) if len(self._lines) == size else None
+        lines = np.fromiter(self._lines, np.int64, size) if len(self._lines) == size else None
         document = Document(
             self._words, self._offsets, columns=columns, lines=lines, marks=self._marks
         )

@@ -36,13 +36,13 @@ def checked(documents: Iterable[Document], file: CorpusFile, is_plain: bool) -> 
             _check_cells(pairs, file)
             _check_order(pairs, file)
             _check_sentences(document, file)
-        if len(tags.union(first_tags)) > MAX_TAGS:
+        if len(so_far := tags.union(first_tags)) > MAX_TAGS:
             for position, tag in enumerate(first_tags):
                 tags.add(tag)
                 if len(tags) > MAX_TAGS:
                     reason = f"more than the limit of {MAX_TAGS:,} different tags. "
                     raise _fault(file, document, position, reason + _NAME_THE_COLUMNS)
-        tags.update(first_tags)
+        tags = so_far
         if len(longest := max(document.words, key=len)) > MAX_TOKEN_LENGTH:
             reason = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten it."
             raise _fault(file, document, document.words.index(longest), reason)

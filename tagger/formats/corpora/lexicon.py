@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -27,14 +28,11 @@ def read_lexicon(
     lexicon: dict[str, tuple[Any, ...]] = {}
     with paused_collector():
         for entries in read_word_list(path, encoding, valid):
-            for word, reading in zip(
-                entries.columns["form"], _readings(entries, valid), strict=True
-            ):
-                if word not in lexicon:
-                    if reading:
-                        lexicon[word] = (reading,)
-                elif reading and reading not in lexicon[word]:
-                    lexicon[word] += (reading,)
+            words, readings = entries.columns["form"], _readings(entries, valid)
+            for word, reading in compress(zip(words, zip(readings), strict=True), readings):
+                earlier = lexicon.setdefault(word, reading)
+                if earlier is not reading and reading[0] not in earlier:
+                    lexicon[word] = earlier + reading
     return lexicon
 
 

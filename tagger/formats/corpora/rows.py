@@ -40,7 +40,10 @@ def batches_of_rows(pieces: Iterable[Piece], source: str, separator: str) -> Ite
     """
     if separator in ",;":
         for batch in cells.batches(pieces, source, separator):
-            yield [(number, list(map(str.strip, row)) or [""]) for number, row in batch]
+            every_cell = [cell for _, row in batch for cell in row]
+            if every_cell != list(map(str.strip, every_cell)) or not all(row for _, row in batch):
+                batch = [(number, list(map(str.strip, row)) or [""]) for number, row in batch]
+            yield batch
         return
     for piece in map(_tidied, markup.with_whole_comments(pieces)):
         lines = numbered_lines([piece])

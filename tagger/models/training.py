@@ -67,6 +67,7 @@ def train(
             one if one.text else with_multiwords(one, start.tokenizer, keep=True)
             for one in corpora.keep_all()
         ]
+        whole = list(map(start.tokenizer.orthography.converted, whole))
         corpora.kept = gaps.in_terms_of(start.scorer, whole, tagset)
         options["init"], tagset = start.scorer, None
     else:

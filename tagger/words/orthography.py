@@ -14,7 +14,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tagger.columns import Column, column_of, column_of_spans
+from tagger.columns import Column, Memo, column_of, column_of_spans
 from tagger.document import Document, Positions
 from tagger.storage.part import require
 
@@ -78,8 +78,7 @@ class Orthography:
         """Let `split` cut a text in the treebank's spelling, and return the words as written."""
         if not ((self._table or self.apostrophes) and re.search(self._replaceable, text)):
             return split(text)
-        # A mark with no letter before it would be lost, so something else holds its place.
-        held = re.sub(rf"{self._droppable}(?<!\S.)", "_", text)
+        held = self._with_marks_held(text)
         converted = self._replaced(held)
         document = split(converted)
         starts, ends, forms = document.starts, document.ends, document.forms
@@ -93,6 +92,25 @@ class Orthography:
         written = column_of(column_of_spans(text, starts, ends), forms.table)
         words = Column(np.where(spells_span, written.codes, forms.codes), forms.table)
         return document.replace(words=words, starts=starts, ends=ends, text=text)
+
+    def converted(self, corpus: Document) -> Document:
+        """Respell a corpus, so that a model which continues from it learns the words that it reads.
+
+        Lemmas stay as they were given, but for the change of alphabet that tagging undoes.
+        """
+        if not self.changes_words:
+            return corpus
+        words = Memo(lambda word: self.spelling(word, lambda _: False)).column(corpus.forms)
+        corpus = corpus.replace(words=words)
+        if self.second_script and "lemma" in corpus.coded:
+            corpus = corpus.with_columns(
+                {"lemma": Memo(self._replaced).column(corpus.coded["lemma"])}
+            )
+        if not corpus.text or corpus.starts is None or corpus.ends is None:
+            return corpus
+        text = self._with_marks_held(corpus.text)
+        starts, ends = self._origins(text).searchsorted([corpus.starts, corpus.ends])
+        return corpus.replace(text=self._replaced(text), starts=starts, ends=ends)
 
     def spelling(self, word: str, knows: Callable[[str], bool]) -> str:
         """The spelling under which a model that `knows` some words should look this one up."""
@@ -128,6 +146,10 @@ class Orthography:
         letter = self._written_back.get(match[0].lower(), match[0])
         return letter.upper() if match[0][:1].isupper() else letter
 
+    def _with_marks_held(self, text: str) -> str:
+        """A mark with no letter before it would be lost, so put another character in its place."""
+        return re.sub(rf"{self._droppable}(?<!\S.)", "_", text)
+
     def _replaced(self, text: str) -> str:
         if self.apostrophes:
             text = re.sub(
@@ -137,7 +159,9 @@ class Orthography:
 
     def _origins(self, text: str) -> Positions:
         """Where each character of the replaced text, and its end, stood in this one."""
-        widths = np.ones(max(self._widths) + 2, np.int64)  # The last is for all higher codes.
+        widths = np.ones(
+            max(self._widths, default=0) + 2, np.int64
+        )  # The last is for all higher codes.
         widths[list(self._widths)] = list(self._widths.values())
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         return np.append(np.arange(len(text)).repeat(widths.take(codes, mode="clip")), len(text))

@@ -120,6 +120,21 @@ def test_serbian_in_cyrillic_gets_the_same_tags_and_lemmas_in_its_script(trained
 
 
 @pytest.mark.parametrize("method", ["hmm", "crf"])
+def test_a_correction_in_cyrillic_holds_in_both_alphabets(trained, method, tmp_path):
+    rows = ["Љута љут ADJ", "зима зима NOUN", "је јесам AUX", "блоговала блоговати VERB"]
+    lines = [
+        "{}\t{}\t{}\t{}\t_\t_\t_\t_\t_\t_".format(n, *row.split()) for n, row in enumerate(rows, 1)
+    ]
+    path = tmp_path / "corrected.conllu"
+    path.write_text("\n".join(["# text = Љута зима је блоговала", *lines, "\n"]), encoding="utf-8")
+    model = tagger.train(tagger.read_corpus(path), init=trained("sr_set", method)[0])
+    for respell in (cyrillic, str):
+        [tokens] = model.tag_text(respell("Ljuta zima je blogovala"))
+        assert [token.lemma for token in tokens] == respell("ljut zima jesam blogovati").split()
+        assert [token.upos for token in tokens] == ["ADJ", "NOUN", "AUX", "VERB"]
+
+
+@pytest.mark.parametrize("method", ["hmm", "crf"])
 @pytest.mark.parametrize("name", ["cs_cac", "la_proiel", "grc_perseus"])
 def test_digits_and_marks_get_the_tags_that_ud_gives_them(trained, name, method):
     model, test = trained(name, method)

@@ -104,6 +104,18 @@ def test_no_character_is_lost_or_repeated(treebank, text):
     assert "".join("".join(document.words).split()) == "".join(text.split())
 
 
+def test_a_corpus_is_respelt_with_its_spans():
+    corpus = (
+        tokenizer(SERBIAN).split("Љубав и коњ.").with_columns({"lemma": ["љубав", "и", "коњ", "."]})
+    )
+    converted = learned(SERBIAN).converted(corpus)
+    spans = zip(converted.starts, converted.ends, strict=True)
+    assert [converted.text[start:end] for start, end in spans] == converted.words
+    assert (
+        converted.words[:3] == ["Ljubav", "i", "konj"] and converted.columns["lemma"][0] == "ljubav"
+    )
+
+
 def test_the_replacements_are_saved_and_an_older_file_has_none():
     part = tokenizer(SERBIAN).saved()
     assert Tokenizer.load(part).orthography == learned(SERBIAN) != Orthography()

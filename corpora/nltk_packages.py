@@ -67,7 +67,7 @@ def _find_in(roots: list[str], package: NltkPackage) -> Path | None:
 
 
 def _downloader_is_reachable() -> bool:
-    """The downloader itself waits for minutes behind a firewall that drops packets."""
+    """Ask first, since the downloader waits for minutes behind a firewall that drops packets."""
     request = urllib.request.Request(Downloader.DEFAULT_URL, method="HEAD")
     try:
         urllib.request.urlopen(request, timeout=PROBE_SECONDS).close()
@@ -102,7 +102,7 @@ def _from_conda(packages: list[NltkPackage], target: Path) -> None:
 
 
 def _copy(packages: list[NltkPackage], root: Path, target: Path) -> None:
-    """Make private zip files, as NLTK refuses conda's hard-linked, group-writable ones."""
+    """Copy packages as zip files of our own. NLTK refuses conda's, which are hard-linked."""
     for package in packages:
         source = _find_in([str(root)], package)
         if not source:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from corpora.registry import DevFiles, Genome, Treebank
+from corpora.registry import DevFiles, Genome, TreebankFolder
 from tagger import CorpusNotFoundError
 from tagger.files import write_atomically
 from tagger.languages import catalogue, downloads
@@ -17,7 +17,7 @@ NCBI = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils/efetch.fcgi"
 log = logging.getLogger("corpora")
 
 
-def download(data: Treebank | DevFiles | Genome) -> None:
+def download(data: TreebankFolder | DevFiles | Genome) -> None:
     """Put a data set in the data folder. A file that fails its checksum is not kept."""
     log.info("Downloading %s (%s MB; %s).", data.name, data.megabytes, data.licence)
     if isinstance(data, Genome):
@@ -55,4 +55,5 @@ def _retrieve(
 
 
 def _bases(record: bytes) -> bytes:
+    """Return the DNA sequence of a GenBank record, without its annotation."""
     return re.sub(rb"[^a-z]", b"", record.partition(b"\nORIGIN")[2])

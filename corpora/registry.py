@@ -29,8 +29,8 @@ class NltkPackage:
 
 
 @dataclass(frozen=True)
-class Treebank:
-    """A Universal Dependencies treebank at one commit."""
+class TreebankFolder:
+    """The splits of a Universal Dependencies treebank at one commit, in a folder of their own."""
 
     name: str
     licence: str
@@ -50,7 +50,7 @@ class Treebank:
 
 @dataclass(frozen=True)
 class DevFiles:
-    """One small file for each language of the catalogue that has no `Treebank` here."""
+    """One small file for each language of the catalogue that has no `TreebankFolder` here."""
 
     name: str
     licence: str
@@ -106,12 +106,12 @@ class Genome:
         return [self.path]
 
 
-DataSet = NltkPackage | Treebank | DevFiles | Genome
+DataSet = NltkPackage | TreebankFolder | DevFiles | Genome
 
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 DATA_SETS: dict[str, DataSet] = {
     name: kind(name, **fields)
-    for table, kind in (("nltk", NltkPackage), ("ud", Treebank), ("dna", Genome))
+    for table, kind in (("nltk", NltkPackage), ("ud", TreebankFolder), ("dna", Genome))
     for name, fields in _TABLES[table].items()
 }
 DEV_FILES = DATA_SETS["ud-dev"] = DevFiles("ud-dev", **_TABLES["ud-dev"])

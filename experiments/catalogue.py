@@ -21,7 +21,7 @@ import click
 
 import corpora
 import tagger
-from corpora.registry import DEV_FILES, Treebank
+from corpora.registry import DEV_FILES, TreebankFolder
 from experiments.accuracy import OUT, publish_table
 from tagger.languages.dictionaries import is_recommended, read_dictionaries
 from tagger.progress import progress
@@ -47,7 +47,7 @@ BASELINES = {
     "commonest_lemma": "Commonest lemma",
     "own_lemma": "Unseen as own lemma",
 }
-_WHOLE = [name for name, data in corpora.DATA_SETS.items() if isinstance(data, Treebank)]
+_WHOLE = [name for name, data in corpora.DATA_SETS.items() if isinstance(data, TreebankFolder)]
 NAMES = sorted([*DEV_FILES.members, *_WHOLE])
 TRAINING_SHARE = 0.9
 SHORT_WORDS = 5000  # the short form, which the tests run, trains on no more
@@ -106,7 +106,7 @@ def _lemma_scores(
         predicted = [token.lemma for sentence in annotated for token in sentence]
 
     outcomes: defaultdict[str, list[bool]] = defaultdict(list)
-    for (word, gold), lemma in zip(_words_and_lemmas(test), predicted, strict=True):
+    for (word, gold), given in zip(_words_and_lemmas(test), predicted, strict=True):
         if gold == "_":
             continue
         if word in seen:
@@ -114,7 +114,7 @@ def _lemma_scores(
         else:
             outcomes["commonest_lemma"].append(word == gold)
             outcomes["own_lemma"].append(word == gold)
-            outcomes["unseen_lemmas"].append(lemma == gold)
+            outcomes["unseen_lemmas"].append(given == gold)
     names = "unseen_lemmas", "commonest_lemma", "own_lemma"
     return {name: 100 * fmean(outcomes[name]) if outcomes[name] else None for name in names}
 

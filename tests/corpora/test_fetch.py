@@ -16,7 +16,7 @@ from click.testing import CliRunner
 import corpora
 from corpora import nltk_packages, pinned
 from corpora.__main__ import main
-from corpora.registry import DevFiles, Genome, Treebank
+from corpora.registry import DevFiles, Genome, TreebankFolder
 from tagger import CorpusNotFoundError
 from tagger.languages import catalogue
 
@@ -58,7 +58,7 @@ def served(tmp_path, monkeypatch):
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("TAGGER_UD_MIRROR", address)
         monkeypatch.setattr(pinned, "NCBI", f"{address}/genome")
-        toy = Treebank("toy", "ours", "UD_Toy", "abc", {"a.conllu": checksum(b"right")}, 1)
+        toy = TreebankFolder("toy", "ours", "UD_Toy", "abc", {"a.conllu": checksum(b"right")}, 1)
         monkeypatch.setitem(corpora.DATA_SETS, "toy", toy)
         monkeypatch.setitem(corpora.DATA_SETS, "bug", Genome("bug", "", "1", checksum(b"acgt"), 1))
         yield folder

@@ -89,6 +89,8 @@ def _home(key: Key, shift: cython.int) -> Key:
 class KeyTable:
     """Numbers keys from 0, in the order in which it meets them, by open addressing."""
 
+    count: int
+
     def __init__(self, keys: Any = ()) -> None:
         given: cython.const[Key][::1] = np.asarray(keys, np.uint64)
         self.make_room(max(len(given), 8))

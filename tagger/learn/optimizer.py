@@ -24,6 +24,8 @@ Int = cython.typedef(cython.int)
 class AdaGrad:
     """Trains a copy of some weights. Set `rate` before the first update."""
 
+    rate: float
+
     def __init__(self, weights: Any, damping: Any, negligible: float = 0) -> None:
         """Start from `weights`, an array of any shape.
 

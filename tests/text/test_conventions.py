@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -106,3 +107,25 @@ def test_common_words_keep_a_capital_only_if_they_often_have_one():
 def test_a_malformed_record_is_refused(change):
     with pytest.raises(TypeError, match=next(iter(change))):
         Conventions.from_json(Conventions().to_json() | change)
+
+
+def test_one_odd_word_sets_no_convention(learn):
+    conventions = learn(["Zug"] * 9000 + ["3.", "New York"]).conventions
+    assert not conventions.dotted_ordinals
+    assert not conventions.compounds
+
+
+def test_a_tiny_corpus_is_english_by_any_common_word(learn):
+    assert learn("Where is Ann ?").conventions.is_english
+    assert not learn("Where " + "Zug " * 300).conventions.is_english
+
+
+def test_the_common_words_of_a_large_treebank_are_as_pinned(informed):
+    assert len(informed.conventions.words.split()) == 8225
+
+
+def test_rare_short_words_are_not_kept(learn):
+    words = ["".join(letters) for letters in product("bcdfghjklm", repeat=4)]
+    common = learn(["the"] * 3000 + 2 * [*words, "zzzzzz"]).conventions.words.split()
+    assert "zzzzzz" in common
+    assert "mmmm" not in common

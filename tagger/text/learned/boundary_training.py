@@ -30,7 +30,6 @@ from tagger.text.rules import Segmentation
 FEWEST_ERRORS = 2  # The rules must err so often at a kind of place before it is classified,
 LEAST_ERROR_RATE = 0.002  # and at this share of such places.
 FEWEST_TOKENS = 5000  # In a smaller treebank, it says little that a word is unknown.
-TOLERANCE = 0.002  # An exception may wrongly join this share of a treebank's sentences.
 PRIORS = (2.0, 2.0, 1.0)
 """The log odds of the rules' sentences, of their tokens, and of a known word elsewhere."""
 
@@ -188,7 +187,7 @@ def _with_tables(stops: Stops, rows: Any, sentences: Booleans) -> Stops:
 
 
 def _with_allowed(stops: Stops, rows: Any, tokens: Booleans, sentences: Booleans) -> Stops:
-    """Allow each exception that the treebank has evidence for, unless it joins many sentences."""
+    """Allow each exception that the treebank has evidence for, unless it does harm there."""
     (places,) = np.nonzero((rows["exceptions"] & STOP_BIT > 0) & ~sentences)
     words, is_attached = rows[places - 2], ~tokens[places - 1]
     kinds = {"speech_tag": np.zeros(len(places), bool)}
@@ -199,6 +198,6 @@ def _with_allowed(stops: Stops, rows: Any, tokens: Booleans, sentences: Booleans
     allowed = {}
     for name, is_kind in kinds.items():
         is_wrong = sentences[rows["exceptions"] & EXCEPTIONS[name] > 0]
-        if is_wrong.sum() <= (~is_wrong).sum() + max(1, TOLERANCE * sentences.sum()):
+        if is_wrong.sum() <= (~is_wrong).sum() + 1:
             allowed[name] = bool(2 * is_attached[is_kind].sum() > is_kind.sum())
     return Stops(allowed | stops.allowed, stops.saved().arrays)

@@ -27,6 +27,8 @@ _FACTORS = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xFF51AFD7ED558CCD, 0xC4CEB9
 class Classifier:
     """The templates and weights for one kind of decision."""
 
+    recorded: Any
+
     def __init__(
         self, name: str, row_type: Any, templates: Sequence[str], keys: Any, weights: Any
     ) -> None:

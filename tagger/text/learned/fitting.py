@@ -105,7 +105,7 @@ class Examples(NamedTuple):
 
     def take(self, chosen: Booleans | Positions) -> Self:
         """Return some of the examples. Whole groups must be chosen."""
-        return self._make(array[chosen] for array in self)
+        return type(self)._make([array[chosen] for array in self])
 
 
 def improvement(truth: Booleans, before: Booleans, after: Booleans) -> float:
@@ -119,7 +119,9 @@ def fit(start: Classifier, model: type[Softmax | Chain], folds: list[Examples]) 
     """Return `start` trained further. It gets its first weights only if held-out folds gain."""
     table = KeyTable(np.concatenate([start.features.keys(), *(f.features.ravel() for f in folds)]))
     numbered = [
-        fold._replace(rows=fold.begins_group, features=table.find_all(fold.features) + 1)
+        fold._replace(
+            rows=np.empty(len(fold.rows), "V0"), features=table.find_all(fold.features) + 1
+        )
         for fold in folds
     ]
     examples = Examples._make(map(np.concatenate, zip(*numbered, strict=True)))

@@ -138,7 +138,7 @@ def fit(
     random = np.random.default_rng(seed)
     lengths = np.diff(examples.offsets)
     # Each step goes through all transitions, so a model with many takes fewer, larger steps.
-    size = max(settings.batch, crf.parameters.transitions.size // 500)
+    size = max(settings.batch, crf.parameters.transitions.size // 500 + 1)
     size = min(size, len(examples.gold) // FEWEST_STEPS + 1)
     for epoch in range(total):
         order = random.permutation(len(lengths))

@@ -61,8 +61,6 @@ def lines_of(text: str) -> list[str]:
 
 # The options, with the input that they need. Each is timed at four sizes.
 STREAMS: dict[str, Maker] = {
-    "--format vrt": as_text,
-    "--format csv": as_text,
     "--format tsv --columns form,xpos,lemma": as_text,
     "--input xml --format vrt": as_xml,
     "--input csv --field text --format csv": as_csv,
@@ -177,8 +175,8 @@ def _other_cases(text: str) -> Iterator[tuple[Path, str]]:
     lines = written("lines.txt", "\n".join(map(" ".join, sentences)))
     conllu = WORK / "gutenberg.conllu"
     commands.python_once("-m", "tagger", "tag", books, "--format", "conllu", "-o", conllu)
-    yield books, "--format slash"
-    yield books, "--format jsonl"
+    for name in ("slash", "jsonl", "vrt", "csv"):
+        yield books, f"--format {name}"
     yield lines, "--input lines --format tsv"
     yield lines, "--input tokens --format tsv"
     yield written("vertical.txt", "\n\n".join(map("\n".join, sentences))), "--input vertical"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 REPEATS = 3
-ENOUGH_SECONDS = 1.5  # a job that has run this long is not repeated
+ENOUGH_SECONDS = 1  # a job that has run this long is not repeated
 
 
 @dataclass

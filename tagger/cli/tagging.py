@@ -40,7 +40,7 @@ def run(files: Sequence[str], output: str, output_dir: str | None, options: TagO
     if (
         file_tagger.model.method == "neural"
     ):  # It uses every core itself, and is slow for each word.
-        jobs, sources = 1, [source._replace(shrink=max(source.shrink, 4)) for source in sources]
+        jobs, sources = 1, [source._replace(shrink=max(source.shrink, 8)) for source in sources]
     if options["review"]:
         _review(file_tagger, sources, options["review"], options["output_format"], output)
         return

@@ -15,7 +15,7 @@ from tagger.document import MAX_TOKEN_LENGTH
 from tagger.errors import InputError
 
 STANDARD_INPUT = "-"
-CHUNK_BYTES = 1 << 17
+CHUNK_BYTES = 1 << 18
 MAX_PIECE_LENGTH = 1 << 23
 """The most characters in a line, a record, or a sentence whose end the file marks."""
 TOO_LONG = f"a word is over the limit of {MAX_TOKEN_LENGTH:,} characters. Shorten or remove it."

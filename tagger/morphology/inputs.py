@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
+from unicodedata import is_normalized
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,9 +59,14 @@ def with_column(documents: Iterable[Document], name: str) -> list[Document]:
     return [each for each in documents if name in each.coded and each.coded.keys() & TAGSETS]
 
 
+def is_plain(word: str) -> bool:
+    """Return whether a word is made of letters that have no other spelling, as most words are."""
+    return word.isalpha() and (word.isascii() or ("ʼ" not in word and is_normalized("NFKC", word)))
+
+
 def plain(word: str) -> str:
     """Return a word's plainest spelling."""
-    return word if word.isascii() and word.isalnum() else respell(word)
+    return word if is_plain(word) else respell(word)
 
 
 def hashed_weights(array: NDArray[np.int8], width: int) -> HashedWeights:

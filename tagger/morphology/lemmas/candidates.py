@@ -68,6 +68,7 @@ class LemmaChooser:
 
     model = cython.declare(RankingModel, visibility="readonly")
     dictionary: Any  # or None
+    wants_real: cython.bint
     forms: KeyTable
     bounds: cython.const[cython.longlong][::1]
     spellings: cython.const[Key][::1]
@@ -81,8 +82,10 @@ class LemmaChooser:
     endings: dict[str, Any]
     changes: dict[str, Any]
 
-    def __init__(self, model: RankingModel, table: Any, edits: Any, dictionary: Any) -> None:
-        self.dictionary = dictionary or None
+    def __init__(
+        self, model: RankingModel, table: Any, edits: Any, dictionary: Any, wants_real: bool
+    ) -> None:
+        self.dictionary, self.wants_real = dictionary or None, wants_real
         self.model, self.endings, self.changes = model, {}, {}
         self.forms, self.bounds = KeyTable(table.forms), table.bounds
         self.spellings, self.labels = table.spellings, table.labels
@@ -106,7 +109,7 @@ class LemmaChooser:
             return query.exact or fixed
         query.consult_dictionary()
         letters = query.evident_letters()
-        if letters == word and not query.others and query.suggestions is None:
+        if letters == word and not query.others and {s[1] for s in query.suggested()} <= {word}:
             return word
         query.begin(Ranking(self.model))
         if letters is None:
@@ -149,6 +152,7 @@ class LemmaQuery:
     others: list[tuple[str, str, int]]  # each other entry's lowered lemma, lemma and likeness
     likeness: Key  # the bits of all those entries
     suggestions: Suggestions  # or None
+    must_be_real: cython.bint  # whether edits may give only lemmas that are known
     own_keys: Key[5]  # In training, the counts must leave out the word's own entry.
     own_count: Int
 
@@ -162,14 +166,16 @@ class LemmaQuery:
         form: Int = chooser.forms.find(lasting_key(self.lower))
         if form < 0:
             return
+        spelling: Key = lasting_key(word)
         entry: Index
         for entry in range(chooser.bounds[form], chooser.bounds[form + 1]):
             lemma: str = chooser.lemmas[chooser.lemma_numbers[entry]]
             keys = cython.address(chooser.label_keys[chooser.labels[entry], 0])
             shared: Int = (keys[0] == self.tag) + (keys[1] == self.fine) + (keys[2] == self.label)
-            is_spelled_alike: cython.bint = chooser.spellings[entry] == lasting_key(word)
-            if is_spelled_alike and (shared == 3 or keys[2] == own_label):
+            if chooser.spellings[entry] == spelling and (shared == 3 or keys[2] == own_label):
                 self.exact = lemma
+                if not own_label:
+                    return
             else:
                 bit: Key = 1 << (shared if chooser.spellings[entry] else 4 + (shared > 0))
                 self.others.append((lower_case(lemma), lemma, bit))
@@ -181,6 +187,14 @@ class LemmaQuery:
     def consult_dictionary(self) -> cython.void:
         if self.chooser.dictionary is not None:
             self.suggestions = Suggestions(self.chooser.dictionary, self.word, self.lower)
+            self.must_be_real = self.chooser.wants_real and self.suggestions.is_listed
+
+    @cython.cfunc
+    def is_real(self, lemma: str) -> cython.bint:
+        """Return whether the dictionary or the corpus has this lemma."""
+        if self.suggestions.dictionary.paradigm(lasting_key(lemma)):
+            return True
+        return self.count(mix(backward_key(lemma, 0, len(lemma)), WITH_ANY_TAG)) > 0
 
     @cython.cfunc
     def suggested(self) -> list[Any]:
@@ -257,6 +271,9 @@ class LemmaQuery:
     ) -> cython.void:
         ranking: Ranking = self.ranking
         removed: Index = len(word) - cut
+        lemma: str = word[:cut] + addition
+        if self.must_be_real and lemma != self.lower and not self.is_real(lemma):
+            return
         added: Key = lasting_key(addition)
         ranking.set(Attribute.EDIT, mix(added, backward_key(word, cut, len(word))))
         ranking.set(Attribute.ADDED, added)
@@ -277,7 +294,7 @@ class LemmaQuery:
             ranking.set(Attribute.CHANGE, change)
             ranking.set(Attribute.AFTER_CHANGE, following)
         origin: Key = CHANGED if change else CUT if removed or addition else UNCHANGED
-        self.offer(word[:cut] + addition, origin)
+        self.offer(lemma, origin)
 
     @cython.cfunc
     def offer(self, lemma: str, origin: Key) -> cython.void:

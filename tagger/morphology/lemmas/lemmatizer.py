@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from tagger.columns import Column, Table
 from tagger.document import EMPTY, Document
 from tagger.morphology.cache import RecordCache
-from tagger.morphology.inputs import TagColumns, hashed_weights, with_column
+from tagger.morphology.inputs import TagColumns, hashed_weights, is_plain, with_column
 from tagger.morphology.lemmas.candidates import LemmaChooser
 from tagger.morphology.lemmas.edits import Edits
 from tagger.morphology.lemmas.homographs import Homograph, LabelledWord, cues_at
 from tagger.morphology.lemmas.ranking import RankingModel
-from tagger.morphology.lemmas.spelling import best_spelling, has_letters, is_address
+from tagger.morphology.lemmas.spelling import LONGEST_WORD, best_spelling, has_letters, is_address
 from tagger.morphology.lemmas.table import LemmaTable
 from tagger.morphology.lemmas.templates import DICTIONARY_TEMPLATES, TEMPLATES
 from tagger.storage.part import Part, require
@@ -36,6 +36,8 @@ class Lemmatizer:
     homographs: dict[LabelledWord, Homograph]
     weights: NDArray[np.int8]
     dictionary: Dictionary | None
+    wants_real: bool = False
+    """Whether a word of the dictionary is edited only into lemmas that it or the corpus has."""
     corrections: dict[str, str] = field(default_factory=dict)
     """The lemmas of new words that a continued model got wrong, by "tag form" in lower case. They
     hold whatever the fine tag and FEATS."""
@@ -45,7 +47,9 @@ class Lemmatizer:
     def __post_init__(self) -> None:
         templates = DICTIONARY_TEMPLATES + TEMPLATES if self.dictionary else TEMPLATES
         model = RankingModel(hashed_weights(self.weights, 1), templates)
-        self._chooser = LemmaChooser(model, self.table, self.edits, self.dictionary)
+        self._chooser = LemmaChooser(
+            model, self.table, self.edits, self.dictionary, self.wants_real
+        )
         self._cache, lemmas = RecordCache(), self.table.lemmas
         self._has_dotless_i = "ı" in "".join(lemmas) and has_dotless_i(dict.fromkeys(lemmas, 1))
 
@@ -74,7 +78,10 @@ class Lemmatizer:
         table = LemmaTable.of(entries, training.lexicon_entries(lexicon))
         weights = np.zeros(training.weight_count(entries), np.int8)
         edits = training.edits_of(entries, len(entries))
-        learner = cls(columns, reads_feats, table, edits, gold.homographs({}), weights, dictionary)
+        homographs, wants_real = gold.homographs({}), training.has_real_lemmas(entries, dictionary)
+        learner = cls(
+            columns, reads_feats, table, edits, homographs, weights, dictionary, wants_real
+        )
         training.fit(entries, learner._chooser, len(entries))
         return replace(learner)  # The copy has the weights, without the optimizer and dropout.
 
@@ -119,6 +126,7 @@ class Lemmatizer:
             "homographs": [[word, *homograph] for word, homograph in self.homographs.items()],
             "reads_feats": self.reads_feats,
             "reads_dictionary": bool(self.dictionary),
+            "wants_real": self.wants_real,
             "corrections": self.corrections,
             "keeps_signs": self.keeps_signs,
         }
@@ -140,6 +148,7 @@ class Lemmatizer:
             homographs,
             part.array("weights", np.int8, None),
             dictionary if fields.get("reads_dictionary") else None,
+            bool(fields.get("wants_real")),
             corrections,
             fields.get("keeps_signs", False),
         )
@@ -147,16 +156,17 @@ class Lemmatizer:
     def _record(self, table: Table, word: str, tag: str, fine: str, feats: str) -> int | Homograph:
         """Return the code of a word's lemma, or its decision list if that depends on context."""
         chooser, fixed = self._chooser, None
-        if not (word.isascii() and word.isalpha()):
+        if not is_plain(word) or len(word) > LONGEST_WORD:
             word = best_spelling(word, chooser.knows)
-            if self.keeps_signs and not has_letters(word) and not chooser.knows(word):
-                fixed = word
+            is_new_sign = self.keeps_signs and not has_letters(word) and not chooser.knows(word)
+            fixed = word if is_new_sign or is_address(word) else None
         if self._has_dotless_i and word[:1] == "I" and word[1:].islower() and tag != "PROPN":
             word = "ı" + word[1:]
-        if is_address(word):
-            fixed = word
-        elif self.corrections:
+        if self.corrections:
             fixed = self.corrections.get(f"{tag} {lower_case(word)}", fixed)
-        labelled = word, tag, self.columns.fine_tag(tag, fine), feats
-        homograph = self.homographs.get(labelled)
-        return homograph or table.code(chooser.lemma(*labelled, fixed).strip() or EMPTY)
+        if fine == tag:
+            fine = self.columns.fine_tag(tag, fine)
+        homograph = self.homographs.get((word, tag, fine, feats))
+        return homograph or table.code(
+            chooser.lemma(word, tag, fine, feats, fixed).strip() or EMPTY
+        )

@@ -42,6 +42,7 @@ class Suggestions:
             self.add("", lower, IN_LOWER_CASE)
         if not self.lemmas and (title := lower.capitalize()) != word:
             self.add("", title, IN_TITLE_CASE)
+        self.is_listed = len(self.lemmas) > 0
         if self.lemmas and self.lemmas[0][0] != lower:
             self.add("", self.lemmas[0][1], LEMMA_OF_LEMMA)
         at: Index

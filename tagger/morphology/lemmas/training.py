@@ -16,6 +16,7 @@ from tagger.morphology.lemmas.spelling import is_address, normal_spelling
 from tagger.morphology.lemmas.table import LemmaEntry
 from tagger.progress import progress
 from tagger.words.capitals import lower_case
+from tagger.words.dictionary import Dictionary
 
 # These were chosen on dev splits.
 RATE = 0.12
@@ -117,6 +118,22 @@ def corrections(
         if key in earlier or (is_new and chooser.lemma(*entry[:4], None) != entry.lemma):
             found[key] = entry.lemma
     return found
+
+
+def has_real_lemmas(entries: list[LemmaEntry], dictionary: Dictionary | None) -> bool:
+    """Return whether most edits of listed words give a lemma of the dictionary.
+
+    They do not if the two have other spellings, as when only the treebank writes Arabic's vowels.
+    """
+    if not dictionary:
+        return False
+    edited = [
+        entry for entry in entries[:5000] if lower_case(entry.word) != lower_case(entry.lemma)
+    ]
+    real = [
+        dictionary.has_lemma(entry.lemma) for entry in edited if dictionary.has_form(entry.word)
+    ]
+    return 2 * sum(real) > len(real)
 
 
 def edits_of(entries: list[LemmaEntry], total: int) -> Edits:

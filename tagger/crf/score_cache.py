@@ -91,8 +91,9 @@ class ScoreCache(TypeCache):
         word = cython.declare(Occurrence)
         scores: cython.double[::1] = np.empty(self.scorer.size)
         self.scorer.start(cython.address(word), types[position], cython.address(scores[0]))
-        count: cython.int = self.scorer.templates.count
-        if not self.scorer.score_in_stages(cython.address(word), cython.address(window), 1):
-            count = min(count, self.scorer.pruning.first_templates)
+        count: cython.int = self.scorer.pruning.first_templates
+        self.scorer.context_slots(cython.address(window), 0, count, cython.address(word))
+        if self.scorer.score_in_stages(cython.address(word), cython.address(window), 1):
+            count = self.scorer.templates.count
         self.scorer.context_slots(cython.address(window), 0, count, cython.address(word))
         return [word.slots[at] for at in range(count)]

@@ -77,6 +77,7 @@ class StateScorer:
             self.inputs[number] = Input(attribute, templates.PLACES.index(place))
         self.attribute_features = templates.ATTRIBUTE_FEATURES
         self.pruning = parameters.pruning._asdict()
+        self.pruning.first_templates = min(self.pruning.first_templates, self.templates.count)
 
         all_states, listed = np.arange(self.size, dtype=np.int32), parameters.tag_dictionary
         self.owner = parameters, tags, all_states
@@ -194,13 +195,11 @@ class StateScorer:
     ) -> int:
         """Add the first templates, and the later ones only to the words that are still in doubt.
 
-        Return how many were in doubt. Those take the first places of `words`.
+        The words must have the slots of the first templates. Return how many were in doubt.
         """
         total: Int = self.templates.count
-        first: Int = min(self.pruning.first_templates, total)
+        first: Int = self.pruning.first_templates
         at: Int
-        for at in range(count):
-            self.context_slots(windows + at, 0, first, words + at)
         self.add_context(words, count)
         doubtful: Int = 0
         for at in range(count if first < total else 0):
@@ -230,6 +229,7 @@ class StateScorer:
         pending = cython.declare(Occurrence[32])
         windows = cython.declare(Window[32])
         held: Int = 0
+        first_templates: Int = self.pruning.first_templates
         scores: cython.p_double = trellis.scores
         sequence: Index
         at: Index
@@ -243,8 +243,10 @@ class StateScorer:
                 scores[0] = 0  # for a lone candidate, whose score could not change the path
                 if type.width > 1:
                     self.start(pending + held, type, scores)
-                    windows[held] = window
-                    windows[held].around[SENTENCE] = cython.address(windows[held].sentence)
+                    self.context_slots(cython.address(window), 0, first_templates, pending + held)
+                    if first_templates < self.templates.count:
+                        windows[held] = window
+                        windows[held].around[SENTENCE] = cython.address(windows[held].sentence)
                     held += 1
                 if held == 32:
                     self.score_in_stages(pending, windows, held)

@@ -81,8 +81,11 @@ class Templates:
         for number in range(first, stop):
             template: cython.pointer[Template] = self.items + number
             key: Key = template.constant
-            for part in range(MOST_PARTS):
+            for part in range(2):  # Most have one or two parts, and a fixed count is quicker.
                 key += values[template.inputs[part]] * template.multipliers[part]
+            if template.size > 2:
+                for part in range(2, MOST_PARTS):
+                    key += values[template.inputs[part]] * template.multipliers[part]
             keys[number - first] = key
 
     def keys_of(self, values: Sequence[int]) -> Any:

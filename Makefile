@@ -54,7 +54,7 @@ all: treebank ## Set up, compare the methods on the Penn sample, train, report, 
 	@printf '%s\n' "" "The report is $(abspath $(REPORT))/report.html. Open it in a browser." \
 		"" "Next, try:" \
 		"  $(BIN)/tagger explain -m $(MODEL) 'Time flies.'" \
-		"      to see Viterbi choose the tags, step by step (docs/tutorial.md does it by hand)" \
+		"      to see Viterbi choose the tags, step by step (docs/guides/tutorial.md does it by hand)" \
 		"  make report OPTIONS='--method crf'" \
 		"      to train the more accurate method, and see which errors go" \
 		"  make tag FILE=your-text.txt" \

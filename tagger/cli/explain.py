@@ -108,7 +108,7 @@ def _echo(
     headings = ["Word", "  Tag", "From", "Earlier", "Transition", own, "Best", "Probability"]
     echo_table(headings, rows, labels=3)
 
-    click.echo(f"What each winner's {own.lower()} is made of (docs/models.md names the features):")
+    click.echo(f"What each winner's {own.lower()} is made of (see docs/internals/models.md):")
     for step in explanation.steps:
         if step.chosen.terms:
             heading = f"{step.word} as {step.chosen.label(tagset)}, {step.chosen.score:.2f}"

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tagger.lattice import Transitions, Trellis
     from tagger.storage.part import Part
     from tagger.training_data import TrainingData
+    from tagger.words.dictionary import Dictionary
     from tagger.words.terms import Term
 
 
@@ -66,4 +67,4 @@ class Scorer(Protocol):
         """All that decides the scores. Its field "options", if any, describes the model."""
 
     @classmethod
-    def load(cls, part: "Part", labels: "Labels") -> Self: ...
+    def load(cls, part: "Part", labels: "Labels", dictionary: "Dictionary") -> Self: ...

@@ -1,9 +1,7 @@
 """A `Tagger`'s fields as the parts of a model file, and back."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from importlib import import_module
-from inspect import signature
 from typing import Any, Protocol
 
 from tagger.columns import Column
@@ -55,13 +53,6 @@ class Deferred:
         return self._part
 
 
-def with_dictionary(function: Any, dictionary: Dictionary) -> Any:
-    """Hand the dictionary to a part's `train` or `load`, if that takes one."""
-    if dictionary and "dictionary" in signature(function).parameters:
-        return partial(function, dictionary=dictionary)
-    return function
-
-
 def contents(model: Mapping[str, Any]) -> Contents:
     own = "info", "temperature", "missing_kinds"
     parts = {
@@ -93,7 +84,7 @@ def fields(saved: Contents) -> dict[str, Any]:
         "lexicon": UserLexicon.load(own.fields, labels),
         "missing_kinds": missing_kinds.checked(own.fields.get("missing_kinds", {}), labels),
         "format": saved.format,
-        "scorer": with_dictionary(load_scorer, dictionary)(parts.pop("scorer"), labels),
+        "scorer": load_scorer(parts.pop("scorer"), labels, dictionary),
         "tokenizer": Tokenizer.load(parts.pop("tokenizer"), dictionary),
     }
     for name, part in parts.items():

@@ -48,7 +48,7 @@ class MostFrequent:
         return Part({"usual": self.usual})
 
     @classmethod
-    def load(cls, part, labels):
+    def load(cls, part, labels, dictionary):
         return cls(labels, part.fields["usual"])
 
 

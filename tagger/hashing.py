@@ -12,10 +12,11 @@ import cython
 import numpy as np
 from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
 from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER
-from cython.cimports.tagger.hashing import Key, Slot
+from cython.cimports.tagger.hashing import Key, Slot, prefetch
 
 SEED = 0xCBF29CE484222325
 _SEED = cython.declare(Key, SEED)
+AHEAD = cython.declare(cython.Py_ssize_t, 16)  # A new table asks for memory so many keys early.
 
 
 def mix(state: Key, value: Key) -> Key:
@@ -96,6 +97,8 @@ class KeyTable:
         self.make_room(max(len(given), 8))
         place: cython.Py_ssize_t
         for place in range(len(given)):
+            if place + AHEAD < len(given):
+                prefetch(self.slots + _home(given[place + AHEAD], self.shift))
             self.add(given[place])
 
     def __dealloc__(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from numbers import Integral
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from tagger.crf.parameters import CRFParameters
 from tagger.crf.score_cache import ScoreCache
@@ -11,11 +11,13 @@ from tagger.errors import InputError
 from tagger.labels import Labels
 from tagger.lattice import Transitions
 from tagger.storage.part import Part, joined
-from tagger.training_data import TrainingData
 from tagger.words.dictionary import Dictionary
 from tagger.words.features import ALL_NAMES
 from tagger.words.terms import Term, feature_name
 from tagger.words.vocabulary import NO_DICTIONARY, Vocabulary
+
+if TYPE_CHECKING:  # Tagging starts sooner without the modules that training needs.
+    from tagger.training_data import TrainingData
 
 # Chosen on dev splits.
 # The temperature is this at 2,000 training words for each state. More words make scores larger,
@@ -52,7 +54,7 @@ class CRFScorer:
         self.trellis, self.knows = self._cache.trellis, vocabulary.knows
 
     @classmethod
-    def train(cls, data: TrainingData, init: Self | None = None, **given: Any) -> Iterator[Self]:
+    def train(cls, data: "TrainingData", init: Self | None = None, **given: Any) -> Iterator[Self]:
         """Yield the scorer after each epoch. They share weights, so keep only the last one."""
         from tagger.crf import continuing, training  # which tagging does not wait for
 

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
@@ -26,6 +27,7 @@ HEADER = "tagger.json"
 PACKED_BELOW = 1 << 22
 MOST_INFLATION = 1 << 26  # bytes, by which all members together may outgrow the file
 _CHUNK = 1 << 18
+_ALIGNMENT = 64  # Each member begins at a multiple of this many bytes in memory.
 _LONGEST_NPY_HEADER = 1 << 10
 
 Model = TypeVar("Model")
@@ -137,10 +139,10 @@ def _unpack(stream: BinaryIO) -> Contents:
     size = stream.seek(0, io.SEEK_END)
     with zipfile.ZipFile(stream) as archive:
         _check_sizes(archive.infolist(), size)
-        unread = {member.filename: member for member in archive.infolist()}
+        unread = _with_room(archive.infolist())
 
         def take(name: str) -> NDArray[np.uint8]:
-            return _inflate(archive, unread.pop(name))  # so no member is read twice
+            return _inflate(archive, *unread.pop(name))  # This way no member is read twice.
 
         def arrays(folder: str, names: list[str]) -> dict[str, NDArray[Any]]:
             return {name: _array(take(f"{folder}{name}.npy")) for name in names}
@@ -168,12 +170,22 @@ def _check_sizes(members: list[zipfile.ZipInfo], file_size: int) -> None:
     require(inflation <= MOST_INFLATION, f"it inflates by over {MOST_INFLATION >> 20} MiB")
 
 
-def _inflate(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> NDArray[np.uint8]:
-    """Read no further than a member's declared size, into NumPy's memory.
+def _with_room(members: list[zipfile.ZipInfo]) -> dict[str, tuple[zipfile.ZipInfo, NDArray[Any]]]:
+    """Return each member by name, with its share of one block of memory.
 
-    NumPy asks for huge pages, in which scattered weights are quicker to reach.
+    NumPy asks for huge pages for a large block. They are quicker to fill than small ones, and
+    scattered weights are quicker to reach in them.
     """
-    data = np.empty(member.file_size, np.uint8)
+    sizes = [math.ceil(member.file_size / _ALIGNMENT) * _ALIGNMENT for member in members]
+    block = np.empty(sum(sizes), np.uint8)
+    return {
+        member.filename: (member, block[start : start + member.file_size])
+        for member, start in zip(members, accumulate(sizes, initial=0), strict=False)
+    }
+
+
+def _inflate(archive: zipfile.ZipFile, member: zipfile.ZipInfo, data: NDArray[Any]) -> NDArray[Any]:
+    """Fill `data` with a member's bytes, and read no further than its declared size."""
     with archive.open(member) as opened:
         for start in range(0, len(data), _CHUNK):
             data[start : start + _CHUNK] = np.frombuffer(opened.read(_CHUNK), np.uint8)

@@ -56,6 +56,24 @@ def split_vertical(text: str) -> Document:
     return _split(text, True)
 
 
+def cells_after(text: str, starts: NDArray[np.int64], count: Position) -> list[str]:
+    """Return the rest of each word's line after `count` cells. It begins with a tab, or is ""."""
+    words: Spans = starts
+    size: Position = len(text)
+    rests = []
+    for word in range(words.shape[0]):
+        start: Position = max(words[word], 0)
+        end: Position = start
+        tabs: Position = 0
+        while end < size and text[end] != "\n":
+            tabs += text[end] == "\t"
+            end += 1
+            if tabs < count:
+                start = end
+        rests.append(PyUnicode_Substring(text, start, _trim_end(text, start, end)))
+    return rests
+
+
 def _split(text: str, is_vertical: cython.bint) -> Document:
     size: Position = len(text)
     arrays = np.empty((3, size // 2 + 2), np.int64)

@@ -48,6 +48,7 @@ SPACED = LINE_BREAKS | TOKENS | _names("c formula fw gap img l math milestone sp
 ALTERNATIVES = REGULAR_READINGS - {"ex"} | _names("add del ins orig sic")
 """Two of these side by side are two readings, and not one word."""
 RAISED = _names("sup superscript")
+"""A digit in one of these is the number of a note, and no part of the word before it."""
 IN_WORD = _names(
     # Appearance
     "b bdi bdo big bold em emph emphasis font g hi i italic m mark monospace overline roman s",
@@ -59,10 +60,9 @@ IN_WORD = _names(
 ).union(ALTERNATIVES, RAISED)
 """These inline elements may begin or end between two letters of a word."""
 INLINE = _names(
-    "a abbr anchor b bdi big bold choice cite code date em emph emphasis font foreign g hi i",
-    "italic kbd link mark name ne num orgname persname phr placename ptr q quote ref rs said sc",
-    "seg small span strong sub supplied term time tt unclear var",
-).union(SPACED, ALTERNATIVES, RAISED)
+    "a abbr cite code date foreign kbd link name ne num orgname persname phr placename ptr q quote",
+    "ref rs said term time var",
+).union(SPACED, IN_WORD - BLOCKS)
 """A sentence goes on through these, wherever they stand."""
 
 HYPHENS = "-\u00ad\u2010"
@@ -74,7 +74,7 @@ _ELEMENT_TAG = rf"</?[^\W\d](?:[^\t<>=]|{_ATTRIBUTE_VALUE})*+>"
 LINE = re.compile(rf"(?:{_ELEMENT_TAG} *)+|<[?!][^\t]*>")
 """A line of a vertical file that is markup, and no token."""
 
-# Before a tab, `<!--` is a word.
+# A comment runs to its `-->`, or else to the next line that opens one. Before a tab, it is a word.
 _COMMENT_START = r"<!--(?!\t)(?:(?!-->|\n *<!--)[\s\S])*+"
 _SPREAD_TAG = r"""<[^\W\d][\w:.-]*+(?:\s++[\w:.-]++=(?:"[^"<]*+"|'[^'<]*+'))++\s*+/?>"""
 SPREAD = rf"(?:{_COMMENT_START}-->|{_SPREAD_TAG})"

@@ -41,24 +41,12 @@ def annotate(model: Tagger, given: GivenTokens, columns: Collection[str]) -> Doc
     (offsets,) = is_edge.nonzero()
 
     document = Document(given.tokens, offsets)
-    if not (multiwords := _multiword_tokens(ours, given.tokens, starts)):
+    if not (multiwords := model.tokenizer.multiwords(document)):
         return model.tag_batch(document, columns=columns)
     document = document.splice(list(multiwords), list(multiwords.values()))
     forms = [given.tokens[position] for position in multiwords]
     tagged = model.tag_batch(document, columns=columns)
     return tagged.merge(document.ranges, forms, {"feats": _merged_features})
-
-
-def _multiword_tokens(ours: Document, tokens: list[str], starts: Positions) -> dict[int, list[str]]:
-    """Return the words of each given token that has the span of a multiword token of ours."""
-    assert ours.starts is not None and ours.ends is not None
-    multiwords = {}
-    for first, stop in ours.ranges.tolist():
-        start, end = ours.starts[first], ours.ends[stop - 1]
-        position = int(starts.searchsorted(start, "right")) - 1
-        if position >= 0 and starts[position] == start and len(tokens[position]) == end - start:
-            multiwords[position] = ours.words[first:stop]
-    return multiwords
 
 
 def _merged_features(bundles: list[str]) -> str:

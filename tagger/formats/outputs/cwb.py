@@ -49,11 +49,12 @@ class VrtStream(Stream):
         self.width = len(columns)
         """The number of columns, with probabilities and with the input's own."""
         self.attributes: defaultdict[str, dict[str, None]] = defaultdict(dict, s={})
+        """The names of each element's attributes, as keys, in the order in which they came."""
         self.depths: Counter[str] = Counter()
         """How deep each element has been nested in itself."""
         self.empty: set[str] = set()
         """The elements that have been seen as an empty tag, such as `<pb/>`."""
-        self._open: defaultdict[str, int] = defaultdict(int)
+        self._open: Counter[str] = Counter()
 
     def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
         file_id, shortened = next(self._file_ids), 0
@@ -108,40 +109,31 @@ class VrtStream(Stream):
         tags = pieces[1::2]
         # A program that pipes vertical text in must get its own markers back unchanged.
         if source.format != "vertical" or source.document_name:
-            plain = {tag: _with_plain_names(tag) for tag in set(tags)}
-            tags = [
-                self._with_id(tag) if "<text" in tag else tag for tag in map(plain.get, tags, tags)
-            ]
+            tags = [self._with_id(tag) for tag in map(_with_plain_names, tags)]
         self._declare(tags)
-        if tags == pieces[1::2]:
-            return part
         pieces[1::2] = tags
         return "".join(pieces).encode()
 
     def _with_id(self, tag: str) -> str:
-        name, _ = _names_in(tag)
-        if name != "text" or TEXT_ID.fullmatch(markup.attributes_of(tag).get("id", "")):
+        """Give a `<text>` an ID, unless it has one that CQPweb accepts."""
+        is_text = tag.startswith(("<text>", "<text "))
+        if not is_text or TEXT_ID.fullmatch(markup.attributes_of(tag).get("id", "")):
             return tag
         tag = _renamed(tag, lambda name: ORIGINAL_ID if name == "id" else name)
         return tag.replace("<text", f'<text id="{next(self._text_ids)}"', 1)
 
     def _declare(self, tags: list[str]) -> None:
         """Record what the command must say of these tags' elements."""
-        steps = {}
-        for tag in dict.fromkeys(tags):
+        for tag in tags:
             name, attributes = _names_in(tag)
             self.attributes[name].update(attributes)
             if tag[-2] == "/":
                 self.empty.add(name)
+            elif tag[1] == "/":
+                self._open[name] = max(self._open[name] - 1, 0)
             elif name != "s":
-                steps[tag] = name, -1 if tag[1] == "/" else 1
-        depths = self._open
-        for name, step in filter(None, map(steps.get, tags)):
-            depth = depths[name]
-            if step > 0 and depth:
-                self.depths[name] = max(self.depths[name], depth)
-            if depth or step > 0:
-                depths[name] = depth + step
+                self.depths[name] = max(self.depths[name], self._open[name])
+                self._open[name] += 1
 
     @classmethod
     def notice(cls, written: dict[Path, Stream]) -> str:
@@ -158,6 +150,7 @@ class VrtStream(Stream):
             options += _each("-F", dict.fromkeys(str(path.parent) for path in paths))
         else:
             options += _each("-f", map(str, paths))
+        # cwb-encode takes the first column for `word`, unless `-p -` says that there is none.
         options += (
             _each("-P", names[1:]) if names[0] == "word" else ["-p", "-", *_each("-P", names)]
         )
@@ -172,10 +165,11 @@ class VrtStream(Stream):
 
 def _declarations(streams: list[VrtStream]) -> Iterator[str]:
     """Yield an element's name, its depth and its attributes, as in `div:1+type+n`."""
-    for name in dict.fromkeys(name for stream in streams for name in stream.attributes):
-        attributes = dict.fromkeys(
-            one for stream in streams for one in stream.attributes.get(name, ())
-        )
+    elements: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for stream in streams:
+        for name, attributes in stream.attributes.items():
+            elements[name] |= attributes
+    for name, attributes in elements.items():
         # cwb-encode takes an empty element for a milestone only if no depth is declared.
         is_milestone = any(name in stream.empty for stream in streams)
         depth = "" if is_milestone else f":{max(stream.depths[name] for stream in streams)}"
@@ -205,6 +199,7 @@ def _names_in(tag: str) -> tuple[str, dict[str, None]]:
     return tag.split(None, 1)[0].strip("</>"), attributes
 
 
+@lru_cache(4096)
 def _with_plain_names(tag: str) -> str:
     """cwb-encode reads no colon in a name, so `tei:p` becomes `p`, and `xml:id` `xml_id`."""
     name, attributes = _names_in(tag)
@@ -225,6 +220,7 @@ def _renamed(tag: str, rename: Callable[[str], str]) -> str:
 
 
 def _has_long_line(part: bytes) -> bool:
+    """Step from line end to line end, as far at a time as a line may be long."""
     start = 0
     while len(part) - start > MAX_LINE:
         start = part.rfind(b"\n", start, start + MAX_LINE + 1) + 1

@@ -8,8 +8,9 @@ import numpy as np
 
 from tagger.document import Document, Tagging
 from tagger.formats import markup
+from tagger.formats._scan import cells_after
 from tagger.formats.inputs.records import Records, distinct
-from tagger.formats.inputs.vertical import cells_after, kept_columns
+from tagger.formats.inputs.vertical import kept_columns
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, Pairs, Repeated, render
 from tagger.formats.outputs.writing import Setting

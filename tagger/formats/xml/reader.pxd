@@ -16,7 +16,7 @@ cdef class XmlReader:
     cdef list _open, _interrupted
     cdef RunningText _text, _main_text
     cdef str _xml, _root, _prefix, _unread
-    cdef tuple _settled
+    cdef object _settled
     cdef Py_ssize_t _xml_offset, _offset, _line_ends, _alternative_end, _skipped_depth
     cdef bint _awaits_words
 

@@ -14,8 +14,8 @@ from tagger.formats import markup
 from tagger.formats.xml import tags
 from tagger.formats.xml.parser import XmlParser
 from tagger.formats.xml.passage import XmlPassage
-from tagger.formats.xml.tags import part_of
-from tagger.formats.xml.text import ANY_LETTER, DIGIT, DIGIT_OR_CAPITAL
+from tagger.formats.xml.tags import Tag, part_of
+from tagger.formats.xml.text import ANY_LETTER, DIGIT, DIGIT_OR_CAPITAL, Cut
 
 INLINE = cython.declare(cython.int, tags.INLINE)
 BLOCK = cython.declare(cython.int, tags.BLOCK)
@@ -67,12 +67,12 @@ class XmlReader:
         self._open = [_Element("", BLOCK)]
         self._text = self._main_text = RunningText()
         self._interrupted: list[RunningText] = []  # Each open note has put one of these aside.
-        self._xml, self._xml_offset = "", 0  # This has been read, and is in no passage yet.
-        self._offset = 0
+        self._xml, self._xml_offset = "", 0  # The XML that is in no passage yet, and its offset.
+        self._offset = 0  # Where the current event begins in the file.
         self._root = self._prefix = ""
-        self._settled = 0, 0, 0  # The position, tag count and offset at which a passage may end.
+        self._settled = Cut()  # This is the last place at which a passage may end.
         self._awaits_words = False  # A block's start tag goes in the passage of its first words.
-        self._line_ends = 0  # These have come in a row.
+        self._line_ends = 0  # So many have come with no word or tag between them.
         self._alternative_end = -1  # Where the last `<del>` or the like ended in the text.
         self._skipped_depth = 0
         self._unread = ""  # This much of a skipped element's line has come.
@@ -88,18 +88,18 @@ class XmlReader:
             count = self._read(events)
             self._xml += "".join(events[:count])
             del events[:count]
-            if self._settled[2] > self._xml_offset:
-                yield self._take(*self._settled)
+            if self._settled.offset > self._xml_offset:
+                yield self._take(self._settled)
             if pieces and text.length > LONG_PARAGRAPH and not (self._interrupted or text.notes):
                 for piece in pieces(text.text())[:-1]:
-                    yield self._take(*text.end_of_word(len(piece)))
+                    yield self._take(text.end_of_word(len(piece)))
         text.end_paragraph()
-        yield self._take(text.length, len(text.tags), self._offset)
+        yield self._take(Cut(text.length, len(text.tags), self._offset))
 
-    def _take(self, length: int, tag_count: int, offset: int) -> XmlPassage:
-        size = offset - self._xml_offset
-        passage = self._main_text.take(self._xml[:size], self._xml_offset, length, tag_count)
-        self._xml, self._xml_offset, self._settled = self._xml[size:], offset, (0, 0, 0)
+    def _take(self, cut: Cut) -> XmlPassage:
+        size = cut.offset - self._xml_offset
+        passage = self._main_text.take(self._xml[:size], self._xml_offset, cut)
+        self._xml, self._xml_offset, self._settled = self._xml[size:], cut.offset, Cut()
         return passage._replace(prefix=self._prefix)
 
     def _innermost(self) -> _Element:
@@ -126,6 +126,7 @@ class XmlReader:
         return len(events)
 
     def _characters(self, event: str, offset: int) -> None:
+        """Read some text, a reference such as `&amp;`, or a line end."""
         text, parent = self._text, self._innermost()
         words = _character_of(event) if event[0] == "&" else event
         start, end = 0, len(words)
@@ -226,7 +227,7 @@ class XmlReader:
     def _follows_words(self) -> bool:
         """Whether words, and not only another element, have come since the last tag."""
         text = self._text
-        return text.has_words and not (text.tags and text.tags[-1][0] == text.length)
+        return text.has_words and not (text.tags and text.tags[-1].position == text.length)
 
     def _tag(self, event: str, element: _Element, parent: _Element) -> None:
         """Add an element's tag, and whatever it puts between the words on either side."""
@@ -268,16 +269,17 @@ class XmlReader:
             text.boundary = max(text.boundary, DIGIT)
 
     def _add_tag(self, event: str, name: str, kind: int) -> None:
-        self._text.tags.append((self._text.length, self._offset, kind, event, name))
+        fields = self._text.length, self._offset, kind, event, name
+        self._text.tags.append(tuple.__new__(Tag, fields))  # This is quicker than Tag(...).
         self._line_ends = 0
 
     def _end_paragraph(self, offset: int) -> None:
         text = self._text
         self._awaits_words &= not text.has_words
         text.end_paragraph()
-        is_due = not self._awaits_words or len(text.tags) > self._settled[1] + _MANY_TAGS
+        is_due = not self._awaits_words or len(text.tags) > self._settled.tag_count + _MANY_TAGS
         if is_due and not self._interrupted:
-            self._settled = text.length, len(text.tags), offset
+            self._settled = tuple.__new__(Cut, (text.length, len(text.tags), offset))
 
 
 def _name_in(tag: str) -> str:

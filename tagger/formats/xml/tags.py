@@ -14,23 +14,33 @@ from tagger.formats import markup
 INLINE, BLOCK, SENTENCE = range(3)
 """The kinds of tag. A block ends the sentence, and SENTENCE is a tag of the input's own `<s>`."""
 
-Tag = tuple[int, int, int, str, str]
-"""A tag's position, offset, kind, text and name, as `Tags` describes them."""
+PARTS = ("", ' part="I"', ' part="F"', ' part="M"')
+"""TEI's attribute for a whole element, and for the initial, the final and a medial part of one."""
 
 _PART = re.compile(r"""\spart\s*=\s*["']([IMF])["']""")
 
 
+class Tag(NamedTuple):
+    """A tag, a comment or a declaration."""
+
+    position: int
+    """Where it stands in the text that the words are cut from."""
+    offset: int
+    """Where it begins in the XML."""
+    kind: int
+    text: str
+    name: str
+    """It is in lower case and has no prefix. A comment or a declaration has none."""
+
+
 class Tags(NamedTuple):
-    """The tags, comments and declarations of one passage, in columns."""
+    """The tags of one passage, with a column for each field of `Tag`, and their pairing."""
 
     texts: Sequence[str]
     names: Sequence[str]
-    """They are in lower case and have no prefix. A comment or a declaration has none."""
     kinds: Positions
     positions: Positions
-    """Where each stands in the text that the words are cut from."""
     offsets: Positions
-    """Where each begins in the passage's XML."""
     steps: Positions
     """This is 1 for a start tag, -1 for an end tag and 0 for anything else."""
     partners: Positions
@@ -67,10 +77,8 @@ class Tags(NamedTuple):
 
         A word with tags inside it stays whole: its first start tags go before it, the rest after.
         """
-        before, after = (
-            ends.searchsorted(self.positions, "right"),
-            starts.searchsorted(self.positions),
-        )
+        before = ends.searchsorted(self.positions, "right")
+        after = starts.searchsorted(self.positions)
         return np.maximum.accumulate(np.where(self.steps > 0, before, after))
 
 
@@ -85,9 +93,6 @@ def part_attributes(wholes: Positions) -> Positions:
     continues = np.diff(wholes, prepend=-1, append=-1) == 0
     parts: Positions = continues[1:] + 2 * continues[:-1]
     return parts
-
-
-PARTS = ("", ' part="I"', ' part="F"', ' part="M"')
 
 
 def with_marked_sentences(document: Document, tags: Tags) -> Document:

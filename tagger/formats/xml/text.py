@@ -4,7 +4,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from typing import Any
+from typing import NamedTuple
 
 import cython
 import numpy as np
@@ -20,6 +20,16 @@ DIGIT, DIGIT_OR_CAPITAL, ANY_LETTER = 1, 2, 3
 _LETTER = rf"[^\W_{UNSPACED}]"
 # The tokenizer would make one word of the two sides of the | in a|b, a.|b and 1,|2.
 _ONE_WORD = rf"{_LETTER}(?:\|{_LETTER}|\.\|[^\W\d]|(?<=\d)[.,]\|\d)"
+
+
+class Cut(NamedTuple):
+    """A place where a passage can end, by how much of each thing comes before it."""
+
+    position: int = 0
+    """The characters of running text."""
+    tag_count: int = 0
+    offset: int = 0
+    """The characters of XML."""
 
 
 class RunningText:
@@ -41,7 +51,7 @@ class RunningText:
         self.length = 0
         self.tags: list[Tag] = []
         self._parts: list[str] = []
-        self._runs: list[tuple[int, int, int]] = []
+        self._runs: list[tuple[int, int, int]] = []  # These become `XmlPassage.runs`.
         self._tail = "  "  # It ends with the last two characters of the text.
 
     def add_words(self, words: str, offset: int, surplus: int) -> None:
@@ -61,8 +71,9 @@ class RunningText:
             self._add("\n\n")
         self.has_words = self.joins_word = False
         for note in self.notes:
-            self.tags += _shifted(note.tags, self.length)
-            self._runs += _shifted(note._runs, self.length)
+            note.shift(self.length)
+            self.tags += note.tags
+            self._runs += note._runs
             self._add(note.text())
         self.notes.clear()
 
@@ -73,31 +84,34 @@ class RunningText:
         self._parts = ["".join(self._parts)]
         return self._parts[0]
 
-    def end_of_word(self, position: int) -> tuple[int, int, int]:
-        """Return the position, the count of tags and the offset after a word and its end tags."""
+    def end_of_word(self, position: int) -> Cut:
+        """Return the place after the word that ends here, and after its inline end tags."""
         count = bisect_left(self.tags, (position,))
         start, offset, surplus = self._runs[bisect_left(self._runs, (position,)) - 1]
         offset += position - start + surplus
-        for tag_position, tag_offset, kind, text, _ in self.tags[count:]:
-            if tag_position > position or kind != INLINE or text[1] != "/":
+        for tag in self.tags[count:]:
+            if tag.position > position or tag.kind != INLINE or tag.text[1] != "/":
                 break
-            count, offset = count + 1, tag_offset + len(text)
-        return position, count, offset
+            count, offset = count + 1, tag.offset + len(tag.text)
+        return Cut(position, count, offset)
 
-    def take(self, xml: str, offset: int, length: int, tag_count: int) -> XmlPassage:
-        """Remove and return the start of the text and of the tags.
-
-        They came from `xml`, which begins at this offset in the file.
-        """
-        text, count = self.text(), bisect_left(self._runs, (length,))
-        tags = Tags.of(self.tags[:tag_count])
+    def take(self, xml: str, offset: int, cut: Cut) -> XmlPassage:
+        """Remove and return all before a cut. It came from `xml`, which begins at this offset."""
+        text, count = self.text(), bisect_left(self._runs, (cut.position,))
+        tags = Tags.of(self.tags[: cut.tag_count])
+        tags = tags._replace(offsets=tags.offsets - offset)
         runs = np.array(self._runs[:count], np.int64).reshape(-1, 3)
         runs[:, 1] -= offset
-        self._parts, self.length = [text[length:]], self.length - length
-        self.tags = _shifted(self.tags[tag_count:], -length)
-        # The last run of the passage may go on after it.
-        self._runs = _shifted(self._runs[max(count - 1, 0) :], -length)
-        return XmlPassage(xml, text[:length], tags._replace(offsets=tags.offsets - offset), runs)
+        self._parts, self.length = [text[cut.position :]], self.length - cut.position
+        del self.tags[: cut.tag_count]
+        del self._runs[: max(count - 1, 0)]  # The passage's last run may go on after the cut.
+        self.shift(-cut.position)
+        return XmlPassage(xml, text[: cut.position], tags, runs)
+
+    def shift(self, distance: int) -> None:
+        """Move the position of every tag and every run."""
+        self.tags = [tag._replace(position=tag.position + distance) for tag in self.tags]
+        self._runs = [(start + distance, offset, surplus) for start, offset, surplus in self._runs]
 
     def _add(self, text: str) -> None:
         self._parts.append(text)
@@ -114,8 +128,3 @@ class RunningText:
             return False
         is_accent = unicodedata.category(self._tail[-1])[0] == "M"  # It counts as a letter.
         return bool(re.search(_ONE_WORD, f"{'a' if is_accent else self._tail[-2:]}|{following}"))
-
-
-def _shifted(items: list[Any], distance: int) -> list[Any]:
-    """Move tags or runs, which both begin with their position."""
-    return [(item[0] + distance, *item[1:]) for item in items]

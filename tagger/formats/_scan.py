@@ -56,11 +56,12 @@ def split_vertical(text: str) -> Document:
     return _split(text, True)
 
 
-def cells_after(text: str, starts: NDArray[np.int64], count: Position) -> list[str]:
-    """Return the rest of each word's line after `count` cells. It begins with a tab, or is ""."""
-    words: Spans = starts
+def cells_after(text: str, word_ends: NDArray[np.int64], count: Position) -> NDArray[np.int64]:
+    """Return the span of the rest of each word's line after `count` cells, from its first tab."""
+    result = np.empty((len(word_ends), 2), np.int64)
+    words: Spans = word_ends
+    spans: Table = result
     size: Position = len(text)
-    rests = []
     for word in range(words.shape[0]):
         start: Position = max(words[word], 0)
         end: Position = start
@@ -70,8 +71,8 @@ def cells_after(text: str, starts: NDArray[np.int64], count: Position) -> list[s
             end += 1
             if tabs < count:
                 start = end
-        rests.append(PyUnicode_Substring(text, start, _trim_end(text, start, end)))
-    return rests
+        spans[word, 0], spans[word, 1] = start, _trim_end(text, start, end)
+    return result
 
 
 def _split(text: str, is_vertical: cython.bint) -> Document:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import compress, count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -123,19 +122,20 @@ class Tokenizer:
     def multiwords(self, document: Document) -> dict[int, list[str]]:
         """Return the words of each given token that is several, such as `au`, by its position."""
         if not (self.corrections and self.corrections.multiwords):
-            parts = self._contractions.values(document.forms)
-            return {at: list(parts[at]) for at in compress(count(), parts)}
+            places = self._contractions.positions(document.forms)
+            parts = self._contractions.values(document.forms[np.array(places, np.int64)])
+            return dict(zip(places, map(list, parts), strict=True))
         text, tokens = given.as_segmentation(document, self._spellings.values(document.forms))
         return {
             at: list(words.forms) for at, words in self.corrections.find_multiwords(text, tokens)
         }
 
-    def _contraction(self, token: str) -> list[str]:
-        """Return the words of a token such as `don't`, or none."""
+    def _contraction(self, token: str) -> list[str] | None:
+        """Return the words of a token such as `don't`, or None."""
         if "'" not in token and "’" not in token and token.lower() not in self._fused:
-            return []
+            return None
         found = self.split(token[:MAX_TOKEN_LENGTH])
-        return found.words if found.ranges.tolist() == [[0, len(found.forms)]] else []
+        return found.words if found.ranges.tolist() == [[0, len(found.forms)]] else None
 
     def with_abbreviations(self, words: Iterable[str]) -> Self:
         """Return a copy that also knows these abbreviations, with or without their last stop."""

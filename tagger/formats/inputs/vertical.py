@@ -11,7 +11,7 @@ import numpy as np
 from tagger.columns import Memo, column_of
 from tagger.document import TAGSETS, Document, Mark
 from tagger.formats import cells, markup
-from tagger.formats._scan import cells_after, split_vertical
+from tagger.formats._scan import cells_after, slices, split_vertical
 from tagger.formats.inputs.given import value_or_gap, with_multiwords
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.inputs.prose import line_numbers
@@ -56,11 +56,12 @@ class Markup(NamedTuple):
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
     """Pass on all that has arrived, up to the last line that surely ends a sentence."""
-    held = Piece("", source.name)
+    held, end = Piece("", source.name), 0  # The first `end` characters have been passed on.
     is_escaped, marks_sentences = suffix_of(source.path) == ".vrt", False
     for piece in markup.with_whole_comments(whole_lines(source.chunks(), source.name)):
-        text = held.text + piece.text
-        held = held._replace(text=text)
+        rest = held.text[end:]
+        text = rest + piece.text
+        held = Piece(text, source.name, piece.line - rest.count("\n"), piece.offset - len(rest))
         if held.line == 1:
             _refuse_row_numbers(held)
         tags, end = _markup_in(text, source)
@@ -70,13 +71,12 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
         if not end and len(text) > _LONG_STRETCH:
             end, marks_sentences = _found_sentence_start(text, tags, tokenizer), False
         if end:
-            tags = [tag for tag in tags if tag.position < end]
-            found = Markup(Tags.of(tags), is_escaped, marks_sentences)
+            passed = Tags.of([tag for tag in tags if tag.position < end])
+            found = Markup(passed, is_escaped, marks_sentences)
             yield Passage(source, held._replace(text=text[:end]), markup=found)
-            line = held.line + text.count("\n", 0, end)
-            held = Piece(text[end:], source.name, line, held.offset + end)
-    tags, _ = _markup_in(held.text, source)
-    yield Passage(source, held, markup=Markup(Tags.of(tags), is_escaped, marks_sentences))
+    rest, line = held.text[end:], held.line + held.text.count("\n", 0, end)
+    found = Markup(Tags.of(_markup_in(rest, source)[0]), is_escaped, marks_sentences)
+    yield Passage(source, Piece(rest, source.name, line, held.offset + end), markup=found)
 
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
@@ -84,10 +84,10 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     text, source = passage.piece.text, passage.source
     tags, is_escaped, marks_sentences = passage.markup
     document = with_marked_sentences(_words(text, tags), tags)
-    assert document.starts is not None
+    assert document.ends is not None
     columns = {"form": document.forms}
     for number, name in enumerate(kept_columns(source), 1):
-        rests = cells_after(text, document.starts, number)
+        rests = slices(text, *cells_after(text, document.ends, number).T)
         values = [rest[1:].partition("\t")[0] for rest in rests]
         columns[name] = _GAPS.column(column_of(values, document.forms.table))
     if _QUOTED_CELL.search(text):

@@ -53,6 +53,7 @@ INTEGERS = cython.declare(cython.int, 3)
 REALS = cython.declare(cython.int, 4)
 PAIRS = cython.declare(cython.int, 5)
 WORDS = cython.declare(cython.int, 6)
+SLICES = cython.declare(cython.int, 7)
 
 
 @cython.final
@@ -102,6 +103,13 @@ class Chosen(NamedTuple):
     choices: NDArray[np.integer] | NDArray[np.bool]
 
 
+class Slices(NamedTuple):
+    """For each row, the part of a text between the two positions of `spans[row]`."""
+
+    spans: NDArray[np.int64]
+    text: str
+
+
 class Repeated(NamedTuple):
     """A field with an item for each sentence, to be written in each of that sentence's rows."""
 
@@ -126,7 +134,7 @@ class Pairs(NamedTuple):
     empty: str
 
 
-Field = str | list[str] | NDArray[Any] | Escaped | Chosen | Repeated | EachWord | Pairs
+Field = str | list[str] | NDArray[Any] | Escaped | Chosen | Slices | Repeated | EachWord | Pairs
 """A literal, or something with an item for each row. Reals get four decimal places."""
 
 
@@ -274,6 +282,11 @@ class _Template:
                 target = _write_digits(target, step.integers[at], 1)
             elif step.kind == REALS:
                 target = _write_real(target, step.reals[at])
+            elif step.kind == SLICES:
+                start: Index = step.integers[2 * at]
+                output.size = target - output.data
+                output.copy(step.encoded + start, step.integers[2 * at + 1] - start)
+                target = output.reserve(self.room)
             elif step.kind != LITERAL:
                 output.size = target - output.data
                 self.write_objects(output, step.kind, self.fields[number], at)
@@ -329,6 +342,8 @@ def _unpacked(field: Any, rows: Any, offsets: Any, step: cython.pointer[Step]) -
     if isinstance(items, list):
         step.kind = PAIRS if isinstance(field, Pairs) else STRINGS
         return (items, None) if items is field else tuple(field)
+    if isinstance(field, Slices):
+        return _unpacked_slices(field, step)
     encoding: _Encoding = None
     if isinstance(field, Chosen):
         if rows and not 0 <= items.min() <= items.max() < len(field.options):
@@ -350,6 +365,21 @@ def _unpacked(field: Any, rows: Any, offsets: Any, step: cython.pointer[Step]) -
     )
     step.reals = cython.cast(cython.p_double, address)
     return encoding, items
+
+
+@cython.cfunc
+def _unpacked_slices(field: Any, step: cython.pointer[Step]) -> Any:
+    """Point to the text in UTF-8, and to the spans counted in bytes."""
+    encoded: bytes = field.text.encode()
+    spans = np.ascontiguousarray(field.spans, np.int64).reshape(-1, 2).clip(0, len(field.text))
+    if (spans[:, 0] > spans[:, 1]).any():
+        raise ValueError("a span ends before it begins")
+    if len(encoded) > len(field.text):
+        begins_character = np.frombuffer(encoded + b" ", np.uint8) & 0xC0 != 0x80
+        spans = np.flatnonzero(begins_character).astype(np.int64, copy=False)[spans]
+    step.kind, step.encoded = SLICES, encoded
+    step.integers = cython.cast(cython.p_longlong, cython.cast(cython.size_t, spans.ctypes.data))
+    return encoded, spans
 
 
 @cython.cfunc

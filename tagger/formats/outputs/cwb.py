@@ -54,7 +54,7 @@ class VrtStream(Stream):
         """How deep each element has been nested in itself."""
         self.empty: set[str] = set()
         """The elements that have been seen as an empty tag, such as `<pb/>`."""
-        self._open: Counter[str] = Counter()
+        self._open: defaultdict[str, int] = defaultdict(int)
 
     def add(self, source: Source, parts: Iterable[bytes]) -> Iterator[bytes]:
         file_id, shortened = next(self._file_ids), 0
@@ -109,8 +109,10 @@ class VrtStream(Stream):
         tags = pieces[1::2]
         # A program that pipes vertical text in must get its own markers back unchanged.
         if source.format != "vertical" or source.document_name:
-            tags = [self._with_id(tag) for tag in map(_with_plain_names, tags)]
+            tags = [self._with_id(tag) if "<text" in tag else tag for tag in map(_plain_tag, tags)]
         self._declare(tags)
+        if tags == pieces[1::2]:
+            return part
         pieces[1::2] = tags
         return "".join(pieces).encode()
 
@@ -124,16 +126,18 @@ class VrtStream(Stream):
 
     def _declare(self, tags: list[str]) -> None:
         """Record what the command must say of these tags' elements."""
-        for tag in tags:
+        steps = {}
+        for tag in dict.fromkeys(tags):  # Most tags repeat, so each is read only once.
             name, attributes = _names_in(tag)
             self.attributes[name].update(attributes)
             if tag[-2] == "/":
                 self.empty.add(name)
-            elif tag[1] == "/":
-                self._open[name] = max(self._open[name] - 1, 0)
             elif name != "s":
-                self.depths[name] = max(self.depths[name], self._open[name])
-                self._open[name] += 1
+                steps[tag] = name, -1 if tag[1] == "/" else 1
+        for name, step in filter(None, map(steps.get, tags)):
+            if (depth := self._open[name]) and step > 0:
+                self.depths[name] = max(self.depths[name], depth)
+            self._open[name] = depth + step if depth or step > 0 else 0
 
     @classmethod
     def notice(cls, written: dict[Path, Stream]) -> str:
@@ -200,7 +204,7 @@ def _names_in(tag: str) -> tuple[str, dict[str, None]]:
 
 
 @lru_cache(4096)
-def _with_plain_names(tag: str) -> str:
+def _plain_tag(tag: str) -> str:
     """cwb-encode reads no colon in a name, so `tei:p` becomes `p`, and `xml:id` `xml_id`."""
     name, attributes = _names_in(tag)
     if _PLAIN_NAME.fullmatch("".join([name, *attributes])):

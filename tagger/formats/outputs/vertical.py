@@ -8,11 +8,20 @@ import numpy as np
 
 from tagger.document import Document, Tagging
 from tagger.formats import markup
-from tagger.formats._scan import cells_after
+from tagger.formats._scan import cells_after, slices
 from tagger.formats.inputs.records import Records, distinct
 from tagger.formats.inputs.vertical import kept_columns
 from tagger.formats.outputs import writing
-from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, Pairs, Repeated, render
+from tagger.formats.outputs._rows import (
+    Chosen,
+    Escape,
+    Escaped,
+    Field,
+    Pairs,
+    Repeated,
+    Slices,
+    render,
+)
 from tagger.formats.outputs.writing import Setting
 from tagger.formats.xml.tags import PARTS, Tags, nest
 
@@ -76,11 +85,12 @@ def _row(tagged: Document, columns: Sequence[str], escape: Escape) -> list[Field
 def _further(tagged: Document, setting: Setting) -> list[Field]:
     """Return the columns of a vertical input that were not read, which follow ours."""
     passage, text = setting.passage, setting.passage.piece.text
-    if passage.source.format != "vertical" or "\t" not in text or tagged.starts is None:
+    if passage.source.format != "vertical" or "\t" not in text or tagged.ends is None:
         return []
-    rests = cells_after(text, tagged.starts, 1 + len(kept_columns(passage.source)))
+    spans = cells_after(text, tagged.ends, 1 + len(kept_columns(passage.source)))
     if passage.source.output_format == "tsv":
-        return [rests]
+        return [Slices(spans, text)]
+    rests = slices(text, *spans.T)
     plain = list(map(markup.unescape, rests)) if passage.markup.is_escaped else rests
     return [Escaped(plain, Escape(_FORBIDDEN + "&<>", lambda rest: rest.translate(_ENTITIES)))]
 

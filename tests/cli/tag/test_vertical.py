@@ -67,6 +67,11 @@ def test_further_columns_follow_ours(run):
     assert "DT\tw1\ta &amp; b\n" in run("--input", "vertical", "--format", "vrt", stdin=text)
 
 
+def test_further_columns_may_be_in_any_script(run):
+    written = run("--input", "vertical", "--columns", "form", stdin="é \t北\t😀 \nb\nc\tü")
+    assert written == "é\t北\t😀\nb\nc\tü\n\n"
+
+
 def test_a_tag_in_the_second_column_can_be_kept(run):
     options = ("-m", "bundled", "--input", "vertical", "--keep")
     written = run(*options, stdin="Time\tVB\tw1\nflies\t\tw2\n")

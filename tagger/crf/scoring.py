@@ -100,13 +100,9 @@ class StateScorer:
         return count
 
     def state_sum(self, row: cython.p_const_short, state: Int) -> int:
-        """The sum, in a row of weights, of those for the state's tags."""
+        """The sum, in a row of weights, of those for the state's one or two tags."""
         tags: cython.p_const_int = self.tags + state * self.columns
-        total: Int = row[tags[0]]
-        column: Int
-        for column in range(1, self.columns):
-            total += row[tags[column]]
-        return total
+        return row[tags[0]] + (row[tags[1]] if self.columns > 1 else 0)
 
     def choose_candidates(
         self, word: Features, row: cython.p_const_short, chosen: cython.p_int
@@ -119,21 +115,18 @@ class StateScorer:
         if not count:
             count, states, margin = self.size, self.all_states, self.pruning.margin
 
-        sums: cython.p_int = chosen  # each sum is read before a state is written over it
+        sums = cython.declare(Int[MOST_TAGS])
         top: Int = -(1 << 30)
         at: Int
         for at in range(count):
             sums[at] = self.biases[states[at]] + self.state_sum(row, states[at])
             top = max(top, sums[at])
         least: Int = top - margin
-        while least < top and _count_at_least(least, sums, count) > self.pruning.most_candidates:
+        count = _keep_at_least(least, sums, states, count, chosen)
+        while least < top and count > self.pruning.most_candidates:
             least = min(least + self.pruning.narrowing, top)
-        width: Int = 0
-        for at in range(count):
-            is_chosen: cython.bint = sums[at] >= least
-            chosen[width] = states[at]
-            width += is_chosen
-        return min(width, self.pruning.most_candidates)
+            count = _keep_at_least(least, sums, chosen, count, chosen)
+        return min(count, self.pruning.most_candidates)
 
     def fill_type(
         self,
@@ -313,9 +306,14 @@ def _start_sentence(window: cython.pointer[Window], types: Types, length: Index)
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _count_at_least(least: Int, values: cython.p_int, count: Int) -> Int:
-    found: Int = 0
+def _keep_at_least(
+    least: Int, sums: cython.p_int, states: cython.p_const_int, count: Int, kept: cython.p_int
+) -> Int:
+    """Write the states whose sums reach `least` to `kept`, with their sums in step; count them."""
+    width: Int = 0
     at: Int
     for at in range(count):
-        found += values[at] >= least
-    return found
+        total: Int = sums[at]
+        kept[width], sums[width] = states[at], total
+        width += total >= least
+    return width

@@ -27,6 +27,15 @@ cdef struct WordFeatures:
     int other_case  # the place of "are", for "ARE" and for an "Are" that opens a sentence
     int roles
 
+cdef struct Scan:  # the keys that one pass over a word's characters makes
+    Key form, lower, title
+    Key folded  # in lower case, with every digit alike
+    Key tail  # what follows the last hyphen
+    Key shape, kinds
+    Key prefixes[4]
+    Key suffixes[7]  # by length
+    Key stems[8]  # the last few beginnings of the word, by their length modulo 8
+
 @cython.final
 cdef class FeatureExtractor:
     cdef KeyTable known
@@ -42,6 +51,8 @@ cdef class FeatureExtractor:
     cpdef str spelling(self, str word)
     cdef void extract(self, str spelling, bint opens, WordFeatures* word) noexcept
     cdef object only_states(self, str spelling, WordFeatures* word)
+    cdef void add_parts(self, Scan* scan, Py_ssize_t length, Key* features) noexcept
+    cdef bint add_classes(self, Scan* scan, bint opens, WordFeatures* word) noexcept
     cdef void add_evidence(self, str spelling, bint has_class, WordFeatures* word) noexcept
     cdef Key class_at(self, int place) noexcept
     cdef Attributes attributes_at(self, int place) noexcept

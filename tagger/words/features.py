@@ -55,6 +55,7 @@ from cython.cimports.tagger.words.features import (
     USUAL_TAG,
     WORD,
     Attributes,
+    Scan,
     WordFeatures,
 )
 
@@ -103,20 +104,6 @@ LONGEST_SMALL_WORD = cython.declare(Index, 4)  # a title may leave such a word i
 _SALTS = cython.declare(Key[64])  # keep two features with the same value apart
 for _feature in range(FEATURES):
     _SALTS[_feature] = mix(_SEED, _feature)
-
-# What one pass over a word's characters finds. All are keys.
-Scan = cython.struct(
-    form=Key,
-    lower=Key,
-    title=Key,
-    folded=Key,  # in lower case, with every digit alike
-    tail=Key,  # after the last hyphen
-    shape=Key,
-    kinds=Key,
-    prefixes=Key[4],
-    suffixes=Key[7],  # by length
-    stems=Key[8],  # of the last few beginnings of the word, by their length modulo 8
-)
 
 
 class FeatureExtractor:
@@ -187,79 +174,75 @@ class FeatureExtractor:
         self, spelling: str, opens: cython.bint, word: cython.pointer[WordFeatures]
     ) -> None:
         """Fill in `word`. `opens` says that it opens a sentence."""
-        length: Index = len(spelling)
         scan: Scan = _scan(spelling)
-        # Look up the word in three letter cases, and without each ending, in one go.
-        keys = cython.declare(Key[9])
-        places = cython.declare(cython.int[9])
-        keys[0], keys[1], keys[2] = scan.form, scan.lower, scan.title
-        endings: Index = max(min(self.longest_ending, length - self.shortest_stem), 0)
-        ending: Index
-        for ending in range(1, endings + 1):
-            keys[2 + ending] = scan.stems[(length - ending) % 8]
-        self.known.find_many(keys, 3 + endings, places)
-
-        stem: Key = 0  # the class of the longest known word that this one begins with
-        ending = 0
-        while not stem and ending < endings:
-            ending += 1
-            stem = self.class_at(places[2 + ending]) >> 2
-
-        # A rare word has no class of its own, so it takes that of another letter case.
-        word.place = places[0]
-        own: Key = self.class_at(word.place)
-        own = own if own & _FREQUENT else 0
-        has_capital: cython.bint = scan.lower != scan.form
-        is_title: cython.bint = scan.title == scan.form or scan.title == scan.lower
-        lower_place: cython.int = places[1] if has_capital else -1
-        title_place: cython.int = -1 if is_title else places[2]
-        as_lower: Key = self.class_at(lower_place)
-        as_title: Key = self.class_at(title_place)
-        usual: Key = own or as_lower or as_title
-        usual_place: cython.int = word.place if own else lower_place if as_lower else title_place
-        attributes: Attributes = self.attributes_at(usual_place)
-        caseless: Attributes = attributes if usual else self.attributes_at(word.place)
-        word.roles = (usual & _VERB) | attributes.roles | _case(scan.kinds, length)
-        word.other_case = -1
-        if has_capital and (opens or not is_title):
-            word.other_case = places[1] if as_lower or is_title else places[2]
-
         features: cython.pointer[Key] = word.features
-        features[FORM] = scan.form
-        features[WORD] = scan.folded
-        features[CLASS] = own >> 2
-        features[GROUP] = usual >> 2 if usual else mix(scan.shape, scan.suffixes[2])
-        features[SHAPE] = scan.shape
-        features[SUFFIX1] = scan.suffixes[1]
-        features[SUFFIX2] = scan.suffixes[2]
-        features[SUFFIX3] = scan.suffixes[3] or scan.folded
-        features[SUFFIX4] = scan.suffixes[4]
-        features[SUFFIX5] = scan.suffixes[5]
+        _add_spelling(spelling, cython.address(scan), opens, features)
+        features[LENGTH] = 1 + min(len(spelling), self.longest_length)
+        self.add_parts(cython.address(scan), len(spelling), features)
+        has_class: cython.bint = self.add_classes(cython.address(scan), opens, word)
+        word.roles |= _case(scan.kinds, len(spelling))
         at: Index
-        for at in range(4):
-            features[PREFIX1 + at] = scan.prefixes[at]
-        features[LOWER_CLASS] = mix(mix(scan.shape, opens), as_lower >> 2) if has_capital else 0
-        features[TITLE_CLASS] = as_title >> 2
-        features[TAIL_CLASS] = 0
-        if scan.tail:
-            features[TAIL_CLASS] = 1 + (self.class_at(self.known.find(scan.tail)) >> 2)
-        features[STEM_CLASS] = stem
-        features[STEM_AND_ENDING] = mix(stem, scan.suffixes[ending]) if stem else 0
-        features[SHAPE_AND_SUFFIX] = mix(scan.shape, scan.suffixes[2])
-        features[SHAPE_AND_OPENING] = mix(scan.shape, opens)
-        features[LENGTH] = 1 + min(length, self.longest_length)
-        features[FIRST_KIND] = mix(_kind(spelling[0]), opens) if length else 0
-        features[KINDS] = scan.kinds
-        features[USUAL_TAG] = attributes.usual_tag or features[GROUP]
-        features[CASELESS_CLASS] = mix(caseless.caseless_class or scan.suffixes[2], scan.kinds)
-        features[CLUSTER] = caseless.cluster or mix(_SEED, features[GROUP])
         for at in range(FORM + 1, self.count):
             features[at] = mix(_SALTS[at], features[at]) if features[at] else 0
         for at in range(self.count, FEATURES):
             features[at] = 0
         word.count = self.count
         if self.dictionary is not None:
-            self.add_evidence(spelling, usual != 0, word)
+            self.add_evidence(spelling, has_class, word)
+
+    def add_parts(
+        self, scan: cython.pointer[Scan], length: Index, features: cython.pointer[Key]
+    ) -> None:
+        """Add the classes of the longest known word that begins this one, and of its tail."""
+        keys = cython.declare(Key[6])
+        places = cython.declare(cython.int[6])
+        endings: Index = max(min(self.longest_ending, length - self.shortest_stem), 0)
+        at: Index
+        for at in range(6):
+            keys[at] = scan.stems[(length - at - 1) % 8] if at < endings else 0
+        self.known.find_many(keys, endings, places)
+        features[STEM_CLASS] = features[STEM_AND_ENDING] = features[TAIL_CLASS] = 0
+        for at in range(endings):
+            stem: Key = self.class_at(places[at]) >> 2
+            if stem:
+                features[STEM_CLASS] = stem
+                features[STEM_AND_ENDING] = mix(stem, scan.suffixes[at + 1])
+                break
+        if scan.tail:
+            features[TAIL_CLASS] = 1 + (self.class_at(self.known.find(scan.tail)) >> 2)
+
+    def add_classes(
+        self, scan: cython.pointer[Scan], opens: cython.bint, word: cython.pointer[WordFeatures]
+    ) -> bool:
+        """Add what is known of the word in each letter case. Return whether any has a class."""
+        word.place = self.known.find(scan.form)
+        has_capital: cython.bint = scan.lower != scan.form
+        is_title: cython.bint = scan.title == scan.form or scan.title == scan.lower
+        lower_place: cython.int = self.known.find(scan.lower) if has_capital else -1
+        title_place: cython.int = -1 if is_title else self.known.find(scan.title)
+        own: Key = self.class_at(word.place)
+        own = own if own & _FREQUENT else 0
+        as_lower: Key = self.class_at(lower_place)
+        as_title: Key = self.class_at(title_place)
+        word.other_case = -1
+        if has_capital and (opens or not is_title):
+            word.other_case = lower_place if as_lower or is_title else title_place
+
+        # A rare word has no class of its own, so it takes that of another letter case.
+        usual: Key = own or as_lower or as_title
+        usual_place: cython.int = word.place if own else lower_place if as_lower else title_place
+        attributes: Attributes = self.attributes_at(usual_place)
+        caseless: Attributes = attributes if usual else self.attributes_at(word.place)
+        word.roles = (usual & _VERB) | attributes.roles
+        features: cython.pointer[Key] = word.features
+        features[CLASS] = own >> 2
+        features[GROUP] = usual >> 2 if usual else features[SHAPE_AND_SUFFIX]
+        features[LOWER_CLASS] = mix(features[SHAPE_AND_OPENING], as_lower >> 2) * has_capital
+        features[TITLE_CLASS] = as_title >> 2
+        features[USUAL_TAG] = attributes.usual_tag or features[GROUP]
+        features[CASELESS_CLASS] = mix(caseless.caseless_class or scan.suffixes[2], scan.kinds)
+        features[CLUSTER] = caseless.cluster or mix(_SEED, features[GROUP])
+        return usual != 0
 
     def add_evidence(
         self, spelling: str, has_class: cython.bint, word: cython.pointer[WordFeatures]
@@ -282,6 +265,30 @@ class FeatureExtractor:
             features[LEMMA_CLASS_AND_EDIT] = mix(features[LEMMA_CLASS], evidence.features[EDIT])
             if lemma_class and not has_class:  # its lemma's first tag says more than its ending
                 features[GROUP] = mix(features[SHAPE], lemma_class & 0xFFFF)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _add_spelling(
+    spelling: str, scan: cython.pointer[Scan], opens: cython.bint, features: cython.pointer[Key]
+) -> cython.void:
+    """Add the features that need no vocabulary."""
+    features[FORM] = scan.form
+    features[WORD] = scan.folded
+    features[SHAPE] = scan.shape
+    features[SUFFIX1] = scan.suffixes[1]
+    features[SUFFIX2] = scan.suffixes[2]
+    features[SUFFIX3] = scan.suffixes[3] or scan.folded
+    features[SUFFIX4] = scan.suffixes[4]
+    features[SUFFIX5] = scan.suffixes[5]
+    at: Index
+    for at in range(4):
+        features[PREFIX1 + at] = scan.prefixes[at]
+    features[SHAPE_AND_SUFFIX] = mix(scan.shape, scan.suffixes[2])
+    features[SHAPE_AND_OPENING] = mix(scan.shape, opens)
+    features[FIRST_KIND] = mix(_kind(spelling[0]), opens) if spelling else 0
+    features[KINDS] = scan.kinds
 
 
 @cython.ccall

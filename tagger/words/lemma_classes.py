@@ -47,7 +47,8 @@ class LemmaClasses(NamedTuple):
 
     def of_new_words(self, lemma_keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
         """The classes of words that are not known, from the keys of their lemmas."""
-        return np.append(self.of_lemmas, np.uint32(0))[KeyTable(self.keys).find_all(lemma_keys)]
+        places = KeyTable(self.keys).find_all(lemma_keys)  # -1, the added 0, for a new lemma
+        return np.asarray(np.append(self.of_lemmas, 0)[places], np.uint32)
 
     def saved(self) -> Part:
         return Part({}, {f"lemma_class_{name}": array for name, array in self._asdict().items()})

@@ -7,7 +7,6 @@ from typing import Any
 from tagger.document import Document
 from tagger.errors import InputError, OptionError
 from tagger.files import PathLike
-from tagger.formats.inputs.given import with_multiwords
 from tagger.hmm.counts import Counts
 from tagger.models import gaps, missing_kinds
 from tagger.models.calibration import HeldOut
@@ -20,6 +19,7 @@ from tagger.morphology import FeaturePredictor, Lemmatizer
 from tagger.sentences import PLAIN_TAGS
 from tagger.storage.container import FORMAT
 from tagger.text import Tokenizer
+from tagger.text.multiwords import with_multiwords
 from tagger.training_data import Sentences, TrainingData, as_scored
 from tagger.words.dictionary import Dictionary
 

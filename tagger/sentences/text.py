@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -54,16 +55,18 @@ def with_text(
     if spaces is None:
         spaces = [space for first, stop in bounds for space in _usual_spaces(written[first:stop])]
         written = [_PENN_SPELLINGS.get(word, word).replace("\\/", "/") for word in written]
-    spaces = list(spaces)
+    # This is what follows each word. After the last, it lets the next Document's text follow.
+    between = [" " if space else "" for space in spaces]
     for first, stop, _ in multiwords:
-        spaces[first : stop - 1] = [False] * (stop - first - 1)
+        between[first : stop - 1] = [""] * (stop - first - 1)
+    for first in paragraph_starts(document).intersection(document.offsets[1:-1].tolist()) - {0}:
+        between[first - 1] = "\n\n"
 
-    breaks, parts = paragraph_starts(document), []
-    for (first, stop), given in zip(bounds, recorded or [None] * len(bounds), strict=True):
-        if first:
-            parts.append("\n\n" if first in breaks else " " * spaces[first - 1])
-        parts.append(_sentence_text(written[first:stop], spaces[first:stop], given))
-    text = "".join(parts) + " " * spaces[-1]  # The next Document's text can then follow it.
+    pieces = list(map(add, written, between))
+    for (first, stop), given in zip(bounds, recorded, strict=bool(recorded)):
+        if given and "".join(given.split()) == "".join("".join(written[first:stop]).split()):
+            pieces[first:stop] = [given + between[stop - 1]] + [""] * (stop - first - 1)
+    text = "".join(pieces)
 
     # The text and its words differ only in white space, so their other characters pair off.
     lengths = np.fromiter(map(len, written), np.int64, len(written))
@@ -74,13 +77,6 @@ def with_text(
         starts[first:stop], ends[first:stop] = starts[first], ends[first]
     ranges = np.array([token[:2] for token in multiwords], np.int64).reshape(-1, 2)
     return document.replace(text=text, starts=starts, ends=ends, ranges=ranges)
-
-
-def _sentence_text(written: list[str], spaces: Sequence[bool], recorded: str | None) -> str:
-    """Return the recorded text if the words spell it, or else the words with their spaces."""
-    if recorded and "".join(recorded.split()) == "".join("".join(written).split()):
-        return recorded
-    return "".join(word + " " * space for word, space in zip(written, spaces, strict=True)).strip()
 
 
 def _usual_spaces(words: list[str]) -> list[bool]:

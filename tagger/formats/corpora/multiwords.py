@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from tagger.columns import Column
 from tagger.document import EMPTY, JOINER, UNIVERSAL_TAGS, Document
-from tagger.formats.inputs.given import cut_into_words
 from tagger.sentences.text import with_text
+from tagger.text.multiwords import cut_into_words
 
 WORDS = "words"
 """A column in which a reader may give the forms of a token's words, as in `de+le`."""

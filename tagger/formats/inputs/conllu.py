@@ -6,7 +6,7 @@ from tagger.columns import column_of_spans
 from tagger.document import Document, Mark, Positions
 from tagger.formats._scan import scan_conllu
 from tagger.formats.conllu import COLUMNS, MISC, NO_SPACE, cells_at
-from tagger.formats.inputs.given import with_gaps, with_text
+from tagger.formats.inputs.given import with_gaps
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.streams import whole_blocks
 from tagger.text import Tokenizer
@@ -40,6 +40,8 @@ def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
 
 def as_running_text(passage: Passage, tokenized: Tokenized, document: Document) -> Document:
     """Give the words of CoNLL-U their text, their multiword tokens and their paragraphs."""
+    from tagger.sentences.text import Multiword, with_text  # It is slow to import.
+
     found = tokenized.conllu
     assert found is not None
     spaces = [NO_SPACE not in note for note in cells_at(passage.piece, found, MISC)]
@@ -50,5 +52,5 @@ def as_running_text(passage: Passage, tokenized: Tokenized, document: Document) 
         for sentence, _, comment in found.comments
         if comment.lstrip().startswith(("newpar", "newdoc"))
     ]
-    tokens = [multiword[:3] for multiword in found.multiwords]
-    return with_text(document.replace(marks=marks), spaces, tokens)
+    tokens = [Multiword(*multiword[:3]) for multiword in found.multiwords]
+    return with_text(document.replace(marks=marks), tokens, spaces)

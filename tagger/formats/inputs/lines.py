@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from tagger.formats._scan import split_tokens
-from tagger.formats.inputs.given import with_multiwords
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.inputs.prose import (
     line_ends,
@@ -16,6 +15,7 @@ from tagger.formats.inputs.prose import (
 )
 from tagger.formats.streams import whole_lines
 from tagger.text import Tokenizer
+from tagger.text.multiwords import with_multiwords
 
 __all__ = ["line_numbers", "passages", "structure", "tokenize"]
 
@@ -35,5 +35,5 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
     assert document.starts is not None
     ends = line_ends(text if text[-1:] in "\n" else text + "\n")
     first_words = np.append(0, document.starts.searchsorted(ends))
-    offsets = np.unique(first_words)
+    offsets = first_words[np.diff(first_words, prepend=-1) > 0]  # A blank line is no sentence.
     return Tokenized(document.replace(offsets=offsets), offsets.searchsorted(first_words))

@@ -12,7 +12,7 @@ from tagger.columns import Memo, column_of
 from tagger.document import TAGSETS, Document, Mark
 from tagger.formats import cells, markup
 from tagger.formats._scan import cells_after, slices, split_vertical
-from tagger.formats.inputs.given import value_or_gap, with_multiwords
+from tagger.formats.inputs.given import value_or_gap
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.inputs.prose import line_numbers
 from tagger.formats.streams import Piece, suffix_of, whole_lines
@@ -27,6 +27,7 @@ from tagger.formats.xml.tags import (
     with_marked_sentences,
 )
 from tagger.text import Tokenizer
+from tagger.text.multiwords import with_multiwords
 from tagger.text.pieces import UP_TO_BLANK_LINE
 
 __all__ = ["line_numbers", "passages", "structure", "tokenize"]

@@ -10,7 +10,7 @@ from tagger.document import EMPTY, JOINER, Document, Mark, Positions
 from tagger.errors import InputError
 from tagger.formats._scan import slices
 from tagger.formats.inputs import prose
-from tagger.formats.inputs.given import value_or_gap, with_multiwords
+from tagger.formats.inputs.given import value_or_gap
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
 from tagger.formats.streams import TOO_LONG, Piece, malformed
 from tagger.formats.xml.parser import read_xml
@@ -18,6 +18,7 @@ from tagger.formats.xml.passage import XmlPassage
 from tagger.formats.xml.reader import XmlReader
 from tagger.formats.xml.tags import paragraph_marks, with_marked_sentences
 from tagger.text import Tokenizer
+from tagger.text.multiwords import with_multiwords
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:

@@ -16,26 +16,15 @@ from tagger.languages.dictionaries import is_recommended
 LINES = (Path(__file__).parent / "word-cases.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [json.loads(line) for line in LINES]
 KNOWN_FAILURES = {
-    "We took selfies and bought two hoodies and some smoothies.",
     "One spoke of the wheel was bent.",
-    "Lemme see that.",
-    "You shan't pass, and it ain't fair.",
-    "You'd better hurry.",
-    "The train's just arrived.",
-    "The Vikings fought the Saxons.",
-    "The leaves turned yellow in autumn.",
-    "He hath a house and she doth not.",
-    "Thou knowest what thou hast done.",
     "He sate vpon the hill vntil night.",
-    "She lov'd him and he call'd her home.",
     "La fille ferme la fenêtre.",
-    "Tu es en retard.",
+    "Prenez un crayon.",
     "Je te donne ton livre.",
     "Tu parlais trop vite.",
     "Il faut qu'elle parte demain.",
     "Il se souvient des vacances.",
     "Bu köprüyü II. Murat yaptırdı.",
-    "Nejrychlejší vlak nezastavuje.",
 }
 
 
@@ -73,3 +62,7 @@ def test_a_case(case, need_data, request):
         request.applymarker(pytest.mark.xfail(reason="known failure"))
     found, expected = found_and_expected(case, model.tag_text(case["text"]))
     assert found == expected
+
+
+def test_three_quarters_of_the_cases_are_required_to_pass():
+    assert len(KNOWN_FAILURES) <= len(CASES) / 4

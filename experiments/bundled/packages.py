@@ -5,6 +5,7 @@ out, and MASC's own tags are ignored.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
@@ -57,6 +58,28 @@ def wordnet_lexicon() -> Iterator[tuple[str, str, str]]:
         for _, exceptions in _files("wordnet", rf"{part}\.exc"):
             for form, *lemmas in map(str.split, exceptions.splitlines()):
                 yield from ((form, tag, lemma) for lemma in lemmas if "_" not in form + lemma)
+
+
+def wordnet_names() -> set[str]:
+    """The single words that WordNet writes with a capital, such as `Viking` and `Wales`."""
+    synsets = (
+        line.partition("|")[0]
+        for _, data in _files("wordnet", r"data\.noun")
+        for line in data.splitlines()
+    )
+    return {name for synset in synsets for name in re.findall(r" ([A-Z][a-z]+) [\da-f] ", synset)}
+
+
+def wordnet_noun_counts() -> Counter[str]:
+    """How often each noun was met in WordNet's own corpus, plus 1 for each of its senses."""
+    counts: Counter[str] = Counter()
+    for _, listed in _files("wordnet", r"cntlist\.rev"):
+        for noun, count in re.findall(r"^(\S+)%1\S* \d+ (\d+)", listed, re.MULTILINE):
+            counts[noun] += int(count)
+    for _, index in _files("wordnet", r"index\.noun"):
+        for noun, senses in re.findall(r"^(\S+) n (\d+)", index, re.MULTILINE):
+            counts[noun] += int(senses)
+    return counts
 
 
 def wordnet_licence() -> str:

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 import tagger
-from experiments.bundled import augmenting, packages
+from experiments.bundled import augmenting, lemmas, packages
 from experiments.bundled.clusters import clusters_of
 from experiments.bundled.headlines import headlines
 from experiments.bundled.sentences import Sentence, as_documents, sentences_of
@@ -17,7 +17,7 @@ from tagger.crf import training
 from tagger.crf.parameters import Pruning
 from tagger.crf.scorer import CRFOptions, CRFScorer
 from tagger.document import Document
-from tagger.morphology import FeaturePredictor, Lemmatizer
+from tagger.morphology import FeaturePredictor
 from tagger.text import Conventions, Tokenizer
 from tagger.training_data import as_scored
 from tagger.words.features import NAMES
@@ -29,6 +29,7 @@ OPTIONS = CRFOptions(epochs=5)
 GOLD_COPIES = 8
 RARE_COPIES = 8
 FEATS_WORDS = 1_200_000  # of the model-labelled text
+OTHER_VERBS = 0.04  # the share of sentences that come again with other verbs
 FEATS_BYTES = 1_500_000
 SETTINGS = training.TrainingSettings(rate=0.25, damping=0.5, dropout=0.2, margin=4.0, batch=1000)
 DESIGN = training.Design(
@@ -65,8 +66,8 @@ NOTES = (
     "All other text is model-labelled, by FacebookAI/roberta-base tuned on the same split. "
     "One convention was changed: semicolons and dashes are tagged ':', as in the Penn Treebank. "
     "The model-labelled text is from {sources}. "
-    "Lemmas are learnt from the treebank, and from the lemma lists and irregular forms of "
-    "WordNet, which has this notice: {wordnet}"
+    "Lemmas are learnt from the treebank, from the common nouns and verbs of that text, and from "
+    "the lemma lists and irregular forms of WordNet, which has this notice: {wordnet}"
 )
 
 
@@ -77,8 +78,7 @@ def train(treebank: Sequence[Document], texts: Mapping[str, list[Sentence]]) -> 
     gold = list(sentences_of(treebank))
     silver = [list(map(plain, words)) for words in chain.from_iterable(texts.values())]
     generator = random.Random(OPTIONS.seed)
-    lemmatizer = Lemmatizer.train(treebank, packages.wordnet_lexicon())
-    assert lemmatizer
+    lemmatizer = lemmas.lemmatizer(treebank, chain.from_iterable(silver))
     made = [*augmenting.commands(silver, generator), *augmenting.greetings(silver, generator)]
     made += headlines(silver, lemmatizer, generator)
     repeats = gold * (GOLD_COPIES - 1) + augmenting.with_rare_readings(silver) * RARE_COPIES
@@ -132,11 +132,24 @@ def _feature_predictor(
 ) -> FeaturePredictor | None:
     share = FEATS_WORDS / max(sum(map(len, silver)), 1)
     sample = gold + [words for words in silver if generator.random() < share]
-    typed = _typed(sample, generator)
+    typed = _typed(sample + _with_other_verbs(sample, generator), generator)
     # The treebank also comes twice as it is, since its lemmas show the predictor the stems.
     return FeaturePredictor.train(
         [*treebank, *treebank, *as_documents(typed)], max_bytes=FEATS_BYTES
     )
+
+
+def _with_other_verbs(sentences: list[Sentence], generator: random.Random) -> list[Sentence]:
+    """Copy some sentences, with random forms for their verbs, and with the labels as they were.
+
+    FEATS must follow a tag that a user gives, as in `saw/VBP`, even against the word's habit.
+    """
+    verbs = [word.text for word in chain.from_iterable(sentences) if word.upos == "VERB"]
+    return [
+        [word.spelt(generator.choice(verbs)) if word.upos == "VERB" else word for word in words]
+        for words in sentences
+        if generator.random() < OTHER_VERBS
+    ]
 
 
 def _typed(sentences: list[Sentence], generator: random.Random) -> list[Sentence]:

@@ -7,11 +7,11 @@ import pytest
 
 import tagger
 from experiments.bundled.texts import TEXTS
+from tagger.models import flatten
 from tagger.models.loading import BUNDLED
 
 KNOWN_FAILURES = {
     "R2D2 rolled into the room.",  # EWT makes such codes common nouns
-    "Both lenses were cleaned between doses.",  # WordNet lists "lense" too
 }
 
 
@@ -54,6 +54,13 @@ def test_a_fault_reported_against_another_tagger(case):
         ("The saw is blunt.", "saw", "saw"),
         ("He's tired.", "'s", "be"),
         ("He's got a cold.", "'s", "have"),
+        ("She's already finished.", "'s", "have"),
+        ("The leaves turned yellow.", "leaves", "leaf"),
+        ("She leaves at noon.", "leaves", "leave"),
+        ("The foodies ate early.", "foodies", "foodie"),
+        ("The Normans came later.", "Normans", "Norman"),
+        ("He speaketh the truth.", "speaketh", "speak"),
+        ("She walk'd home.", "walk'd", "walk"),
     ],
 )
 def test_a_lemma_depends_on_the_use(text, word, lemma):
@@ -97,3 +104,11 @@ def test_tagging_imports_no_heavy_library():
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
     assert not {"nltk", "sklearn", "scipy", "matplotlib", "tqdm"} & set(run.stdout.split())
+
+
+def test_lemmas_and_features_follow_a_given_tag():
+    columns = {"upos": ["PRON", "VERB", "NOUN"], "xpos": ["PRP", "VBP", "NNS"]}
+    given = flatten([["I", "saw", "logs"]]).with_columns(columns)
+    found = tagger.load().tag_batch(given, keep=True, columns=["feats", "lemma"]).columns
+    assert found["lemma"] == ["I", "saw", "log"]
+    assert "Tense=Pres" in found["feats"][1]

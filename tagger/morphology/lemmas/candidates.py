@@ -118,14 +118,20 @@ class LemmaChooser:
         query.offer_cases(letters)
         return query.ranking.take_best()
 
-    def learn(self, entries: list[Any], labels: list[Any]) -> None:
-        """Learn from entries of the table, each as if it were missing and had these `labels`."""
+    def learn(self, entries: list[Any], labels: list[Any], masked: list[bool]) -> None:
+        """Learn from entries of the table, each as if it were missing and had these `labels`.
+
+        The `masked` ones go by their letters alone, as a word must whose lemma is not known.
+        """
         ranking: Ranking = Ranking(self.model, is_training=True)
-        for (word, tag, fine, feats, lemma), shown in zip(entries, labels, strict=True):
+        for (word, tag, fine, feats, lemma), shown, is_masked in zip(
+            entries, labels, masked, strict=True
+        ):
             query: LemmaQuery = LemmaQuery(self, word, *shown, label_keys(tag, fine, feats)[2])
             for key in lemma_keys(lemma, tag, False):
                 query.own_keys[query.own_count] = key
                 query.own_count += 1
+            query.is_masked = is_masked and not query.others
             query.consult_dictionary()
             query.begin(ranking)
             query.offer_letters()
@@ -153,6 +159,7 @@ class LemmaQuery:
     likeness: Key  # the bits of all those entries
     suggestions: Suggestions  # or None
     must_be_real: cython.bint  # whether edits may give only lemmas that are known
+    is_masked: cython.bint
     own_keys: Key[5]  # In training, the counts must leave out the word's own entry.
     own_count: Int
 
@@ -316,7 +323,7 @@ class LemmaQuery:
         ranking.set(Attribute.IS_EDITED, origin != UNCHANGED)
         if self.suggestions is not None:
             self.suggestions.describe(lemma, ranking)
-        is_attested: cython.bint = self.describe_knowledge(lemma, origin)
+        is_attested: cython.bint = not self.is_masked and self.describe_knowledge(lemma, origin)
         # No lemma is made up for an irregular form, except to learn from.
         if is_attested or not self.likeness & IRREGULAR or self.own_count:
             ranking.offer(lemma)

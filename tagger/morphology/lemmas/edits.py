@@ -93,8 +93,11 @@ def _endings(tag: str, addition: str, splits: set[tuple[str, str]]) -> list[Endi
     turn `ri` into `rendre`.
     """
     stems, endings = zip(*splits, strict=True)
-    if addition and len(set(stems)) == 1 and len(stems[0]) <= SHORTEST_STEM:
-        return []  # It is one irregular word, such as `voir` for `verra`.
+    # The edit of one irregular word (`verra` to `voir`) or abbreviation (`seg` to `segunda`) is not
+    # used for any other.
+    is_irregular = addition and len(stems[0]) <= SHORTEST_STEM
+    if len(set(stems)) == 1 and (is_irregular or (len(addition) > 3 and not any(endings))):
+        return []
     longest = max(map(len, endings))
     if longest > 4:  # These are chains of suffixes, and longer ones may come.
         longest = longest * 3 // 2

@@ -35,9 +35,12 @@ def cues_at(columns: list[Column | None], offsets: Positions, at: int) -> list[s
         if start <= other < stop:
             word, *labels = row(other)
             cues += f"word {side} {lower_case(plain(word))}", f"label {side} {' '.join(labels)}"
+    kinds = ["verb", "next verb"]  # It is the next one if only adverbs come before it.
     for other in range(at + 1, min(at + 1 + REACH, stop)):
-        if columns[1] and columns[1][other] in ("AUX", "VERB"):
-            return [*cues, f"verb {' '.join(row(other)[1:])}"]
+        _, tag, *labels = row(other)
+        if tag in ("AUX", "VERB"):
+            return cues + [" ".join([kind, tag, *labels]) for kind in kinds]
+        kinds = kinds if tag == "ADV" else ["verb"]
     return cues
 
 

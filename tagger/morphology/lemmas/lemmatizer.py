@@ -59,12 +59,15 @@ class Lemmatizer:
         documents: Iterable[Document],
         lexicon: Iterable[tuple[str, str, str]] = (),
         dictionary: Dictionary | None = None,
+        trusts_tags: bool = False,
     ) -> Self | None:
         """Learn from the words that have lemmas, or return None if none has.
 
         `lexicon` has more (form, UPOS, lemma): a lemma as its own form, or an irregular form.
         It is evidence, and the documents show how far to trust it with each tag. An irregular form
         gets only a lemma that one of the two gives it, so list all that it has.
+
+        Training imitates a tagger's errors, unless it `trusts_tags`.
         """
         from tagger.morphology.lemmas import training  # Tagging does not wait for this import.
 
@@ -82,7 +85,7 @@ class Lemmatizer:
         learner = cls(
             columns, reads_feats, table, edits, homographs, weights, dictionary, wants_real
         )
-        training.fit(entries, learner._chooser, len(entries))
+        training.fit(entries, learner._chooser, len(entries), trusts_tags)
         return replace(learner)  # The copy has the weights, without the optimizer and dropout.
 
     def continued(
@@ -166,7 +169,8 @@ class Lemmatizer:
             fixed = self.corrections.get(f"{tag} {lower_case(word)}", fixed)
         if fine == tag:
             fine = self.columns.fine_tag(tag, fine)
-        homograph = self.homographs.get((word, tag, fine, feats))
-        return homograph or table.code(
-            chooser.lemma(word, tag, fine, feats, fixed).strip() or EMPTY
-        )
+        if homograph := self.homographs.get((word, tag, fine, feats)):
+            return homograph
+        # An edit may leave a space or a zero-width non-joiner at either end.
+        lemma = chooser.lemma(word, tag, fine, feats, fixed).strip("\u200c").strip()
+        return table.code(lemma or EMPTY)

@@ -24,6 +24,7 @@ DAMPING = 0.1
 NEGLIGIBLE = 0.02  # Smaller gradients are skipped, which saves most of the time.
 DROPOUT = 0.2
 LABEL_NOISE = 0.2  # So many entries swap labels, which teaches how far to trust a tagger's tags.
+MASKED_SHARE = 0.25  # So many are ranked without knowing which candidates are lemmas.
 EPOCHS = 4
 BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
 SMALL_CORPUS = (
@@ -147,7 +148,9 @@ def weight_count(entries: list[LemmaEntry]) -> int:
     return min(max(BYTES_PER_ENTRY * len(entries), FEWEST_BYTES), MOST_BYTES)
 
 
-def fit(entries: list[LemmaEntry], chooser: LemmaChooser, total: int) -> None:
+def fit(
+    entries: list[LemmaEntry], chooser: LemmaChooser, total: int, trusts_tags: bool = False
+) -> None:
     """Train the chooser's weights in place, on some of the `total` entries of its table.
 
     The learning rate falls with each epoch. It is lower when the entries are few among those that
@@ -161,8 +164,10 @@ def fit(entries: list[LemmaEntry], chooser: LemmaChooser, total: int) -> None:
     for epoch in progress(range(EPOCHS), "lemmas", " epochs"):
         weights.optimizer.rate = rate * (1 - epoch / EPOCHS)
         order = random.permutation(len(entries))
-        lenders = swapped(groups, LABEL_NOISE, random)[order].tolist()
-        chooser.learn([entries[at] for at in order.tolist()], [entries[at][1:4] for at in lenders])
+        lenders = swapped(groups, 0 if trusts_tags else LABEL_NOISE, random)[order].tolist()
+        masked = (random.random(len(entries)) < MASKED_SHARE).tolist()
+        shuffled = [entries[at] for at in order.tolist()]
+        chooser.learn(shuffled, [entries[at][1:4] for at in lenders], masked)
 
 
 def _kind(word: str) -> str:

@@ -113,7 +113,7 @@ def _network(folder: Path, config: Any) -> nn.Module:
     return network
 
 
-def _checksum(network: nn.Module, vocabulary: list[str]) -> str:
+def _checksum(network: nn.Module, vocabulary: list[str | None]) -> str:
     """Hash the weights that are used and the vocabulary, however the files arrange them."""
     pieces = json.dumps(vocabulary).encode()
     weights = [weight.detach().contiguous().numpy() for weight in network.parameters()]

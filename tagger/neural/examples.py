@@ -57,7 +57,8 @@ class Examples(NamedTuple):
         """(word, analysis): where FEATS are unknown, any analysis with the right state is right."""
         targets = self.targets[words, None]
         has_state = self.states[words, None] == self.analyses.states
-        return np.where(targets == UNKNOWN, has_state, targets == np.arange(len(self.analyses)))
+        is_target = targets == np.arange(len(self.analyses))
+        return np.asarray(np.where(targets == UNKNOWN, has_state, is_target))
 
 
 def _states(documents: Sequence[Document], labels: Labels, tagset: str | None) -> NDArray[np.int32]:

@@ -6,8 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-# Chosen on dev splits. Saved weights depend on the first three.
-WIDTH = 256
+# Chosen on dev splits. Saved weights depend on the first two.
 FEATURE_WIDTH = 128
 CONTEXT_WEIGHT = 2.0  # An LSTM's outputs are small beside its inputs, to which they are added.
 DROPOUT = 0.4
@@ -34,24 +33,24 @@ class Batch(NamedTuple):
 class Network(nn.Module):  # type: ignore[misc]
     """A bidirectional LSTM with a residual connection, over each word's vector and features."""
 
-    def __init__(self, size: int, features: int, analyses: int) -> None:
+    def __init__(self, size: int, features: int, analyses: int, width: int) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(size))
         self.register_buffer("deviation", torch.ones(size))
-        self.from_vector = nn.Linear(size, WIDTH)
+        self.from_vector = nn.Linear(size, width)
         self.embeddings = nn.EmbeddingBag(features, FEATURE_WIDTH, mode="sum", padding_idx=0)
         nn.init.normal_(self.embeddings.weight, std=0.1)
-        self.from_features = nn.Linear(FEATURE_WIDTH, WIDTH, bias=False)
-        self.rightward = nn.LSTM(WIDTH, WIDTH // 2, batch_first=True)
-        self.leftward = nn.LSTM(WIDTH, WIDTH // 2, batch_first=True)
-        self.output = nn.Linear(WIDTH, analyses)
+        self.from_features = nn.Linear(FEATURE_WIDTH, width, bias=False)
+        self.rightward = nn.LSTM(width, width // 2, batch_first=True)
+        self.leftward = nn.LSTM(width, width // 2, batch_first=True)
+        self.output = nn.Linear(width, analyses)
 
     def standardized(self, vectors: Tensor) -> Tensor:
         """Give each dimension of the encoder's vectors a mean of 0 and a deviation of 1."""
         return (vectors.to(self.mean.device) - self.mean) / self.deviation
 
     def forward(self, batch: Batch) -> Tensor:
-        """(word, WIDTH): the hidden states, which `output` turns into scores."""
+        """(word, width): the hidden states, which `output` turns into scores."""
         vectors, features, lengths = batch
         shares = None
         if self.training:

@@ -63,7 +63,7 @@ class PieceTokenizer:
         marks = self._tokenizer.encode("").ids
         self._before, self._after = np.array(marks[:1], np.int64), np.array(marks[1:], np.int64)
 
-    def vocabulary(self) -> list[str]:
+    def vocabulary(self) -> list[str | None]:
         """The pieces, in the order of their numbers."""
         return list(map(self._tokenizer.id_to_token, range(self._tokenizer.get_vocab_size())))
 

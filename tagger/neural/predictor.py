@@ -27,12 +27,13 @@ class Predictor:
     def __init__(self, parameters: Parameters, device: str | None) -> None:
         chosen, self._features = choose_device(device), parameters.features
         self._encoder = _encoder_of(parameters.encoder, chosen)
-        with torch.device("meta"):  # This makes no weights, and draws no random numbers.
-            network = Network(self._encoder.size, len(self._features), len(parameters.analyses))
+        sizes = self._encoder.size, len(self._features), len(parameters.analyses)
         weights = {name: torch.tensor(array).float() for name, array in parameters.weights.items()}
         try:
+            with torch.device("meta"):  # This makes no weights, and draws no random numbers.
+                network = Network(*sizes, width=len(weights["from_vector.bias"]))
             network.load_state_dict(weights, assign=True)
-        except RuntimeError as error:
+        except (KeyError, RuntimeError, TypeError, ValueError) as error:
             raise ModelError(
                 "the model file is damaged: its network's weights do not fit. Train it again."
             ) from error

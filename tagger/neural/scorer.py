@@ -37,8 +37,8 @@ DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 DEVICES = ("cpu", "cuda", "mps")
 
 # Chosen on dev splits.
-TEMPERATURE = 1.6
-WORDS_TO_SEE = 2_000_000  # A larger corpus needs fewer epochs.
+TEMPERATURE, TEMPERATURE_GROWTH = 0.65, 3.0  # It grows with the CRF's weight.
+WORDS_TO_SEE = 3_000_000  # A larger corpus needs fewer epochs.
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 16
 FEWEST_TO_SEE = 20_000  # A tiny corpus needs more, to be learnt at all.
 
@@ -46,12 +46,17 @@ FEWEST_TO_SEE = 20_000  # A tiny corpus needs more, to be learnt at all.
 class Blend(NamedTuple):
     """How the two sets of scores become one trellis. Chosen on dev splits."""
 
-    crf_weight: float = 0.35
+    crf_weight: float
     crf_floor: float = 10.0
     """No state counts as further below the CRF's best than this, even one that the CRF omits."""
     margin: float = 12.0
     """A word's candidates score within so much of its best state."""
     most_candidates: int = 16
+
+    @classmethod
+    def for_corpus(cls, words: int) -> Self:
+        """A larger corpus needs less of the CRF: 0.45 at 6,000 words, and 0.16 at 200,000."""
+        return cls(round(min(0.28 * (30_000 / words) ** 0.3, 0.5), 2))
 
 
 class Cells(NamedTuple):
@@ -122,7 +127,9 @@ class NeuralScorer:
         source = EncoderSource(name, revision, opened.layers, opened.checksum)
         parameters = Parameters(source, features, examples.analyses, weights)
         options = {"encoder": name, "epochs": epochs, "seed": seed}
-        yield cls(crf, parameters, Blend(), options).with_device(device)
+        yield cls(crf, parameters, Blend.for_corpus(len(examples.types)), options).with_device(
+            device
+        )
 
     def with_device(self, device: str | None) -> Self:
         """Return this scorer for one of DEVICES, or for None the best that is present."""
@@ -148,7 +155,7 @@ class NeuralScorer:
         return self._bundles.column(cells.analyses[is_chosen], document.forms.table)
 
     def temperature(self, words: int) -> float:
-        return TEMPERATURE
+        return TEMPERATURE + TEMPERATURE_GROWTH * self.blend.crf_weight
 
     def terms(self, sentence: Document, position: int, state: int) -> list[Term]:
         cells = self._cells(sentence, None)

@@ -15,10 +15,12 @@ from tagger.neural.devices import has_bfloat16
 from tagger.neural.encoder import Encoder, chunks_of
 from tagger.neural.examples import Examples
 from tagger.neural.features import WordFeatures
-from tagger.neural.network import WIDTH, Batch, Network
+from tagger.neural.network import Batch, Network
 from tagger.progress import progress
 
 # Chosen on dev splits.
+WIDTH, LARGE_WIDTH = 256, 384
+LARGE_CORPUS = 100_000  # words
 RATE = 5e-3
 EMBEDDING_RATE = 15e-3  # Most features are rare, so each must learn much from one example.
 WEIGHT_DECAY = 0.05
@@ -37,10 +39,10 @@ class SharedWeights(nn.Module):  # type: ignore[misc]
     A rare analysis then learns from all that share a part with it, such as Case=Gen.
     """
 
-    def __init__(self, parts: Tensor) -> None:
+    def __init__(self, parts: Tensor, width: int) -> None:
         super().__init__()
         self.register_buffer("parts", parts)
-        self.sums = nn.EmbeddingBag(int(parts.max()) + 1, WIDTH, mode="sum", padding_idx=0)
+        self.sums = nn.EmbeddingBag(int(parts.max()) + 1, width, mode="sum", padding_idx=0)
         nn.init.normal_(self.sums.weight, std=0.03)
 
     def forward(self, own: Tensor) -> Tensor:
@@ -56,14 +58,15 @@ def train_network(
     seed: int,
 ) -> dict[str, NDArray[np.float16]]:
     """Return the trained network's weights, by name."""
+    width = LARGE_WIDTH if len(examples.types) > LARGE_CORPUS else WIDTH
     devices = [encoder.device] if encoder.device.type != "cpu" else []
     # The caller's own random numbers and its wish for gradients are left as they were.
     with torch.random.fork_rng(devices, device_type=encoder.device.type), torch.enable_grad():
         torch.manual_seed(seed)
-        network = Network(encoder.size, len(features), len(examples.analyses))
+        network = Network(encoder.size, len(features), len(examples.analyses), width)
         vectors = _encoded(examples, encoder, network)
         nn.init.zeros_(network.output.weight)
-        shared = SharedWeights(torch.from_numpy(examples.analyses.parts(labels)))
+        shared = SharedWeights(torch.from_numpy(examples.analyses.parts(labels)), width)
         parametrize.register_parametrization(network.output, "weight", shared)
         batches = list(_batches(examples.offsets, epochs, np.random.default_rng(seed)))
         rows = torch.from_numpy(features.numbers(examples.spellings))

@@ -13,9 +13,9 @@ import numpy as np
 from tagger.columns import Column
 from tagger.document import EMPTY, Document
 from tagger.errors import InputError
-from tagger.formats.inputs import INPUTS
 from tagger.formats.inputs.conllu import as_running_text
 from tagger.formats.inputs.passages import Passage, Source, Tokenized, read_passages
+from tagger.formats.inputs.records import listed
 from tagger.formats.outputs.output import Output
 from tagger.formats.streams import STANDARD_INPUT, Piece, malformed
 from tagger.models.given import filled
@@ -43,6 +43,8 @@ class Result(NamedTuple):
     """The input's first words, if this is its first passage."""
     size: int = 0
     """About how many bytes of text it stands for."""
+    warning: str = ""
+    """A message about kept tags that the model lacks."""
 
 
 class FileTagger(NamedTuple):
@@ -62,13 +64,18 @@ class FileTagger(NamedTuple):
 
         `notice` is shown the first words of each input. A bad input raises from its own iterator.
         """
+        has_warned = False
 
         def parts(results: Iterable[Result]) -> Iterator[Any]:
-            for _, written, opening, _ in results:
+            nonlocal has_warned
+            for number, written, opening, _, warning in results:
                 if isinstance(written, InputError):
                     raise written
                 if opening:
                     notice(opening)
+                if warning and not has_warned:
+                    sources[number].notify(warning)
+                    has_warned = True
                 yield written
 
         if jobs > 1:
@@ -87,7 +94,7 @@ class FileTagger(NamedTuple):
         for source in sources:
             for passage in read_passages(source, self.model.tokenizer):
                 tokenized, tagged = self._tag(passage)
-                lines = INPUTS[source.format].reader.line_numbers(passage, tokenized)
+                lines = passage.line_numbers(tokenized)
                 if tokenized.conllu:
                     tagged = as_running_text(passage, tokenized, tagged)
                 text = tagged.text or passage.piece.text
@@ -122,7 +129,9 @@ class FileTagger(NamedTuple):
             tokenized, tagged = self._tag(passage)
             opening = " ".join(tagged.forms[:_OPENING_WORDS]) if passage.is_first else ""
             size = len((tagged.text or passage.piece.text).encode()) if self.shows_progress else 0
-            return Result(number, self.output.write(passage, tokenized, tagged), opening, size)
+            warning = self._about_unknown_tags(passage, tokenized, tagged)
+            written = self.output.write(passage, tokenized, tagged)
+            return Result(number, written, opening, size, warning)
         except InputError as error:
             return Result(number, error)
 
@@ -154,10 +163,21 @@ class FileTagger(NamedTuple):
             named = given.get(name, tags)
             given[name] = filled(tags, named)
             for at in np.flatnonzero((given[name].codes != named.codes) & ~named.equals(EMPTY)):
-                line = INPUTS[passage.source.format].reader.line_numbers(passage, tokenized)[at]
                 reason = f"the tag and the {name} differ. Make them the same, or empty one."
-                raise malformed(passage.source.name, line, reason)
+                raise malformed(passage.source.name, passage.line_numbers(tokenized)[at], reason)
         return given
+
+    def _about_unknown_tags(self, passage: Passage, tokenized: Tokenized, tagged: Document) -> str:
+        """Return a message that names the kept tags that the model lacks, which may be mistyped."""
+        for name in self.model.tagsets if passage.source.keep else ():
+            tags, known = tagged.coded[name].tolist(), {EMPTY, *self.model.tags(name)}
+            if unknown := [tag for tag in dict.fromkeys(tags) if tag not in known]:
+                line = passage.line_numbers(tokenized)[tags.index(unknown[0])]
+                return (
+                    f"{passage.source.name}, line {line}: the model has no {name} "
+                    f"{listed(unknown)}. Such tags are kept, so check that they are not mistyped."
+                )
+        return ""
 
 
 def _with_progress(results: Iterator[Result], sources: Sequence[Source]) -> Iterator[Result]:

@@ -19,6 +19,7 @@ from tagger.formats.inputs.passages import Source
 from tagger.formats.inputs.paths import input_files, mirrored
 from tagger.formats.outputs import OUTPUTS
 from tagger.formats.outputs.output import Output, choose_formats, format_named_by
+from tagger.formats.streams import suffix_of
 from tagger.progress import is_watched
 
 TagOptions = Mapping[str, Any]
@@ -37,9 +38,8 @@ def run(files: Sequence[str], output: str, output_dir: str | None, options: TagO
     to_terminal = output == "-" and output_dir is None and sys.stdout.isatty()
     file_tagger = _file_tagger(options, output, not to_terminal and "-" not in files)
     jobs = options["jobs"]
-    if (
-        file_tagger.model.method == "neural"
-    ):  # It uses every core itself, and is slow for each word.
+    if file_tagger.model.method == "neural":
+        # It uses every core itself, and is slow for each word.
         jobs, sources = 1, [source._replace(shrink=max(source.shrink, 8)) for source in sources]
     if options["review"]:
         _review(file_tagger, sources, options["review"], options["output_format"], output)
@@ -63,6 +63,8 @@ def _sources(paths: list[Path], options: TagOptions, output: str | None) -> list
     reading = {name: options[name] for name in Source._fields if name in options}
     reading |= {"shrink": options["nbest"] or 1, "notify": _notify}
     sources = [Source(path, **reading) for path in paths]
+    if options["keep"] and not (options["given_format"] or options["field"]):
+        sources = list(map(_as_tagged_file, sources))
     if output is None and any(source.has_records for source in sources):
         # Where each input has its own output, --field is only for those that have records.
         sources = [one if one.has_records else one._replace(field=None) for one in sources]
@@ -76,6 +78,17 @@ def _sources(paths: list[Path], options: TagOptions, output: str | None) -> list
 
         return with_known_keys(sources, share_a_table=output is not None)
     return sources
+
+
+def _as_tagged_file(source: Source) -> Source:
+    """Running text has no values to keep, so see whether a `.txt` or `.tsv` file has columns."""
+    from tagger.formats.inputs.table import has_a_row_for_each_word
+
+    if source.format != "text":
+        return source
+    if has_a_row_for_each_word(source):
+        return source._replace(given_format="csv")
+    return source._replace(given_format="vertical") if suffix_of(source.path) == ".tsv" else source
 
 
 def _file_tagger(options: TagOptions, output_name: str, may_show_progress: bool) -> FileTagger:

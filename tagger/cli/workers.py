@@ -33,9 +33,8 @@ def map_in_order(
             pending.put(error)
 
     try:
-        pool.submit(
-            int
-        ).result()  # This forks the workers, which is safe only before threads start.
+        # The first task forks the workers, which is safe only before threads start.
+        pool.submit(int).result()
         threading.Thread(target=feed, daemon=True).start()
         while (outcome := pending.get()) is not None:
             if isinstance(outcome, Exception):

@@ -1,10 +1,11 @@
 """Input that is already cut into tokens, and that may have values for some of them."""
 
-from itertools import compress, count
 from typing import Any, NamedTuple
 
-from tagger.columns import Memo, column_of
-from tagger.document import EMPTY, JOINER, Document, Mark
+import numpy as np
+
+from tagger.columns import Column, Memo
+from tagger.document import EMPTY, JOINER, Document, Mark, Positions
 from tagger.formats.conllu import NO_SPACE
 from tagger.text import Tokenizer
 from tagger.text.multiwords import with_multiwords
@@ -15,14 +16,14 @@ VALUES = ("tag", "lemma", "upos", "xpos", "feats")
 class TokenRows(NamedTuple):
     """Some sentences of a table or of JSON Lines that have the form of our own output."""
 
-    forms: list[str]
-    offsets: list[int]
+    forms: Column
+    offsets: Positions
     """(sentences + 1,): the first token of each sentence."""
-    lines: list[int]
+    lines: Positions
     """The line of each token."""
-    values: dict[str, list[str]]
+    values: dict[str, Column]
     """The columns of VALUES that the file has. A gap is empty or `_`."""
-    notes: list[str]
+    notes: Column
     """For each token, what our `misc` column would say of it."""
     original: Any
     """What the writer needs in order to give the same file back with other values."""
@@ -31,18 +32,19 @@ class TokenRows(NamedTuple):
         """Return the words, with their values as columns. `keep` is that of `with_multiwords`."""
         from tagger.sentences.text import Multiword, with_text  # It is slow to import.
 
-        columns = {name: with_gaps(column_of(column)) for name, column in self.values.items()}
+        columns = {name: with_gaps(column) for name, column in self.values.items()}
         parts, tokens, marks = {}, [], []
-        for at in compress(count(), self.notes):
-            for key, _, value in (item.partition("=") for item in self.notes[at].split("|")):
+        notes, forms = self.notes.tolist(), self.forms.tolist()
+        for at in np.flatnonzero(~(self.notes.equals("") | self.notes.equals(NO_SPACE))).tolist():
+            for key, _, value in (item.partition("=") for item in notes[at].split("|")):
                 if key == "Words" and all(value.split(JOINER)):
                     parts[at] = value.split(JOINER)
                 elif key == "NewPar":
                     marks.append(Mark(at, "paragraph"))
-                elif key == "Token" and (stop := _end_of_token(self.forms, at, value)):
+                elif key == "Token" and (stop := _end_of_token(forms, at, value)):
                     tokens.append(Multiword(at, stop, value))
         document = Document(self.forms, self.offsets, columns=columns, marks=marks)
-        document = with_text(document, tokens, [NO_SPACE not in note for note in self.notes])
+        document = with_text(document, tokens, [NO_SPACE not in note for note in notes])
         return with_multiwords(document, tokenizer, keep, parts)
 
 

@@ -51,8 +51,6 @@ class Source(NamedTuple):
     @property
     def format(self) -> str:
         suffix = suffix_of(self.path)
-        if self.keep and suffix == ".tsv" and not (self.given_format or self.field):
-            return "vertical"
         return self.given_format or default_format(suffix, bool(self.field), self.encoding)
 
     @property
@@ -106,6 +104,10 @@ class Passage(NamedTuple):
         for start in starts[ends - starts > MAX_TOKEN_LENGTH]:
             raise self.piece.fault(start, TOO_LONG)
         return tokenized
+
+    def line_numbers(self, tokenized: "Tokenized") -> Positions:
+        """Return the line of the file that each word is on."""
+        return INPUTS[self.source.format].reader.line_numbers(self, tokenized)
 
     def with_structure(self, document: Document) -> Document:
         """Mark where documents and paragraphs begin, in place of the Document's other marks."""

@@ -37,7 +37,7 @@ def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
     """Each word gets the line on which its record or its row begins."""
     starts, text_starts = tokenized.document.starts, tokenized.text_starts
     if passage.given and starts is not None:  # The words of one token have the same start.
-        return np.array(passage.given.lines, np.int64)[np.unique(starts, return_inverse=True)[1]]
+        return passage.given.lines[np.unique(starts, return_inverse=True)[1]]
     if passage.records is None or starts is None or text_starts is None:
         return np.empty(0, np.int64)
     return np.array(passage.records.lines)[text_starts.searchsorted(starts, "right") - 1]

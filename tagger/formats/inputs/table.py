@@ -3,52 +3,29 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import NamedTuple
 
 from tagger.errors import InputError
 from tagger.formats import cells
 from tagger.formats.inputs import word_table
+from tagger.formats.inputs.heading import TOP_LINES, find_heading
 from tagger.formats.inputs.passages import Passage, Source
 from tagger.formats.inputs.record_texts import line_numbers, structure, tokenize
 from tagger.formats.inputs.records import Records, find_field, listed, missing_field
 from tagger.formats.streams import Piece, malformed, quoted, whole_lines
 from tagger.text import Tokenizer
 
-__all__ = ["line_numbers", "passages", "structure", "tokenize"]
-
-_TOP_LINES = 11  # The heading must be among this many lines.
-_SEPARATORS = ",;\t|"
-
-
-class _TopRow(NamedTuple):
-    """One of the top rows of a file, as it reads with one of the separators."""
-
-    line: int
-    cells: list[str]
-    separator: str
-    block: int
-    """The number of blank rows above it."""
-
-    @property
-    def width(self) -> int:
-        """The number of filled cells. The first always counts, since pandas leaves it empty."""
-        return 1 + sum(bool(cell.strip()) for cell in self.cells[1:])
-
-    @property
-    def is_spaced(self) -> bool:
-        """Whether a space follows each separator."""
-        return len(self.cells) > 1 and all(cell[:1] == " " for cell in self.cells[1:])
+__all__ = ["has_a_row_for_each_word", "line_numbers", "passages", "structure", "tokenize"]
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
     rest, top, text = whole_lines(source.chunks(), source.name), [], ""
     for piece in rest:
         top.append(piece)
-        if (text := text + piece.text).count("\n") >= _TOP_LINES:
+        if (text := text + piece.text).count("\n") >= TOP_LINES:
             break
     if not text.strip():
         return
-    heading = _heading(text, source)
+    heading = find_heading(text, source.field or "form")
     names = [name.lstrip(" ") for name in heading.cells] if heading.is_spaced else heading.cells
     # A file of one column may be bare lines, whose commas separate nothing.
     separator = heading.separator if len(names) > 1 else "\t"
@@ -61,6 +38,12 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
         for tokens in word_table.read(names, batches):
             yield Passage(source, Piece("", source.name), given=tokens)
         return
+    if source.keep and source.field is None:
+        reason = (
+            "--keep needs a row for each word, under the headings 'sentence' and 'form', but this "
+            f"table has {listed(names)}. Rename or add those columns."
+        )
+        raise malformed(source.name, heading.line, reason)
     field, chosen = _columns(names, source, heading.line)
     for lines, rows in batches:
         records = Records(names, field, [row[field] for row in rows], lines, rows)
@@ -70,51 +53,12 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
         yield Passage(source, Piece("", source.name), records=records)
 
 
-def _heading(text: str, source: Source) -> _TopRow:
-    """Return the first row that names the field, and that is neither a title nor a row of data.
-
-    If there is none, return the first row that is no title, so that an error can list its names.
-    """
-    top = Piece("".join(text.splitlines(keepends=True)[:_TOP_LINES]), source.name)
-    declared = cells.SEPARATOR_LINE.match(text)
-    rows: list[_TopRow] = []
-    for separator in declared[1] if declared else _SEPARATORS:
-        block = 0
-        with suppress(InputError):
-            for line, values in chain.from_iterable(cells.batches([top], source.name, separator)):
-                if "".join(values).strip():
-                    rows.append(_TopRow(line, values, separator, block))
-                else:
-                    block += 1
-    rows.sort(key=lambda row: (row.line, -len(row.cells)))
-    field = source.field or "form"
-    named = [row for row in rows if find_field(field, row.cells) is not None]
-    named = [row for row in named if not _is_data(row, rows)]
-    named.sort(key=lambda row: field not in row.cells)  # The exact name comes first.
-    others = (row for row in chain(named, rows) if not _is_title(row, rows, named))
-    return next(others, _TopRow(1, [], ",", 0))
-
-
-def _is_title(row: _TopRow, rows: list[_TopRow], named: list[_TopRow]) -> bool:
-    """A title is one cell above a wider row, which names the field or follows a blank row."""
-    below = [other for other in rows if other.line > row.line]
-    is_set_off = all(other.block > row.block for other in below if other.separator == row.separator)
-    return row.width == 1 and any(
-        other.width > 1 and (other in named or (is_set_off and other.line == below[0].line))
-        for other in below
-    )
-
-
-def _is_data(row: _TopRow, rows: list[_TopRow]) -> bool:
-    """A row is data if one above it is as wide. Across a blank row, it must also hold a number."""
-    has_number = any(cell.strip().isdigit() for cell in row.cells)
-    return any(
-        other.separator == row.separator
-        and other.width >= row.width
-        and other.line < row.line
-        and (has_number or other.block == row.block)
-        for other in rows
-    )
+def has_a_row_for_each_word(source: Source) -> bool:
+    """Look ahead at a file's heading. A pipe cannot be read twice, so it is not looked at."""
+    if source.document_name and source.path.is_file():
+        with suppress(InputError):  # It is raised again when the file is tagged.
+            return word_table.is_word_table(find_heading(next(source.chunks(), ""), "form").cells)
+    return False
 
 
 def _columns(names: list[str], source: Source, line: int) -> tuple[int, list[int]]:

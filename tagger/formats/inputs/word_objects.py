@@ -2,6 +2,9 @@
 
 from typing import Any
 
+import numpy as np
+
+from tagger.columns import Column, column_of
 from tagger.document import JOINER
 from tagger.formats.conllu import NO_SPACE
 from tagger.formats.inputs.given import VALUES, TokenRows
@@ -36,11 +39,13 @@ def read(lines: list[int], rows: list[Object], source: str) -> TokenRows:
             reason = 'each line should be like {"tokens": [{"text": "Go", "tag": "VB"}]}.'
             raise malformed(source, line, reason) from None
     keys = set().union(*tokens)
-    values = {
-        name: json_as_text([one.get(name) for one in tokens]) for name in VALUES if name in keys
-    }
-    forms = json_as_text([token["text"] for token in tokens])
-    return TokenRows(forms, offsets, token_lines, values, notes, rows)
+    values = {name: _column(tokens, name) for name in VALUES if name in keys}
+    places = np.array(offsets, np.int64), np.array(token_lines, np.int64)
+    return TokenRows(_column(tokens, "text"), *places, values, column_of(notes), rows)
+
+
+def _column(tokens: list[Object], key: str) -> Column:
+    return column_of(json_as_text([token.get(key) for token in tokens]))
 
 
 def _note(token: Object, following: Object) -> str:

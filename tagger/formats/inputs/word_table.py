@@ -1,18 +1,18 @@
 """Reading a table with a row for each token, such as our own CSV after it has been corrected."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, compress, groupby
-from operator import itemgetter
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from tagger.columns import Memo, column_of
+from tagger.columns import Column, Memo, column_of, shared_table
+from tagger.document import Positions
 from tagger.formats import cells
 from tagger.formats.inputs.given import VALUES, TokenRows
 from tagger.formats.inputs.records import distinct, find_field
 
-_UNGUARDED = Memo(lambda cell: cells.without_guard(cell.strip()))
+_OUTDATED = ("check", "probability", "alternatives")  # They describe an earlier run's tags.
 
 Batch = tuple[list[int], list[list[str]]]
 """The lines of some rows, and their cells."""
@@ -21,10 +21,18 @@ Batch = tuple[list[int], list[list[str]]]
 class OriginalRows(NamedTuple):
     """The table as it was read."""
 
-    names: list[str]
-    rows: list[list[str]]
-    token_rows: list[int]
+    columns: dict[str, Column]
+    token_rows: Positions
     """The row of each token. A record without words has a row that is no token."""
+
+
+def _changed_by_unguarding(cell: str) -> str | None:
+    plain = cells.without_guard(cell.strip())
+    return None if plain == cell else plain
+
+
+_unguarded = Memo(_changed_by_unguarding).column
+"""It takes the outer spaces and the formula guard from each cell of a Column."""
 
 
 def is_word_table(names: list[str]) -> bool:
@@ -32,43 +40,57 @@ def is_word_table(names: list[str]) -> bool:
 
 
 def read(names: list[str], batches: Iterable[Batch]) -> Iterator[TokenRows]:
-    """Yield whole sentences. One ends where a cell up to the column `sentence` changes."""
-    places = {name: find_field(name, names) for name in ("sentence", "form", "misc", *VALUES)}
-    ours = {name: at for name, at in places.items() if at is not None}
-    names = distinct(
-        next((our for our, place in ours.items() if place == at), name)
+    """Yield whole sentences. The last of each batch is held back, since it may go on."""
+    ours = {find_field(name, names): name for name in ("sentence", "form", "misc", *VALUES)}
+    names = distinct(ours.get(at, name) for at, name in enumerate(names))
+    lines: list[int] = []
+    rows: list[list[str]] = []
+    for new_lines, new_rows in batches:
+        lines, rows = lines + new_lines, rows + new_rows
+        columns = _columns(names, rows)
+        starts = _sentence_starts(columns)
+        if last := starts[-1]:
+            complete = {name: column[:last] for name, column in columns.items()}
+            yield _tokens(complete, lines[:last], starts)
+            lines, rows = lines[last:], rows[last:]
+    yield _tokens(_columns(names, rows), lines, np.array([0, len(rows)]))
+
+
+def _columns(names: list[str], rows: list[list[str]]) -> dict[str, Column]:
+    table, all_cells = shared_table(), list(chain.from_iterable(rows))
+    return {
+        name: column_of(all_cells[at :: len(names)], table)
         for at, name in enumerate(names)
-    )
-    # The unnamed column of row numbers that pandas adds does not count.
-    keys = [at for at in range(ours["sentence"] + 1) if at not in ours.values()]
-    key = itemgetter(*(at for at in keys if names[at].strip()), ours["sentence"])
-    held: list[list[cells.Row]] = [[]]
-    for lines, rows in batches:
-        numbered = [*held[-1], *zip(lines, rows, strict=True)]
-        held = [list(run) for _, run in groupby(numbered, lambda row: key(row[1]))]
-        if len(held) > 1:
-            yield _tokens(names, ours, held[:-1])
-        held = held or [[]]
-    yield _tokens(names, ours, held[-1:])
-
-
-def _tokens(names: list[str], ours: dict[str, int], runs: list[list[cells.Row]]) -> TokenRows:
-    numbered = list(chain.from_iterable(runs))
-    all_lines, rows = [line for line, _ in numbered], [row for _, row in numbered]
-    is_token = [bool(row[ours["form"]].strip()) for row in rows]
-    token_rows, lines = np.flatnonzero(is_token), list(compress(all_lines, is_token))
-    offsets = np.unique(token_rows.searchsorted(np.cumsum([0, *map(len, runs)])))
-    values = {
-        name: _UNGUARDED.values(column_of(map(itemgetter(at), compress(rows, is_token))))
-        for name, at in ours.items()
-        if name != "sentence"
+        if name not in _OUTDATED
     }
-    forms, notes = values.pop("form"), values.pop("misc", [""] * len(lines))
+
+
+def _sentence_starts(columns: dict[str, Column]) -> Positions:
+    """Return the rows at which the sentence's number changes, or a record's field before it.
+
+    A word without a number, such as one that was inserted, belongs to the sentence above.
+    """
+    names = list(columns)
+    before = names[: names.index("sentence")]
+    # The unnamed column of row numbers that pandas adds does not count.
+    fields = [name for name in before if name.strip() and name not in ("form", "misc", *VALUES)]
+    numbers, forms = _unguarded(columns["sentence"]), _unguarded(columns["form"])
+    rows = np.flatnonzero(~numbers.equals("") | forms.equals(""))
+    keys = np.array([numbers.codes, *(columns[name].codes for name in fields)])[:, rows]
+    return np.append(0, rows[1:][np.diff(keys).any(axis=0)])
+
+
+def _tokens(columns: dict[str, Column], lines: list[int], offsets: Positions) -> TokenRows:
+    """`offsets` has the first row of each sentence, and then the number of rows."""
+    forms = _unguarded(columns["form"])
+    token_rows = np.flatnonzero(~forms.equals(""))
+    values = {name: _unguarded(columns[name])[token_rows] for name in columns if name in VALUES}
+    notes = columns["misc"][token_rows] if "misc" in columns else column_of([""] * len(token_rows))
     return TokenRows(
-        forms,
-        offsets.tolist(),
-        lines,
+        forms[token_rows],
+        np.unique(token_rows.searchsorted(offsets)),
+        np.array(lines, np.int64)[token_rows],
         values,
-        notes,
-        OriginalRows(names, rows, token_rows.tolist()),
+        _unguarded(notes),
+        OriginalRows(columns, token_rows),
     )

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -131,18 +130,19 @@ def _misc(tagged: Document, setting: Setting) -> list[str]:
 
 
 def _rewrite(table: OriginalRows, changes: dict[str, list[Field]], dialect: Dialect) -> Rows:
-    """Give the input's own table back, with new values and without our earlier probabilities."""
-    in_fields, count = _escapes(dialect)[1], len(table.rows)
-    columns: dict[str, Field] = {
-        name: Escaped(list(map(itemgetter(at), table.rows)), in_fields)
-        for at, name in enumerate(table.names)
-        if name not in ("check", "probability", "alternatives")
+    """Give the input's own table back, with new values."""
+    in_fields, count = _escapes(dialect)[1], len(table.columns["form"])
+    columns: dict[str, list[Field]] = {
+        name: [Escaped(column, in_fields)] for name, column in table.columns.items()
     }
     for name, fields in changes.items():
-        if name not in ("form", "misc"):
+        if name in ("form", "misc"):
+            continue
+        if len(table.token_rows) < count:  # The rows that are no tokens get empty cells.
             values = writing.strings(fields, len(table.token_rows))
-            columns[name] = writing.only_at(table.token_rows, values, count)
-    row = [field for column in columns.values() for field in (dialect.separator, column)]
+            fields = [writing.only_at(table.token_rows, values, count)]
+        columns[name] = fields
+    row = [field for fields in columns.values() for field in (dialect.separator, *fields)]
     return Rows(list(columns), render(np.array([0, count]), [*row[1:], "\n"]), dialect)
 
 

@@ -222,3 +222,34 @@ def test_a_given_token_may_have_several_words(french, faults_of_conllu, layout, 
 def test_a_token_with_one_kept_tag_stays_one_word(french):
     table = "sentence,form,upos\n1,au,X\n2,au,ADP+PRON\n"
     assert french("--input", "csv", "--keep", stdin=table) == table
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("a.tsv", "utf-8"), ("a.txt", "cp1252"), ("a.txt", "utf-16")]
+)
+def test_a_table_that_was_saved_with_tabs_keeps_its_values(english, tmp_path, name, encoding):
+    table = "Sentence\tForm\tUPOS\tLemma\r\n1\tWe\t\t\r\n1\trose\tVERB\t\r\n"
+    (tmp_path / name).write_bytes(table.encode(encoding))
+    written = english(name, "--keep", "--encoding", encoding)
+    assert written == "sentence,form,upos,lemma\n1,We,PRON,we\n1,rose,VERB,rise\n"
+
+
+def test_a_word_without_a_number_is_in_the_sentence_above(english):
+    table = "sentence,form,upos\n1,We,\n,rose,\n1,up,\n2,Go,\n,home,\n"
+    written = english(
+        "--input", "csv", "--keep", "--format", "slash", "--columns", "form", stdin=table
+    )
+    assert written == "We rose up\nGo home\n"
+
+
+def test_keep_names_the_columns_that_a_table_needs(run):
+    error = run("--input", "csv", "--keep", stdin="word,upos\nGo,VERB\n", status=1)
+    assert "headings 'sentence' and 'form', but this table has 'word', 'upos'" in error
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_kept_tags_that_the_model_lacks_are_named_once(run, english, tmp_path, jobs):
+    (tmp_path / "a.csv").write_text("sentence,form,upos\n1,The,DET\n1,dog,noun\n1,runs,VREB\n")
+    assert "1,runs,VREB" in english("a.csv", "a.csv", "--keep", "--jobs", jobs)
+    assert run.stderr.startswith("a.csv, line 3: the model has no upos 'noun', 'VREB'.")
+    assert run.stderr.count("\n") == 1

@@ -171,13 +171,14 @@ class Document:
         positions = np.asarray(positions, np.int64)
         offsets, ranges = positions.searchsorted(self.offsets), positions.searchsorted(self.ranges)
         places = positions.searchsorted([mark.word for mark in self.marks]).tolist()
-        asides = np.isin(positions, self.asides).nonzero()[0].tolist() if len(self.asides) else ()
+        is_aside = np.zeros(len(self.forms), bool)
+        is_aside[list(self.asides)] = True
         return self.replace(
             words=self.forms[positions],
             offsets=offsets,
             columns={name: column[positions] for name, column in self.coded.items()},
             ranges=ranges[ranges[:, 1] - ranges[:, 0] > 1],
-            asides=asides,
+            asides=is_aside[positions].nonzero()[0].tolist(),
             marks=[Mark(at, *mark[1:]) for mark, at in zip(self.marks, places, strict=True)],
             nbest=self.nbest and self._nbest_at(positions, offsets),
             **{name: items_at(getattr(self, name), positions) for name in self._BY_WORD},

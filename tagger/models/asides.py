@@ -15,11 +15,12 @@ def around_asides(
     """Tag the sentences without their asides, and each aside as a sentence of its own."""
     asides = np.asarray(document.asides)
     others = np.delete(np.arange(len(document.forms)), asides)
-    body = tag(document.take(others), items_at(limits, others))
-    alone = document.take(asides).replace(offsets=range(len(asides) + 1), asides=())
+    bare = Document(document.forms, document.offsets, document.starts, document.ends)
+    body = tag(bare.take(others), items_at(limits, others))
+    alone = bare.take(asides).replace(offsets=np.arange(len(asides) + 1))
     apart = tag(alone, items_at(limits, asides))
 
-    order = np.append(others, asides).argsort()
+    order = np.append(others, asides).argsort(kind="stable")  # This merges the two rising runs.
     columns = {
         name: Column(np.append(column.codes, apart.coded[name].codes)[order], column.table)
         for name, column in body.coded.items()

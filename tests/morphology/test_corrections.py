@@ -141,3 +141,11 @@ def test_a_released_model_continues(document):
     assert model.lemmatizer.continued([fix], None).predict(fix) == ["cow"]
     bare = fix.replace(columns=fix.tagsets)
     assert model.features.continued([fix], None).predict(bare) == ["Number=Ptan"]
+
+
+def test_one_correction_changes_the_features_of_a_word_that_the_model_knows_well(document, bare):
+    columns = ["upos", "xpos", "feats"]
+    fix = document(["people/NOUN/NNS/Number=Coll left/VERB/VBD/_"], columns)
+    continued = tagger.load().features.continued([fix], None)
+    asked = document(["for/ADP/IN/_ people/NOUN/NNS/_ and/CCONJ/CC/_ dogs/NOUN/NNS/_"], columns)
+    assert continued.predict(bare(asked))[1::2] == ["Number=Coll", "Number=Plur"]

@@ -58,9 +58,8 @@ class Stems(NamedTuple):
     def joined(self, other: Self) -> Self:
         """Return these stems, and those of `other` that are new."""
         is_new = ~np.isin(other.keys, self.keys)
-        return self._make(
-            np.concatenate([old, new[is_new]]) for old, new in zip(self, other, strict=True)
-        )
+        keys = np.append(self.keys, other.keys[is_new])
+        return type(self)(keys, np.vstack([self.facts, other.facts[is_new]]))
 
     @classmethod
     def load(cls, part: Part) -> Self:

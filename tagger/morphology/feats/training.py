@@ -36,6 +36,11 @@ def context_for(gold: GoldFeats) -> Context:
     return Context() if len(gold.forms) < LARGE_CORPUS else Context(beam=5.0, lead=3.25, sure=0.97)
 
 
+def epochs_for(words: int) -> int:
+    epochs = min(max(MOST_UPDATES // words, FEWEST_EPOCHS), MOST_EPOCHS)
+    return max(epochs, min(FEWEST_UPDATES // words, 4 * MOST_EPOCHS))
+
+
 def weight_count(gold: GoldFeats, inventory: Inventory, max_bytes: int) -> int:
     slots = min(BYTES_PER_WORD * len(gold.forms), max_bytes - inventory.width)
     return max(slots, FEWEST_BYTES) + inventory.width
@@ -49,9 +54,7 @@ def fit(
     The more words the weights have already seen, the lower the rate, so that they forget little.
     """
     size, weights = len(gold.forms), scorer.weights
-    if epochs is None:
-        epochs = min(max(MOST_UPDATES // size, FEWEST_EPOCHS), MOST_EPOCHS)
-        epochs = max(epochs, min(FEWEST_UPDATES // size, 4 * MOST_EPOCHS))
+    epochs = epochs_for(size) if epochs is None else epochs
     rate = RATE * (size / (size + words_seen)) ** RATE_EXPONENT
     weights.start_training(DAMPING, NEGLIGIBLE, DROPOUT)
     spellings = list(map(plain, gold.table.strings))

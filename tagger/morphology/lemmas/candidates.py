@@ -106,7 +106,7 @@ class LemmaChooser:
         """Return a word's lemma. Only an entry with these labels outranks a `fixed` lemma."""
         query: LemmaQuery = LemmaQuery(self, word, tag, fine, feats, 0)
         if query.exact is not None or fixed is not None:
-            return query.exact or fixed
+            return query.exact or fixed or word
         query.consult_dictionary()
         letters = query.evident_letters()
         if letters == word and not query.others and {s[1] for s in query.suggested()} <= {word}:
@@ -127,7 +127,9 @@ class LemmaChooser:
         for (word, tag, fine, feats, lemma), shown, is_masked in zip(
             entries, labels, masked, strict=True
         ):
-            query: LemmaQuery = LemmaQuery(self, word, *shown, label_keys(tag, fine, feats)[2])
+            query: LemmaQuery = LemmaQuery(
+                self, word, shown[0], shown[1], shown[2], label_keys(tag, fine, feats)[2]
+            )
             for key in lemma_keys(lemma, tag, False):
                 query.own_keys[query.own_count] = key
                 query.own_count += 1

@@ -73,7 +73,7 @@ class Edits(NamedTuple):
         """Return the edits of both. Where two differ only in their limits, the looser one stays."""
         endings = sorted({*self.endings, *other.endings}, key=lambda one: (one.longest, *one))
         by_letters = {(*ending[:3], ending.after): ending for ending in endings}
-        return self._make([sorted(by_letters.values()), sorted({*self.changes, *other.changes})])
+        return type(self)(sorted(by_letters.values()), sorted({*self.changes, *other.changes}))
 
     @classmethod
     def load(cls, endings: list[Any], changes: list[Any]) -> Self:

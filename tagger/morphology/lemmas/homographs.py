@@ -30,7 +30,7 @@ def cues_at(columns: list[Column | None], offsets: Positions, at: int) -> list[s
     def row(other: int) -> list[str]:
         return [EMPTY if column is None else column[other] for column in columns]
 
-    cues = []
+    cues: list[str] = []
     for side, other in (("before", at - 1), ("after", at + 1)):
         if start <= other < stop:
             word, *labels = row(other)

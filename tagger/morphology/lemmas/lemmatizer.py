@@ -99,7 +99,7 @@ class Lemmatizer:
             return self
         corrections = training.corrections(entries, self._chooser, self.corrections)
         table = self.table.updated(entries)
-        total = np.count_nonzero(table.spellings)
+        total = int(np.count_nonzero(table.spellings))
         learner = replace(
             self,
             table=table,

@@ -118,7 +118,8 @@ class LemmaTable(NamedTuple):
         )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
-        arrays = self._asdict() | {"bounds": widths(self.bounds), "lemmas": packed(self.lemmas)}
+        arrays = self._asdict()
+        arrays.update(bounds=widths(self.bounds), lemmas=packed(self.lemmas))
         arrays["steady"] = arrays.pop("uninflected")  # Saved models have it under this name.
         return arrays
 

@@ -26,6 +26,7 @@ DROPOUT = 0.2
 LABEL_NOISE = 0.2  # So many entries swap labels, which teaches how far to trust a tagger's tags.
 MASKED_SHARE = 0.25  # So many are ranked without knowing which candidates are lemmas.
 EPOCHS = 4
+DICTIONARY_SAMPLE = 5000  # So many entries show whether a dictionary spells lemmas as they do.
 BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
 SMALL_CORPUS = (
     8000  # With fewer entries than this, an edit is kept even if only one lemma needs it.
@@ -129,7 +130,9 @@ def has_real_lemmas(entries: list[LemmaEntry], dictionary: Dictionary | None) ->
     if not dictionary:
         return False
     edited = [
-        entry for entry in entries[:5000] if lower_case(entry.word) != lower_case(entry.lemma)
+        entry
+        for entry in entries[:DICTIONARY_SAMPLE]
+        if lower_case(entry.word) != lower_case(entry.lemma)
     ]
     real = [
         dictionary.has_lemma(entry.lemma) for entry in edited if dictionary.has_form(entry.word)

@@ -82,6 +82,8 @@ def _words(tagged: Document, passage: XmlPassage) -> _Words:
     assert tagged.starts is not None and tagged.ends is not None
     tags, starts, ends = passage.tags, tagged.starts, tagged.ends
     own = passage.token_elements()
+
+    # A token is cut at each tag whose element also holds other tokens.
     inner, tokens = _inner_tags(passage, starts, ends)
     reached = tags.positions[tags.partners[inner]]
     stays_near = (np.append(0, ends)[tokens] <= reached) & (reached <= ends[tokens])
@@ -91,11 +93,13 @@ def _words(tagged: Document, passage: XmlPassage) -> _Words:
         starts = np.sort(np.append(starts, passage.next_characters(cuts)))
         ends = np.sort(np.append(ends, cuts))
 
+    # A `<w>` widens to hold both tags of each element that begins or ends inside it.
     xml_starts, xml_ends = passage.xml_spans(starts, ends)
     inner, words = _inner_tags(passage, starts, ends)
     np.minimum.at(xml_starts, words, tags.offsets[tags.partners[inner]])
     np.maximum.at(xml_ends, words, tags.end_offsets(tags.partners[inner]))
 
+    # Where the input has its own `<w>` or `<pc>`, that element is the token's.
     words = starts.searchsorted(tags.positions[own])
     has_word = words < ends.searchsorted(tags.positions[tags.partners[own]], "right")
     own, words, own_tags = own[has_word], words[has_word], np.full(len(starts), -1)

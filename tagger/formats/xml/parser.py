@@ -29,7 +29,7 @@ _BY_FIRST_BYTES = {
     b"<\0": "utf-16-le",
     b"\0<": "utf-16-be",
 }
-_LONGEST_DECLARATION = 100  # reads
+_LONGEST_DECLARATION = 1000  # bytes
 _TOO_MUCH_EXPANSION = (
     f"its entities expand past the limit of {MAX_EXPANSION_RATE} times the file's size. "
     "Write out their text."
@@ -39,9 +39,9 @@ _TOO_MUCH_EXPANSION = (
 def read_xml(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterator[str]:
     """Yield a file's text. Unless another encoding than UTF-8 is named, the file names its own."""
     rest, head = read_bytes(path, shrink), []
-    for data in rest:
+    for data in rest:  # A pipe may give the declaration in several parts.
         head.append(data)
-        if b">" in data or len(head) > _LONGEST_DECLARATION:
+        if b">" in data or sum(map(len, head)) > _LONGEST_DECLARATION:
             break
     if encoding == "utf-8":
         encoding = _encoding_of(b"".join(head))
@@ -123,6 +123,7 @@ class XmlParser:
         )
 
     def _prolog(self, event: str) -> None:
+        """Take the events up to the root's start tag, and join the parts of a DOCTYPE."""
         if self._held or event == "<!DOCTYPE":
             self._held.append(event)
             return

@@ -69,6 +69,7 @@ class XmlPassage(NamedTuple):
         tags, elements = self.tags, self.token_elements()
         starts = self.next_characters(tags.positions[elements])
         ends = tags.positions[tags.partners[elements]]
+        # A later part continues a token if at most the line end after a hyphen comes between them.
         is_first = np.ones(len(elements) + 1, bool)
         for index in (np.flatnonzero(starts[1:] <= ends[:-1] + 1) + 1).tolist():
             if part_of(tags.texts[elements[index]]) in ("M", "F"):

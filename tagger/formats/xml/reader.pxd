@@ -26,6 +26,7 @@ cdef class XmlReader:
     @cython.locals(words=str, start=Py_ssize_t, end=Py_ssize_t)
     cdef _characters(self, str event, Py_ssize_t offset)
     cdef _start_tag(self, str event, str name, list whole)
+    cdef _Element _start_note(self, str name)
     @cython.locals(element=_Element)
     cdef _end_tag(self, str event)
     cdef int _kind_of(self, str name, _Element parent) except -1

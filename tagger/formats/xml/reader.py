@@ -167,19 +167,13 @@ class XmlReader:
             prefixed = _TEI_WITH_PREFIX.match(event)
             self._root, self._prefix = name, prefixed[1] + ":" if prefixed else ""
         if parent.reading == name:
-            parent.reading = ""
+            parent.reading = ""  # Any later child of this name is skipped.
         element = _Element(name, self._kind_of(name, parent), parent.in_sentence, parent.in_token)
         if whole and name == "s" and not any(one.startswith(("<w ", "<w>")) for one in whole):
             element.kind = INLINE  # In HTML it strikes words out, unless we have put it there.
         if name in self._notes and (self._text.has_words or parent.in_sentence):
-            is_skipped |= parent.in_token
-            element.kind = INLINE
-            if not (is_empty or is_skipped):
-                self._text.boundary = ANY_LETTER
-                self._interrupted.append(self._text)
-                self._text = RunningText()
-                element = _Element(name, BLOCK)
-                element.is_apart = True
+            is_skipped |= parent.in_token  # A token cannot hold other tokens.
+            element = _Element(name, INLINE) if is_empty or is_skipped else self._start_note(name)
         elif element.kind == SENTENCE or name in markup.TOKENS:
             element.in_sentence, element.in_token = True, parent.in_token or name in markup.TOKENS
             element.goes_on = part_of(event) in ("I", "M")
@@ -188,6 +182,15 @@ class XmlReader:
             element.reading = _preferred(whole) if whole and name == "choice" else None
             self._skipped_depth = int(is_skipped)
             self._open.append(element)
+
+    def _start_note(self, name: str) -> _Element:
+        """Put the running text aside until the note ends, so that its sentence is not cut."""
+        self._text.boundary = ANY_LETTER
+        self._interrupted.append(self._text)
+        self._text = RunningText()
+        note = _Element(name, BLOCK)
+        note.is_apart = True
+        return note
 
     def _end_tag(self, event: str) -> None:
         element = self._open.pop()
@@ -274,6 +277,7 @@ class XmlReader:
         self._line_ends = 0
 
     def _end_paragraph(self, offset: int) -> None:
+        """End the paragraph. A passage may end here, unless a block awaits its first words."""
         text = self._text
         self._awaits_words &= not text.has_words
         text.end_paragraph()

@@ -101,6 +101,7 @@ def with_marked_sentences(document: Document, tags: Tags) -> Document:
     places = document.starts.searchsorted(tags.positions)
     is_start = np.zeros(len(document.forms) + 1, bool)
     is_start[document.offsets] = is_start[places[tags.kinds == SENTENCE]] = True
+    # No sentence begins inside an `<s>`, or at a part that continues the one before it.
     own = np.flatnonzero((tags.kinds == SENTENCE) & (tags.steps > 0) & (tags.partners >= 0))
     firsts, stops, last_stop = places[own].tolist(), places[tags.partners[own]].tolist(), -1
     for tag, first, stop in zip(own.tolist(), firsts, stops, strict=True):
@@ -138,6 +139,7 @@ def nest(
     places = tags.places(*spans)
     opening = np.flatnonzero((tags.steps > 0) & (tags.partners >= 0))
     closing = tags.partners[opening]
+    # An element fits inside an `<s>` if its words are of one sentence, and it holds no block.
     barriers = ((tags.kinds != INLINE) | (tags.named(outer) if outer else False)).cumsum()
     first, stop = places[opening], places[closing]
     in_one = offsets.searchsorted(first, "right") == offsets.searchsorted(stop - 1, "right")
@@ -146,6 +148,7 @@ def nest(
     is_inside[opening] = is_inside[closing] = fits
     is_empty[opening] = is_empty[closing] = first == stop
 
+    # A sentence is cut at the tags of every other element that has words.
     crossing = (tags.steps != 0) & ~is_inside & ~is_empty
     bounds = offsets if outer is None else np.union1d(offsets, places[crossing])
     sentences = offsets.searchsorted(bounds[:-1], "right")

@@ -13,7 +13,8 @@ from tagger.formats.markup import HYPHENS, UNSPACED
 from tagger.formats.xml.passage import XmlPassage
 from tagger.formats.xml.tags import INLINE, Tag, Tags
 
-# A tag with no white space beside it may still end a word. These say before what, weakest first.
+# A tag with no white space beside it may still end a word. Its boundary is one of these numbers,
+# which name the following characters that then begin a new word. A higher one includes the lower.
 NOTHING = cython.declare(cython.int, 0)
 DIGIT, DIGIT_OR_CAPITAL, ANY_LETTER = 1, 2, 3
 

@@ -122,7 +122,11 @@ def _write(tagged: Document, setting: Setting, row: list[Field], has_elements: b
         between[first] += openings[part]
         ending[stop] += closing
     last = ending.pop() + between.pop() + beginning.pop()
-    return render(tagged.offsets, [ending, between, beginning, *row, "\n"]) + last.encode()
+    before = [""] * len(tagged.forms)
+    for word in np.concatenate([nesting.places, nesting.firsts, nesting.stops]).tolist():
+        if word < len(before):
+            before[word] = ending[word] + between[word] + beginning[word]
+    return render(tagged.offsets, [before, *row, "\n"]) + last.encode()
 
 
 def _text_tags(records: Records) -> list[str]:

@@ -158,7 +158,10 @@ def _text_predictors(
         by_key(zip(before, words, strict=True), same_word),
         by_key(zip(words, after, strict=True), same_word),
         by_key(phrases.keys, same_word),
+        by_key(zip(before, words, after, strict=True), same_word),
         by_key(zip(before, after, strict=True)),
+        by_key(zip(neighbours(whole, before)[0], before, strict=True)),
+        by_key(zip(after, neighbours(whole, after)[1], strict=True)),
         by_key(
             (word.istitle(), word.isalpha(), not tag)
             for word, tag in zip(whole.words, before, strict=True)

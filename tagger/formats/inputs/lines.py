@@ -21,7 +21,9 @@ __all__ = ["line_numbers", "passages", "structure", "tokenize"]
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
-    return (Passage(source, piece) for piece in whole_lines(text_chunks(source), source.name))
+    # Every given token gets its tag, even one that is a picture.
+    chunks = source.chunks() if source.format == "tokens" else text_chunks(source)
+    return (Passage(source, piece) for piece in whole_lines(chunks, source.name))
 
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:

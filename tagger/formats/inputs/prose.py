@@ -15,10 +15,12 @@ from tagger.text import Tokenizer
 
 _BLANK_LINE = r"\n[^\S\n]*\n"
 _CONLLU_START = r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}\r?\n"
-# Markdown and HTML embed a picture or another file as a `data:` address.
+# Markdown and HTML embed a picture or another file as a `data:` address. The tokenizer keeps a
+# short address in one token with its link or its tag, and a long one is passed over.
 _DATA_HEADER = r"data:(?:image/[\w.+;=-]{1,60}|[\w./+;=-]{0,60};base64),"
-_LONGEST_HEADER = 80
-_DATA = rf"({_DATA_HEADER})([!#-&(*-;=?-~]*)"
+_DATA_CHARACTER = "[!#-&(*-;=?-~]"
+_LONG_ADDRESS = rf"{_DATA_HEADER}{_DATA_CHARACTER}{{400,}}"
+_HELD = 500  # So many characters of an address show whether it is long.
 _LONG_RUN = rf"(?<!\S)\S{{{MAX_TOKEN_LENGTH + 1}}}"
 
 
@@ -54,21 +56,25 @@ def line_ends(text: str) -> Positions:
 
 
 def text_chunks(source: Source) -> Iterator[str]:
-    """Yield a file's text as it arrives, without the data of its embedded pictures."""
-    context = ""  # An address may have begun in the chunks before.
+    """Yield a file's text as it arrives, without its embedded pictures."""
+    held = ""  # This may be the start of an address, which the next chunk would continue.
     for chunk in source.chunks():
-        text = context + chunk
-        last = None
+        text, unfinished = held + chunk, ""
         if "data:" in text:
-            chunk = without_data(text)[len(context) :]
-            last = next((one for one in re.finditer(_DATA, text) if one.end() == len(text)), None)
-        context = last[1] if last else text[-_LONGEST_HEADER:]
-        yield chunk
+            addresses = re.finditer(_LONG_ADDRESS, text)
+            unfinished = next((one[0] for one in addresses if one.end() == len(text)), "")
+            text = without_data(text)
+        # The start of an unfinished picture is held in the place of as many of its spaces.
+        held = unfinished[:_HELD] or re.split(r"\s", text[-_HELD:])[-1]
+        if complete := text[: len(text) - len(held)]:
+            yield complete
+    if held:
+        yield without_data(held)
 
 
 def without_data(text: str) -> str:
-    """Put spaces in the place of each embedded picture's data, so that no offset moves."""
-    return re.sub(_DATA, lambda match: match[1] + " " * len(match[2]), text)
+    """Put spaces in the place of each embedded picture, so that no offset moves."""
+    return re.sub(_LONG_ADDRESS, lambda address: " " * len(address[0]), text)
 
 
 def pieces(chunks: Iterable[str], name: str, tokenizer: Tokenizer) -> Iterator[Piece]:

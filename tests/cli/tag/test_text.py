@@ -288,7 +288,7 @@ def test_an_output_is_never_named_for_a_format_that_we_do_not_write(run, tmp_pat
     run("-o", name, "--format", "jsonl", stdin="ferry", status=0 if ".json" in name else 2)
 
 
-@pytest.mark.parametrize("chunk", [7, 1 << 17])
+@pytest.mark.parametrize("chunk", [7, 300, 1 << 17])
 @pytest.mark.parametrize("layout", ["text", "lines", "jsonl"])
 @pytest.mark.parametrize(
     ("header", "data"),
@@ -296,15 +296,20 @@ def test_an_output_is_never_named_for_a_format_that_we_do_not_write(run, tmp_pat
 )
 def test_the_text_round_a_picture_is_tagged(run, monkeypatch, chunk, layout, header, data):
     monkeypatch.setattr(streams, "CHUNK_BYTES", chunk)
-    text = f"We won. ![map](data:{header},{data * (12_000 if chunk > 7 else 9)}) Time flies."
+    text = f"We won. ![map](data:{header},{data * (12_000 if chunk > 300 else 90)}) Time flies."
     stdin = json.dumps({"t": text}) if layout == "jsonl" else text
     options = ["--input", layout, "--format", "jsonl", *["--field", "t"] * (layout == "jsonl")]
     records = map(json.loads, run(*options, stdin=stdin).splitlines())
     tokens = [t for r in records for one in r.get("sentences", [r]) for t in one["tokens"]]
     words = [token["text"] for token in tokens]
-    assert (words[:2], words[-3:]) == (["We", "won"], ["Time", "flies", "."])
-    assert data[3:] not in "".join(words)
+    assert "".join(words) == "Wewon.![map]()Timeflies."
     assert [text[token["start"] : token["end"]] for token in tokens] == words
+
+
+def test_a_small_picture_stays_whole(run):
+    tag = '<img src="data:image/png;base64,iVBOR/+x=">'
+    written = run("--format", "tsv", "--columns", "form", stdin=f"See {tag} here")
+    assert written == f"See\n{tag}\nhere\n\n"
 
 
 def test_conllu_is_not_tagged_as_prose(run, tmp_path):

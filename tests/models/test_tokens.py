@@ -103,11 +103,11 @@ def test_asides_leave_their_sentence_as_it_was(model):
     assert [tagging.tags for tagging in marked.nbest[0]] == [marked.tags[:1]]
 
 
-def test_adapting_keeps_the_lemmas_unless_they_are_asked_for(tmp_path):
+def test_continuing_learns_the_lemmas_unless_they_are_left_out(tmp_path):
     (tmp_path / "a.conllu").write_text(FRENCH * 5, encoding="utf-8")
     (tmp_path / "b.conllu").write_text(FRENCH.replace("parler", "dire") * 5, encoding="utf-8")
     first, second = (tagger.read_corpus(tmp_path / f"{name}.conllu") for name in "ab")
     start = tagger.train([[("Il", "PRON")]], first, method="crf")
-    for columns, lemma in ((None, "parler"), (["lemma"], "dire")):
+    for columns, lemma in ((None, "dire"), (["lemma"], "dire"), (["feats"], "parler")):
         adapted = tagger.train(second, init=start, columns=columns)
         assert adapted.annotate([["Il", "parle"]])[0][1].lemma == lemma

@@ -3,6 +3,7 @@
 import pytest
 
 import tagger
+from tests.neural.tiny_encoder import save_tiny_encoder
 
 
 @pytest.fixture(scope="session")
@@ -29,29 +30,9 @@ def treebank(treebank_file):
 @pytest.fixture(scope="session")
 def make_encoder(tmp_path_factory, sentences):
     """`make_encoder(seed)` saves an encoder that reads 20 pieces at once, and gives its folder."""
-    import tokenizers
-    import torch
-    import transformers
-
-    pieces = tokenizers.Tokenizer(tokenizers.models.BPE(unk_token="<unk>"))
-    pieces.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-    marks = ["<s>", "<pad>", "</s>", "<unk>"]
-    trainer = tokenizers.trainers.BpeTrainer(
-        vocab_size=200, special_tokens=marks, show_progress=False
-    )
-    pieces.train_from_iterator(map(" ".join, sentences), trainer)
-    pieces.post_processor = tokenizers.processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
 
     def make(seed=0, family="xlm-roberta"):
-        folder = tmp_path_factory.mktemp("encoder")
-        sizes = {"hidden_size": 32, "intermediate_size": 64, "max_position_embeddings": 24}
-        config = transformers.AutoConfig.for_model(
-            family, vocab_size=200, num_hidden_layers=3, num_attention_heads=2, **sizes
-        )
-        torch.manual_seed(seed)
-        transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
-        pieces.save(str(folder / "tokenizer.json"))
-        return folder
+        return save_tiny_encoder(tmp_path_factory.mktemp("encoder"), sentences, seed, family)
 
     return make
 

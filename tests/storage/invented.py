@@ -211,3 +211,19 @@ def full_conllu(sentences):
                 lines.append("\t".join([str(number), word, lemma, upos, "_", feats, *"___", note]))
         lines.append("")
     return "\n".join([*lines, ""])
+
+
+def unpunctuated(seed, count):
+    """The invented language without marks or digits, and with the signs of Serbo-Croatian."""
+    signs = [(word, "C", "CCONJ") for word in ("je", "da", "će", "đak")]
+    return [
+        [row for row in rows if row[1] not in ("Z", "O")] + [signs[number % len(signs)]]
+        for number, rows in enumerate(foreign(seed, count))
+    ]
+
+
+def dictionary():
+    """A table of the invented language's forms and lemmas, as a word list's file has them."""
+    rows = {(word.lower(), upos) for rows in foreign(3, 4000) for word, _, upos in rows}
+    lines = [f"{word}\t{lemma_of(word, upos)}\t{upos}\n" for word, upos in sorted(rows)]
+    return "form\tlemma\tupos\n" + "".join(lines)

@@ -18,9 +18,11 @@ from scipy.sparse import csr_array
 
 import tagger
 from tagger.models import from_bytes
+from tests.neural.tiny_encoder import save_tiny_encoder
 from tests.storage import invented
 
 LEXICON = {"fish": ["NN", "VB"], "zorb": "UH", '"': "''", "Barra": ["NNP", "NN"]}
+READINGS = {"zorb": {"upos": "NOUN", "lemma": "Z", "feats": "Case=G"}, "quil je": {"lemma": "Q"}}
 # Each model's corpus, and its options.
 MODELS = {
     "hmm": ("english", {}),
@@ -38,6 +40,12 @@ MODELS = {
     "crf-foreign": ("foreign", {"method": "crf", "tagset": "xpos"}),
     "hmm-full": ("foreign", {}),
     "crf-full": ("foreign", {"method": "crf"}),
+    "hmm-dictionary-full": ("foreign", {"dictionary": True}),
+    "crf-dictionary-full": ("foreign", {"method": "crf", "dictionary": True}),
+    "hmm-continued-full": ("unpunctuated", {"init": "hmm-dictionary-full.tagger"}),
+    "crf-continued-full": ("unpunctuated", {"init": "crf-dictionary-full.tagger"}),
+    "crf-unpunctuated-full": ("unpunctuated", {"method": "crf"}),
+    "hmm-readings-full": ("foreign", {}),
 }
 AWKWARD = [
     "Zorb",
@@ -47,6 +55,7 @@ AWKWARD = [
     "THE FERRY FLIES TO lisbon -LRB- 1\\/2 -RRB- ; NaN iPhone B12 x-ray 😀 字 é naïve",
     "harbourless harbourfulnesses bookishnesses booking mayor canal anti-harbour itinerantly",
     '"',
+    "Је да ће ђак , 2020 zorb .",
     " ".join(invented.WORDS.values()),
 ]
 OBSERVED = [[0, 1, 1, 0, 2], [0.1, 2.5, 3.0, -0.2]]
@@ -111,6 +120,29 @@ def sharpened(model):
     return from_bytes(stream.getvalue())
 
 
+def pin_neural(folder):
+    """Save a tiny encoder and a model of it, whose file names no folder of this computer."""
+    sentences = [[word for word, *_ in rows] for rows in invented.foreign(1, 25)]
+    encoder = save_tiny_encoder(folder / "encoder", sentences).resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "foreign.conllu")
+        path.write_text(invented.full_conllu(invented.foreign(0, 400)), encoding="utf-8")
+        model = tagger.train(tagger.read_corpus(path), method="neural", encoder=encoder, epochs=8)
+    with (
+        zipfile.ZipFile(io.BytesIO(model.to_bytes())) as old,
+        zipfile.ZipFile(folder / "neural.tagger", "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(bytes(encoder), b"./encoder"))
+    return [[words, neural_answers(model, words)] for words in sentences]
+
+
+def neural_answers(model, words):
+    """Each word's probabilities, FEATS and lemma."""
+    found = zip(model.probabilities(words), model.annotate([words])[0], strict=True)
+    return [[probabilities, token.feats, token.lemma] for probabilities, token in found]
+
+
 def pin(folder):
     folder.mkdir(parents=True)
     recorded = {}
@@ -122,7 +154,12 @@ def pin(folder):
             path = Path(scratch, f"{language}.conllu")
             write = invented.full_conllu if name.endswith("full") else invented.conllu
             path.write_text(write(make(0, 2500)), encoding="utf-8")
+            if "dictionary" in options:
+                options = options | {"dictionary": Path(scratch, "forms.tsv")}
+                options["dictionary"].write_text(invented.dictionary(), encoding="utf-8")
             model = tagger.train(tagger.read_corpus(path), **options)
+        if "readings" in name:
+            model = model.with_lexicon(READINGS)
         if name.endswith("lexicon"):
             model = model.with_lexicon(LEXICON).with_temperature(2.5)
         if name.endswith("sharp"):
@@ -138,11 +175,12 @@ def pin(folder):
             "sentences": [[words, answers(model, words)] for words in sentences],
         }
         if name.endswith("full"):
-            text = "".join(map(invented.text_of, make(2, 60)))
+            text = "".join(map(invented.text_of, make(2, 60))) + "Zorb quil je, 35. Је да."
             recorded[name]["text"] = [text, cuts(model, text)]
     for name, model in general_models().items():
         model.save(folder / f"{name}.tagger")
         recorded[name] = general_answers(model)
+    recorded["neural"] = pin_neural(folder / "neural")
     rounded = json.loads(json.dumps(recorded), parse_float=lambda text: round(float(text), 7))
     (folder / "answers.json.gz").write_bytes(gzip.compress(json.dumps(rounded).encode(), mtime=0))
 

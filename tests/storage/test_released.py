@@ -12,7 +12,7 @@ import tagger
 from tagger.cli import main
 from tagger.models import from_bytes
 from tagger.storage import upgrade
-from tests.storage.pinning import answers, cuts, general_answers
+from tests.storage.pinning import answers, cuts, general_answers, neural_answers
 
 RELEASED = Path(__file__).parent / "released"
 TOLERANCE = 1e-5
@@ -65,6 +65,19 @@ def test_it_keeps_them_when_it_is_saved_again(path):
 def test_a_released_general_hmm_keeps_its_answers(path):
     found = general_answers(tagger.HMM.load(path))
     assert list(differences(found, recorded(path.parent)[path.stem])) == []
+
+
+@pytest.mark.torch
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/neural/*.tagger")), ids=label)
+def test_a_released_neural_model_keeps_its_answers(path, monkeypatch):
+    """Each kind of processor rounds its arithmetic differently, so close calls may change."""
+    monkeypatch.setenv("TAGGER_ENCODER", str(path.parent / "encoder"))
+    model, same = tagger.load(path), []
+    for words, expected in recorded(path.parents[1])["neural"]:
+        for now, then in zip(neural_answers(model, words), expected, strict=True):
+            assert all(abs(now[0].get(tag, 0) - then[0][tag]) < 0.03 for tag in then[0])
+            same.append(now[1:] == then[1:])
+    assert sum(same) > 0.98 * len(same)
 
 
 def nudged():

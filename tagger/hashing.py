@@ -120,6 +120,8 @@ class KeyTable:
         """`find` for several keys. A first pass without branches overlaps the waits for memory."""
         at: cython.Py_ssize_t
         for at in range(count):
+            if at + 48 < count:
+                prefetch(self.slots + _home(keys[at + 48], self.shift))
             slot: cython.pointer[Slot] = self.slots + _home(keys[at], self.shift)
             is_taken: cython.bint = (slot.key != keys[at]) & (slot.number != 0)
             numbers[at] = (slot.number - 1) & (is_taken - 1) | -2 * is_taken  # -2 is "look further"

@@ -26,5 +26,6 @@ cdef class TypeCache:
     cdef bint by_opening
     cdef Store store
     cdef Found look_up(self, Column forms, const long long* offsets, Py_ssize_t sentences, object limits)
+    cdef void* limited_record(self, Py_ssize_t index, object allowed, Store store) except *
     cdef void* new_record(self, Py_ssize_t index, object allowed, Store store) except *
     cdef void* record(self, WordFeatures* word, object allowed, Store store) except *

@@ -84,7 +84,7 @@ class TypeCache:
         store.make_room(limits is not None)
 
         # A record's index is twice its word's code, plus 1 if the word opens a sentence.
-        room = allocate(forms.length * cython.sizeof(cython.int))
+        room = allocate(2 * forms.length * cython.sizeof(cython.int))
         indices: cython.p_int = cython.cast(cython.p_int, address(room))
         at: Index
         for at in range(forms.length):
@@ -95,25 +95,34 @@ class TypeCache:
             for at in range(start, _after_opening(forms, start, offsets[sentence + 1])):
                 indices[at] += 1
 
-        allowed: list | None = limits
+        # Each step is a short loop over all the words, so that their waits for memory overlap.
         found: Found = Found.__new__(Found)
         found.records, found.store = _grown(cython.NULL, 0, forms.length), store
         for at in range(forms.length):
-            index: Index = indices[at]
-            states = None if allowed is None else allowed[at]
-            record: cython.p_void
-            if states is None:
-                record = store.records[index]
-                if not record:
-                    record = self.new_record(index, None, store)
-                    store.records[index] = record
-            elif states is store.limits[index] or states == store.limits[index]:
-                record = store.limited_records[index]
-            else:
-                record = self.new_record(index, states, store)
-                store.limited_records[index], store.limits[index] = record, states
-            found.records[at] = record
+            found.records[at] = store.records[indices[at]]
+        allowed: list | None = limits
+        for at in range(0 if allowed is None else forms.length):
+            if allowed[at] is not None:
+                found.records[at] = self.limited_record(indices[at], allowed[at], store)
+        missing: cython.p_int = indices + forms.length
+        count: Index = 0
+        for at in range(forms.length):
+            missing[count] = at
+            count += not found.records[at]
+        for at in range(count):
+            index: Index = indices[missing[at]]
+            if not store.records[index]:  # unless the word came earlier in these sentences
+                record: cython.p_void = self.new_record(index, None, store)
+                store.records[index] = record
+            found.records[missing[at]] = store.records[index]
         return found
+
+    def limited_record(self, index: Index, allowed: Any, store: Store) -> cython.p_void:
+        """Return the record of a word whose candidates are just the `allowed` states."""
+        if allowed is not store.limits[index] and allowed != store.limits[index]:
+            record: cython.p_void = self.new_record(index, allowed, store)
+            store.limited_records[index], store.limits[index] = record, allowed
+        return store.limited_records[index]
 
     def new_record(self, index: Index, allowed: Any, store: Store) -> cython.p_void:
         word = cython.declare(WordFeatures)

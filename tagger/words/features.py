@@ -9,6 +9,7 @@ A word's *class* is its ambiguity class: a number for the tags that it usually h
 """
 
 from typing import Any
+from unicodedata import is_normalized
 
 import cython
 import numpy as np
@@ -137,7 +138,7 @@ class FeatureExtractor:
 
     def spelling(self, word: str) -> str:
         """What a word is looked up as: normalized, and if that is unknown, plainer still."""
-        if word.isascii() and word.isalnum():  # most words, which have no other spelling
+        if has_one_spelling(word):
             return word
         spelling: str = self.spellings.get(word) or normalize(word)
         if self.find(spelling) >= 0:
@@ -289,6 +290,21 @@ def _add_spelling(
     features[SHAPE_AND_OPENING] = mix(scan.shape, opens)
     features[FIRST_KIND] = mix(_kind(spelling[0]), opens) if spelling else 0
     features[KINDS] = scan.kinds
+
+
+@cython.ccall
+def has_one_spelling(word: str) -> cython.bint:
+    """A quick test that most words pass, which shows that spelling.py would leave them alone."""
+    last: Index = len(word) - 1
+    at: Index
+    for at in range(last + 1):
+        character: cython.Py_UCS4 = word[at]
+        is_joiner: cython.bint = at > 0 and (
+            character in "-.,/:" or (character == "'" and at < last)
+        )
+        if not (character.isalnum() or is_joiner) or character == "ʼ":
+            return False
+    return word.isascii() or is_normalized("NFKC", word)
 
 
 @cython.ccall

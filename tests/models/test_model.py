@@ -165,7 +165,7 @@ def test_any_tag_can_be_forced_and_the_model_is_left_as_it_was(model):
 
 @pytest.mark.parametrize("method", ["hmm", "crf"])
 def test_neighbours_adjust_to_a_restriction(method):
-    corpus = [[("x", "A"), ("y", "B")]] * 12 + [[("x", "C"), ("y", "D")]] * 8
+    corpus = [[("x", "A"), ("y", "B")]] * 300 + [[("x", "C"), ("y", "D")]] * 200
     model = tagger.train(corpus, method=method)
     assert model.predict([["x", "y"]]) == [["A", "B"]]
     assert model.predict([["x", "y"]], allowed=[[None, {"D"}]]) == [["C", "D"]]
@@ -184,7 +184,7 @@ def test_a_child_forked_while_another_thread_tags_can_tag(models, monkeypatch):
         return word
 
     monkeypatch.setattr(words_module, "normalize", slow_to_spell)
-    thread = threading.Thread(target=model.tag, args=(["The", "café"],))
+    thread = threading.Thread(target=model.tag, args=(["The", "café’s"],))
     thread.start()
     assert inside.wait(60)
     if (child := os.fork()) == 0:

@@ -50,6 +50,11 @@ class TagColumns(NamedTuple):
         feats = coded.get("feats") if reads_feats else None
         return [document.forms, coded[self.tag], coded.get(self.fine or ""), feats]
 
+    def repeated_tags(self, documents: list[Document]) -> set[str]:
+        """Return the tags that some word has as its fine tag too."""
+        pairs = [(each.coded[self.tag], each.coded[self.fine]) for each in documents if self.fine]
+        return {tag for tags, fine in pairs for tag in tags[tags.codes == fine.codes]}
+
     def fine_tag(self, tag: str, fine: str) -> str:
         return EMPTY if self.ignores_repeats and fine == tag else fine
 

@@ -142,7 +142,7 @@ def test_fine_tags_that_repeat_the_tags_do_not_stop_edits(document):
     "word",
     [
         *("https://example.org/pages", "www.example.org", "Example.fr/news", "Ann@example.es"),
-        *("@Cats", "#Dogs", "2020", "3,5", "?!", "§"),
+        *("System.IO.Files", "@Cats", "#Dogs", "2020", "3,5", "?!", "§"),
     ],
 )
 def test_addresses_numbers_and_marks_are_their_own_lemmas(lemmatizer, document, word):

@@ -53,8 +53,11 @@ class FeaturePredictor:
         from tagger.morphology.feats import gold, training  # Tagging does not wait for these.
 
         documents = with_column(documents, "feats")
-        columns = TagColumns.shared_by(documents)
-        if not columns or not (corpus := gold.GoldFeats.read(documents, columns)):
+        if not (columns := TagColumns.shared_by(documents)):
+            return None
+        # If only one tag is repeated, its key is still unlike all others.
+        columns = columns._replace(ignores_repeats=len(columns.repeated_tags(documents)) > 1)
+        if not (corpus := gold.GoldFeats.read(documents, columns)):
             return None
         inventory, context = Inventory.of(corpus.seen_states()), training.context_for(corpus)
         weights = np.zeros(training.weight_count(corpus, inventory, max_bytes), np.int8)

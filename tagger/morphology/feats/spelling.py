@@ -104,8 +104,14 @@ class SpellingFeatures:
         is_longest: cython.bint = True
         size: Index
         count: Index
-        for size in range(min(len(text), LONGEST_STEM), 1, -1):
-            stem: cython.int = self.stems.find(cython.cast(HalfKey, mix(prefixes[size], tag)))
+        longest: Index = min(len(text), LONGEST_STEM)
+        keys = cython.declare(Key[17])
+        stems = cython.declare(cython.int[17])
+        for size in range(2, longest + 1):
+            keys[size] = cython.cast(HalfKey, mix(prefixes[size], tag))
+        self.stems.find_many(cython.address(keys[2]), longest - 1, cython.address(stems[2]))
+        for size in range(longest, 1, -1):
+            stem: cython.int = stems[size]
             if stem < 0 or self.facts[stem, 2] == cython.cast(HalfKey, attributes[WORD]):
                 continue
             ending: Key = self.facts[stem, 0]

@@ -8,9 +8,7 @@ from tagger.words.spelling import normalize, respell
 LONGEST_WORD = 100  # characters
 
 _JOINERS = re.compile("([\u200c\u200d])")
-_ADDRESS = re.compile(
-    r"://|^www\.|^mailto:|\w@\w|^[@#]\w|\w\.[a-z]{2,}/|\w\.(?:com|org|net)$", re.IGNORECASE
-)
+_ADDRESS = re.compile(r"://|^mailto:|\w@\w|^[@#]\w|\w\.[a-z]{2,}/|\w\w\.[A-Za-z]{2}")
 
 
 def normal_spelling(word: str) -> str:
@@ -43,5 +41,5 @@ def has_letters(word: str) -> bool:
 
 
 def is_address(word: str) -> bool:
-    """Return whether a word is an address, a handle, a hashtag, or too long for anything else."""
+    """Return whether a word is an address, a dotted name, a handle, a hashtag or too long."""
     return len(word) > LONGEST_WORD or (not word.isalnum() and _ADDRESS.search(word) is not None)

@@ -47,7 +47,7 @@ def labels_of(document: Document) -> Sequence[Label]:
     return list(zip(*(columns.get(name, absent) for name in TAGSETS), strict=True))
 
 
-class Sources:
+class CorpusSizes:
     """How much was read of each corpus, for a model's description. Parts add up with `+=`."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class Sources:
             self._tokens[source] += len(document.words)
             yield document
 
-    def __iadd__(self, other: "Sources") -> "Sources":
+    def __iadd__(self, other: "CorpusSizes") -> "CorpusSizes":
         self._sentences.update(other._sentences)
         self._tokens.update(other._tokens)
         return self

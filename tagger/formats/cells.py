@@ -41,7 +41,7 @@ def batches(
     If the file `is_spaced`, spaces after a separator are not part of the cell.
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_PIECE_LENGTH))
-    parser = _Parser(source, separator, is_spaced)
+    parser = _CsvParser(source, separator, is_spaced)
     for piece in chain(pieces, [None]):
         rows: list[Row] = []
         try:
@@ -52,7 +52,7 @@ def batches(
         yield rows
 
 
-class _Parser:
+class _CsvParser:
     """Python's CSV reader, with a spreadsheet's tolerance for quotes that break the rules."""
 
     def __init__(self, source: str, separator: str, is_spaced: bool) -> None:

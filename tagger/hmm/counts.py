@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from tagger.document import Document
 from tagger.labels import Label, check_tagset
 from tagger.storage.part import Part, require, widths
-from tagger.training_data import Sentences, Sources, as_scored, labels_of
+from tagger.training_data import CorpusSizes, Sentences, as_scored, labels_of
 from tagger.words.cache import openings
 from tagger.words.vocabulary import Indices, Integers, WordCounts
 
@@ -37,7 +37,7 @@ class Counts:
         self.emissions: Counter[tuple[str, Label]] = Counter()
         self.openings: Counter[tuple[str, Label]] = Counter()
         """The emissions that begin a sentence, where a capital letter says little."""
-        self.sources = Sources()
+        self.sources = CorpusSizes()
         for document in self.sources.read(sentences):
             self.count(as_scored(document))
 

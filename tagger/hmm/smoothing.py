@@ -37,7 +37,7 @@ def bigram_transitions(tables: Tables, alpha: float) -> Probabilities:
     return probabilities
 
 
-class Emissions(NamedTuple):
+class SmoothedEmissions(NamedTuple):
     """P(word | tag), without the table of all words by all tags."""
 
     seen: Probabilities
@@ -46,10 +46,10 @@ class Emissions(NamedTuple):
     """(states,): for any word that the tag was never seen with."""
 
 
-def laplace_emissions(tables: Tables, alpha: float) -> Emissions:
+def laplace_emissions(tables: Tables, alpha: float) -> SmoothedEmissions:
     tag_counts, words = tables.tag_counts(), len(tables.word_bounds) - 1
     seen = laplace(tables.word_counts, tag_counts[tables.word_states], words, alpha)
-    return Emissions(seen, unseen=laplace(0, tag_counts, words, alpha))
+    return SmoothedEmissions(seen, unseen=laplace(0, tag_counts, words, alpha))
 
 
 def trigram_transitions(tables: Tables, alpha: float, backoff: float | None) -> Transitions:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from nltk.tag import SequentialBackoffTagger
 
-from tagger.integrations.nltk_functions import Pairs, as_words, pos_tag_sents
+from tagger.integrations.nltk_functions import TaggedWords, as_words, pos_tag_sents
 from tagger.models import Tagger, load
 
 
@@ -20,12 +20,12 @@ class NltkTagger(SequentialBackoffTagger):  # type: ignore[misc]
         self.model = load() if model is None else model
         self.tagset = tagset
         self._is_bundled = model is None or model is load()
-        self._latest: tuple[list[str], Pairs] = ([], [])
+        self._latest: tuple[list[str], TaggedWords] = ([], [])
 
-    def tag(self, tokens: Sequence[str]) -> Pairs:
+    def tag(self, tokens: Sequence[str]) -> TaggedWords:
         return self.tag_sents([tokens])[0]
 
-    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[Pairs]:
+    def tag_sents(self, sentences: Iterable[Sequence[str]]) -> list[TaggedWords]:
         if self._is_bundled:
             return pos_tag_sents(sentences, self.tagset)
         return self.model.tag_sents(map(as_words, sentences), tagset=self.tagset)

@@ -6,7 +6,7 @@ from tagger.errors import InputError
 from tagger.models import load
 from tagger.tagsets import PENN_TO_NLTK
 
-Pairs = list[tuple[str, str]]
+TaggedWords = list[tuple[str, str]]
 
 # This maps each name that callers use to the model's tag set that it is made from.
 _TAGSETS = {None: "xpos", "wsj": "xpos", "universal": "xpos", "xpos": "xpos", "upos": "upos"}
@@ -41,7 +41,7 @@ _BY_PAIR = {
 _LISTED_WORDS = {*_BY_WORD, *(word for word, _ in _BY_PAIR)}
 
 
-def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng") -> Pairs:
+def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng") -> TaggedWords:
     """Tag one sentence with the bundled English model, as `nltk.pos_tag` does.
 
     The tags are Penn's, as NLTK uses them, and `tagset="universal"` gives NLTK's 12 coarse tags.
@@ -52,7 +52,7 @@ def pos_tag(tokens: Sequence[str], tagset: str | None = None, lang: str = "eng")
 
 def pos_tag_sents(
     sentences: Iterable[Sequence[str]], tagset: str | None = None, lang: str = "eng"
-) -> list[Pairs]:
+) -> list[TaggedWords]:
     """Tag many sentences, as `nltk.pos_tag_sents` does. The options are those of `pos_tag`."""
     if lang != "eng":
         raise InputError(
@@ -78,7 +78,7 @@ def as_words(tokens: Sequence[str]) -> Sequence[str]:
     return list(tokens) if only_indexed else tokens
 
 
-def _follow_nltk(pairs: Pairs) -> None:
+def _follow_nltk(pairs: TaggedWords) -> None:
     for position, (word, tag) in enumerate(pairs):
         if word in _LISTED_WORDS or tag in _BY_TAG:
             theirs = _BY_WORD.get(word) or _BY_PAIR.get((word, tag)) or _BY_TAG.get(tag, tag)

@@ -13,7 +13,7 @@ from tagger.errors import InputError
 from tagger.files import PathLike
 from tagger.integrations.columns import pair_up
 
-Sentences = Sequence[Sequence[str]]
+TagLists = Sequence[Sequence[str]]
 _PAIR = (tuple, list, np.ndarray)
 
 
@@ -56,7 +56,7 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         self.encoder = encoder
         self.device = device
 
-    def fit(self, X: Sequence[Any], y: Sentences | None = None) -> Self:
+    def fit(self, X: Sequence[Any], y: TagLists | None = None) -> Self:
         self.model_ = train(_tagged(X, y), **self.get_params())
         return self
 
@@ -65,13 +65,13 @@ class TaggerEstimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return Predictions(self.model_.predict(map(_words_of, X)))
 
-    def score(self, X: Sequence[Any], y: Sentences | None = None) -> float:
+    def score(self, X: Sequence[Any], y: TagLists | None = None) -> float:
         """Return the share of tokens that get their gold tag."""
         check_is_fitted(self)
         return evaluate(self.model_, _tagged(X, y)).accuracy
 
 
-def _tagged(X: Sequence[Any], y: Sentences | None) -> Iterable[Sequence[tuple[str, str]]]:
+def _tagged(X: Sequence[Any], y: TagLists | None) -> Iterable[Sequence[tuple[str, str]]]:
     if y is None:
         return X
     if len(X) != len(y):

@@ -17,7 +17,7 @@ from tagger.sentences import PLAIN_TAGS
 from tagger.training_data import TrainingData, as_scored
 from tagger.words.dictionary import Dictionary
 
-Tags = dict[str, Column]
+TagsBySet = dict[str, Column]
 """A document's tags, by tag set."""
 
 
@@ -78,7 +78,7 @@ def _has_tags(document: Document) -> bool:
     return not all(column.equals(EMPTY).all() for column in _tag_columns(document))
 
 
-def _named_tags(document: Document, own: Labels, tagset: str | None) -> Tags:
+def _named_tags(document: Document, own: Labels, tagset: str | None) -> TagsBySet:
     """Plain tags are of the model's tag set that covers them, or else of the one they look like."""
     if PLAIN_TAGS in document.coded and _has_tags(document):
         plain = document.coded[PLAIN_TAGS]
@@ -88,7 +88,7 @@ def _named_tags(document: Document, own: Labels, tagset: str | None) -> Tags:
     return {n: document.coded[n] for n in TAGSETS if n in document.coded and tagset in (None, n)}
 
 
-def _filled(scorer: Scorer, document: Document, tags: Tags) -> Document:
+def _filled(scorer: Scorer, document: Document, tags: TagsBySet) -> Document:
     """Return the document with the scorer's tag sets in place of its own. Given `tags` stay."""
     labels, table = scorer.labels, document.forms.table
     blank = column_of([EMPTY] * len(document.forms), table)

@@ -12,7 +12,7 @@ from tagger.storage.part import are_states, require
 from tagger.words.quotes import DIRECTIONS
 from tagger.words.spelling import normalize, respell
 
-Found = TypeVar("Found")
+Listed = TypeVar("Listed")
 LexiconValue = str | Mapping[str, str] | Iterable[str | Mapping[str, str]]
 """What a lexicon says of a word: a tag, or some values by column, or a list of either."""
 Reading = Sequence[str]
@@ -120,7 +120,7 @@ class UserLexicon:
         return cls(states, readings)
 
 
-def _look_up(entries: Mapping[str, Found], word: str) -> Found | None:
+def _look_up(entries: Mapping[str, Listed], word: str) -> Listed | None:
     if word.isascii() and word.isalnum():
         return entries.get(word)
     return entries.get(normalize(word)) or entries.get(respell(word)) or entries.get(word)

@@ -23,7 +23,7 @@ from tagger.storage import container
 if TYPE_CHECKING:
     from tagger.hmm.counts import Tables
 
-Sentences = Iterable[Iterable[str]]
+UntaggedSentences = Iterable[Iterable[str]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +61,7 @@ class Tagger(Pipeline):
 
     def tag_sents(
         self,
-        sentences: Sentences,
+        sentences: UntaggedSentences,
         *,
         tagset: str | None = None,
         beam: int | None = None,
@@ -72,7 +72,7 @@ class Tagger(Pipeline):
 
     def predict(
         self,
-        sentences: Sentences,
+        sentences: UntaggedSentences,
         tagset: str | None = None,
         *,
         beam: int | None = None,
@@ -121,7 +121,7 @@ class Tagger(Pipeline):
 
     def annotate(
         self,
-        sentences: Sentences,
+        sentences: UntaggedSentences,
         *,
         tagset: str | None = None,
         beam: int | None = None,

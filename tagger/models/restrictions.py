@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from tagger.errors import InputError
 from tagger.labels import Labels, Limits
 
-Tags = str | Iterable[str]
+AllowedTags = str | Iterable[str]
 """One tag, or several."""
-Restrictions = Iterable[Tags | None]
+Restrictions = Iterable[AllowedTags | None]
 """For each word of a sentence, the tags that it may take, or None for any."""
 
 

@@ -8,7 +8,7 @@ from tagger.document import Document
 from tagger.hmm.counts import Counts
 from tagger.models import gaps
 from tagger.sentences import PLAIN_TAGS
-from tagger.training_data import Sentences, Sources, as_scored
+from tagger.training_data import CorpusSizes, Sentences, as_scored
 from tagger.words.spelling import normalize
 
 
@@ -16,7 +16,7 @@ class TrainingCorpora:
     """A corpus of plain tags streams past the scorer. One that holds more is kept in memory."""
 
     def __init__(self, corpora: Iterable[Sentences | Counts]) -> None:
-        self.sources = Sources()
+        self.sources = CorpusSizes()
         self.counts: Counts | None = None
         """The sum of the corpora that were given as counts."""
         self.kept: list[Document] = []

@@ -21,7 +21,7 @@ LEAST_COUNT = 2  # A feature that was seen once would only name its word's tag.
 MOST_FEATURES = 40_000  # Each takes time in every step of training.
 
 
-class WordFeatures:
+class FeatureIndex:
     """Numbers the features that training saw, from 1. The number 0 stands for no feature."""
 
     def __init__(self, keys: NDArray[np.uint64], dictionary: Dictionary) -> None:

@@ -22,7 +22,7 @@ class Batch(NamedTuple):
     vectors: Tensor
     """(word, size), standardized."""
     features: Tensor
-    """(word, feature): numbers from `WordFeatures`."""
+    """(word, feature): numbers from `FeatureIndex`."""
     lengths: Tensor
     """(sentences,)"""
 

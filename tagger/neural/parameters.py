@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tagger.labels import Labels
 from tagger.neural.analyses import Analyses
-from tagger.neural.features import WordFeatures
+from tagger.neural.features import FeatureIndex
 from tagger.storage.part import Part, joined, require
 from tagger.words.dictionary import Dictionary
 
@@ -26,7 +26,7 @@ class EncoderSource(NamedTuple):
 
 class Parameters(NamedTuple):
     encoder: EncoderSource
-    features: WordFeatures
+    features: FeatureIndex
     analyses: Analyses
     weights: dict[str, NDArray[np.float16]]
     """By their names in `Network`."""
@@ -50,5 +50,5 @@ class Parameters(NamedTuple):
             for name, array in part.arrays.items()
             if name.startswith("network.")
         }
-        features, analyses = WordFeatures.load(part, dictionary), Analyses.load(part, labels)
+        features, analyses = FeatureIndex.load(part, dictionary), Analyses.load(part, labels)
         return cls(encoder, features, analyses, weights)

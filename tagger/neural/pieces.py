@@ -27,7 +27,7 @@ class Pieces(NamedTuple):
     """(words + 1,): where each word's pieces begin. Every word has at least one."""
 
 
-class Window(NamedTuple):
+class PieceWindow(NamedTuple):
     """The pieces that the encoder reads at once: a sentence, or part of a long one."""
 
     read: range
@@ -96,7 +96,7 @@ class PieceTokenizer:
             for first in range(0, len(windows), count):
                 yield self._batch(pieces, windows[first : first + count])
 
-    def _batch(self, pieces: Pieces, windows: list[Window]) -> PieceBatch:
+    def _batch(self, pieces: Pieces, windows: list[PieceWindow]) -> PieceBatch:
         rows = [pieces.ids[read.start : read.stop] for read, _ in windows]
         ids = np.stack([np.concatenate([self._before, row, self._after]) for row in rows])
         is_kept = np.zeros(ids.shape, bool)
@@ -110,14 +110,14 @@ def longest_window(config: Any) -> int:
     return int(min(LONGEST_WINDOW, config.max_position_embeddings - RESERVED_POSITIONS))
 
 
-def windows_of(first: int, end: int, longest: int) -> Iterator[Window]:
+def windows_of(first: int, end: int, longest: int) -> Iterator[PieceWindow]:
     """Cover a sentence's pieces with windows that overlap, so that each piece has context."""
     margin, done = longest // 8, first
     while done < end:
         start = max(min(done - margin, end - longest), first)
         stop = min(start + longest, end)
         kept = range(done, end if stop == end else stop - margin)
-        yield Window(range(start, stop), kept)
+        yield PieceWindow(range(start, stop), kept)
         done = kept.stop
 
 

@@ -22,7 +22,7 @@ from tagger.files import PathLike
 from tagger.labels import Labels, Limits
 from tagger.lattice import Transitions, Trellis
 from tagger.lazy import cached_property
-from tagger.neural.features import WordFeatures
+from tagger.neural.features import FeatureIndex
 from tagger.neural.parameters import EncoderSource, Parameters
 from tagger.storage.part import Part, joined, require
 from tagger.training_data import TrainingData
@@ -59,7 +59,7 @@ class Blend(NamedTuple):
         return cls(round(min(0.28 * (30_000 / words) ** 0.3, 0.5), 2))
 
 
-class Cells(NamedTuple):
+class ScoredCandidates(NamedTuple):
     """The candidates of some words, end to end."""
 
     widths: NDArray[Any]
@@ -85,7 +85,7 @@ class NeuralScorer:
         self.transitions = Transitions.of_rows(crf.parameters.transitions * blend.crf_weight)
         self.device: str | None = None
         self._bundles, self._spellings = Choices(parameters.analyses.feats), Memo(respell)
-        self._latest: tuple[object, Cells] | None = None
+        self._latest: tuple[object, ScoredCandidates] | None = None
 
     @classmethod
     def train(
@@ -121,7 +121,7 @@ class NeuralScorer:
         name = name if revision else str(folder)
 
         counts = np.bincount(examples.types)
-        features = WordFeatures.train(examples.spellings, counts, data.dictionary)
+        features = FeatureIndex.train(examples.spellings, counts, data.dictionary)
         epochs, seed = int(epochs or _epochs_for(len(examples.types))), int(seed)
         weights = train_network(examples, features, crf.labels, opened, epochs, seed)
         source = EncoderSource(name, revision, opened.layers, opened.checksum)
@@ -193,14 +193,17 @@ class NeuralScorer:
 
         return Predictor(self.parameters, self.device)
 
-    def _cells(self, document: Document, limits: Limits | None) -> Cells:
+    def _cells(self, document: Document, limits: Limits | None) -> ScoredCandidates:
         """Score a document. The latest result is kept, for its FEATS and its explanation."""
         key = document.words.copy(), document.offsets.tobytes(), limits and limits.copy()
         if (latest := self._latest) and latest[0] == key:
             return latest[1]
         crf = self.crf.trellis(document).arrays()
         owners = np.arange(len(crf.widths)).repeat(crf.widths)
-        runs, done = [Cells._make(np.empty(0, np.int32) for _ in Cells._fields)], 0
+        runs, done = (
+            [ScoredCandidates._make(np.empty(0, np.int32) for _ in ScoredCandidates._fields)],
+            0,
+        )
         words = self._spellings.values(document.forms)
         for run in self._predictor.probabilities(words, document.offsets) if words else ():
             start, done = done, done + len(run)
@@ -208,11 +211,13 @@ class NeuralScorer:
             crf_scores = np.full((len(run), len(self.labels)), -np.inf)
             crf_scores[owners[own] - start, crf.states[own]] = crf.scores[own]
             runs.append(self._candidates(run, crf_scores, limits[start:done] if limits else []))
-        cells = Cells._make(map(np.concatenate, zip(*runs, strict=True)))
+        cells = ScoredCandidates._make(map(np.concatenate, zip(*runs, strict=True)))
         self._latest = key, cells
         return cells
 
-    def _candidates(self, run: NDArray[Any], crf_scores: NDArray[Any], limits: Limits) -> Cells:
+    def _candidates(
+        self, run: NDArray[Any], crf_scores: NDArray[Any], limits: Limits
+    ) -> ScoredCandidates:
         """Blend the network's (word, analysis) and the CRF's (word, state), and keep the best."""
         weight, floor, margin, most = self.blend
         probabilities, analyses = self.parameters.analyses.by_state(run)
@@ -227,7 +232,7 @@ class NeuralScorer:
                 is_kept[word] = False
                 is_kept[word, list(allowed)] = True
         kept = network_scores[is_kept], crf_scores[is_kept], analyses[is_kept]
-        return Cells(is_kept.sum(axis=1), is_kept.nonzero()[1], *kept)
+        return ScoredCandidates(is_kept.sum(axis=1), is_kept.nonzero()[1], *kept)
 
 
 def require_extra() -> None:

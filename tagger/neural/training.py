@@ -14,7 +14,7 @@ from tagger.labels import Labels
 from tagger.neural.devices import has_bfloat16
 from tagger.neural.encoder import Encoder, chunks_of
 from tagger.neural.examples import Examples
-from tagger.neural.features import WordFeatures
+from tagger.neural.features import FeatureIndex
 from tagger.neural.network import Batch, Network
 from tagger.progress import progress
 
@@ -51,7 +51,7 @@ class SharedWeights(nn.Module):  # type: ignore[misc]
 
 def train_network(
     examples: Examples,
-    features: WordFeatures,
+    features: FeatureIndex,
     labels: Labels,
     encoder: Encoder,
     epochs: int,

@@ -30,7 +30,7 @@ _CHUNK = 1 << 18
 _ALIGNMENT = 64  # Each member begins at a multiple of this many bytes in memory.
 _LONGEST_NPY_HEADER = 1 << 10
 
-Model = TypeVar("Model")
+Built = TypeVar("Built")
 
 
 class Contents(NamedTuple):
@@ -78,7 +78,7 @@ def _packs_well(data: bytes) -> bool:
     return len(zlib.compress(data, 1)) < 0.9 * len(data)
 
 
-def load(path: PathLike, kind: str, build: Callable[[Contents], Model]) -> Model:
+def load(path: PathLike, kind: str, build: Callable[[Contents], Built]) -> Built:
     """Read a model file of this kind and hand it to `build`, which checks what it takes."""
     try:
         stream: BinaryIO = Path(path).open("rb")  # noqa: SIM115
@@ -91,7 +91,7 @@ def load(path: PathLike, kind: str, build: Callable[[Contents], Model]) -> Model
         return read(stream if stream.seekable() else io.BytesIO(stream.read()), path, kind, build)
 
 
-def read(stream: BinaryIO, path: PathLike, kind: str, build: Callable[[Contents], Model]) -> Model:
+def read(stream: BinaryIO, path: PathLike, kind: str, build: Callable[[Contents], Built]) -> Built:
     """Like `load`, from an open stream that messages call `path`."""
     if not _starts_like_a_model(stream):
         raise ModelError(f"{path}: this is not a tagger model. Make one with `tagger train`.")

@@ -14,7 +14,7 @@ import numpy as np
 from tagger.document import MAX_TOKEN_LENGTH, Document, Positions
 from tagger.text.rules import MAX_SENTENCE_LENGTH
 
-Splitter = Callable[[str], Document]
+SplitFunction = Callable[[str], Document]
 
 # No character further than this from the start of a sentence affects where it ends.
 REACH = MAX_SENTENCE_LENGTH + MAX_TOKEN_LENGTH + 100
@@ -28,7 +28,7 @@ MOST_TRIES = 8
 UP_TO_BLANK_LINE = r"(?s).*\n[^\S\n]*\n"
 
 
-def pieces(chunks: Iterable[str], split: Splitter) -> Iterator[str]:
+def pieces(chunks: Iterable[str], split: SplitFunction) -> Iterator[str]:
     """Return the pieces join up to the chunks, and none is much longer than REACH."""
     held = ""
     for chunk in chunks:
@@ -47,7 +47,7 @@ def pieces(chunks: Iterable[str], split: Splitter) -> Iterator[str]:
         yield held
 
 
-def _probed_end(text: str, start: int, split: Splitter) -> int | None:
+def _probed_end(text: str, start: int, split: SplitFunction) -> int | None:
     """Return the end of a sentence well past `start`, found without reading the text between.
 
     A sentence that began after `start` cannot have reached the greatest length by then.
@@ -63,7 +63,7 @@ def _probed_end(text: str, start: int, split: Splitter) -> int | None:
     return end and probe + end
 
 
-def _scanned_end(text: str, start: int, split: Splitter) -> int:
+def _scanned_end(text: str, start: int, split: SplitFunction) -> int:
     """Return the end of one of the last sentences that later text cannot change."""
     window = split(text[start : start + 2 * REACH])
     assert window.starts is not None and window.ends is not None
@@ -74,7 +74,7 @@ def _scanned_end(text: str, start: int, split: Splitter) -> int:
     return start + (_harmless_end(window, ends, split) or int(ends[0]))
 
 
-def _harmless_end(window: Document, ends: Positions, split: Splitter) -> int | None:
+def _harmless_end(window: Document, ends: Positions, split: SplitFunction) -> int | None:
     """Return the first of these at which a cut changes no word and no sentence."""
     assert window.text is not None
     whole = _outline(window)

@@ -27,7 +27,7 @@ BLANK_LINE = "\n\n"
 ENGLISH_FIT = 0.97  # English keeps its rules if they find this share of a treebank's words.
 UNMARKED_SENTENCE = 200  # Given tokens that cannot show their sentences are cut about this often.
 
-WordCounts = Mapping[str, int]
+WordFrequencies = Mapping[str, int]
 _NO_DICTIONARY = Dictionary()
 
 
@@ -152,7 +152,7 @@ class Tokenizer:
     @classmethod
     def train(
         cls,
-        word_counts: WordCounts,
+        word_counts: WordFrequencies,
         documents: Sequence[Document] = (),
         dictionary: Dictionary = _NO_DICTIONARY,
     ) -> Self:
@@ -169,7 +169,7 @@ class Tokenizer:
 
     def continued(
         self,
-        word_counts: WordCounts,
+        word_counts: WordFrequencies,
         documents: Sequence[Document] = (),
         dictionary: Dictionary = _NO_DICTIONARY,
     ) -> Self:
@@ -182,7 +182,7 @@ class Tokenizer:
         return extended._corrected(word_counts, documents, self.conventions)
 
     def _corrected(
-        self, word_counts: WordCounts, documents: Sequence[Document], start: Conventions | None
+        self, word_counts: WordFrequencies, documents: Sequence[Document], start: Conventions | None
     ) -> Self:
         """Train the corrections on the documents that have text, and keep them if they help."""
         documents = list(filter(_has_text, documents))

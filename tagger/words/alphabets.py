@@ -21,7 +21,7 @@ FEWEST_WORDS = 1000  # A smaller corpus may lack capitals by chance.
 
 def learn_orthography(word_counts: Mapping[str, int]) -> Orthography:
     """Choose the entries of alphabets.toml that fit a treebank with these words."""
-    counts = _Counts(word_counts)
+    counts = _TreebankCounts(word_counts)
     letters: dict[str, str] = {}
     swaps: list[list[str]] = []
     others: dict[str, Any] = {}
@@ -42,7 +42,7 @@ def learn_orthography(word_counts: Mapping[str, int]) -> Orthography:
 
 def scripts_of(word_counts: Mapping[str, int]) -> list[str]:
     """The scripts that these words are written in, leaving out any that is only quoted."""
-    return _Counts(word_counts).scripts()
+    return _TreebankCounts(word_counts).scripts()
 
 
 @cache
@@ -50,7 +50,7 @@ def _tables() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-class _Counts:
+class _TreebankCounts:
     """How often a treebank has each word and each character."""
 
     def __init__(self, word_counts: Mapping[str, int]) -> None:

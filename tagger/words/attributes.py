@@ -16,7 +16,7 @@ from tagger.hashing import lasting_keys
 from tagger.labels import Labels
 from tagger.words.features import FREQUENT
 from tagger.words.spelling import normalize
-from tagger.words.vocabulary import Attributes, WordCounts
+from tagger.words.vocabulary import AttributeRows, WordCounts
 
 CASELESS_SHARES = (0.05, 0.05)  # chosen on dev splits
 # Each role's bit, as features.pxd has it, and the universal and Penn tags that play it.
@@ -30,7 +30,7 @@ _LARGEST = np.iinfo(np.uint16).max
 
 def attributes_of(
     words: WordCounts, labels: Labels, frequent: int, clusters: Mapping[str, int]
-) -> Attributes:
+) -> AttributeRows:
     """`clusters` numbers words in lower case, from 0. Only `frequent` words get a class."""
     owners = words.owners()
     usual_states = words.usual_states()

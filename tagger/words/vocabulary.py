@@ -24,10 +24,10 @@ from tagger.words.spelling import normalize, respell
 Keys = NDArray[np.uint64]
 Indices = NDArray[np.int32]
 Integers = NDArray[np.int64]
-Attributes = NDArray[np.uint16]
+AttributeRows = NDArray[np.uint16]
 """(words, 4), as attributes.py describes."""
 
-NO_ATTRIBUTES: Attributes = np.empty((0, 4), np.uint16)
+NO_ATTRIBUTES: AttributeRows = np.empty((0, 4), np.uint16)
 NO_DICTIONARY = Dictionary()
 MOST_SPELLING_BYTES = 1 << 22  # a larger vocabulary is saved as keys alone
 # A small treebank lacks many marks. Those it lacks are tagged as a commoner one of their kind.
@@ -144,7 +144,7 @@ class Vocabulary:
         self,
         keys: Keys,
         classes: Indices,
-        attributes: Attributes,
+        attributes: AttributeRows,
         settings: FeatureSettings,
         spellings: NDArray[Any],
         dictionary: Dictionary = NO_DICTIONARY,
@@ -165,7 +165,7 @@ class Vocabulary:
         classes: Indices,
         words: Sequence[str],
         settings: FeatureSettings | None = None,
-        attributes: Attributes = NO_ATTRIBUTES,
+        attributes: AttributeRows = NO_ATTRIBUTES,
     ) -> Self:
         """`words` spell the keys, or are empty if not all are known."""
         return cls(

@@ -15,7 +15,7 @@ KINDS_LISTED = 15
 WORDS_PER_TAG = 4
 
 
-class Example(NamedTuple):
+class ErrorExample(NamedTuple):
     """A mistagged word in its sentence."""
 
     before: str
@@ -30,10 +30,10 @@ class ErrorCell(NamedTuple):
     gold: int
     predicted: int
     tokens: int
-    examples: list[Example]
+    examples: list[ErrorExample]
 
 
-class Listed(NamedTuple):
+class MistakeRow(NamedTuple):
     """A row of a ranked list of mistakes."""
 
     gold: str
@@ -42,10 +42,10 @@ class Listed(NamedTuple):
     snippets: list[Snippet]
 
 
-class Ranking(NamedTuple):
+class MistakeList(NamedTuple):
     """The commonest kinds of mistake, and how many kinds there are in all."""
 
-    rows: list[Listed]
+    rows: list[MistakeRow]
     kinds: int
 
 
@@ -62,9 +62,9 @@ def error_cells(result: Evaluation, among: NDArray[np.bool_] | None = None) -> l
     while limit > 1 and np.minimum(counts, limit).sum() > BUDGET:
         limit -= 1
 
-    def example(index: int) -> Example:
+    def example(index: int) -> ErrorExample:
         snippet = result.text.snippet(places[index], places[index] + 1)
-        return Example(*snippet, known=bool(result.known[wrong[index]]))
+        return ErrorExample(*snippet, known=bool(result.known[wrong[index]]))
 
     found = []
     for cell, first, count in zip(cells.tolist(), firsts.tolist(), counts.tolist(), strict=True):
@@ -75,11 +75,11 @@ def error_cells(result: Evaluation, among: NDArray[np.bool_] | None = None) -> l
     return sorted(found, key=lambda cell: -cell.tokens)
 
 
-def listed_errors(result: Evaluation, avoided_by: Evaluation) -> Ranking:
+def listed_errors(result: Evaluation, avoided_by: Evaluation) -> MistakeList:
     """Return the commonest errors of one model among those that another does not make."""
     cells = error_cells(result, avoided_by.right)
     rows = [
-        Listed(
+        MistakeRow(
             result.tags[cell.gold],
             result.tags[cell.predicted],
             cell.tokens,
@@ -87,16 +87,16 @@ def listed_errors(result: Evaluation, avoided_by: Evaluation) -> Ranking:
         )
         for cell in cells[:KINDS_LISTED]
     ]
-    return Ranking(rows, len(cells))
+    return MistakeList(rows, len(cells))
 
 
-def listed_mistakes(result: Evaluation, mistakes: Mistakes) -> Ranking:
+def listed_mistakes(result: Evaluation, mistakes: Mistakes) -> MistakeList:
     """Return the commonest mistakes in FEATS, lemmas or cuts."""
     rows = [
-        Listed(gold, predicted, times, [result.text.snippet(*place) for place in places])
+        MistakeRow(gold, predicted, times, [result.text.snippet(*place) for place in places])
         for gold, predicted, times, places in mistakes.top(KINDS_LISTED)
     ]
-    return Ranking(rows, len(mistakes))
+    return MistakeList(rows, len(mistakes))
 
 
 def common_words(result: Evaluation) -> dict[str, list[str]]:

@@ -31,7 +31,7 @@ class RawTextRun:
     def __init__(self, model: Tagger, tagset: str, columns: Sequence[str]) -> None:
         self._model, self._tagset, self._columns = model, tagset, columns
         self._tally = Tally(model, tagset, columns)
-        self._cuts = _Segmentation()
+        self._cuts = _SegmentationTally()
         self._waiting: deque[tuple[Document, list[PlacedWord], int]] = deque()
         self._uncut_text = ""
         self._gold_end = self._found_end = 0
@@ -97,7 +97,7 @@ class RawTextRun:
             del labels[:taken]
 
 
-class _Segmentation:
+class _SegmentationTally:
     """Counts the words and the sentences that the tokenizer finds, and keeps the wrong ones."""
 
     def __init__(self) -> None:

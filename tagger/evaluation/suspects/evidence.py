@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
-Indices = NDArray[np.intp]
-Probabilities = NDArray[np.float32]
+WordIndices = NDArray[np.intp]
+TagProbabilities = NDArray[np.float32]
 """(words, tags)"""
-Predictor = Callable[[Indices], Probabilities]
+TagPredictor = Callable[[WordIndices], TagProbabilities]
 """It gives the probabilities for the words with these indices."""
 
 _LISTED = 0.01  # A model lists the tags that are at least this likely.
@@ -33,18 +33,18 @@ class GoldTags:
         self.gold = np.array([self.numbers[tag] for tag in column])
         self.shares = (np.bincount(self.gold) / len(column)).astype(np.float32)
 
-    def prior(self, words: Indices) -> Probabilities:
+    def prior(self, words: WordIndices) -> TagProbabilities:
         """Predict from nothing but how common each tag is."""
         return np.tile(self.shares, (len(words), 1))
 
-    def by_key(self, keys: Iterable[Hashable], backoff: Predictor | None = None) -> Predictor:
+    def by_key(self, keys: Iterable[Hashable], backoff: TagPredictor | None = None) -> TagPredictor:
         """Predict from the tags of the other words with the same key, smoothed with `backoff`."""
         numbers: dict[Hashable, int] = {}
         kinds = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         counts = sparse.csr_array((np.ones(len(kinds), np.float32), (kinds, self.gold)))
 
-        def predict(words: Indices) -> Probabilities:
-            others: Probabilities = counts[kinds[words]].toarray()
+        def predict(words: WordIndices) -> TagProbabilities:
+            others: TagProbabilities = counts[kinds[words]].toarray()
             others[np.arange(len(words)), self.gold[words]] -= 1
             others += _PSEUDO_COUNT * (backoff or self.prior)(words)
             others /= others.sum(1, keepdims=True)
@@ -52,13 +52,13 @@ class GoldTags:
 
         return predict
 
-    def by_model(self, predictions: Iterable[tuple[int, str, float]]) -> Predictor:
+    def by_model(self, predictions: Iterable[tuple[int, str, float]]) -> TagPredictor:
         """Predict from a model's (word, tag, probability). Unlisted tags share what is left."""
         rows, tags, values = zip(*predictions, strict=True)
         cells = rows, [self.numbers[tag] for tag in tags]
         listed = sparse.csr_array((values, cells), (len(self.gold), len(self.tags)))
 
-        def predict(words: Indices) -> Probabilities:
+        def predict(words: WordIndices) -> TagProbabilities:
             given = listed[words].toarray()
             left = np.maximum(1 - given.sum(1, keepdims=True), _LEAST_UNLISTED)
             shares = np.where(given, 0, self.shares)
@@ -68,7 +68,7 @@ class GoldTags:
 
         return predict
 
-    def fit_weights(self, features: NDArray[np.float32], words: Indices) -> NDArray[np.float32]:
+    def fit_weights(self, features: NDArray[np.float32], words: WordIndices) -> NDArray[np.float32]:
         """Fit a multinomial logistic regression, starting from the first predictor alone.
 
         `features` is (words, tags, predictors), and holds log probabilities.

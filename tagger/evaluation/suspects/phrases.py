@@ -14,7 +14,7 @@ def neighbours(corpus: Document, values: list[str]) -> tuple[list[str], list[str
     return before, after
 
 
-class Phrases:
+class PhraseTags:
     """The tags of each word between the same two neighbours, whatever their case."""
 
     def __init__(self, corpus: Document, tagset: str) -> None:

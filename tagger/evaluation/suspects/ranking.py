@@ -10,8 +10,8 @@ from scipy import special
 from tagger.document import EMPTY, TAGSETS, Document
 from tagger.errors import InputError
 from tagger.evaluation.folds import fold, tagged_sentences, whole_corpus
-from tagger.evaluation.suspects.evidence import GoldTags, Indices, Predictor
-from tagger.evaluation.suspects.phrases import Phrases, neighbours
+from tagger.evaluation.suspects.evidence import GoldTags, TagPredictor, WordIndices
+from tagger.evaluation.suspects.phrases import PhraseTags, neighbours
 from tagger.evaluation.suspects.review import Conflict, Suspect
 from tagger.models.training import train
 from tagger.progress import progress
@@ -25,7 +25,7 @@ BATCH_CELLS = 200_000  # A batch has at most this many words times tags, which b
 PRIOR_DISCOUNT = 0.5  # A rare tag is unlikely even where it is right, so half of that is ignored.
 CLASSIFIER_WEIGHTS = (1, 3)  # These are for the one without the other columns, and the one with.
 
-Predictions = list[tuple[int, str, float]]
+TagGuesses = list[tuple[int, str, float]]
 """Each has a word's index, a tag, and its probability."""
 
 
@@ -50,7 +50,7 @@ def suspects(
     whole = whole_corpus(corpus)
     tagsets = _tagsets_to_check(whole, tagset)
     predictions = _held_out_predictions(whole, tagsets)
-    repeats = {name: Phrases(whole, name) for name in tagsets}
+    repeats = {name: PhraseTags(whole, name) for name in tagsets}
     doubts = [
         doubt
         for name in tagsets
@@ -77,12 +77,12 @@ def _tagsets_to_check(whole: Document, tagset: str | None) -> list[str]:
     return [tagset]
 
 
-def _held_out_predictions(whole: Document, tagsets: Sequence[str]) -> dict[str, Predictions]:
+def _held_out_predictions(whole: Document, tagsets: Sequence[str]) -> dict[str, TagGuesses]:
     """Tag each fold with a model of the others. A fold is every tenth sentence."""
     lengths, sentences = np.diff(whole.offsets), tagged_sentences(whole)
     folds = np.full(len(lengths), -1)
     folds[sentences] = np.arange(len(sentences)) % FOLDS
-    predictions: dict[str, Predictions] = {name: [] for name in tagsets}
+    predictions: dict[str, TagGuesses] = {name: [] for name in tagsets}
     for number in progress(np.unique(folds[sentences]), "Training", " models"):
         training = fold(whole, sentences[folds[sentences] != number], tagsets)
         model = train(training, method="crf", epochs=EPOCHS, columns=())
@@ -102,7 +102,7 @@ def _held_out_predictions(whole: Document, tagsets: Sequence[str]) -> dict[str, 
 
 
 def _doubts(
-    whole: Document, tagset: str, predictions: Predictions, phrases: Phrases
+    whole: Document, tagset: str, predictions: TagGuesses, phrases: PhraseTags
 ) -> Iterator[_Doubt]:
     """Yield the words for which a classifier prefers another tag, or whose phrase has another.
 
@@ -129,7 +129,7 @@ def _doubts(
 
 
 def _combined(
-    tags: GoldTags, tagset: str, words: Indices, log_probs: np.ndarray, phrases: Phrases
+    tags: GoldTags, tagset: str, words: WordIndices, log_probs: np.ndarray, phrases: PhraseTags
 ) -> Iterator[_Doubt]:
     """Average the classifiers' answers. `log_probs` is (classifiers, words, tags)."""
     rows, gold = np.arange(len(words)), tags.gold[words]
@@ -145,8 +145,8 @@ def _combined(
 
 
 def _text_predictors(
-    whole: Document, tagset: str, tags: GoldTags, phrases: Phrases
-) -> list[Predictor]:
+    whole: Document, tagset: str, tags: GoldTags, phrases: PhraseTags
+) -> list[TagPredictor]:
     """Counts add what the CRF cannot see, which is the neighbours' gold tags and rare stems."""
     words = [word.lower() for word in whole.words]
     before, after = neighbours(whole, whole.coded[tagset].tolist())
@@ -180,7 +180,7 @@ class _Places:
         lengths = map(len, corpus) if isinstance(corpus, Sequence) else np.diff(whole.offsets)
         self._numbers = [number for number, length in enumerate(lengths, 1) if length]
 
-    def suspect(self, doubt: _Doubt, phrases: Phrases) -> Suspect:
+    def suspect(self, doubt: _Doubt, phrases: PhraseTags) -> Suspect:
         whole, tags = self._whole, self._whole.coded[doubt.tagset]
         conflict = None
         if (other := phrases.conflicting(doubt.word)) is not None:

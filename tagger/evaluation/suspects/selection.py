@@ -23,7 +23,7 @@ NEAR_REPEAT = 0.7  # A sentence is passed over if a chosen one has this share of
 _SPARE_CANDIDATES = 2000  # Memory is bounded, since only these and ten for each place are kept.
 
 
-class _Candidate(NamedTuple):
+class _CandidateSentence(NamedTuple):
     sentence: Document
     doubts: dict[str, float]
     """For each of its words in small letters, the squared probability that its tag is wrong.
@@ -47,7 +47,7 @@ def worth_correcting(documents: Iterable[Document], count: int) -> list[Document
     # A word that is common in the text is worth more, since its correction mends every use of it.
     weights = {word: log2(2 + frequencies[word]) for one in candidates for word in one.doubts}
 
-    def value(candidate: _Candidate) -> float:
+    def value(candidate: _CandidateSentence) -> float:
         total = sum(doubt * weights[word] for word, doubt in candidate.doubts.items())
         return total / (len(candidate.sentence.forms) + EXTRA_WORDS)
 
@@ -70,9 +70,11 @@ def worth_correcting(documents: Iterable[Document], count: int) -> list[Document
     return chosen
 
 
-def _candidates(documents: Iterable[Document], most: int) -> tuple[list[_Candidate], Counter[str]]:
+def _candidates(
+    documents: Iterable[Document], most: int
+) -> tuple[list[_CandidateSentence], Counter[str]]:
     """Return the least sure sentences, each only once, and how often each doubtful word occurs."""
-    kept: dict[tuple[str, ...], tuple[float, _Candidate]] = {}
+    kept: dict[tuple[str, ...], tuple[float, _CandidateSentence]] = {}
     frequencies: Counter[str] = Counter()
     least = -1.0
     for tagged in documents:
@@ -85,7 +87,7 @@ def _candidates(documents: Iterable[Document], most: int) -> tuple[list[_Candida
             words = tuple(map(str.lower, tagged.words[first:stop]))
             if words not in kept:
                 by_word = dict(sorted(zip(words, doubts[first:stop].tolist(), strict=True)))
-                kept[words] = values[number], _Candidate(_sentence(tagged, number), by_word)
+                kept[words] = values[number], _CandidateSentence(_sentence(tagged, number), by_word)
         if len(kept) > 2 * most:
             best = heapq.nlargest(most, kept.items(), key=lambda item: item[1][0])
             kept, least = dict(best), best[-1][1][0]

@@ -20,7 +20,7 @@ _LEAST_TOUCHING = 0.02  # If fewer tokens touch the next, the white space is onl
 _OPENS_SENTENCE = re.compile(r"[^\W\d_]|[-–—«“¿¡(]")
 
 
-class _Token(NamedTuple):
+class _TeiToken(NamedTuple):
     start: int
     end: int
     values: dict[str, str]
@@ -69,19 +69,19 @@ def _add_sentences(builder: DocumentBuilder, passage: XmlPassage, line: int) -> 
     return is_added
 
 
-def _tokens(passage: XmlPassage) -> list[_Token]:
+def _tokens(passage: XmlPassage) -> list[_TeiToken]:
     """Return the marked tokens, and any other text between them as tokens without values."""
     tokens, done = [], 0
     for tag, start, end in np.transpose(passage.tokens()).tolist():
         if passage.text[done:start].strip():
             tokens += _unmarked(passage.text, done, start)
-        tokens.append(_Token(start, end, passage.values(tag)))
+        tokens.append(_TeiToken(start, end, passage.values(tag)))
         done = end
     return tokens and tokens + _unmarked(passage.text, done, len(passage.text))
 
 
-def _unmarked(text: str, start: int, end: int) -> list[_Token]:
-    return [_Token(*word.span(), {}) for word in re.compile(r"\S+").finditer(text, start, end)]
+def _unmarked(text: str, start: int, end: int) -> list[_TeiToken]:
+    return [_TeiToken(*word.span(), {}) for word in re.compile(r"\S+").finditer(text, start, end)]
 
 
 def _offsets_by_stops(forms: list[str]) -> list[int]:

@@ -49,7 +49,7 @@ class WordList(NamedTuple):
     """If this is false, "feats" holds UniMorph's own features, such as `V;PST`."""
 
 
-_Parser = Callable[[list[Row], str], WordList]
+_RowParser = Callable[[list[Row], str], WordList]
 
 
 def read_word_list(
@@ -93,7 +93,7 @@ def _is_entry(row: list[str], known: frozenset[str]) -> bool:
 
 def _choose_parser(
     file: CorpusFile, sample: list[Row], known: frozenset[str]
-) -> tuple[_Parser, int]:
+) -> tuple[_RowParser, int]:
     """Return what parses the rows of a file, and the line that its entries begin on."""
     if (index := find_heading(sample)) is not None:
         line, heading = sample[index]

@@ -13,7 +13,7 @@ from tagger.formats.inputs.passages import Passage, Source
 from tagger.formats.inputs.record_texts import line_numbers, structure, tokenize
 from tagger.formats.inputs.records import (
     NO_CHARACTER,
-    Records,
+    RecordBatch,
     find_field,
     json_as_text,
     listed,
@@ -48,7 +48,7 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
             rows = [{name: row[name] for name in names if name in row} for row in rows]
             objects = list(map(json.dumps, rows))
         texts = _texts(rows, names[field], lines, source.name)
-        records = Records(names, field, texts, lines, rows, objects)
+        records = RecordBatch(names, field, texts, lines, rows, objects)
         yield Passage(source, Piece("", source.name), records=records)
 
     if source.other_fields is None and (late := [key for key in seen if key not in names]):

@@ -9,7 +9,7 @@ from tagger.document import MAX_TOKEN_LENGTH, TAGSETS, Document, Mark, Positions
 from tagger.errors import InputError
 from tagger.formats.inputs import INPUTS, OFFICE_FILES, WORKBOOKS, default_format
 from tagger.formats.inputs.given import TokenRows
-from tagger.formats.inputs.records import Records
+from tagger.formats.inputs.records import RecordBatch
 from tagger.formats.streams import (
     STANDARD_INPUT,
     TOO_LONG,
@@ -93,7 +93,7 @@ class Passage(NamedTuple):
     """Whether the next passage follows its last word with no space."""
     markup: Any = None
     """What the reader of XML or of vertical text knows of its markup."""
-    records: Records | None = None
+    records: RecordBatch | None = None
     given: TokenRows | None = None
 
     def tokenize(self, tokenizer: Tokenizer) -> "Tokenized":

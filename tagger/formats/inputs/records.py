@@ -12,7 +12,7 @@ from tagger.formats.streams import quoted
 NO_CHARACTER = "[\0\ud800-\udfff]"
 
 
-class Records(NamedTuple):
+class RecordBatch(NamedTuple):
     """Some records of one file."""
 
     names: list[str]

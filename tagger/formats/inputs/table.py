@@ -10,7 +10,7 @@ from tagger.formats.inputs import word_table
 from tagger.formats.inputs.heading import TOP_LINES, find_heading
 from tagger.formats.inputs.passages import Passage, Source
 from tagger.formats.inputs.record_texts import line_numbers, structure, tokenize
-from tagger.formats.inputs.records import Records, find_field, listed, missing_field
+from tagger.formats.inputs.records import RecordBatch, find_field, listed, missing_field
 from tagger.formats.streams import Piece, malformed, quoted, whole_lines
 from tagger.text import Tokenizer
 
@@ -46,10 +46,10 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
         raise malformed(source.name, heading.line, reason)
     field, chosen = _columns(names, source, heading.line)
     for lines, rows in batches:
-        records = Records(names, field, [row[field] for row in rows], lines, rows)
+        records = RecordBatch(names, field, [row[field] for row in rows], lines, rows)
         if chosen:
             rows = [[row[at] for at in chosen] for row in rows]
-            records = Records([names[at] for at in chosen], 0, records.texts, lines, rows)
+            records = RecordBatch([names[at] for at in chosen], 0, records.texts, lines, rows)
         yield Passage(source, Piece("", source.name), records=records)
 
 

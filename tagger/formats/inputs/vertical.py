@@ -44,7 +44,7 @@ _QUOTED_CELL = re.compile(r'"(?<![^\t\n ]")[^\t\n]+"')
 _ONE_TAG = re.compile(r"<[!?].*>|<.*?>(?= *(?:<|$))")
 
 
-class Markup(NamedTuple):
+class VerticalMarkup(NamedTuple):
     """What is known of a passage besides its text."""
 
     tags: Tags
@@ -73,10 +73,10 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
             end, marks_sentences = _found_sentence_start(text, tags, tokenizer), False
         if end:
             passed = Tags.of([tag for tag in tags if tag.position < end])
-            found = Markup(passed, is_escaped, marks_sentences)
+            found = VerticalMarkup(passed, is_escaped, marks_sentences)
             yield Passage(source, held._replace(text=text[:end]), markup=found)
     rest, line = held.text[end:], held.line + held.text.count("\n", 0, end)
-    found = Markup(Tags.of(_markup_in(rest, source)[0]), is_escaped, marks_sentences)
+    found = VerticalMarkup(Tags.of(_markup_in(rest, source)[0]), is_escaped, marks_sentences)
     yield Passage(source, Piece(rest, source.name, line, held.offset + end), markup=found)
 
 

@@ -14,7 +14,7 @@ from tagger.formats.inputs.records import distinct, find_field
 
 _OUTDATED = ("check", "probability", "alternatives")  # They describe an earlier run's tags.
 
-Batch = tuple[list[int], list[list[str]]]
+RowBatch = tuple[list[int], list[list[str]]]
 """The lines of some rows, and their cells."""
 
 
@@ -39,7 +39,7 @@ def is_word_table(names: list[str]) -> bool:
     return all(find_field(name, names) is not None for name in ("sentence", "form"))
 
 
-def read(names: list[str], batches: Iterable[Batch]) -> Iterator[TokenRows]:
+def read(names: list[str], batches: Iterable[RowBatch]) -> Iterator[TokenRows]:
     """Yield whole sentences. The last of each batch is held back, since it may go on."""
     ours = {find_field(name, names): name for name in ("sentence", "form", "misc", *VALUES)}
     names = distinct(ours.get(at, name) for at, name in enumerate(names))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tagger.document import Document, Positions, Tagging
-from tagger.formats.inputs.records import Records, distinct
+from tagger.formats.inputs.records import RecordBatch, distinct
 from tagger.formats.inputs.word_objects import sentences_of
 from tagger.formats.json_lines import to_json
 from tagger.formats.outputs import writing
@@ -99,7 +99,7 @@ def _shift(tagged: Document, setting: Setting) -> int | Positions:
     return -starts.repeat(np.diff(tagged.offsets[firsts]))
 
 
-def _openings(records: Records, source: str) -> list[str]:
+def _openings(records: RecordBatch, source: str) -> list[str]:
     """Return each record's own keys, followed by the start of its list of sentences."""
     if "sentences" in records.names:
         reason = 'these records have a field "sentences", which tagging would add. Rename it.'

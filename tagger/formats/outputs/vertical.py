@@ -9,7 +9,7 @@ import numpy as np
 from tagger.document import Document, Tagging
 from tagger.formats import markup
 from tagger.formats._scan import cells_after, slices
-from tagger.formats.inputs.records import Records, distinct
+from tagger.formats.inputs.records import RecordBatch, distinct
 from tagger.formats.inputs.vertical import kept_columns
 from tagger.formats.outputs import writing
 from tagger.formats.outputs._rows import (
@@ -129,7 +129,7 @@ def _write(tagged: Document, setting: Setting, row: list[Field], has_elements: b
     return render(tagged.offsets, [before, *row, "\n"]) + last.encode()
 
 
-def _text_tags(records: Records) -> list[str]:
+def _text_tags(records: RecordBatch) -> list[str]:
     """Return a tag for each record, with an ID that CQPweb accepts and with its other fields."""
     _, *names = distinct([ORIGINAL_ID, *map(ascii_name, records.other_names)])
     columns = dict(zip(names, records.columns(), strict=True))

@@ -13,7 +13,7 @@ from tagger.document import TAGSETS, Document, Positions
 from tagger.formats._scan import slices
 from tagger.formats.cells import Dialect
 from tagger.formats.inputs.passages import Passage, Source, Tokenized
-from tagger.formats.inputs.records import Records
+from tagger.formats.inputs.records import RecordBatch
 from tagger.formats.markup import HYPHENS, UNSPACED
 from tagger.formats.outputs._rows import Chosen, Escape, Escaped, Field, render
 
@@ -39,7 +39,7 @@ class Setting(NamedTuple):
     is_doubtful: Doubts | None = None
 
     @property
-    def records(self) -> Records | None:
+    def records(self) -> RecordBatch | None:
         return self.passage.records
 
     @property

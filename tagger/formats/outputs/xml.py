@@ -24,7 +24,7 @@ _ATTRIBUTES = {"lemma": "lemma", "tag": "pos", "upos": "pos", "xpos": "pos", "fe
 _OUTER = ("l",)  # TEI allows no line of verse inside an `<s>` or a `<w>`.
 
 
-class _Words(NamedTuple):
+class _WordElements(NamedTuple):
     """The `<w>` elements of a passage. A token that crosses an element has several."""
 
     tokens: Positions
@@ -77,7 +77,7 @@ def write(tagged: Document, setting: Setting) -> bytes:
     return "".join(pieces).encode()
 
 
-def _words(tagged: Document, passage: XmlPassage) -> _Words:
+def _words(tagged: Document, passage: XmlPassage) -> _WordElements:
     """Give each token a `<w>` that takes in whole elements, or else one for each of its parts."""
     assert tagged.starts is not None and tagged.ends is not None
     tags, starts, ends = passage.tags, tagged.starts, tagged.ends
@@ -106,7 +106,7 @@ def _words(tagged: Document, passage: XmlPassage) -> _Words:
     own_tags[words] = own
     xml_starts[words], xml_ends[words] = tags.offsets[own], tags.end_offsets(tags.partners[own])
     tokens = tagged.starts.searchsorted(starts, "right") - 1
-    return _Words(tokens, (starts, ends), xml_starts, xml_ends, own_tags)
+    return _WordElements(tokens, (starts, ends), xml_starts, xml_ends, own_tags)
 
 
 def _inner_tags(
@@ -120,7 +120,7 @@ def _inner_tags(
 
 
 def _sentences(
-    words: _Words, offsets: Positions, passage: XmlPassage
+    words: _WordElements, offsets: Positions, passage: XmlPassage
 ) -> tuple[Positions, Positions, Positions]:
     """Return where each new `<s>` begins and ends in the XML, and its index into PARTS."""
     tags = passage.tags
@@ -134,7 +134,7 @@ def _sentences(
 
 
 def _start_tags(
-    tagged: Document, setting: Setting, words: _Words
+    tagged: Document, setting: Setting, words: _WordElements
 ) -> tuple[NDArray[np.object_], Positions]:
     """Return the start tag of each `<w>`, and the length of the old tag that it replaces."""
     passage: XmlPassage = setting.passage.markup

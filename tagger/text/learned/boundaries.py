@@ -68,7 +68,7 @@ def decide_tokens(
     rule_prior: cython.double,
     counts_prior: cython.double,
 ) -> None:
-    """Decode each run of free places as a linear-chain CRF, whose outcomes `Chain` describes.
+    """Decode each run of free places as a linear-chain CRF, whose outcomes `ChainCRF` describes.
 
     The prior is to join a known word, and otherwise to cut where the rules do and between the
     letters of an unspaced script. `counts_prior` is its strength where the rules know nothing.

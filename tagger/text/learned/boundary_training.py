@@ -16,8 +16,8 @@ from tagger.text.learned.counts import TokenCounts
 from tagger.text.learned.fitting import (
     SIGNIFICANT,
     Booleans,
-    Chain,
-    Examples,
+    ChainCRF,
+    ClassifierExamples,
     Softmax,
     fit,
     improvement,
@@ -67,7 +67,7 @@ class Boundaries(NamedTuple):
             self.stops.apply(atoms)
             knows_marks = counts.has_punctuation or not self.sentence_kinds.count
             decide_sentences(atoms, self.sentences, self.sentence_kinds, sentence, knows_marks)
-        decide_tokens(atoms, self.words, Chain.TRANSITIONS, token, known)
+        decide_tokens(atoms, self.words, ChainCRF.TRANSITIONS, token, known)
         return atoms.segmentation()
 
     @classmethod
@@ -105,7 +105,7 @@ class Boundaries(NamedTuple):
         pairs = list(zip(texts, truths, strict=True))
         examples = [self._sentence_examples(*pair, sentence_kinds) for pair in pairs]
         sentence_classifier = fit(self.sentences, Softmax, examples)
-        word_classifier = fit(self.words, Chain, [self._word_examples(*pair) for pair in pairs])
+        word_classifier = fit(self.words, ChainCRF, [self._word_examples(*pair) for pair in pairs])
         # If words repeat enough, the prior alone mends the rules, and there are no weights.
         gain = improvement(tokens, by_rule, rows()["is_token"] > 0)
         corrects_words = word_classifier is not self.words or gain > SIGNIFICANT
@@ -118,22 +118,26 @@ class Boundaries(NamedTuple):
             words=word_classifier,
         )
 
-    def _sentence_examples(self, atoms: Atoms, truth: Booleans, kinds: KeyTable) -> Examples:
+    def _sentence_examples(
+        self, atoms: Atoms, truth: Booleans, kinds: KeyTable
+    ) -> ClassifierExamples:
         recorder = self.sentences.recorder()
         decide_sentences(atoms, recorder, kinds, self.priors[0], True)
-        examples = Examples.recorded_by(recorder)
+        examples = ClassifierExamples.recorded_by(recorder)
         places = atoms.table["start"].searchsorted(examples.rows["start"])
         return examples._replace(targets=truth[1, places, None])
 
-    def _word_examples(self, atoms: Atoms, truth: Booleans) -> Examples:
+    def _word_examples(self, atoms: Atoms, truth: Booleans) -> ClassifierExamples:
         """The tokens are decided inside the treebank's own sentences."""
         recorder, table = self.words.recorder(), atoms.table
         table["is_sentence"] = truth[1]
-        decide_tokens(atoms, recorder, Chain.TRANSITIONS, *self.priors[1:])
+        decide_tokens(atoms, recorder, ChainCRF.TRANSITIONS, *self.priors[1:])
         cuts = np.where(table["token_is_free"], truth[0], table["is_token"])
         (places,) = table["token_is_free"].nonzero()
         outcomes = 2 * cuts[places - 1] + cuts[places]
-        return Examples.recorded_by(recorder)._replace(targets=outcomes[:, None] == np.arange(4))
+        return ClassifierExamples.recorded_by(recorder)._replace(
+            targets=outcomes[:, None] == np.arange(4)
+        )
 
     def saved(self) -> Part:
         """Return the plain data that `load` takes."""

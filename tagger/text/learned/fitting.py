@@ -56,7 +56,7 @@ class Softmax:
         return odds / totals.repeat(np.diff(groups), axis=0)
 
 
-class Chain:
+class ChainCRF:
     """A linear-chain CRF. An outcome is 2 × (a cut at the place before) + (a cut here)."""
 
     TRANSITIONS = lattice.Transitions.dense(
@@ -77,7 +77,7 @@ class Chain:
         return lattice.posteriors(cls.TRANSITIONS, trellis).cells.reshape(-1, 4)
 
 
-class Examples(NamedTuple):
+class ClassifierExamples(NamedTuple):
     """Each array has an item for each example."""
 
     rows: NDArray[np.void]
@@ -115,7 +115,9 @@ def improvement(truth: Booleans, before: Booleans, after: Booleans) -> float:
     return float((mended - broken) / sqrt(max(mended + broken, 1)))
 
 
-def fit(start: Classifier, model: type[Softmax | Chain], folds: list[Examples]) -> Classifier:
+def fit(
+    start: Classifier, model: type[Softmax | ChainCRF], folds: list[ClassifierExamples]
+) -> Classifier:
     """Return `start` trained further. It gets its first weights only if held-out folds gain."""
     table = KeyTable(np.concatenate([start.features.keys(), *(f.features.ravel() for f in folds)]))
     numbered = [
@@ -124,7 +126,7 @@ def fit(start: Classifier, model: type[Softmax | Chain], folds: list[Examples]) 
         )
         for fold in folds
     ]
-    examples = Examples._make(map(np.concatenate, zip(*numbered, strict=True)))
+    examples = ClassifierExamples._make(map(np.concatenate, zip(*numbered, strict=True)))
     trials = np.repeat(np.arange(len(folds)) % TRIALS, [len(fold.rows) for fold in folds])
     damping = np.full((table.count + 1, 1), DAMPING)
     damping[1 : len(start.weights) + 1] = TRAINED_DAMPING
@@ -138,7 +140,10 @@ def fit(start: Classifier, model: type[Softmax | Chain], folds: list[Examples]) 
 
 
 def _helps(
-    model: type[Softmax | Chain], examples: Examples, trials: Positions, damping: Scores
+    model: type[Softmax | ChainCRF],
+    examples: ClassifierExamples,
+    trials: Positions,
+    damping: Scores,
 ) -> bool:
     """Hold out the examples of each trial in turn, until the weights are seen to help."""
     results, gain = [], 0.0
@@ -154,7 +159,7 @@ def _helps(
 
 
 def _weights(
-    model: type[Softmax | Chain], examples: Examples, damping: Scores, epochs: int
+    model: type[Softmax | ChainCRF], examples: ClassifierExamples, damping: Scores, epochs: int
 ) -> NDArray[np.float32]:
     """Maximise the likelihood of the targets. Row 0 is for a dropped feature, and stays 0."""
     generator = np.random.RandomState(0)  # NumPy promises that this generator never changes.

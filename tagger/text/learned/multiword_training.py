@@ -15,7 +15,7 @@ from tagger.text.learned.affixes import Affix, find_affixes
 from tagger.text.learned.classifier import Classifier, load_classifier, load_scores
 from tagger.text.learned.corpus import multiwords_of, token_bounds, token_spans
 from tagger.text.learned.counts import Keys, TokenCounts, level
-from tagger.text.learned.fitting import Examples, Softmax, fit
+from tagger.text.learned.fitting import ClassifierExamples, Softmax, fit
 from tagger.text.learned.letters import keys_of
 from tagger.text.learned.multiwords import SPLIT, AffixTable, find_multiwords, split_key
 from tagger.text.learned.templates import DICTIONARY_TEMPLATES, MULTIWORD_TEMPLATES
@@ -118,13 +118,13 @@ class MultiwordTrainer:
         prefixes, suffixes = (side.table(without) for side in self._sides)
         return model._replace(prefixes=prefixes, suffixes=suffixes)
 
-    def _examples(self, model: Multiwords, number: int, counts: TokenCounts) -> Examples:
+    def _examples(self, model: Multiwords, number: int, counts: TokenCounts) -> ClassifierExamples:
         """Return the splits that a model considers for the tokens of one fold."""
         fold, recorder = self._folds[number], model.classifier.recorder()
         flags = np.isin(token_bounds(fold)[:-1], fold.offsets) * np.uint8(BEGINS_SENTENCE)
         tokens = Segmentation(token_spans(fold), flags)
         find_multiwords(fold.text or "", tokens, model._replace(classifier=recorder), counts)
-        examples = Examples.recorded_by(recorder)
+        examples = ClassifierExamples.recorded_by(recorder)
         prefixes, suffixes = self._truths[number][examples.rows["token"]].T
         is_right = (examples.rows["prefix"] == prefixes) & (examples.rows["suffix"] == suffixes)
         return examples._replace(targets=is_right[:, None])

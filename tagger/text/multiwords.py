@@ -17,13 +17,12 @@ def with_multiwords(
     """Cut each token that the tokenizer finds to be several words.
 
     `parts` has the words that the file itself gives for some positions. If given values are to be
-    kept, a token stays whole where it has one tag and the tokenizer finds several words.
+    kept, a token stays whole where they describe another number of words.
     """
-    found = tokenizer.multiwords(document)
-    for name in ("tag", *TAGSETS) if keep else ():
-        if (tags := document.coded.get(name)) is not None:
-            found = {at: words for at, words in found.items() if _fits(tags[at], words)}
-    return cut_into_words(document, dict(sorted({**found, **parts}.items())))
+    cuts = dict(sorted({**tokenizer.multiwords(document), **parts}.items()))
+    if keep:
+        cuts = {at: words for at, words in cuts.items() if _fits(document, at, len(words))}
+    return cut_into_words(document, cuts)
 
 
 def cut_into_words(document: Document, cuts: Mapping[int, Sequence[str]]) -> Document:
@@ -45,8 +44,11 @@ def cut_into_words(document: Document, cuts: Mapping[int, Sequence[str]]) -> Doc
     return spliced.replace(columns=columns)
 
 
-def _fits(tag: str, words: Sequence[str]) -> bool:
-    return tag == EMPTY or tag.count(JOINER) == len(words) - 1
+def _fits(document: Document, at: int, size: int) -> bool:
+    """Whether a token's tags, or without tags its other values, have a part for each word."""
+    values = {name: column[at] for name, column in document.coded.items() if column[at] != EMPTY}
+    tags = [values[name] for name in ("tag", *TAGSETS) if name in values]
+    return all(value.count(JOINER) == size - 1 for value in tags or values.values())
 
 
 def _shared_out(value: str, size: int) -> list[str]:

@@ -1,6 +1,7 @@
 """The reader of JSON Lines. One key of each object holds the text, or a list of tokens."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -27,6 +28,8 @@ __all__ = ["line_numbers", "passages", "structure", "tokenize", "with_known_keys
 
 Objects = list[dict[str, Any]]
 
+# Writers fill in the keys that a record lacks, so this limits the records times the keys.
+_MOST_VALUES = 1 << 20
 _WHOLE_JSON = re.compile(r"\s*(?:\[|\{\s*\n)")
 _TOP_LEVEL = "Only top-level keys work, so move a nested one up first."
 
@@ -48,8 +51,11 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
             rows = [{name: row[name] for name in names if name in row} for row in rows]
             objects = list(map(json.dumps, rows))
         texts = _texts(rows, names[field], lines, source.name)
-        records = RecordBatch(names, field, texts, lines, rows, objects)
-        yield Passage(source, Piece("", source.name), records=records)
+        size = math.ceil(_MOST_VALUES / len(names))
+        for start in range(0, len(rows), size):
+            some = slice(start, start + size)
+            records = RecordBatch(names, field, texts[some], lines[some], rows[some], objects[some])
+            yield Passage(source, Piece("", source.name), records=records)
 
     if source.other_fields is None and (late := [key for key in seen if key not in names]):
         source.notify(

@@ -7,6 +7,7 @@ from itertools import chain
 from tagger.errors import InputError
 from tagger.formats import cells
 from tagger.formats.inputs import word_table
+from tagger.formats.inputs.given import VALUES
 from tagger.formats.inputs.heading import TOP_LINES, find_heading
 from tagger.formats.inputs.passages import Passage, Source
 from tagger.formats.inputs.record_texts import line_numbers, structure, tokenize
@@ -35,6 +36,8 @@ def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
         for batch in cells.batches(chain(top, rest), source.name, separator, heading.is_spaced)
     )
     if source.field is None and word_table.is_word_table(names):
+        if source.keep and all(find_field(name, names) is None for name in VALUES):
+            source.notify(f"{source.name}: --keep finds no column named {listed(list(VALUES))}.")
         for tokens in word_table.read(names, batches):
             yield Passage(source, Piece("", source.name), given=tokens)
         return

@@ -79,6 +79,7 @@ def _rewrite(rows: list[dict[str, Any]], tagged: Document, setting: Setting) -> 
     for token in tokens:
         token.pop("probability", None)
         token.pop("alternatives", None)
+        token.pop("words", None)
     for name, values in changes.items():
         for token, value in zip(tokens, values, strict=True):
             token[name] = value

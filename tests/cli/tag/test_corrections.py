@@ -253,3 +253,22 @@ def test_kept_tags_that_the_model_lacks_are_named_once(run, english, tmp_path, j
     assert "1,runs,VREB" in english("a.csv", "a.csv", "--keep", "--jobs", jobs)
     assert run.stderr.startswith("a.csv, line 3: the model has no upos 'noun', 'VREB'.")
     assert run.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("misc", ["", "Words=de+les"])
+@pytest.mark.parametrize("upos", ["DET", ""])
+def test_a_token_that_was_corrected_to_one_word_stays_one(french, upos, misc):
+    table = f"sentence,form,upos,lemma,misc\n1,Voir,,,\n1,des,{upos},un,{misc}\n1,amis,,,\n"
+    row = rows_of(french("--input", "csv", "--keep", stdin=table))[1]
+    assert (row["upos"], row["lemma"]) == ("DET", "un")
+
+
+def test_a_json_token_that_was_corrected_to_one_word_loses_its_words(french):
+    line = json.dumps({"tokens": [{"text": "des", "tag": "DET", "words": ["de", "les"]}]})
+    written = french("--input", "jsonl", "--keep", stdin=line)
+    assert json.loads(written) == {"tokens": [{"text": "des", "tag": "DET"}]}
+
+
+def test_keep_says_when_a_table_has_none_of_its_columns(run):
+    run("--input", "csv", "--keep", stdin="sentence,form,pos\n1,Go,VERB\n")
+    assert "--keep finds no column named 'tag', 'lemma', 'upos'" in run.stderr

@@ -4,11 +4,14 @@ import csv
 import io
 import json
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
 import tagger
 from tagger.formats import streams
+from tagger.formats.inputs import jsonl
+from tagger.formats.inputs.passages import Source
 
 
 @pytest.fixture(params=[5, 1000])
@@ -152,3 +155,14 @@ def test_a_wide_record_is_written_in_little_memory(run, tmp_path):
     tracemalloc.stop()
     assert peak < 30e6 and (tmp_path / "out.csv").stat().st_size > 90e6
     (tmp_path / "out.csv").unlink()
+
+
+def test_records_with_many_keys_are_written_a_few_at_a_time(run, monkeypatch):
+    text = "".join(json.dumps({"text": "Go.", f"key{n}": n}) + "\n" for n in range(9))
+    options = ["--input", "jsonl", "--field", "text", "--format", "csv"]
+    together = run(*options, stdin=text)
+    monkeypatch.setattr(jsonl, "_MOST_VALUES", 20)
+    assert run(*options, stdin=text) == together
+    Path("keys.jsonl").write_text(text)
+    passages = jsonl.passages(Source(Path("keys.jsonl"), field="text"), None)
+    assert [len(passage.records.rows) for passage in passages] == [2, 2, 2, 2, 1]

@@ -144,6 +144,8 @@ def _review(
     """Write the sentences that are most worth correcting, or list the least sure words."""
     file_tagger = file_tagger._replace(probabilities=True)
     output_format = asked or format_named_by(output, None)
+    if output_format == "tsv" and not asked:  # The name of the file asks for a table with tabs.
+        output_format = "csv"
     if output_format in ("conllu", "csv"):
         source, parts = file_tagger.review(sources, size, output_format)
         write_together([(source, parts)], file_tagger.output.stream([source]), output)

@@ -272,3 +272,8 @@ def test_a_json_token_that_was_corrected_to_one_word_loses_its_words(french):
 def test_keep_says_when_a_table_has_none_of_its_columns(run):
     run("--input", "csv", "--keep", stdin="sentence,form,pos\n1,Go,VERB\n")
     assert "--keep finds no column named 'tag', 'lemma', 'upos'" in run.stderr
+
+
+def test_sentences_to_review_may_be_a_table_with_tabs(english, tmp_path):
+    english("--review", 1, "-o", "review.tsv", stdin=DOUBTFUL)
+    assert (tmp_path / "review.tsv").read_text().startswith("sentence\tform\tlemma\tupos\t")

@@ -18,7 +18,7 @@ class CorpusNotFoundError(InputError):
 
 
 class ModelError(TaggerError):
-    """A model file is missing, damaged, foreign or too new."""
+    """A model file is missing, damaged or too new, or the file is not a model."""
 
 
 class NoPathError(InputError):

@@ -11,11 +11,11 @@ def has_wide_vectors() -> bool:
     """Whether this processor has AVX2, the 256-bit vectors of x86-64-v3."""
     extensions = np.show_config(mode="dicts")["SIMD Extensions"]
     usable = {*extensions.get("baseline", ()), *extensions.get("found", ())}
-    return not usable.isdisjoint({"AVX2", "X86_V3"})  # the name depends on NumPy's version
+    return not usable.isdisjoint({"AVX2", "X86_V3"})  # The name depends on NumPy's version.
 
 
 def prefer_wide_vectors(name: str) -> None:
-    """Load a kernel's build for wide vectors under the kernel's own name, if that build can run.
+    """Load a kernel's AVX2 build under the kernel's own name, if this processor can run it.
 
     Call this before anything imports the kernel, and list the kernel in `setup.py`.
     """

@@ -1,4 +1,4 @@
-"""Progress bars: on standard error, only on a terminal, and only once the work proves long."""
+"""Progress bars, which appear on standard error after half a second, if that is a terminal."""
 
 import sys
 from collections.abc import Iterable
@@ -16,6 +16,6 @@ def progress(items: Iterable[Item], label: str, unit: str = "it") -> Iterable[It
     """Return `items`, drawing a bar as they are consumed."""
     if not is_watched():
         return items
-    from tqdm import tqdm  # slow to import, so only when there is someone to watch
+    from tqdm import tqdm  # It is slow to import.
 
     return cast("Iterable[Item]", tqdm(items, desc=label, unit=unit, delay=0.5, leave=False))

@@ -15,7 +15,7 @@ def visible(text: str) -> str:
 
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[object]], labels: int = 1) -> None:
-    """Print aligned columns: `labels` of them to the left, and then numbers to the right."""
+    """Print a table whose first `labels` columns are aligned left, and the others right."""
     lines = [[_cell(value) for value in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:

@@ -69,7 +69,7 @@ HYPHENS = "-\u00ad\u2010"
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff"  # scripts without spaces
 
 ATTRIBUTE = re.compile(r"""\s+([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_ATTRIBUTE_VALUE = r"""=(?:"[^"\t<]*"|'[^'\t<]*')?+"""  # which may hold a >
+_ATTRIBUTE_VALUE = r"""=(?:"[^"\t<]*"|'[^'\t<]*')?+"""  # A quoted value may hold a >.
 _ELEMENT_TAG = rf"</?[^\W\d](?:[^\t<>=]|{_ATTRIBUTE_VALUE})*+>"
 LINE = re.compile(rf"(?:{_ELEMENT_TAG} *)+|<[?!][^\t]*>")
 """A line of a vertical file that is markup, and no token."""

@@ -1,4 +1,4 @@
-"""Tagging tokens that another library cut, with our sentences and our multiword tokens.
+"""Tagging the tokens of another library, while the model finds sentences and multiword tokens.
 
 A model of French knows `de` and `le`, but not `du`. So a token that its tokenizer would cut into
 words is tagged as those words, and their values are then joined.

@@ -36,5 +36,5 @@ class NltkTagger(SequentialBackoffTagger):  # type: ignore[misc]
         latest_words, pairs = self._latest
         if words != latest_words:
             pairs = self.tag(words)
-            self._latest = (words, pairs)  # Threads never see half of a single assignment.
+            self._latest = (words, pairs)  # One assignment keeps this safe for threads.
         return pairs[index][1]

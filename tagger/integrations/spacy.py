@@ -31,7 +31,7 @@ _SPACE_TAG = "_SP"  # spaCy's own taggers give this to white space.
 _SPACES = np.array(["", " "], object)
 _CONTENT = {PARTS_OF_SPEECH[tag] for tag in ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")}
 _NO_START = 2**64 - 1  # This is -1, which says that a token begins no sentence.
-_BATCH = 256  # Docs
+_BATCH = 256  # This many Docs are tagged at once.
 _OPTIONAL = {"feats": "morph", "lemma": "lemma"}  # These are our columns, with spaCy's names.
 
 
@@ -110,7 +110,7 @@ class TreebankTagger:
         add_string, add_morph = docs[0].vocab.strings.add, docs[0].vocab.morphology.add
         columns = tagged.columns
         coarse = columns.get("upos", tagged.tags)
-        # Each attribute has its values, a function that numbers one, and white space's number.
+        # Each attribute has its values, a function from a value to its ID, and the ID for spaces.
         attributes = {
             TAG: (tagged.tags, add_string, add_string(_SPACE_TAG)),
             POS: (coarse, self._part_of_speech, PARTS_OF_SPEECH["SPACE"]),
@@ -138,7 +138,7 @@ class TreebankTagger:
             start += len(doc)
 
     def _part_of_speech(self, tag: str) -> int:
-        """Return spaCy's number for a tag. Of joined tags, a content word's or the first counts."""
+        """Return spaCy's number for a tag. For `ADP+DET` and the like, prefer a content word's."""
         if JOINER not in tag:
             return self._parts_of_speech.get(tag, 0)
         numbers = list(map(self._part_of_speech, tag.split(JOINER)))
@@ -172,7 +172,7 @@ class TreebankTagger:
 
 
 def _read(docs: list[Doc]) -> tuple[GivenTokens, NDArray[np.uint64], NDArray[np.bool_]]:
-    """Return the tokens to tag, and for every token its string's key and whether it is one."""
+    """Return the tokens to tag, every token's string hash, and which tokens are not spaces."""
     keys, spaces, is_space, starts, marks = np.concatenate(
         [doc.to_array([ORTH, SPACY, IS_SPACE, IDX, SENT_START]) for doc in docs]
     ).T

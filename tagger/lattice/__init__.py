@@ -8,7 +8,7 @@ from row to column.
 # ruff: noqa: E402
 from tagger.processor import prefer_wide_vectors
 
-prefer_wide_vectors("tagger.lattice.vectors")  # before the other kernels link to it
+prefer_wide_vectors("tagger.lattice.vectors")  # The other kernels must not import it first.
 
 from tagger.lattice.inference import (
     PartialPath,

@@ -1,4 +1,4 @@
-"""Checks on arrays bound for the kernels, which check nothing themselves."""
+"""Checks on the arrays that are passed to the kernels, which check nothing themselves."""
 
 from typing import NamedTuple, Self
 

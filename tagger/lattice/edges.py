@@ -33,7 +33,7 @@ class Edges(NamedTuple):
     targets: Indices = np.empty(0, np.int32)
     """(listed edges,): the state that each enters, rising within a list."""
     back_off_rows: Indices = np.empty(0, np.int32)
-    """(lists,): the dense row that scores what a list lacks. Empty if that is impossible."""
+    """(lists,): the dense row that scores the edges a list lacks. It is empty if none back off."""
     back_off_weights: Scores = np.empty(0)
     """(lists,): what is added to that row's scores."""
 
@@ -45,13 +45,13 @@ class Edges(NamedTuple):
 
 
 def of_rows(rows: ArrayLike) -> Edges:
-    """Order 1, from scores of shape (state, next state), whose last state is the boundary."""
+    """Lay out order 1 from (state, next state) scores, whose last state is the boundary."""
     scores = _square("transitions", rows)
     return Edges(len(scores) - 1, scores.flatten())
 
 
 def dense(start: ArrayLike, matrix: ArrayLike, end: ArrayLike | None = None) -> Edges:
-    """Order 1, from scores of shape (state,), (state, next state) and (state,)."""
+    """Lay out order 1 from scores of shape (state,), (state, next state) and (state,)."""
     start, end = _boundary(start, end)
     size = len(start)
     rows = np.zeros((size + 1, size + 1))
@@ -67,7 +67,7 @@ def sparse(
     scores: ArrayLike,
     end: ArrayLike | None = None,
 ) -> Edges:
-    """Order 1, from a list of edges in any order. All other moves are impossible."""
+    """Lay out order 1 from a list of edges in any order. All other moves are impossible."""
     start, end = _boundary(start, end)
     size = len(start)
     sources = as_indices("sources", sources, size)
@@ -86,7 +86,7 @@ def sparse(
 def backing_off(
     bigrams: ArrayLike, pairs: ArrayLike, weights: ArrayLike, trigrams: ArrayLike, scores: ArrayLike
 ) -> Edges:
-    """Order 2, in memory that follows what was seen. State c follows a and b with the score
+    """Lay out order 2, storing only what was seen. State c follows a and b with the score
 
         scores[t]                     if trigrams[t] is (a, b, c)
         weights[p] + bigrams[b, c]    otherwise, if pairs[p] is (a, b)
@@ -123,7 +123,8 @@ def backing_off(
     flat = np.empty(dense_rows * side + len(listed))
     table = flat[: dense_rows * side].reshape(dense_rows, side)
     table[:side] = bigrams
-    bigrams.take(pairs[:written_out, 1], axis=0, out=table[side:], mode="clip")  # without a copy
+    # With mode="clip", NumPy writes straight into `out` and makes no copy.
+    bigrams.take(pairs[:written_out, 1], axis=0, out=table[side:], mode="clip")
     table[side:] += weights[:written_out, np.newaxis]
     flat[places] = scores
     bounds = np.searchsorted(rows[listed], np.arange(dense_rows, side + len(pairs) + 1))
@@ -159,7 +160,7 @@ def _tuples(name: str, given: ArrayLike, length: int, side: int) -> Indices:
 
 
 def _order_once(name: str, tuples: Indices, side: int) -> Offsets:
-    """The order that sorts tuples of states, none of which may repeat."""
+    """Return the order that sorts tuples of states, none of which may repeat."""
     keys = np.ravel_multi_index(tuple(tuples.T), (side,) * tuples.shape[1])
     order = np.argsort(keys, stable=True)
     if (repeats := order[1:][np.diff(keys[order]) == 0]).size:

@@ -1,4 +1,4 @@
-"""The questions that a lattice answers: checked functions over the kernels."""
+"""The lattice's public functions, which check their arguments and then call the kernels."""
 
 from numbers import Integral
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Paths(NamedTuple):
 
 
 class PartialPath(NamedTuple):
-    """A path from the start to one candidate: `best = earlier + transition +` its own score."""
+    """The best path to a candidate. `best` is `earlier + transition` plus the candidate's score."""
 
     earlier: float
     """The score of that path up to the previous position."""
@@ -52,7 +52,7 @@ class Posteriors(NamedTuple):
     log_likelihoods: Scores
     """(sequences,)"""
     edges: Scores
-    """The expected uses of each edge, as in `Edges.scores`. Empty unless asked for."""
+    """The expected count of each edge, as in `Edges.scores`. It is empty unless asked for."""
 
 
 def viterbi(transitions: Transitions, trellis: Trellis, beam: int | None = None) -> Paths:
@@ -61,7 +61,7 @@ def viterbi(transitions: Transitions, trellis: Trellis, beam: int | None = None)
     With `beam`, only that many partial paths survive each position, so the best may be missed.
     Raises NoPathError, as every function here does, if a sequence is impossible.
     """
-    _match(transitions, trellis)
+    _check_sizes(transitions, trellis)
     paths = Paths(np.empty(trellis.positions, np.int32), np.empty(trellis.sequences))
     fill_best_paths(transitions, trellis, beam_width(beam), *paths)
     return paths
@@ -71,18 +71,18 @@ def nbest(
     transitions: Transitions, trellis: Trellis, count: int, beam: int | None = None
 ) -> list[list[Path]]:
     """Find each sequence's `count` best paths, best first; fewer if no more are possible."""
-    _match(transitions, trellis)
+    _check_sizes(transitions, trellis)
     ranked = ranked_paths(transitions, trellis, _positive("nbest", count), beam_width(beam))
     return [[Path(*path) for path in paths] for paths in ranked]
 
 
 def partial_paths(transitions: Transitions, trellis: Trellis) -> list[list[PartialPath]]:
-    """Viterbi's working: for each position, the best path to each of its candidates.
+    """Return Viterbi's table: for each position, the best path to each of its candidates.
 
     At order 2 the winner may pass a candidate by a path that is not yet the best one to it. That
     path is then the one given, so along the winner each `earlier` is the `best` before it.
     """
-    _match(transitions, trellis)
+    _check_sizes(transitions, trellis)
     return [[PartialPath(*way) for way in ways] for ways in working(transitions, trellis)]
 
 
@@ -91,9 +91,11 @@ def log_likelihood(transitions: Transitions, trellis: Trellis, temperature: floa
 
     Every score is divided by `temperature`, so above 1 it evens out the paths' probabilities.
     """
-    _match(transitions, trellis)
+    _check_sizes(transitions, trellis)
     totals = np.empty(trellis.sequences)
-    fill_sums(transitions, trellis, _warmth(temperature), totals, _NOT_WANTED, _NOT_WANTED)
+    fill_sums(
+        transitions, trellis, _checked_temperature(temperature), totals, _NOT_WANTED, _NOT_WANTED
+    )
     return totals
 
 
@@ -101,27 +103,27 @@ def posteriors(
     transitions: Transitions, trellis: Trellis, count_edges: bool = False, temperature: float = 1.0
 ) -> Posteriors:
     """Find the probability that the path takes each candidate and, if asked, each edge."""
-    _match(transitions, trellis)
+    _check_sizes(transitions, trellis)
     if count_edges and len(transitions.edges.back_off_rows):
         raise InputError("edges that back off have no score of their own, so cannot be counted.")
     cells, totals = np.empty(count_cells(trellis)), np.empty(trellis.sequences)
     uses = np.zeros(len(transitions.edges.scores)) if count_edges else _NOT_WANTED
-    fill_sums(transitions, trellis, _warmth(temperature), totals, cells, uses)
+    fill_sums(transitions, trellis, _checked_temperature(temperature), totals, cells, uses)
     return Posteriors(cells, totals, uses)
 
 
 def beam_width(beam: int | None) -> int:
-    """A checked beam, as the kernels take it."""
+    """Check a beam's width, and return it as the kernels take it, with 0 for no beam."""
     return 0 if beam is None else _positive("beam", beam)
 
 
-def _warmth(temperature: float) -> float:
+def _checked_temperature(temperature: float) -> float:
     if not 0 < temperature < np.inf:
         raise InputError(f"temperature is {temperature!r}. Give a number above 0.")
     return float(temperature)
 
 
-def _match(transitions: Transitions, trellis: Trellis) -> None:
+def _check_sizes(transitions: Transitions, trellis: Trellis) -> None:
     if transitions.size != trellis.size:
         raise InputError(
             f"the scores are for {trellis.size} states and the transitions for {transitions.size}. "

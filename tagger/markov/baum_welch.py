@@ -1,4 +1,4 @@
-"""One step of Baum-Welch: expected counts under a model, then the model that they favour."""
+"""One step of Baum-Welch, which finds expected counts and re-estimates the model from them."""
 
 from collections.abc import Collection
 

@@ -24,7 +24,7 @@ class Chain:
         self.matrix, self.transitions = self._check(matrix)
 
     def reestimated(self, uses: Scores, alpha: float, start: bool, matrix: bool) -> Self:
-        """Return the chain that best explains the `uses` of each edge of `transitions`."""
+        """Return a new chain, given the expected count (`uses`) of each edge of `transitions`."""
         starts, moves = self._split(uses)
         return type(self)(
             reestimate(starts, alpha, self.start) if start else self.start,
@@ -57,6 +57,7 @@ class Chain:
         return np.arange(self.size), self.matrix[state]
 
     def _split(self, uses: Scores) -> tuple[Scores, Scores]:
+        """Divide the edges' counts into those of the start and those of the matrix."""
         rows = uses.reshape(self.size + 1, self.size + 1)
         return rows[-1, :-1], rows[:-1, :-1]
 
@@ -71,7 +72,7 @@ class SparseChain(Chain):
         return self.matrix.toarray()
 
     def _check(self, given: Any) -> tuple[Any, Transitions]:
-        from scipy.sparse import csr_array  # slow to import, and the caller already has
+        from scipy.sparse import csr_array  # It is slow to import, so only this class does.
 
         if given.shape != (self.size, self.size):
             raise InputError(
@@ -94,7 +95,7 @@ class SparseChain(Chain):
         return self.matrix.indices[row], self.matrix.data[row]
 
     def _split(self, uses: Scores) -> tuple[Scores, Scores]:
-        # Without the edges into the boundary, the matrix's entries remain, and then the start's.
+        # Drop the edges into the boundary. What remains is the matrix's entries, then the start's.
         uses = uses[self.transitions.edges.targets < self.size]
         return uses[self.matrix.nnz :], uses[: self.matrix.nnz]
 

@@ -20,14 +20,15 @@ from tagger.markov.chain import Chain
 from tagger.markov.emissions import as_matrix
 from tagger.markov.probabilities import logarithm
 
-MOST_EDGES = 1 << 25  # sequences times states² in one operation: 256 MB
-SAFE = 1e-200  # a sum of probabilities above this has lost nothing that matters to underflow
+MOST_EDGES = 1 << 25  # One operation takes at most this many sequences times states², or 256 MB.
+SAFE = 1e-200  # A sum of probabilities above this has lost nothing that matters to underflow.
 
 
 class Packed:
-    """A trellis in the order of time: every sequence's first position, then every second one...
+    """A trellis sorted by time, with a row for each position, like torch's `PackedSequence`.
 
-    The longest sequence comes first, so those that go on are always the first of a step's rows.
+    The first positions of all sequences come first, then all second positions, and so on. Within
+    a time step, longer sequences come first, so those that continue are always its first rows.
     """
 
     def __init__(self, trellis: Trellis, put: Callable[[Any], Tensor]) -> None:
@@ -44,7 +45,7 @@ class Packed:
         """(positions,): the row of each of the trellis's positions."""
         self.filled = lengths > 0
         self.ends = put(places[(starts + lengths - 1)[self.filled]])
-        """The last row of each sequence that is `filled`."""
+        """The last row of each sequence that is not empty."""
 
         # Shared columns, such as a symbol's, cross to the device only once.
         distinct, picks = trellis.distinct_columns()
@@ -53,11 +54,11 @@ class Packed:
         self._picks[self.places] = put(picks).long()
 
     def emissions(self) -> Tensor:
-        """(row, state), in new memory."""
+        """Return a new copy of the emission scores, in the shape (row, state)."""
         return self._table[self._picks]
 
     def moves(self) -> Iterator[tuple[slice, slice]]:
-        """For each step but the first: the same sequences' rows one step before, and its own."""
+        """For each time step but the first, yield its sequences' previous rows and its own rows."""
         for before, step in pairwise(self.steps):
             yield slice(before.start, before.start + step.stop - step.start), step
 
@@ -89,7 +90,7 @@ class Device:
         best = self._sweep(packed, lambda earlier: _over_edges(torch.amax, earlier, self._scores))
         totals = self._totals(trellis, packed, best[packed.ends].amax(1))
         states = torch.empty_like(packed.places)
-        states[packed.ends] = best[packed.ends].argmax(1)  # of equals, the first
+        states[packed.ends] = best[packed.ends].argmax(1)  # Ties go to the lowest state.
         for before, step in reversed(list(packed.moves())):
             states[before] = (best[before] + self._scores.T[states[step]]).argmax(1)
         return Paths(states[packed.places].int().cpu().numpy(), totals)
@@ -100,7 +101,7 @@ class Device:
     def posteriors(self, trellis: Trellis) -> Posteriors:
         packed = Packed(trellis, self._put)
         alpha, totals = self._forward(trellis, packed)
-        ahead = packed.emissions()  # and, once a step is done, its beta too
+        ahead = packed.emissions()  # Each step's beta is added to this as it is found.
         for before, step in reversed(list(packed.moves())):
             beta = _log_product(ahead[step], self._scores.T, self._weights.T)
             alpha[before] += beta
@@ -115,7 +116,7 @@ class Device:
         return alpha, self._totals(trellis, packed, alpha[packed.ends].logsumexp(1))
 
     def _sweep(self, packed: Packed, arriving: Callable[[Tensor], Tensor]) -> Tensor:
-        """The recurrence: each row is what arrives from the row before, plus its emissions."""
+        """Run the recurrence: each row is what arrives from the row before, plus its emissions."""
         chart = packed.emissions()
         for first in packed.steps[:1]:
             chart[first] += self._start
@@ -127,7 +128,7 @@ class Device:
         totals = np.zeros(trellis.sequences)
         totals[packed.filled] = of_filled.cpu().numpy()
         for number in np.flatnonzero(totals == -np.inf)[:1].tolist():
-            try:  # the lattice finds where it ends
+            try:  # The lattice can tell at which position the sequence becomes impossible.
                 lattice.viterbi(self._transitions, trellis.sequence(number))
             except NoPathError as error:
                 raise NoPathError(number, error.position) from None
@@ -141,13 +142,13 @@ def _over_edges(reduce: Callable[[Tensor, int], Tensor], rows: Tensor, scores: T
 
 
 def _log_product(rows: Tensor, scores: Tensor, weights: Tensor) -> Tensor:
-    """log(exp(rows) @ weights), where `weights` is exp(scores).
+    """Return log(exp(rows) @ weights), where `weights` is exp(scores).
 
-    A matrix product is far quicker than sums of logs, which only rows that underflow need.
+    A matrix product is far quicker than log-sum-exp, which is used only for rows that underflow.
     """
     peaks = rows.amax(1, keepdim=True).nan_to_num(neginf=0)
     sums = (rows - peaks).exp() @ weights
-    faint = (sums < SAFE).any(1)
+    underflows = (sums < SAFE).any(1)
     result = sums.log() + peaks
-    result[faint] = _over_edges(torch.logsumexp, rows[faint], scores)
+    result[underflows] = _over_edges(torch.logsumexp, rows[underflows], scores)
     return result

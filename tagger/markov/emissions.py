@@ -15,12 +15,12 @@ from tagger.markov import _sums
 from tagger.markov.names import Names
 from tagger.markov.probabilities import as_probabilities, logarithm, reestimate
 
-# With fewer possible emissions than this, listing them beats a vectorised pass over every state.
+# If less than this share of the emissions is possible, it is faster to list only those.
 SPARSE_BELOW = 0.25
 
 
 class Emissions(ABC):
-    """What the one decoder and the one Baum-Welch loop need from a family of emissions."""
+    """What decoding and Baum-Welch need from a family of emissions."""
 
     size: int
     """The number of states."""
@@ -35,11 +35,11 @@ class Emissions(ABC):
 
     @abstractmethod
     def statistics(self, encoded: Any, posteriors: Scores) -> Scores:
-        """Return sums that add up over groups, given posteriors of shape (time, state)."""
+        """Return the sufficient statistics, given posteriors of shape (time, state)."""
 
     @abstractmethod
     def reestimated(self, statistics: Scores, alpha: float) -> "Emissions":
-        """Return the emissions that best explain the sums."""
+        """Return new emissions, given the sum of the statistics of all sequences."""
 
     @abstractmethod
     def sample(self, states: Indices, generator: np.random.Generator) -> Any:
@@ -61,7 +61,8 @@ class Categorical(Emissions):
         scores = logarithm(self.probabilities.T)
         possible = scores > -np.inf
         if possible.mean() < SPARSE_BELOW:
-            possible[:, 0] |= ~possible.any(axis=1)  # a column needs a cell, even an impossible one
+            # Every symbol needs at least one candidate state, even if that is impossible.
+            possible[:, 0] |= ~possible.any(axis=1)
             cells = possible.sum(axis=1), possible.nonzero()[1], scores[possible]
             self._table = Trellis.of_candidates(self.size, *cells)
         else:
@@ -85,9 +86,9 @@ class Categorical(Emissions):
 
 
 class GivenScores(Emissions):
-    """No model of emissions: each observation is already a log score for each state.
+    """This stands in for emissions where the observations are already log scores.
 
-    It is a row with every state's score, or a dict from the only possible states to theirs.
+    An observation is a row with every state's score, or a dict with the possible states' scores.
     """
 
     def __init__(self, states: Names) -> None:

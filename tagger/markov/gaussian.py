@@ -17,12 +17,12 @@ from tagger.markov.probabilities import (
     require_all,
 )
 
-VARIANCE_FLOOR = 1e-6  # relative, so that it suits any unit of measurement
-SMALLEST_VARIANCE = 1e-300  # its reciprocal is still finite
+VARIANCE_FLOOR = 1e-6  # It is a share of the smallest variance, so it suits any unit.
+SMALLEST_VARIANCE = 1e-300  # Its reciprocal is still finite.
 
 
 class _Normal(Emissions):
-    """What both families share: a single Gaussian is a mixture of one component."""
+    """The base of both classes below. It treats a single Gaussian as a mixture of one component."""
 
     def __init__(
         self, weights: Scores, means: Scores, variances: Scores, min_variance: ArrayLike | None
@@ -59,7 +59,7 @@ class _Normal(Emissions):
         return np.asarray(generator.normal(self._means[components], deviations))
 
     def _fit(self, statistics: Scores) -> tuple[Scores, Scores, Scores]:
-        """Return new means and variances, and `min_variance`. Unvisited components stay put."""
+        """Return new means and variances, and `min_variance`. Unused components keep theirs."""
         mass = statistics[0]
         visited = mass > SMALLEST_VARIANCE
         shift, square = np.divide(statistics[1:], mass, np.zeros((2, *mass.shape)), where=visited)
@@ -118,7 +118,7 @@ def as_floors(min_variance: ArrayLike, features: int) -> Scores:
 
 
 def as_frames(observations: Any, features: int | None) -> Scores:
-    """Return the shape (time, feature). With one feature, a flat sequence will do."""
+    """Return observations as a (time, feature) array. With one feature, they may be given flat."""
     if not len(observations):
         return np.empty((0, features or 1))
     if features in (None, 1) and np.isscalar(next(iter(observations))):

@@ -1,4 +1,4 @@
-"""Many sequences as a few groups: one kernel call each, and a share of the work for a thread."""
+"""Joining many sequences into a few groups, each of which one thread passes to a kernel at once."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from concurrent.futures import ThreadPoolExecutor
@@ -30,9 +30,9 @@ class Group(NamedTuple):
 
 
 def length_of(sequence: Any, name: str = "the observations") -> int:
-    """The length of what must be a sequence."""
+    """Return the length of a sequence, and raise an error for anything else."""
     if isinstance(sequence, Sized) and not isinstance(sequence, Mapping | set):
-        with suppress(TypeError):  # an array with no axes only claims to have a length
+        with suppress(TypeError):  # An array with no axes has `__len__`, but calling it fails.
             return len(sequence)
     raise InputError(
         f"{name} must be a list, an array or a string, not {type(sequence).__name__}. "
@@ -76,7 +76,7 @@ def join(sequences: list[Any], encode: Callable[[Any], Result], first: int = 0) 
 
 
 def groups_of(given: Iterable[Any], emissions: Emissions, cells: int) -> list[Group]:
-    """Check sequences and group them, about `cells` positions times states at a time."""
+    """Check sequences and group them, so that a group's positions times states is about `cells`."""
     sequences, offsets = as_sequences(given)
     numbers = offsets[:-1] * emissions.size // cells
     cuts = [*np.flatnonzero(np.diff(numbers, prepend=-1)).tolist(), len(sequences)]

@@ -57,7 +57,7 @@ def shortest_paths(costs: Iterable[ArrayLike], count: int) -> list[Route]:
         [paths] = lattice.nbest(transitions, trellis, count)
         shift = paid.sum().item()
         routes = [Route((path - firsts).astype(np.int32), shift - score) for path, score in paths]
-        if not outliers.is_swamped(paths[0].log_prob, len(steps)):
+        if not outliers.has_outlier(paths[0].log_prob, len(steps)):
             break
         nodes = routes[0].nodes
         paid = flat[starts + nodes[:-1] * widths[1:] + nodes[1:]]

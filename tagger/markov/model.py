@@ -19,7 +19,7 @@ from tagger.markov.groups import Group, groups_of, length_of, run
 from tagger.markov.names import Names
 from tagger.markov.probabilities import require_amount, require_count
 from tagger.markov.solver import Solver
-from tagger.markov.starting import Declared, Family, Parts
+from tagger.markov.starting import Declared, Family, HMMArguments
 from tagger.progress import progress
 from tagger.storage import container
 
@@ -45,7 +45,7 @@ class Training(NamedTuple):
 
     model: "HMM"
     log_likelihoods: list[float]
-    """Of all the sequences, before each step."""
+    """The log likelihood of all the sequences before each step."""
     converged: bool
 
 
@@ -211,7 +211,7 @@ class HMM:
         min_variance: ArrayLike | None = None,
         seed: int = 0,
     ) -> Self:
-        """Draw a start for `baum_welch` on `sequences`. The options are as in `from_labelled`."""
+        """Draw a random model for `baum_welch` to start from. See `from_labelled` for options."""
         family = Family(symbols, components, min_variance, seed)
         return cls(*starting.randomize(sequences, states, family))
 
@@ -228,8 +228,8 @@ class HMM:
         """Learn a new model from unlabelled sequences, starting from this one.
 
         It stops early when a step changes the log likelihood by less than `tolerance` for each
-        observation. `alpha` is added to the expected count of all that is possible now; what is
-        impossible stays so. Only the parts named in `learn` change.
+        observation. `alpha` is added to every expected count, but a probability of zero stays
+        zero. Only the parts named in `learn` change.
         """
         require_count("iterations", iterations)
         require_amount("tolerance", tolerance)
@@ -257,7 +257,7 @@ class HMM:
 
     def save(self, path: PathLike) -> None:
         """Write the model. A failure leaves the old file whole."""
-        parts = Parts(self.start, self.transitions, self.emissions, self.states)
+        parts = HMMArguments(self.start, self.transitions, self.emissions, self.states)
         container.save(path, storage.pack(parts))
 
     @classmethod

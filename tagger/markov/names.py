@@ -30,7 +30,7 @@ class Names:
 
     @classmethod
     def declared(cls, kind: str, given: int | Iterable[str]) -> Self:
-        """From how many there are, or from their names."""
+        """Make them from a count, or from a list of names."""
         names = tuple(given) if isinstance(given, Iterable) else None
         size = given if names is None else len(names)
         if not isinstance(size, int | np.integer) or size < 1:
@@ -39,7 +39,7 @@ class Names:
 
     @classmethod
     def found_in(cls, kind: str, values: Any) -> Self:
-        """The names in `values`, sorted, or else the numbers up to its highest."""
+        """Make them from the names in `values`, sorted, or else from the highest number in it."""
         if len(values) and all(isinstance(value, str) for value in values):
             return cls.declared(kind, sorted(map(str, set(values))))
         return cls(kind, int(cls(kind, 2**31 - 1).encode(values).max(initial=0)) + 1)

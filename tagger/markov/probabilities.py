@@ -11,11 +11,11 @@ from tagger.errors import InputError
 from tagger.hmm.smoothing import laplace
 from tagger.lattice.checks import Scores
 
-SUM_TOLERANCE = 1e-5  # admits rows that were normalised in single precision
+SUM_TOLERANCE = 1e-5  # This admits rows that were normalised in single precision.
 
 
 def as_numbers(name: str, values: ArrayLike, *shape: int | None, copy: bool = True) -> Scores:
-    """Return finite numbers, read-only and of a shape in which None is any size but 0."""
+    """Return a read-only array of finite numbers. None in `shape` stands for any size but 0."""
     try:
         numbers = np.array(values, dtype=np.float64, order="C", copy=copy or None).view()
     except (TypeError, ValueError) as error:
@@ -38,15 +38,15 @@ def as_probabilities(name: str, values: ArrayLike, *shape: int | None) -> Scores
     return table
 
 
-def require_all(name: str, values: Scores, sound: ArrayLike, remedy: str) -> None:
-    """Name the first of `values` that is not `sound`."""
-    if not np.all(sound):
-        place = np.argwhere(np.logical_not(sound))[0].tolist()
+def require_all(name: str, values: Scores, valid: ArrayLike, remedy: str) -> None:
+    """Raise an error that names the first of `values` for which `valid` is false."""
+    if not np.all(valid):
+        place = np.argwhere(np.logical_not(valid))[0].tolist()
         raise InputError(f"{name}{place} is {values[tuple(place)]}. {remedy}")
 
 
 def require_unit_sums(name: str, sums: Scores) -> None:
-    """Name the first row whose sum is not 1."""
+    """Raise an error that names the first row whose sum is not 1."""
     if (wrong := np.flatnonzero(abs(sums - 1) > SUM_TOLERANCE)).size:
         place = f"row {wrong[0]} of {name}" if sums.ndim else name
         raise InputError(f"{place} sums to {sums.flat[wrong[0]]:.6g}, not 1. Divide it by its sum.")
@@ -71,7 +71,7 @@ def logarithm(probabilities: Scores) -> Scores:
 
 
 def reestimate(counts: NDArray[Any], alpha: float, previous: Scores) -> Scores:
-    """Smooth counts into distributions. Zeros of `previous` stay, as do its rows with no counts."""
+    """Smooth counts into distributions. `previous` keeps its zeros, and rows without counts."""
     visited = counts.any(axis=-1)
     table = previous.copy()
     seen = counts[visited]

@@ -1,4 +1,4 @@
-"""The lattice's answers for a chain: safe from outliers, and on the processor or another device."""
+"""Running the lattice's algorithms for a chain, on the processor or on one of torch's devices."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,16 +18,16 @@ from tagger.markov.emissions import as_matrix
 if TYPE_CHECKING:
     from tagger.markov.device import Device
 
-# Positions times states in a group of sequences. It bounds memory, and does not depend on the
-# number of threads, so neither do the rounding errors of sums over groups.
+# A group of sequences has about this many positions times states, which bounds memory. The size
+# does not depend on the number of threads, so neither do the rounding errors of sums over groups.
 GROUP_CELLS = 1 << 18
-DEVICE_GROUP_CELLS = 1 << 25  # a GPU is idle unless it has hundreds of sequences at once
+DEVICE_GROUP_CELLS = 1 << 25  # A GPU is idle unless it has hundreds of sequences at once.
 
 Answer = TypeVar("Answer")
 
 
 class Solver:
-    """Answers questions about trellises. `device` is one of torch's, or None for the lattice."""
+    """Finds paths and probabilities, with a guard against outliers. See `outliers.py`."""
 
     def __init__(self, chain: Chain, beam: int | None = None, device: object = None) -> None:
         if beam is not None and device is not None:
@@ -37,19 +37,19 @@ class Solver:
         self.group_cells = GROUP_CELLS if device is None else DEVICE_GROUP_CELLS
 
     def decode(self, trellis: Trellis) -> Paths:
-        paths, shifts = self._steadily(self._decode, lambda paths: paths.scores, trellis)
+        paths, shifts = self._guarded(self._decode, lambda paths: paths.scores, trellis)
         return Paths(paths.states, paths.scores + shifts)
 
     def nbest(self, trellis: Trellis, count: int) -> list[list[Path]]:
         rank = partial(lattice.nbest, self._transitions, count=count, beam=self._beam)
-        ranked, shifts = self._steadily(rank, _best_scores, trellis)
+        ranked, shifts = self._guarded(rank, _best_scores, trellis)
         return [
             [Path(states, score + shift) for states, score in paths] if shift else paths
             for paths, shift in zip(ranked, shifts.tolist(), strict=True)
         ]
 
     def log_likelihood(self, trellis: Trellis) -> Scores:
-        """A huge total has no room for what rounding took from it, so this needs no levelling."""
+        """Outliers need no care here, since a huge total could not hold the lost digits anyway."""
         if self._device:
             return self._device.log_likelihood(trellis)
         return lattice.log_likelihood(self._transitions, trellis)
@@ -57,7 +57,7 @@ class Solver:
     def posteriors(self, trellis: Trellis, count_edges: bool = False) -> Posteriors:
         """The `cells` of the result have the shape (time, state)."""
         solve = partial(self._posteriors, count_edges=count_edges)
-        found, shifts = self._steadily(solve, lambda found: found.log_likelihoods, trellis)
+        found, shifts = self._guarded(solve, lambda found: found.log_likelihoods, trellis)
         return Posteriors(found.cells, found.log_likelihoods + shifts, found.edges)
 
     def _decode(self, trellis: Trellis) -> Paths:
@@ -71,19 +71,19 @@ class Solver:
         cells, totals, edges = lattice.posteriors(self._transitions, trellis, count_edges)
         return Posteriors(as_matrix(trellis, cells, 0), totals, edges)
 
-    def _steadily(
+    def _guarded(
         self,
         solve: Callable[[Trellis], Answer],
         totals: Callable[[Answer], ArrayLike],
         trellis: Trellis,
     ) -> tuple[Answer, Scores]:
-        """Solve, and again if an outlier shows in the totals. Also return what to add to those."""
+        """Return the answer and what to add to its totals. An outlier makes this solve twice."""
         answer = solve(trellis)
-        swamped = outliers.is_swamped(totals(answer), trellis.lengths())
-        if not swamped.any():
+        affected = outliers.has_outlier(totals(answer), trellis.lengths())
+        if not affected.any():
             return answer, np.zeros(trellis.sequences)
-        levelled = outliers.level(trellis, swamped, self._decode)
-        return solve(levelled.trellis), levelled.shifts
+        shifted = outliers.shift_scores(trellis, affected, self._decode)
+        return solve(shifted.trellis), shifted.shifts
 
 
 def _best_scores(ranked: list[list[Path]]) -> list[float]:

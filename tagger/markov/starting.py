@@ -15,13 +15,14 @@ from tagger.markov.groups import as_sequences, join
 from tagger.markov.names import Names
 from tagger.markov.probabilities import as_numbers, reestimate, require_amount, require_count
 
-MIXTURE_STEPS = 10  # of EM, within each labelled state
-SEEDING_SAMPLE = 100  # frames per mean that k-means++ chooses from
+MIXTURE_STEPS = 10  # Each labelled state's mixture is fitted with this many steps of EM.
+SEEDING_SAMPLE = 100  # k-means++ chooses from this many observations for each mean.
 
 Declared = int | Iterable[str] | None
+"""The number of states or symbols, or their names, or None to find them in the data."""
 
 
-class Parts(NamedTuple):
+class HMMArguments(NamedTuple):
     """The arguments of `HMM`."""
 
     start: Scores
@@ -50,7 +51,7 @@ def count(
     alpha: float,
     allowed: ArrayLike | None,
     family: Family,
-) -> Parts:
+) -> HMMArguments:
     """See `HMM.from_labelled`."""
     require_amount("alpha", alpha)
     sequences, offsets = as_sequences(observations)
@@ -79,10 +80,12 @@ def count(
         emissions = Categorical(reestimate(counts, alpha, np.ones(counts.shape)), symbols.names)
     else:
         emissions = _fit_gaussians(_frames(sequences, family), path, size, family)
-    return Parts(start, transitions, emissions, names.names)
+    return HMMArguments(start, transitions, emissions, names.names)
 
 
-def randomize(observations: Iterable[Any], states: int | Iterable[str], family: Family) -> Parts:
+def randomize(
+    observations: Iterable[Any], states: int | Iterable[str], family: Family
+) -> HMMArguments:
     """See `HMM.random`."""
     sequences, offsets = as_sequences(observations)
     require_data(offsets[-1])
@@ -100,7 +103,7 @@ def randomize(observations: Iterable[Any], states: int | Iterable[str], family: 
         emissions = _gaussians(np.ones(means.shape[:2]), means, variances, family.min_variance)
     # The emissions already tell the states apart, and random moves would only fight the data.
     rows = np.full((size + 1, size), 1 / size)
-    return Parts(rows[0], rows[1:], emissions, names.names)
+    return HMMArguments(rows[0], rows[1:], emissions, names.names)
 
 
 def require_data(observations: int) -> None:
@@ -157,12 +160,12 @@ def _frames(sequences: list[Any], family: Family) -> Scores:
 
 
 def _variance(frames: Scores, otherwise: Scores | float) -> Scores:
-    """Each feature's variance, with a stand-in for those that never vary."""
+    """Return each feature's variance, or `otherwise` for a feature that never varies."""
     return np.where(np.ptp(frames, axis=0) > 0, frames.var(axis=0), otherwise)
 
 
 def _spread_out(frames: Scores, count: int, generator: np.random.Generator) -> Scores:
-    """Choose frames that lie far apart."""
+    """Choose observations that lie far apart."""
     from sklearn.cluster import kmeans_plusplus  # slow to import
 
     sample = generator.choice(frames, SEEDING_SAMPLE * count)
@@ -173,7 +176,7 @@ def _spread_out(frames: Scores, count: int, generator: np.random.Generator) -> S
 
 
 def _fit_gaussians(frames: Scores, path: Indices, size: int, family: Family) -> Emissions:
-    """Fit each state to its own frames or, if it has none, to all."""
+    """Fit each state to its own observations or, if it has none, to all."""
     generator, overall = family.generator(), _variance(frames, 1.0)
     width = family.components or 1
     fitted = []

@@ -1,4 +1,4 @@
-"""A general HMM in the model file. What is read goes through the constructors' own checks."""
+"""Saving and loading a general HMM. The constructors check the arrays that are loaded."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from tagger.markov.emissions import Categorical, Emissions
 from tagger.markov.gaussian import Gaussian, GaussianMixture
-from tagger.markov.starting import Parts
+from tagger.markov.starting import HMMArguments
 from tagger.storage.container import Contents
 from tagger.storage.part import Part, require
 
@@ -20,7 +20,7 @@ _FAMILIES: dict[str, tuple[type[Emissions], dict[str, int]]] = {
 }
 
 
-def pack(parts: Parts) -> Contents:
+def pack(parts: HMMArguments) -> Contents:
     """Return what the file holds."""
     header: dict[str, Any] = {"states": parts.states, "emissions": None}
     arrays: dict[str, Any] = {"start": parts.start}
@@ -38,7 +38,7 @@ def pack(parts: Parts) -> Contents:
     return Contents(KIND, {"hmm": Part(header, arrays)})
 
 
-def unpack(contents: Contents) -> Parts:
+def unpack(contents: Contents) -> HMMArguments:
     """The reverse of `pack`."""
     part = contents.parts["hmm"]
     part.expect("HMM", 1)
@@ -62,7 +62,7 @@ def unpack(contents: Contents) -> Parts:
         if kind is Categorical:
             arguments["symbols"] = _names(part, "symbols")
         emissions = kind(**arguments)
-    return Parts(start, transitions, emissions, _names(part, "states"))
+    return HMMArguments(start, transitions, emissions, _names(part, "states"))
 
 
 def _names(part: Part, key: str) -> tuple[str, ...] | None:

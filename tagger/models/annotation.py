@@ -16,16 +16,16 @@ class Word(NamedTuple):
 
 
 class Annotation(dict[str, Sequence[str] | None]):
-    """A column for each field of `Word`. A column is worked out when it is first asked for."""
+    """A column for each field of `Word`. A column is computed when it is first asked for."""
 
     def __init__(
         self,
         known: Mapping[str, Sequence[str] | None],
-        work_out: Callable[[str], Sequence[str] | None] = lambda _: None,
+        compute: Callable[[str], Sequence[str] | None] = lambda _: None,
     ) -> None:
-        """`work_out` returns the column of a name, or None if the model lacks it."""
+        """`compute` returns the column of a name, or None if the model lacks it."""
         super().__init__(known)
-        self._work_out = work_out
+        self._compute = compute
 
     @classmethod
     def of_words(cls, words: Sequence[Word]) -> Self:
@@ -33,7 +33,7 @@ class Annotation(dict[str, Sequence[str] | None]):
         return cls({name: values for name, values in columns if None not in values})
 
     def __missing__(self, name: str) -> Sequence[str] | None:
-        return self.setdefault(name, self._work_out(name))
+        return self.setdefault(name, self._compute(name))
 
     def word(self, position: int) -> Word:
         columns = [self[name] for name in Word._fields]

@@ -18,7 +18,10 @@ BANDS = 10
 
 
 def band_sums(probabilities: ArrayLike, is_right: ArrayLike) -> NDArray[Any]:
-    """(3, BANDS): for each tenth of probability, its tokens, their probabilities, and the right."""
+    """Sort tokens into equal bands by probability, and return sums of the shape (3, BANDS).
+
+    The rows are the number of tokens, the sum of their probabilities, and how many are right.
+    """
     probabilities = np.asarray(probabilities, np.float64)
     bands = np.minimum(probabilities * BANDS, BANDS - 1).astype(int)
     return np.array(
@@ -27,7 +30,7 @@ def band_sums(probabilities: ArrayLike, is_right: ArrayLike) -> NDArray[Any]:
 
 
 def calibration_error(sums: NDArray[Any]) -> float:
-    """The gap between probability and accuracy in each band of `band_sums`, weighted by tokens."""
+    """Return the expected calibration error, given the result of `band_sums`."""
     tokens, expected, right = sums
     return float(np.abs(expected - right).sum() / tokens.sum())
 

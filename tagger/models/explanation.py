@@ -30,7 +30,7 @@ class Candidate(NamedTuple):
     transition: float
     """The score of its step from there to here."""
     terms: list[Term]
-    """What `score` is the sum of."""
+    """The terms that add up to `score`."""
 
     def label(self, tagset: str | None = None) -> str:
         """The state's tags, with that of `tagset` first."""
@@ -45,7 +45,7 @@ class Step(NamedTuple):
     candidates: list[Candidate]
 
     def likeliest(self, count: int) -> list[int]:
-        """The places of the chosen candidate and then the likeliest others, `count` in all."""
+        """Return the indices of `count` candidates: the chosen one, then the likeliest others."""
         ranks = [(not candidate.chosen, -candidate.probability) for candidate in self.candidates]
         return sorted(range(len(ranks)), key=ranks.__getitem__)[:count]
 

@@ -51,7 +51,7 @@ def self_filled(
 
 
 def in_terms_of(scorer: Scorer, documents: list[Document], tagset: str | None) -> list[Document]:
-    """Give a corpus just the tag sets of a scorer, which supplies all that the corpus lacks."""
+    """Give a corpus exactly the tag sets of a scorer, which predicts any tags that it lacks."""
     own = scorer.labels
     each = [_named_tags(document, own, tagset) for document in documents]
     offered = {name: [tag for tags in each for tag in tags.get(name, ())] for name in TAGSETS}
@@ -79,7 +79,7 @@ def _has_tags(document: Document) -> bool:
 
 
 def _named_tags(document: Document, own: Labels, tagset: str | None) -> TagsBySet:
-    """Plain tags are of the model's tag set that covers them, or else of the one they look like."""
+    """Return the tags by tag set. Plain tags go to the set that has them, or that they resemble."""
     if PLAIN_TAGS in document.coded and _has_tags(document):
         plain = document.coded[PLAIN_TAGS]
         [likeliest] = name_tags(set(plain), None)[plain[0]]

@@ -10,7 +10,7 @@ from tagger.labels import Labels, Limits
 
 
 def limits_of(document: Document, labels: Labels, allowed: Limits | None = None) -> Limits | None:
-    """Return the states that agree with each word's given tags, unless `allowed` has its own."""
+    """Return the states that agree with each word's given tags. `allowed` takes precedence."""
     names = [name for name in TAGSETS if name in labels.tagsets and name in document.coded]
     if not names:
         return allowed
@@ -30,7 +30,7 @@ def filled(given: Column | None, predicted: Column) -> Column:
 def imposed(tagged: Document, given: Mapping[str, Column]) -> Document:
     """Return a tagged document in which the given values stand, even those that the model lacks.
 
-    Such a tag is as certain as any other given one, and stands in each of the n best taggings.
+    A tag that the model lacks gets the probability 1, and appears in each of the n best taggings.
     """
     columns = {name: filled(given.get(name), column) for name, column in tagged.coded.items()}
     result = tagged.replace(columns={**given, **columns})

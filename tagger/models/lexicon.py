@@ -1,4 +1,4 @@
-"""The user's own lexicon, which has the last word on the tags, FEATS and lemmas of its words."""
+"""The user's own lexicon, which overrules the model on the tags, FEATS and lemmas of its words."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
@@ -23,7 +23,7 @@ _GIVEN_COLUMNS = ("tag", *READING_COLUMNS)  # A "tag" does not name its tag set.
 
 
 class UserLexicon:
-    """Words by their look-up spelling. It is read-only, so threads can share it."""
+    """A user's entries, by normalized spelling. It is read-only, so threads can share it."""
 
     def __init__(
         self, states: Mapping[str, Allowed], readings: Mapping[str, Sequence[Reading]]
@@ -35,7 +35,7 @@ class UserLexicon:
         """It has a cache for each of "feats" and "lemma" that some word is given."""
         for at, name in (2, "feats"), (3, "lemma"):
             if any(reading[at] != EMPTY for listed in readings.values() for reading in listed):
-                from tagger.morphology.cache import RecordCache  # Tags alone start sooner.
+                from tagger.morphology.cache import RecordCache  # It is slow to import.
 
                 self.columns[name] = RecordCache()
 
@@ -72,7 +72,7 @@ class UserLexicon:
         return UserLexicon({**states, **newer.states}, {**readings, **newer.readings})
 
     def words(self) -> set[str]:
-        """Return the look-up spellings of all its words."""
+        """Return the normalized spellings of all its words."""
         return {*self.states, *self.readings}
 
     def limits(self, forms: Column, given: Limits | None) -> Limits | None:
@@ -91,8 +91,8 @@ class UserLexicon:
     def _code(self, at: int, table: Table, word: str, xpos: str, upos: str) -> int:
         """Return the code of a value, from the first reading that has one and fits the tags.
 
-        A word with a capital, as at the start of a sentence, also has the readings of its small
-        letters that name its tag.
+        A word with a capital, as at the start of a sentence, also has those readings of its
+        lower-case form that name its tag.
         """
         listed = _look_up(self.readings, word)
         if listed is None:

@@ -35,7 +35,7 @@ METHODS = {
 class Scorer(Protocol):
     """Turns a Document into candidate states with scores. The lattice does the rest.
 
-    One that chooses FEATS too has `feats(document, limits, path)`, which returns their Column.
+    A scorer that also chooses FEATS has `feats(document, limits, path)`, which returns a Column.
     """
 
     OPTIONS: ClassVar[tuple[str, ...]]
@@ -58,13 +58,13 @@ class Scorer(Protocol):
         """Whether the word was in the training data."""
 
     def terms(self, sentence: "Document", position: int, state: int) -> "list[Term]":
-        """What the score of one candidate in a sentence is the sum of."""
+        """Return the terms that add up to the score of one candidate in a sentence."""
 
     def temperature(self, words: int) -> float:
-        """What scores are divided by to give honest probabilities, after so many training words."""
+        """Return the temperature that calibrates a model trained on this many words."""
 
     def saved(self) -> "Part":
-        """All that decides the scores. Its field "options", if any, describes the model."""
+        """Return all that decides the scores. A field "options" goes into the model's `info`."""
 
     @classmethod
     def load(cls, part: "Part", labels: "Labels", dictionary: "Dictionary") -> Self: ...

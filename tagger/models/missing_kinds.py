@@ -37,7 +37,7 @@ class MissingKind(NamedTuple):
 
 
 MissingKinds = Mapping[str, MissingKind]
-"""By the UPOS tag of the kind."""
+"""The kinds that a treebank lacks, by their UPOS tags."""
 
 
 def kind_of(word: str) -> str | None:
@@ -90,7 +90,7 @@ def learn(
 
 
 def continued(kinds: MissingKinds, words: Iterable[str]) -> MissingKinds:
-    """Leave to the model the normalized words of a corpus that it has gone on to learn."""
+    """Add the normalized words of a further training corpus to each kind's `learned` tokens."""
     found = {word: kind_of(word) for word in words} if kinds else {}
     return {
         tag: kind._replace(learned=sorted({*kind.learned, *(w for w in found if found[w] == tag)}))
@@ -118,7 +118,7 @@ def _lacking(word_counts: Mapping[str, int]) -> list[str]:
 def _typical(
     tag: str, labels: Labels, word_counts: Mapping[str, int], documents: Sequence[Document]
 ) -> MissingKind:
-    """The commonest state of the words with this tag, and the features that they all share.
+    """Return the commonest state of the words with this tag, and the features they all share.
 
     Words without letters, such as the # that stands for a number, are the closest guide.
     """

@@ -221,7 +221,7 @@ class Tagger(Pipeline):
         """Make the tokens of a tagged document, whose FEATS and lemmas are filled in on demand."""
         done: set[str] = set()
 
-        def work_out(wanted: str) -> list[str] | None:
+        def compute(wanted: str) -> list[str] | None:
             nonlocal document
             for name in self._in_order([wanted]):
                 if name not in done:
@@ -230,4 +230,4 @@ class Tagger(Pipeline):
             return document.coded[wanted].tolist() if wanted in document.coded else None
 
         known = {"form": document.words, "tag": document.tags}
-        return tokens(document, Annotation(known, work_out), first_sentences, shifts)
+        return tokens(document, Annotation(known, compute), first_sentences, shifts)

@@ -137,7 +137,7 @@ class Pipeline:
         return document, limits
 
     def _respelt(self, forms: Column, offsets: Positions) -> Column:
-        """Return the words in the treebank's letters, and in their usual case."""
+        """Return the words in the treebank's spelling, and in their usual case."""
         forms, conventions = self._unseen.respelt(forms), self.tokenizer.conventions
         if not conventions.recases:
             return forms
@@ -172,7 +172,7 @@ class Pipeline:
         )
 
     def _in_order(self, wanted: Collection[str]) -> list[str]:
-        """Return the columns to fill after the tags, for these to be filled. Lemmas need FEATS."""
+        """Return the columns to fill after the tags, in order. Lemmas need FEATS first."""
         needed = ["feats", "lemma"] if "lemma" in wanted else ["feats"] * ("feats" in wanted)
         return [name for name in needed if name in self.columns]
 

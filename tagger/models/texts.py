@@ -20,9 +20,9 @@ class TextBatch(NamedTuple):
     first_text: int
     """The number of its first text among all those that were given, from 0."""
     first_sentences: list[int]
-    """Its text i has the sentences from `first_sentences[i]` up to the next entry."""
+    """Text i of the batch has the sentences from `first_sentences[i]` up to the next entry."""
     shifts: list[int]
-    """Its text i begins here in `document.text`. A later piece of a text has a negative shift."""
+    """Where each text begins in `document.text`. For a later piece of a text, it is negative."""
     earlier_sentences: int = 0
     """The earlier pieces of its text had this many sentences."""
 
@@ -62,7 +62,7 @@ def table_of(tagged: Iterable[TextBatch]) -> dict[str, list[Any]]:
         owners = np.arange(len(shifts)).repeat(np.diff(first_sentences))
         places = np.arange(len(owners)) - np.take(first_sentences, owners)
         lengths, absent = np.diff(document.offsets), [None] * len(document.forms)
-        # Repeating Python's own numbers spares making one for each word.
+        # An array of objects repeats references, so no new int is made for each word.
         for name, numbers in (
             ("text", owners + first_text),
             ("sentence", places + earlier_sentences),

@@ -13,7 +13,7 @@ from tagger.words.spelling import normalize
 
 
 class TrainingCorpora:
-    """A corpus of plain tags streams past the scorer. One that holds more is kept in memory."""
+    """A corpus of only words and tags is streamed. Any other is kept, since more parts need it."""
 
     def __init__(self, corpora: Iterable[Sentences | Counts]) -> None:
         self.sources = CorpusSizes()
@@ -63,7 +63,7 @@ class TrainingCorpora:
             self._words[word] += count
 
     def _streamed(self) -> Iterator[Document]:
-        """Yield the pieces of the streams. From the first gap on, they are filled together."""
+        """Yield the pieces of the streams. After a gap, the rest are read and filled at once."""
         pieces, last = chain(*self._streams), []
         for piece in pieces:
             held = [piece]

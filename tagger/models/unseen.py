@@ -11,7 +11,7 @@ from tagger.words.orthography import Orthography
 
 
 class UnseenInput:
-    """Applies a model's orthography and its missing kinds, once for each word type."""
+    """Applies `words/orthography.py` and `missing_kinds.py`, once for each word type."""
 
     def __init__(
         self, orthography: Orthography, kinds: MissingKinds, knows: Callable[[str], bool]

@@ -1,4 +1,4 @@
-"""A corpus in memory, one that stays in its files, and the summary of either."""
+"""A corpus in memory, a corpus that is streamed from its files, and the summary of either."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping

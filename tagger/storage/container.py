@@ -22,10 +22,10 @@ from tagger.storage.part import Part, TooNew, require
 FORMAT = 3
 SIGNATURE = "treebank-tagger"
 HEADER = "tagger.json"
-# Larger members are stored as they are. So a small file cannot take much memory or time, and a
-# large one starts quickly.
+# Only a zip member of fewer bytes than this is compressed. So a small file cannot take much memory
+# or time to open, and a large one opens quickly.
 PACKED_BELOW = 1 << 22
-MOST_INFLATION = 1 << 26  # bytes, by which all members together may outgrow the file
+MOST_INFLATION = 1 << 26  # All members together may be this many bytes larger than the file.
 _CHUNK = 1 << 18
 _ALIGNMENT = 64  # Each member begins at a multiple of this many bytes in memory.
 _LONGEST_NPY_HEADER = 1 << 10
@@ -40,9 +40,9 @@ class Contents(NamedTuple):
     """"tagger" or "general-hmm"."""
     parts: Mapping[str, Part]
     format: int = FORMAT
-    """That of the file which these were read from. The parts are always of today's."""
+    """The format of the file that was read. The parts are always in the current format."""
     source: str = ""
-    """What messages call that file."""
+    """The name of that file, for error messages."""
 
 
 def save(path: PathLike, contents: Contents) -> None:
@@ -67,13 +67,13 @@ def write(stream: BinaryIO, contents: Contents) -> None:
     room = MOST_INFLATION
     with zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():
-            is_packed = len(data) < min(PACKED_BELOW, room) and _packs_well(data)
+            is_packed = len(data) < min(PACKED_BELOW, room) and _compresses_well(data)
             room -= len(data) * is_packed
             packing = zipfile.ZIP_DEFLATED if is_packed else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), data, packing)
 
 
-def _packs_well(data: bytes) -> bool:
+def _compresses_well(data: bytes) -> bool:
     """Whether compression saves a tenth. If it saves less, inflating only delays the start."""
     return len(zlib.compress(data, 1)) < 0.9 * len(data)
 
@@ -125,7 +125,7 @@ def checking(path: PathLike) -> Iterator[None]:
 
 
 def is_model(path: PathLike) -> bool:
-    """Whether a file is a model, whole or not."""
+    """Whether a file is a model, even a damaged one."""
     with Path(path).open("rb") as stream:
         return _starts_like_a_model(stream)
 
@@ -139,7 +139,7 @@ def _unpack(stream: BinaryIO) -> Contents:
     size = stream.seek(0, io.SEEK_END)
     with zipfile.ZipFile(stream) as archive:
         _check_sizes(archive.infolist(), size)
-        unread = _with_room(archive.infolist())
+        unread = _allocated(archive.infolist())
 
         def take(name: str) -> NDArray[np.uint8]:
             return _inflate(archive, *unread.pop(name))  # This way no member is read twice.
@@ -170,7 +170,7 @@ def _check_sizes(members: list[zipfile.ZipInfo], file_size: int) -> None:
     require(inflation <= MOST_INFLATION, f"it inflates by over {MOST_INFLATION >> 20} MiB")
 
 
-def _with_room(members: list[zipfile.ZipInfo]) -> dict[str, tuple[zipfile.ZipInfo, NDArray[Any]]]:
+def _allocated(members: list[zipfile.ZipInfo]) -> dict[str, tuple[zipfile.ZipInfo, NDArray[Any]]]:
     """Return each member by name, with its share of one block of memory.
 
     NumPy asks for huge pages for a large block. They are quicker to fill than small ones, and

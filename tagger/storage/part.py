@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_END = "\0"  # of each string, which no input holds
+_END = "\0"  # This ends each string of a packed array. No input holds it.
 
 
 class TooNew(Exception):
@@ -14,9 +14,9 @@ class TooNew(Exception):
 
 
 class Part(NamedTuple):
-    """Plain data. A class makes one in `saved()`, and takes it back in `load(part)`.
+    """One part of a model as plain data. Its class has the methods `saved()` and `load(part)`.
 
-    A part holds all that decides its answers, limits and templates included. Kernels check no
+    It holds all that decides the answers, settings and templates included. Kernels check no
     index, so `load` checks everything. Any built-in exception there means a damaged file.
     """
 
@@ -33,7 +33,7 @@ class Part(NamedTuple):
     def array(
         self, name: str, dtype: DTypeLike, *shape: int | None, below: int | None = None
     ) -> NDArray[Any]:
-        """Return a checked array. None in `shape` is any size; `below` bounds it as an index."""
+        """Return a checked array. None in `shape` is any size. Indices must be under `below`."""
         array = self.arrays[name]
         fits = array.ndim == len(shape) and all(
             wanted in (None, size) for wanted, size in zip(shape, array.shape, strict=True)
@@ -47,7 +47,7 @@ class Part(NamedTuple):
         return array
 
     def bounds(self, name: str, rows: int | None, cells: int) -> NDArray[np.int64]:
-        """Return (rows + 1,): where each row begins, from what `widths` made of that."""
+        """Undo `widths`: return where each row begins, and then where the last one ends."""
         stored = self.array(name, np.uint16, rows)
         bounds = np.zeros(len(stored) + 1, np.int64)
         np.cumsum(stored, out=bounds[1:])
@@ -60,12 +60,12 @@ class Part(NamedTuple):
 
 
 def widths(bounds: NDArray[np.int64]) -> NDArray[np.uint16]:
-    """The length of each row, which packs better than where it begins."""
+    """Return the length of each row, which compresses better than its offset does."""
     return np.diff(bounds).astype(np.uint16)
 
 
 def packed(strings: Iterable[str]) -> NDArray[np.uint8]:
-    """Many strings as one array, which costs nothing to load until they are wanted."""
+    """Join many strings into one array, which need not be decoded until they are wanted."""
     text = _END.join([*(string.replace(_END, "\ufffd") for string in strings), ""])
     return np.frombuffer(text.encode(), np.uint8)
 
@@ -83,7 +83,7 @@ def are_states(values: list[Any], size: int) -> bool:
 
 
 def joined(first: Part, *others: Part) -> Part:
-    """One part that holds the fields and arrays of several, with the version of the first."""
+    """Return one part with the fields and arrays of several, and the version of the first."""
     parts = first, *others
     fields = {name: value for part in parts for name, value in part.fields.items()}
     arrays = {name: array for part in parts for name, array in part.arrays.items()}

@@ -1,4 +1,8 @@
-"""Format 1 as today's parts. Its limits lived in the code, so they are written out here."""
+"""Converting a model file of format 1 into the parts of the current format.
+
+Format 1 did not save the settings of the word features, the HMM's back-off or the CRF's pruning.
+The constants here are the values with which those models were trained.
+"""
 
 from collections.abc import Mapping
 from typing import Any

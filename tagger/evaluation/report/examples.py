@@ -91,7 +91,7 @@ def listed_errors(result: Evaluation, avoided_by: Evaluation) -> MistakeList:
 
 
 def listed_mistakes(result: Evaluation, mistakes: Mistakes) -> MistakeList:
-    """Return the commonest mistakes in FEATS, lemmas or cuts."""
+    """Return the commonest mistakes in FEATS, lemmas or tokenization."""
     rows = [
         MistakeRow(gold, predicted, times, [result.text.snippet(*place) for place in places])
         for gold, predicted, times, places in mistakes.top(KINDS_LISTED)

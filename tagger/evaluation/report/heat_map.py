@@ -1,4 +1,4 @@
-"""A matrix as a picture, and the confusion matrix as one in which the errors stand out."""
+"""Drawing a matrix as a heat map, and in particular the errors of a confusion matrix."""
 
 import io
 import warnings
@@ -64,7 +64,7 @@ def matrix_figure(
 ) -> Figure:
     """Colour a matrix on a log scale between `limits`. Smaller values are left blank.
 
-    `write` gives the text of a cell, where three characters fit, and of the legend's marks.
+    `write` formats a value for a cell or for the legend. A cell has room for three characters.
     """
     rows, columns = list(map(_shorten, rows)), list(map(_shorten, columns))
     across, down = (max(len(labels), 16) * _CELL_INCHES for labels in (columns, rows))
@@ -107,7 +107,7 @@ def matrix_figure(
 
 
 def text_colour(background: Sequence[float]) -> str:
-    """Return black or white, whichever has more contrast. By WCAG's measure, that is over 4.5."""
+    """Return black or white, whichever has more contrast. Its WCAG ratio is always over 4.5."""
     luminance = np.dot(
         ((np.array(background[:3]) + 0.055) / 1.055) ** 2.4, [0.2126, 0.7152, 0.0722]
     )

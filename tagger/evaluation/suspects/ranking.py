@@ -23,7 +23,7 @@ EPOCHS = 4  # More passes of the CRF, or an HMM beside it, find hardly any more 
 BATCH_CELLS = 200_000  # A batch has at most this many words times tags, which bounds memory.
 # These two were chosen on the train splits of French and Turkish, with planted errors.
 PRIOR_DISCOUNT = 0.5  # A rare tag is unlikely even where it is right, so half of that is ignored.
-CLASSIFIER_WEIGHTS = (1, 3)  # These are for the one without the other columns, and the one with.
+CLASSIFIER_WEIGHTS = (1, 3)  # These weigh the two classifiers that `_doubts` describes.
 
 TagGuesses = list[tuple[int, str, float]]
 """Each has a word's index, a tag, and its probability."""
@@ -147,7 +147,7 @@ def _combined(
 def _text_predictors(
     whole: Document, tagset: str, tags: GoldTags, phrases: PhraseTags
 ) -> list[TagPredictor]:
-    """Counts add what the CRF cannot see, which is the neighbours' gold tags and rare stems."""
+    """Predict tags from counts, which see what the CRF cannot: gold neighbours and rare stems."""
     words = [word.lower() for word in whole.words]
     before, after = neighbours(whole, whole.coded[tagset].tolist())
     by_key = tags.by_key

@@ -32,7 +32,7 @@ def _changed_by_unguarding(cell: str) -> str | None:
 
 
 _unguarded = Memo(_changed_by_unguarding).column
-"""It takes the outer spaces and the formula guard from each cell of a Column."""
+"""It strips each cell of a Column, and removes the apostrophe that `cells.as_text` added."""
 
 
 def is_word_table(names: list[str]) -> bool:

@@ -37,7 +37,7 @@ _TOO_MUCH_EXPANSION = (
 
 
 def read_xml(path: Path, encoding: str = "utf-8", shrink: int = 1) -> Iterator[str]:
-    """Yield a file's text. Unless another encoding than UTF-8 is named, the file names its own."""
+    """Yield a file's text. If `encoding` is UTF-8, the file's own declaration overrules it."""
     rest, head = read_bytes(path, shrink), []
     for data in rest:  # A pipe may give the declaration in several parts.
         head.append(data)
@@ -72,7 +72,7 @@ class XmlParser:
         self._allowance = MAX_EXPANSION
         self._has_added_root = False
         parser = self._parser = expat.ParserCreate()
-        parser.UseForeignDTD(True)  # This makes HTML's entities "skipped", and no error.
+        parser.UseForeignDTD(True)  # Expat then reports HTML's entities as skipped, not as errors.
         parser.SkippedEntityHandler = self._undeclared_entity
         parser.ExternalEntityRefHandler = self._external_entity
         parser.EndDoctypeDeclHandler = self._end_doctype

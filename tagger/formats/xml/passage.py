@@ -13,7 +13,7 @@ _COLUMNS = {"pos": "tag", "lemma": "lemma", "msd": "feats", "norm": "words"}
 _UNIVERSAL_TAG = re.compile(r"UPosTag=(\w+)\|?")  # ParlaMint begins `msd` with this.
 _ONLY_TAGS = re.compile(r"(?:<(?!/?(?:\w+:)?(?:l|[clp]b|br|gap)\b)[^>]*>)*")
 _JOIN = re.compile(r"""\sjoin\s*=\s*["'](\w+)""")
-_GOES_ON = re.compile(r"\n?[^\n ]")
+_GOES_ON = re.compile(r"\n?[^\n ]")  # This matches where a word continues after a hyphen.
 
 
 class XmlPassage(NamedTuple):
@@ -79,7 +79,8 @@ class XmlPassage(NamedTuple):
     def glued(self, starts: Positions, ends: Positions) -> list[int]:
         """Return the words that follow another with no space, where either is a `<w>` or `<pc>`.
 
-        The running text always has a space there. The XML has only tags, or says so with `join`.
+        The running text always has a space there. In the XML, either only tags stand between the
+        two words, or one of them has TEI's `join` attribute.
         """
         tags, glued = self.tags, set()
         elements, token_starts, token_ends = self.tokens()

@@ -89,7 +89,7 @@ def part_of(tag: str) -> str:
 
 
 def part_attributes(wholes: Positions) -> Positions:
-    """Return an index into PARTS for each piece, given the number of the whole that it is from."""
+    """Return an index into PARTS for each piece, given the number of the element it is from."""
     continues = np.diff(wholes, prepend=-1, append=-1) == 0
     parts: Positions = continues[1:] + 2 * continues[:-1]
     return parts

@@ -45,7 +45,10 @@ class Edits(NamedTuple):
 
     @classmethod
     def of(cls, examples: Iterable[tuple[str, str, str]], fewest: int, fewest_changed: int) -> Self:
-        """Find the edits that enough lemmas need, given each (form, tag, lemma) in lower case."""
+        """Find the edits that enough lemmas need, given each (form, tag, lemma) in lower case.
+
+        An `Ending` must serve `fewest` stems, and a `Change` must serve `fewest_changed` lemmas.
+        """
         cuts: dict[tuple[str, str, str], set[tuple[str, str]]] = defaultdict(set)
         changed: dict[Change, set[str]] = defaultdict(set)
         for form, tag, lemma in examples:

@@ -75,8 +75,11 @@ def _write(results: Results, stream: Stream, name: str) -> None:
 
 
 def _echo_notices(written: Mapping[Path, Stream]) -> None:
-    for kind in dict.fromkeys(map(type, written.values())):
-        if notice := kind.notice({path: one for path, one in written.items() if type(one) is kind}):
+    by_kind: dict[type[Stream], dict[Path, Stream]] = {}
+    for path, stream in written.items():
+        by_kind.setdefault(type(stream), {})[path] = stream
+    for kind, streams in by_kind.items():
+        if notice := kind.notice(streams):
             click.echo(notice, err=True)
 
 

@@ -25,7 +25,7 @@ from tagger.words.vocabulary import Indices, WordCounts
 GENTLE = TrainingSettings(rate=0.1, transition_rate=0.03, damping=1.0, dropout=0.1, margin=1.0)
 FULL_RATE_WORDS = 1000  # A smaller corpus is learned at a rate that much lower.
 CORRECTING = TrainingSettings(rate=0.5, transition_rate=0, dropout=0, margin=0)
-LEAD = 6.0  # for the smallest corpus. From FULL_RATE_WORDS on it would do harm, and is 0.
+LEAD = 6.0  # See `_correct`. It harms a large corpus, so it falls to 0 at FULL_RATE_WORDS.
 MOST_ROUNDS = 30  # A corpus may contradict itself, and then some tag stays wrong.
 
 
@@ -47,20 +47,23 @@ def continued_epochs(
 
 
 def _correct(crf: CRFParts, examples: NumberedCorpus, lead: float) -> None:
-    """Train the features that name a word until tagging gives the gold states of the corpus.
+    """Train the features that name a word until tagging gives the tags that the corpus gave.
 
     A rare word with one state is corrected by its form, and must win by `lead`, so that it comes
     out right in other sentences too. Any other word is corrected only in its context.
     """
     places = np.array([crf.vocabulary.extractor.find(word) for word in examples.spellings])
     is_rare = crf.parameters.tag_dictionary.entries[places] == 0
-    pairs = np.unique(np.column_stack([examples.types, examples.gold]), axis=0)
-    by_form = (is_rare & (np.bincount(pairs[:, 0]) == 1))[examples.types]
+    is_given = examples.certainties == 1
+    pairs = np.unique(np.column_stack([examples.types, examples.gold])[is_given], axis=0)
+    by_form = (is_rare & (np.bincount(pairs[:, 0], minlength=len(places)) == 1))[examples.types]
+    by_form &= is_given
     document = Document(np.array(examples.spellings, object)[examples.types], examples.offsets)
     trainer = CRFTrainer(crf, examples, CORRECTING, 0)
     for done in range(MOST_ROUNDS):
         by_form &= done < MOST_ROUNDS // 2  # Weights are bounded, so the form may not be enough.
         is_mistagged = _best_path(crf, document, examples, lead * by_form) != examples.gold
+        is_mistagged &= is_given
         if not is_mistagged.any():
             break
         trainer.correct(is_mistagged, by_form)

@@ -36,7 +36,12 @@ Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[WordType]]])
 Example = cython.struct(  # a word of the batch, with those of its own features that dropout left
-    gold=Int, margin=cython.float, by_form=cython.bint, own_count=Int, own_slots=Int[MOST_SLOTS]
+    gold=Int,
+    certainty=cython.float,
+    margin=cython.float,
+    by_form=cython.bint,
+    own_count=Int,
+    own_slots=Int[MOST_SLOTS],
 )
 
 FULL_STEP_MARGIN = cython.declare(cython.float, 50)  # It leaves the gold state no probability.
@@ -61,6 +66,7 @@ class CRFTrainer:
     types: cython.const[Int][::1]
     gold: cython.const[Int][::1]
     offsets: cython.const[cython.longlong][::1]
+    certainties: cython.const[cython.float][::1]
     is_mistagged: cython.uchar[::1]  # by word, while `correct` runs; otherwise None
     by_form: cython.uchar[::1]  # likewise
     names_word: cython.uchar[::1]  # by template: whether it has the word itself as a part
@@ -86,7 +92,7 @@ class CRFTrainer:
         self.transition_scores = parameters.transitions.ravel()
         self.transition_optimizer = AdaGrad(parameters.transitions, settings.damping)
 
-        spellings, self.types, self.gold, self.offsets = examples
+        spellings, self.types, self.gold, self.offsets, self.certainties = examples
         self.feature_rows = vocabulary.extractor.extract_all(spellings, [False] * len(spellings))
         self.features = cython.cast(cython.pointer[WordFeatures], address(self.feature_rows))
         self.is_mistagged = None
@@ -193,7 +199,8 @@ class CRFTrainer:
         word: cython.pointer[WordFeatures] = self.features + self.types[position]
         example: cython.pointer[Example] = self.examples + at
         example.gold = self.gold[position]
-        example.margin = self.margin
+        example.certainty = self.certainties[position]
+        example.margin = self.margin * example.certainty
         count: Int = self.scorer.own_slots(word, example.own_slots)
         example.own_count = count = self.weights.drop(example.own_slots, count)
         self.weights.add_rows(example.own_slots, count, 0, self.scorer.last_tag + 1, row)
@@ -203,6 +210,7 @@ class CRFTrainer:
         width: Int = _insert(example.gold, chosen, natural)
         if self.is_mistagged is not None:
             example.margin = FULL_STEP_MARGIN * self.is_mistagged[position]
+            example.certainty = example.certainty == 1  # A guess is no correction.
             example.by_form = self.by_form[position]
             # Context cannot help a state that the word's own features do not make a candidate.
             example.own_count = WORD + 1 if example.by_form or width > natural else 0
@@ -261,7 +269,8 @@ class CRFTrainer:
         for cell in range(word.type.width):
             for column in range(columns):
                 tag: Int = self.scorer.tags[states[cell] * columns + column]
-                gradients[tag] += probabilities[cell] - (states[cell] == example.gold)
+                error: cython.double = probabilities[cell] - (states[cell] == example.gold)
+                gradients[tag] += example.certainty * error
         for cell in range(word.type.width):
             for column in range(columns):
                 tag = self.scorer.tags[states[cell] * columns + column]

@@ -90,6 +90,8 @@ class NumberedCorpus(NamedTuple):
     gold: Indices
     """(words,): the right states."""
     offsets: Integers
+    certainties: NDArray[np.float32]
+    """(words,): 1, or less for a state that was guessed to fill a gap, and so teaches less."""
 
     @classmethod
     def read(
@@ -102,7 +104,11 @@ class NumberedCorpus(NamedTuple):
         word_numbers: dict[str, int] = defaultdict(count().__next__)
         label_numbers: dict[Label, int] = defaultdict(count().__next__)
         types, given, lengths = [np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.zeros(1, int)]
+        certainties = [np.empty(0, np.float32)]
         for document in documents:
+            certainties.append(
+                np.array(document.probabilities or np.ones(len(document.forms)), "f")
+            )
             types.append(_numbered(document.words, word_numbers))
             given.append(_numbered(labels_of(document), label_numbers))
             lengths.append(np.diff(document.offsets))
@@ -112,7 +118,9 @@ class NumberedCorpus(NamedTuple):
         gold = np.array([states[label] for label in label_numbers], np.int32)[numbers]
         offsets = np.cumsum(np.concatenate(lengths), dtype=np.int64)
         spellings = [features.spellings.get(word) or normalize(word) for word in word_numbers]
-        return cls(spellings, np.concatenate(types), gold, offsets), labels
+        return cls(
+            spellings, np.concatenate(types), gold, offsets, np.concatenate(certainties)
+        ), labels
 
     def word_counts(self) -> WordCounts:
         size = np.int64(self.gold.max() + 1)

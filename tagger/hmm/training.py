@@ -1,11 +1,12 @@
 """From counts to an HMM, and from an HMM and more counts to a larger one."""
 
 from tagger.document import TAGSETS
+from tagger.errors import InputError
 from tagger.hmm.counts import BOUNDARY, Counts, Tables, word_counts
 from tagger.hmm.parameters import Backoff, HMMOptions, HMMParts
 from tagger.hmm.unknown import UnknownWordModel
 from tagger.hmm.unknown_training import RareWords, Regression
-from tagger.labels import Labels
+from tagger.labels import Labels, name_tags
 from tagger.words.dictionary import Dictionary
 from tagger.words.vocabulary import FeatureSettings, Vocabulary, WordCounts
 
@@ -19,6 +20,12 @@ def trained(
 ) -> HMMParts:
     """Make a model of some counts and those of any `init`, whose states keep their numbers."""
     if init:
+        [named, *_] = name_tags(counts.tags(), tagset).values()
+        if named.keys() != set(init.labels.tagsets):
+            raise InputError(
+                f"the counts have {' and '.join(named)} tags, but the model to continue from has "
+                f"{' and '.join(init.labels.tagsets)}. Give the sentences in place of their counts."
+            )
         counts = counts + _transition_counts(init)
     labels, states = Labels.learn(counts.tags(), tagset, init.labels if init else None)
     new_words = words = word_counts(counts.emissions, states)

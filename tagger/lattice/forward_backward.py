@@ -366,8 +366,10 @@ class Passes:
                         onward = ahead + candidate * lane_size
                         mass = self.sum_out(alpha, sources.rows[node], after.column, onward)
                     if position >= 0:
-                        chance: cython.double = exp(alpha + mass) if logs else alpha * mass
-                        posteriors[candidate] = posteriors[candidate] + chance if lane else chance
+                        posterior: cython.double = exp(alpha + mass) if logs else alpha * mass
+                        posteriors[candidate] = (
+                            posteriors[candidate] + posterior if lane else posterior
+                        )
                     mass = times(mass, self.emission(layer, candidate, logs), logs)
                     beta[node] = times(mass, scale, logs)
                     node += 1

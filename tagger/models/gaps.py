@@ -17,6 +17,8 @@ from tagger.sentences import PLAIN_TAGS
 from tagger.training_data import TrainingData, as_scored
 from tagger.words.dictionary import Dictionary
 
+GUESSED = 0.5  # A guessed tag's probability, by which the CRF weights it. Chosen on dev splits.
+
 TagsBySet = dict[str, Column]
 """A document's tags, by tag set."""
 
@@ -45,8 +47,10 @@ def self_filled(
             results.append(_filled(scorer, document, _named_tags(document, scorer.labels, None)))
         else:
             name = scorer.labels.tagsets[0]
-            tags = _filled(scorer, document, {name: plain}).coded[name]
-            results.append(document.with_columns({PLAIN_TAGS: tags}))
+            filled = _filled(scorer, document, {name: plain})
+            results.append(
+                filled.replace(columns={**document.coded, PLAIN_TAGS: filled.coded[name]})
+            )
     return results
 
 
@@ -103,7 +107,8 @@ def _filled(scorer: Scorer, document: Document, tags: TagsBySet) -> Document:
     guesses = labels.coded(lattice.viterbi(scorer.transitions, trellis).states, table)
     others = {n: one for n, one in document.coded.items() if n not in (PLAIN_TAGS, *TAGSETS)}
     filled = {name: given.filled(tags.get(name), guess) for name, guess in guesses.items()}
-    return document.replace(columns=filled | others)
+    probabilities = [1.0 if hint is not None else GUESSED for hint in hints]
+    return document.replace(columns=filled | others, probabilities=probabilities)
 
 
 def _allowed(labels: Labels, row: tuple[str, ...], keeps_empty_xpos: bool) -> Allowed | None:

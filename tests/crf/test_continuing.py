@@ -36,6 +36,12 @@ def test_a_corrected_word_is_corrected_in_other_sentences(bundled):
         assert ("kine", "NNS") in continued.tag(text.split())
 
 
+def test_a_correction_outweighs_the_guesses_in_gaps(bundled):
+    corpus = [[("The", "_"), ("kine", "NNS"), ("ate", "_")], *[[("A", "_"), ("kine", "_")]] * 3]
+    continued = tagger.train(corpus, init=bundled, columns=())
+    assert ("kine", "NNS") in continued.tag(["We", "fed", "the", "kine", "."])
+
+
 def test_corrections_that_contradict_each_other_end(bundled):
     corpus = [[("Time", "NN"), ("flies", tag)] for tag in ("VBZ", "NNS", "VBZ")]
     assert tagger.train(corpus, init=bundled, columns=()).predict([["Time", "flies"]]) in (

@@ -41,7 +41,9 @@ def test_the_gradient_matches_finite_differences():
         rate=1, transition_rate=1, damping=1e6, dropout=0, margin=0, negligible=0
     )
     moved = start._replace(weights=weights.copy(), transitions=start.transitions.copy())
-    examples = NumberedCorpus([*"abc"], np.array([0, 1, 0, 1, 2], np.int32), gold, offsets)
+    examples = NumberedCorpus(
+        [*"abc"], np.array([0, 1, 0, 1, 2], np.int32), gold, offsets, np.ones(5, "f")
+    )
     trainer = CRFTrainer(CRFParts(trained.labels, trained.vocabulary, moved), examples, settings, 0)
     trainer.step([0, 1], 1)
 

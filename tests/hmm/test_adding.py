@@ -44,3 +44,10 @@ def test_a_released_model_continues(path):
     assert continued.tables.word_counts.sum() == model.tables.word_counts.sum() + 200
     assert len(continued.scorer.vocabulary.keys) == len(model.scorer.vocabulary.keys) + 2
     assert (continued.scorer.unknown.keys == model.scorer.unknown.keys).all()
+
+
+def test_counts_must_have_the_tag_sets_of_the_model(sample_corpus):
+    model = tagger.train(sample_corpus, columns=())
+    assert tagger.train(tagger.Counts(sample_corpus[:2]), init=model).tagsets == model.tagsets
+    with pytest.raises(tagger.InputError, match="the counts have xpos tags, but the model"):
+        tagger.train(tagger.Counts([[("a", "DT")]]), init=model)

@@ -16,7 +16,7 @@ from tagger.formats.streams import Piece, quoted
 Position = cython.typedef(cython.Py_ssize_t)
 Positions = cython.typedef(cython.longlong[::1])
 Spans = cython.typedef(cython.const[cython.longlong][:])
-Table = cython.typedef(cython.longlong[:, ::1])
+IntegerRows = cython.typedef(cython.longlong[:, ::1])
 
 
 class Conllu(NamedTuple):
@@ -60,7 +60,7 @@ def cells_after(text: str, word_ends: NDArray[np.int64], count: Position) -> NDA
     """Return the span of the rest of each word's line after `count` cells, from its first tab."""
     result = np.empty((len(word_ends), 2), np.int64)
     words: Spans = word_ends
-    spans: Table = result
+    spans: IntegerRows = result
     size: Position = len(text)
     for word in range(words.shape[0]):
         start: Position = max(words[word], 0)
@@ -109,7 +109,7 @@ def scan_conllu(piece: Piece) -> Conllu:
     size: Position = len(text)
     lines = text.count("\n") + 2
     column_array, sentence_array = np.empty((lines, 11), np.int64), np.zeros((3, lines), np.int64)
-    columns: Table = column_array
+    columns: IntegerRows = column_array
     offsets: Positions = sentence_array[0]
     bodies: Positions = sentence_array[1]
     word_lines: Positions = sentence_array[2]

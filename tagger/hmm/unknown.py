@@ -24,7 +24,7 @@ from cython.cimports.tagger.words.features import FEATURES, SHAPE, WordFeatures
 from tagger.storage.part import Part, require
 
 Index = cython.typedef(cython.Py_ssize_t)
-Features = cython.typedef(cython.pointer[cython.const[WordFeatures]])
+WordFeaturesPtr = cython.typedef(cython.pointer[cython.const[WordFeatures]])
 
 NARROWEST_MARGIN = cython.declare(cython.double, 0.1)
 LOWEST_LOGIT = cython.declare(cython.float, -50)  # below the best, so that no tag is impossible
@@ -44,7 +44,7 @@ class UnknownWordModel:
         self.margin, self.narrowing = -log(backoff.least_share), backoff.narrowing
         self.most_guesses, self.most_ties = backoff.most_guesses, backoff.most_ties
 
-    def guess(self, word: Features, allowed: Any, probabilities: cython.p_double) -> int:
+    def guess(self, word: WordFeaturesPtr, allowed: Any, probabilities: cython.p_double) -> int:
         """Write P(state | spelling) for each state. Unlikely states get 0, unless `allowed`."""
         top: cython.float = self.add_weights(word)
         least: cython.float = self.least_logit(top)
@@ -65,7 +65,7 @@ class UnknownWordModel:
             probabilities[state] *= share
         return 0
 
-    def add_weights(self, word: Features) -> float:
+    def add_weights(self, word: WordFeaturesPtr) -> float:
         """Set each state's logit, and return the highest."""
         size: Index = self.logits.shape[0]
         logits: cython.p_float = cython.address(self.logits[0])

@@ -12,10 +12,10 @@ from cython.cimports.tagger.lattice.vectors import exponentiate
 from tagger.lattice import edges as layouts
 from tagger.lattice.checks import as_indices
 
-FEWEST_VECTORISED = 6  # states: fewer gain nothing, and the vector loops need at least 4
-# The logs of the range of weights that forward-backward multiplies without a second look.
-THIN = cython.declare(cython.double, -184)  # 1e-80
-THICK = cython.declare(cython.double, 5)
+FEWEST_VECTORISED = 6  # Fewer states gain nothing from vectors, whose loops need at least 4.
+# Forward-backward needs no extra check for underflow while the logs of weights are in this range.
+LOWEST_LOG = cython.declare(cython.double, -184)  # 1e-80
+HIGHEST_LOG = cython.declare(cython.double, 5)
 
 
 class EdgeWeights:
@@ -32,7 +32,7 @@ class EdgeWeights:
         for target in range(side):
             for source in range(side):
                 rows[target * side + source] = self.values[source * side + target]
-        if not self.reversed:  # another thread may have finished first
+        if not self.reversed:  # Another thread may have finished first.
             self.reversed, self.reversed_memory = rows, memory
         return 0
 
@@ -126,7 +126,7 @@ class Transitions:
                 continue
             row: Index = previous.states[source]
             for edge in range(self.bounds[row], self.bounds[row + 1]):
-                index = slots[self.targets[edge]]  # stale unless the target is a candidate
+                index = slots[self.targets[edge]]  # It is stale unless the target is a candidate.
                 if index < column.width and column.states[index] == self.targets[edge]:
                     score: cython.double = earlier[source] + self.scores[edge]
                     back[index] = source if score > best[index] else back[index]
@@ -145,7 +145,7 @@ class Transitions:
         lowest, weights.peak = self.edges.span()
         weights.memory = allocate(count * cython.sizeof(cython.double))
         weights.values = cython.cast(cython.p_double, address(weights.memory))
-        weights.thin = (lowest - weights.peak) / temperature < THIN
+        weights.thin = (lowest - weights.peak) / temperature < LOWEST_LOG
         edge: Index
         for edge in range(count):
             weights.values[edge] = (self.scores[edge] - weights.peak) / temperature
@@ -159,7 +159,7 @@ class Transitions:
         if self.last_weights is None:
             return
         shifted: cython.double = (score - self.last_weights.peak) / self.last_weights.temperature
-        if THIN < shifted < THICK:
+        if LOWEST_LOG < shifted < HIGHEST_LOG:
             self.last_weights.values[edge] = shifted
             exponentiate(self.last_weights.values + edge, 1)
             self.last_weights.reversed = cython.NULL

@@ -2,6 +2,7 @@
 
 Such a column needs whole rows of transitions, which are contiguous, so the compiler turns these
 loops into vector instructions. A `table` has rows of `width + 1` edges, the last to the boundary.
+A *strip* is a run of neighbouring states that is computed for all rows before the next run is.
 
 This file is compiled a second time for wider vectors: see `tagger/processor.py`. Every sum spells
 out the order of its terms, so both builds give the same bits.
@@ -14,7 +15,7 @@ from cython.cimports.tagger.lattice.vectors import Index, Sources
 
 # A larger table leaves the cache, and is better read row by row.
 WIDEST_IN_STRIPS = cython.declare(Index, 128)
-Term = cython.struct(value=cython.double, row=cython.p_const_double)
+SourceRow = cython.struct(value=cython.double, row=cython.p_const_double)
 
 
 def max_of_rows(
@@ -26,7 +27,7 @@ def max_of_rows(
 ) -> cython.void:
     """into[s] = the maximum over the sources of (value + row[s]), plus emissions[s]"""
     at: Index = 0
-    # Compilers make vectors of a maximum only in wide strips, which pay if they nearly fit.
+    # Compilers vectorise a maximum only in wide strips, which help if the last is nearly full.
     if 24 <= width <= WIDEST_IN_STRIPS and (width - 1) % 24 >= 15:
         while at < width:
             at = _strip(sources, table, width, into, at, 24, True)
@@ -47,7 +48,7 @@ def sum_of_rows(
         _by_fours(sources, table, width, into, False)
         return
     done: Index = 0
-    while done < width:  # a strip of a constant width stays in registers
+    while done < width:  # A strip of a constant width stays in registers.
         if width - done > 16 and width >= 24:
             done = _strip(sources, table, width, into, done, 24, False)
         elif width - done > 8 and width >= 16:
@@ -102,17 +103,17 @@ def _by_fours(
     into: cython.restrict[cython.p_double],
     maximum: cython.bint,
 ) -> cython.void:
-    """The maximum or the sum. Taking four rows at a time spares most visits to `into`."""
+    """Find the maximum or the sum. Taking four rows at a time spares most visits to `into`."""
     impossible: cython.double = -INFINITY if maximum else 0
     at: Index
     for at in range(width):
         into[at] = impossible
     source: Index = sources.first
     while source < sources.stop:
-        a: Term = _term(sources, source, table, width, impossible)
-        b: Term = _term(sources, source + sources.stride, table, width, impossible)
-        c: Term = _term(sources, source + 2 * sources.stride, table, width, impossible)
-        d: Term = _term(sources, source + 3 * sources.stride, table, width, impossible)
+        a: SourceRow = _source_row(sources, source, table, width, impossible)
+        b: SourceRow = _source_row(sources, source + sources.stride, table, width, impossible)
+        c: SourceRow = _source_row(sources, source + 2 * sources.stride, table, width, impossible)
+        d: SourceRow = _source_row(sources, source + 3 * sources.stride, table, width, impossible)
         source += 4 * sources.stride
         if max(a.value, b.value, c.value, d.value) == impossible:
             continue
@@ -130,16 +131,16 @@ def _by_fours(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _term(
+def _source_row(
     sources: cython.pointer[cython.const[Sources]],
     source: Index,
     table: cython.p_const_double,
     width: Index,
     impossible: cython.double,
-) -> Term:
+) -> SourceRow:
     if source >= sources.stop:
-        return Term(impossible, table)
-    return Term(sources.values[source], table + sources.rows[source] * (width + 1))
+        return SourceRow(impossible, table)
+    return SourceRow(sources.values[source], table + sources.rows[source] * (width + 1))
 
 
 def add_to_rows(

@@ -54,7 +54,7 @@ NAMES = (
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
-Analyses = cython.typedef(cython.pointer[Analysis])
+AnalysisPtr = cython.typedef(cython.pointer[Analysis])
 
 _SALTS = cython.declare(Key[DICTIONARY_FEATURES])  # Only features of one name share weights.
 for _number, _name in enumerate(NAMES):
@@ -112,7 +112,7 @@ def gather_evidence(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _describe(found: Analyses, count: Int, evidence: cython.pointer[Evidence]) -> cython.void:
+def _describe(found: AnalysisPtr, count: Int, evidence: cython.pointer[Evidence]) -> cython.void:
     """Write the features of a word's first analysis, and note how any others differ."""
     features: cython.pointer[Key] = evidence.features
     at: Index

@@ -25,14 +25,14 @@ from tagger import columns
 Codes = cython.typedef(cython.const[cython.int][::1])
 Integers = cython.typedef(cython.const[cython.longlong][::1])
 Index = cython.typedef(cython.Py_ssize_t)
-Span = cython.struct(start=cython.int, length=cython.int)
+ByteSpan = cython.struct(start=cython.int, length=cython.int)
 # A step writes a literal, and then the row's item from the array that its kind names.
-Step = cython.struct(
-    literal=Span,
+FieldStep = cython.struct(
+    literal=ByteSpan,
     kind=cython.int,
     is_repeated=cython.bint,
     codes=cython.p_int,
-    spans=cython.pointer[Span],
+    spans=cython.pointer[ByteSpan],
     encoded=cython.p_char,
     integers=cython.p_longlong,
     reals=cython.p_double,
@@ -149,7 +149,7 @@ def render(
     if offsets[0] != 0 or (np.diff(offsets) < 0).any():
         raise ValueError("offsets must rise from 0")
     sentences: Index = len(offsets) - 1
-    template: _Template = _Template([*before, EachWord(row, between), *after], sentences, offsets)
+    template: _RowFormat = _RowFormat([*before, EachWord(row, between), *after], sentences, offsets)
     template.find_bytes()
     output: _Buffer = _spare.pop() if _spare else _Buffer()
     sentence: Index
@@ -195,7 +195,7 @@ class _Encoding:
 
     strings: list[str]
     encoded: _Buffer
-    spans: _Buffer  # Each string has a Span of `encoded`, whose start is 0 until it is made.
+    spans: _Buffer  # Each string has a ByteSpan of `encoded`, whose start is 0 until it is made.
     longest: Index
 
     def __init__(self, strings: list[str]) -> None:
@@ -205,13 +205,13 @@ class _Encoding:
     @cython.cfunc
     def add(self, codes: Codes, escape: Escape | None) -> cython.void:
         """Make the bytes of the strings at these indexes, unless that has been done."""
-        missing: Index = len(self.strings) * cython.sizeof(Span) - self.spans.size
+        missing: Index = len(self.strings) * cython.sizeof(ByteSpan) - self.spans.size
         memset(self.spans.reserve(missing), 0, missing)
         self.spans.size += missing
-        spans: cython.pointer[Span] = cython.cast(cython.pointer[Span], self.spans.data)
+        spans: cython.pointer[ByteSpan] = cython.cast(cython.pointer[ByteSpan], self.spans.data)
         at: Index
         for at in range(codes.shape[0]):
-            span: cython.pointer[Span] = spans + codes[at]
+            span: cython.pointer[ByteSpan] = spans + codes[at]
             if not span.start:
                 start, text = self.encoded.size, self.strings[codes[at]]
                 self.encoded.string(text if escape is None else escape.applied(text))
@@ -221,10 +221,10 @@ class _Encoding:
 
 @cython.final
 @cython.cclass
-class _Template:
+class _RowFormat:
     """The fields of a row, checked and unpacked into steps that hold only pointers."""
 
-    steps: cython.pointer[Step]
+    steps: cython.pointer[FieldStep]
     count: Index
     fields: list[Any]  # Each step has its field here, which keeps what it points to alive.
     literals: _Buffer
@@ -234,13 +234,13 @@ class _Template:
     def __init__(self, fields: Any, rows: Any, offsets: Any) -> None:
         self.fields, self.literals, self.offsets = [], _Buffer(), offsets
         self.steps = cython.cast(
-            cython.pointer[Step], PyMem_Calloc(len(fields) + 1, cython.sizeof(Step))
+            cython.pointer[FieldStep], PyMem_Calloc(len(fields) + 1, cython.sizeof(FieldStep))
         )
         if self.steps == cython.NULL:
             raise MemoryError
         self.literals.string("")
         for field in fields:
-            step: cython.pointer[Step] = self.steps + len(self.fields)
+            step: cython.pointer[FieldStep] = self.steps + len(self.fields)
             if isinstance(field, str):
                 self.literals.string(field)
                 step.literal.length = self.literals.size - step.literal.start
@@ -257,14 +257,14 @@ class _Template:
         """Point to the encoded strings. They may move until the last field has been unpacked."""
         self.room = self.literals.size + 20 * self.count
         for at, field in enumerate(self.fields):
-            step: cython.pointer[Step] = self.steps + cython.cast(Index, at)
+            step: cython.pointer[FieldStep] = self.steps + cython.cast(Index, at)
             if step.kind == CODED:
                 encoding: _Encoding = field[0]
-                step.spans = cython.cast(cython.pointer[Span], encoding.spans.data)
+                step.spans = cython.cast(cython.pointer[ByteSpan], encoding.spans.data)
                 step.encoded = encoding.encoded.data
                 self.room += encoding.longest
             elif step.kind == WORDS:
-                cython.cast(_Template, field[0]).find_bytes()
+                cython.cast(_RowFormat, field[0]).find_bytes()
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -273,7 +273,7 @@ class _Template:
         literals: cython.p_char = self.literals.data
         number: Index
         for number in range(self.count):
-            step: cython.pointer[Step] = self.steps + number
+            step: cython.pointer[FieldStep] = self.steps + number
             at: Index = sentence if step.is_repeated else row
             target = _copy_span(target, literals, step.literal)
             if step.kind == CODED:
@@ -301,7 +301,7 @@ class _Template:
     ) -> cython.int:
         """Write a field whose size is not known beforehand."""
         if kind == WORDS:
-            inner: _Template = field[0]
+            inner: _RowFormat = field[0]
             between: str = field[1]
             word: Index
             for word in range(self.offsets[at], self.offsets[at + 1]):
@@ -323,13 +323,13 @@ class _Template:
 
 
 @cython.cfunc
-def _unpacked(field: Any, rows: Any, offsets: Any, step: cython.pointer[Step]) -> Any:
+def _unpacked(field: Any, rows: Any, offsets: Any, step: cython.pointer[FieldStep]) -> Any:
     """Fill in the step for a field, and return a tuple of the objects that it needs."""
     if isinstance(field, Repeated):
         step.is_repeated, field, rows = True, field.field, len(offsets) - 1
     if isinstance(field, EachWord):
         step.kind = WORDS
-        return _Template(field.fields, offsets[len(offsets) - 1], offsets), field.between
+        return _RowFormat(field.fields, offsets[len(offsets) - 1], offsets), field.between
     items = (
         field.choices
         if isinstance(field, Chosen)
@@ -368,7 +368,7 @@ def _unpacked(field: Any, rows: Any, offsets: Any, step: cython.pointer[Step]) -
 
 
 @cython.cfunc
-def _unpacked_slices(field: Any, step: cython.pointer[Step]) -> Any:
+def _unpacked_slices(field: Any, step: cython.pointer[FieldStep]) -> Any:
     """Point to the text in UTF-8, and to the spans counted in bytes."""
     encoded: bytes = field.text.encode()
     spans = np.ascontiguousarray(field.spans, np.int64).reshape(-1, 2).clip(0, len(field.text))
@@ -385,7 +385,7 @@ def _unpacked_slices(field: Any, step: cython.pointer[Step]) -> Any:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _copy_span(target: cython.p_char, source: cython.p_const_char, span: Span) -> cython.p_char:
+def _copy_span(target: cython.p_char, source: cython.p_const_char, span: ByteSpan) -> cython.p_char:
     """Copy from a buffer 16 bytes at a time, which needs no call, and return the new end."""
     memcpy(target, source + span.start, 16)
     at: Index = 16

@@ -1,6 +1,11 @@
 # mypy: disable-error-code="no-any-return"
 # cython: annotation_typing=False, boundscheck=True, wraparound=True
-"""Kernel: decides what each element of an XML file means for words and sentences."""
+"""Kernel: decides what each element of an XML file means for words and sentences.
+
+It reads the events of `parser.py`, and `formats/markup.py` lists the kinds of element. A *note* is
+an element such as a footnote, which is tagged apart from its sentence. A *reading* is one child of
+TEI's `<choice>`. TEI marks the parts of a divided element "I", "M" and "F": initial, medial, final.
+"""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -23,8 +28,8 @@ SENTENCE = cython.declare(cython.int, tags.SENTENCE)
 
 LONG_PARAGRAPH = 1 << 18  # A paragraph of more characters is passed on in several passages.
 
-_MANY_TAGS = 1000  # So many make a passage even if no words come.
-_LONG_COMMENT = 1 << 14  # characters
+_MANY_TAGS = 1000  # A passage ends after this many tags, even if it has no words.
+_LONG_COMMENT = 1 << 14  # A skipped line is cut into comments of about this many characters.
 _BREAK_IN_WORD = re.compile(r"""\sbreak\s*=\s*["']no["']""")
 _RAISED = re.compile(r"""["'\s#]sup(?:er|erscript)?["'\s;]""")
 _ENCODING = re.compile(r"""<\?xml\s[^>]*?(\s+encoding\s*=\s*["']([^"']*)["'])""")
@@ -72,10 +77,10 @@ class XmlReader:
         self._root = self._prefix = ""
         self._settled = Cut()  # This is the last place at which a passage may end.
         self._awaits_words = False  # A block's start tag goes in the passage of its first words.
-        self._line_ends = 0  # So many have come with no word or tag between them.
+        self._line_ends = 0  # It counts the line ends since the last word or tag.
         self._alternative_end = -1  # Where the last `<del>` or the like ended in the text.
         self._skipped_depth = 0
-        self._unread = ""  # This much of a skipped element's line has come.
+        self._unread = ""  # It gathers the current line of a skipped element.
 
     def passages(
         self, chunks: Iterable[str], pieces: Callable[[str], list[str]] | None = None

@@ -16,8 +16,8 @@ from cython.cimports.tagger.learn.weights import Features, softmax
 from cython.cimports.tagger.morphology.feats.scoring import (
     LINK_GAIN,
     BundleScorer,
-    Occurrence,
     TaggedType,
+    TaggedWord,
     position_in_pass,
 )
 
@@ -40,7 +40,7 @@ class BundleTrainer:
 
     scorer: BundleScorer
     memory: list[Any]
-    words: cython.pointer[Occurrence]
+    words: cython.pointer[TaggedWord]
     gold: cython.pointer[GoldWord]
     early_weight: cython.float
     learned: cython.float
@@ -50,10 +50,10 @@ class BundleTrainer:
 
     def __init__(self, scorer: BundleScorer) -> None:
         self.scorer, self.early_weight, self.learned = scorer, EARLY_WEIGHT, LEARNED
-        words = bytearray(LONGEST * cython.sizeof(Occurrence))
+        words = bytearray(LONGEST * cython.sizeof(TaggedWord))
         gold = bytearray(LONGEST * cython.sizeof(GoldWord))
         self.memory = [words, gold]
-        self.words = cython.cast(cython.pointer[Occurrence], cython.cast(cython.p_char, words))
+        self.words = cython.cast(cython.pointer[TaggedWord], cython.cast(cython.p_char, words))
         self.gold = cython.cast(cython.pointer[GoldWord], cython.cast(cython.p_char, gold))
         scratch = np.zeros((3, len(scorer.state_scores)), np.float32)
         self.probabilities, self.value_gradients, self.link_gradients = scratch
@@ -138,7 +138,7 @@ class BundleTrainer:
         step: Int
         number: Int
         for at in range(count):
-            word: cython.pointer[Occurrence] = self.words + at
+            word: cython.pointer[TaggedWord] = self.words + at
             scorer.score_context(self.words, count, at, self.gold[at].steps + 1)
             if 0 <= self.gold[at].state != word.word.candidates[word.best].state:
                 word.is_settled = False
@@ -160,7 +160,7 @@ class BundleTrainer:
     @cython.exceptval(check=False)
     def update_candidates(self, at: Int, steps: Int, weight: cython.float) -> cython.void:
         """The gradient of the log loss for a candidate is its probability, less 1 if it is gold."""
-        word: cython.pointer[Occurrence] = self.words + at
+        word: cython.pointer[TaggedWord] = self.words + at
         rank: Int
         for rank in range(word.word.width):
             state: Int = word.word.candidates[rank].state

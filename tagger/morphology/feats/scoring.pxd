@@ -27,7 +27,7 @@ cdef struct TaggedType:  # what is known of a word with its tags, wherever it st
     Key attributes[OWN_ATTRIBUTES]
     ScoredState candidates[MOST_CANDIDATES]  # best first
 
-cdef struct Occurrence:  # a word in its sentence
+cdef struct TaggedWord:  # a word in its sentence
     TaggedType* word
     Py_ssize_t position  # in the document
     int best  # the index of its best candidate so far
@@ -58,18 +58,18 @@ cdef class BundleScorer:
     cdef float beam, lead, sure
     cdef float[::1] value_scores, state_scores, link_scores, uses
 
-    cdef void decode(self, Occurrence* words, int count) noexcept
+    cdef void decode(self, TaggedWord* words, int count) noexcept
     cdef int score_word(self, str text, str tag, str fine, bint is_masked, TaggedType* word, Features* features) except -1
     cdef void prune(self, int tag, TaggedType* word) noexcept
     cdef void mark_features(self, TaggedType* word) noexcept
-    cdef void score_context(self, Occurrence* words, int count, int at, Features* features) noexcept
-    cdef void score_agreement(self, Occurrence* words, int at, Features* features) noexcept
-    cdef Occurrence* follow_link(self, Occurrence* words, int at, int link, const Key* inputs, Features* features) noexcept
-    cdef void find_places(self, Occurrence* words, int count, int at) noexcept
-    cdef void read_inputs(self, PlacedTemplates templates, Occurrence* words, int at, Key* inputs) noexcept
-    cdef void extract(self, PlacedTemplates templates, Occurrence* words, int at, Features* features) noexcept
+    cdef void score_context(self, TaggedWord* words, int count, int at, Features* features) noexcept
+    cdef void score_agreement(self, TaggedWord* words, int at, Features* features) noexcept
+    cdef TaggedWord* follow_link(self, TaggedWord* words, int at, int link, const Key* inputs, Features* features) noexcept
+    cdef void find_places(self, TaggedWord* words, int count, int at) noexcept
+    cdef void read_inputs(self, PlacedTemplates templates, TaggedWord* words, int at, Key* inputs) noexcept
+    cdef void extract(self, PlacedTemplates templates, TaggedWord* words, int at, Features* features) noexcept
     cdef void score_values(self, Features* features) noexcept
-    cdef void rescore(self, Occurrence* word, Features* features, float* scores) noexcept
+    cdef void rescore(self, TaggedWord* word, Features* features, float* scores) noexcept
     cdef float sum_values(self, int state) noexcept
 
 cdef int position_in_pass(int number, int step, int count) noexcept

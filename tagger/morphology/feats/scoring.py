@@ -28,9 +28,9 @@ from cython.cimports.tagger.morphology.feats.scoring import (
     LINK_GAIN,
     MOST_CANDIDATES,
     MOST_PLACES,
-    Occurrence,
     ScoredState,
     TaggedType,
+    TaggedWord,
 )
 from cython.cimports.tagger.morphology.feats.spelling import FINE, TAG, SpellingFeatures
 
@@ -39,8 +39,8 @@ from tagger.storage.part import require
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
-Words = cython.typedef(cython.pointer[Occurrence])
-Type = cython.typedef(cython.pointer[TaggedType])
+Words = cython.typedef(cython.pointer[TaggedWord])
+TypePtr = cython.typedef(cython.pointer[TaggedType])
 Example = cython.typedef(cython.pointer[Features])
 
 ATTRIBUTES = ("word", "tag", "fine", "suffix2", "distance", "bundle")
@@ -131,7 +131,7 @@ class BundleScorer:
         records, places = self.cache.look_up(columns, make_record)
         states: Column = new_column(places.table, places.length)
         skipped: set[int] = set(asides)
-        size: Index = _longest_sentence(offsets, places.length) * cython.sizeof(Occurrence)
+        size: Index = _longest_sentence(offsets, places.length) * cython.sizeof(TaggedWord)
         memory = PyBytes_FromStringAndSize(cython.NULL, size)
         words: Words = cython.cast(Words, PyBytes_AS_STRING(memory))
         sentence: Index
@@ -139,7 +139,7 @@ class BundleScorer:
         for sentence in range(offsets.shape[0] - 1):
             count: Int = 0
             for at in range(offsets[sentence], offsets[sentence + 1]):
-                word: Type = cython.cast(Type, PyBytes_AS_STRING(records[places.items[at]]))
+                word: TypePtr = cython.cast(TypePtr, PyBytes_AS_STRING(records[places.items[at]]))
                 states.items[at] = word.candidates[0].state
                 if not (skipped and at in skipped):
                     words[count].word, words[count].position = word, at
@@ -165,7 +165,13 @@ class BundleScorer:
                     words[at].is_settled = words[at].probabilities[words[at].best] > self.sure
 
     def score_word(
-        self, text: str, tag: str, fine: str, is_masked: cython.bint, word: Type, features: Example
+        self,
+        text: str,
+        tag: str,
+        fine: str,
+        is_masked: cython.bint,
+        word: TypePtr,
+        features: Example,
     ) -> int:
         """Run step 1. Return the tag's number, and leave its states' scores in `state_scores`."""
         number: Int = self.tags[tag if tag in self.tags else ""]
@@ -184,7 +190,7 @@ class BundleScorer:
         self.prune(number, word)
         return number
 
-    def prune(self, tag: Int, word: Type) -> None:
+    def prune(self, tag: Int, word: TypePtr) -> None:
         """Keep the best states of the tag as the word's candidates, by insertion sort."""
         first: Int = self.tag_bounds[tag]
         best: cython.pointer[ScoredState] = word.candidates
@@ -207,7 +213,7 @@ class BundleScorer:
             word.width = 1
         self.mark_features(word)
 
-    def mark_features(self, word: Type) -> None:
+    def mark_features(self, word: TypePtr) -> None:
         """Note which features a link can change. Two may share a bit, which only costs time."""
         word.present = word.disputed = 0
         rank: Int

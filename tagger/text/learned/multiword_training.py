@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, permutations, product
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,9 +26,11 @@ from tagger.words.dictionary import Dictionary
 FEWEST_SURE = 4  # A pattern is sure if it is right for so many different tokens,
 SURE_SHARE = 0.9  # and for this share of those that have it.
 FAIR_TRIAL = 10  # An affix that fits so many new tokens, always wrongly, is offered to no more.
+MOST_PAIRED = 12  # Only so many clitics, the commonest, are combined into new pairs.
 PRIORS = (2.0, 1.0, 0.5, -3.0, 3.0)
-"""The log odds of a token's usual split, of a known stem, of a sure pattern and of any other split.
-Last is the length from which an affix is unlikely to follow a known word by chance."""
+"""The log odds of a token's usual split, of a stem that the treebank has, of a sure pattern or a
+stem that the dictionary has, and of any other split. Last is the length from which an affix is
+unlikely to follow a known word by chance."""
 
 
 class Multiwords(NamedTuple):
@@ -97,6 +99,7 @@ class MultiwordTrainer:
             is_split = np.diff(token_bounds(fold)) > 1
             self._truths.append(np.zeros((len(is_split), 2), np.int64))
             self._truths[-1][is_split] = np.reshape(pairs, (-1, 2))
+        self._sides[1].combine_clitics()
 
     def trained(self, counts: Sequence[TokenCounts]) -> Multiwords:
         """`counts` has those of the other folds, for each fold that is to give examples."""
@@ -154,6 +157,7 @@ class _Affixes:
         self.trials: Counter[int] = Counter()
         """How many new tokens each affix fitted. It is `proven` if it was right for one."""
         self.proven = set(range(len(start.affixes)))
+        self._combined: set[int] = set()
 
     def add(self, affix: Affix, core: str, fold: int) -> int:
         """Note that a fold has an affix with this core, and return the affix's number."""
@@ -162,11 +166,33 @@ class _Affixes:
             self._cores[number][core] = -1
         return number
 
+    def combine_clitics(self) -> None:
+        """Add the combinations of clitics and accents that the treebank lacks only by chance.
+
+        Any clitic may put an accent on the core if one does, and any two may follow each other if
+        two do. So `dámelo` and `verte` together allow `siéntate` and `comprártelo`.
+        """
+        core_counts: Counter[tuple[str, ...]] = Counter()
+        accents = {""}
+        for affix, number in self._numbers.items():
+            is_plain = affix.words and "".join(affix.words) == affix.written and not affix.added
+            if is_plain and self._cores[number]:
+                core_counts[affix.words] += len(self._cores[number])
+                accents.add(affix.accent)
+        sequences = set(core_counts)
+        singles = [words[0] for words, _ in core_counts.most_common() if len(words) == 1]
+        if len(singles) < len(sequences):
+            sequences.update(permutations(singles[:MOST_PAIRED], 2))
+        for words, accent in sorted(product(sequences, accents)):
+            affix = Affix("".join(words), words, accent=accent)
+            self._combined.add(self._numbers.setdefault(affix, len(self._numbers)))
+
     def table(self, without: int | None) -> AffixTable:
         """Return the affixes with the support that all folds give them, or all but one."""
         affixes = []
         for affix, number in self._numbers.items():
             cores = sum(fold != without for fold in self._cores[number].values())
+            cores = max(cores, int(number in self._combined))
             if without is None and self.trials[number] >= FAIR_TRIAL and number not in self.proven:
                 cores = 0
             earlier = self._support[number] if number < len(self._support) else 0

@@ -64,7 +64,7 @@ Split = cython.struct(
     earlier_tag=Attribute,
     next=Attribute,
     next_tag=Attribute,
-    token_entry=Attribute,  # 0 if the dictionary lacks the token, 2 for a lemma, and else 1
+    token_entry=Attribute,  # the token's kind of entry in the dictionary
     stem_entry=Attribute,
     same_lemma=Attribute,  # whether it gives the token and the stem one lemma
 )
@@ -86,6 +86,10 @@ SHORTEST_CORE = cython.declare(Index, 2)  # letters, unless the split has been s
 SETTLED = cython.declare(Index, 2)  # A token seen so often gets no split that it never had.
 WIDE_SUPPORT = cython.declare(Index, 3)  # An affix with less support must leave a known stem.
 _UNKNOWN = cython.declare(Count)
+# These are the kinds of entry that the dictionary can have for a word.
+ABSENT = cython.declare(Attribute, 0)
+FORM = cython.declare(Attribute, 1)
+LEMMA = cython.declare(Attribute, 2)
 
 
 @cython.ccall
@@ -180,6 +184,7 @@ class _Finder:
     letters: Letter[64]
     positions: Index[65]
     row: Split
+    is_looked_up: cython.bint  # in the dictionary, which gives the next two
     token_entry: Attribute
     token_lemma: Key
     splits: Index  # how many of its splits have been scored
@@ -213,6 +218,7 @@ class _Finder:
         self.row.token, self.row.key, self.row.tag = token, self.key >> 32, seen.tag
         self.row.whole, self.row.split = seen.whole, seen.split
         self.row.shape, self.splits, self.best = ord(self.letters[0].shape), 0, 0
+        self.is_looked_up = False
 
         heads = cython.declare(Match[32])
         tails = cython.declare(Match[32])
@@ -290,7 +296,13 @@ class _Finder:
         stem: Count = self.count_of(stem_key)
         if not stem.word:  # Hebrew treebanks write `_` after a stem only when it has a suffix.
             stem = self.count_of(core * suffix.plain.scale + suffix.plain.key)
-        if not (row.seen or stem.word or row.support >= WIDE_SUPPORT):
+        is_supported: cython.bint = row.seen or stem.word or row.support >= WIDE_SUPPORT
+        if not is_supported and (row.whole or row.split):
+            return
+        row.token_entry = row.stem_entry = row.same_lemma = 0
+        if self.dictionary is not None and row.split < SETTLED:
+            self.consult_dictionary(head, tail)
+        if not (is_supported or self.dictionary_agrees()):
             return
 
         row.stem, row.stem_tag = stem_key >> 32, stem.tag
@@ -299,9 +311,6 @@ class _Finder:
         self.describe_core(head.edge, tail.edge)
         if not self.splits:
             self.describe_context(row.token)
-        row.token_entry = row.stem_entry = row.same_lemma = 0
-        if self.dictionary is not None and row.split < SETTLED:
-            self.consult_dictionary(head, tail)
         score: cython.double = self.prior(prefix.size + suffix.size)
         self.classifier.score(row, 0, 0, not self.splits, cython.address(score))
         self.splits += 1
@@ -320,14 +329,22 @@ class _Finder:
         form, start, end, prefix, suffix = self.arguments(self.row.token, head, tail)
         core = without_accent(form[start:end], suffix.accent) if suffix.accent else form[start:end]
         stem_lemma: Key = 0
-        if not self.splits:
+        if not self.is_looked_up:
             self.token_entry = self.entry(form, cython.address(self.token_lemma))
+            self.is_looked_up = True
         self.row.token_entry = self.token_entry
         stem = (prefix.added + core + suffix.added).strip("_")
         self.row.stem_entry = self.entry(stem, cython.address(stem_lemma))
         self.row.same_lemma = (
             self.token_entry and self.row.stem_entry and stem_lemma == self.token_lemma
         )
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def dictionary_agrees(self) -> cython.bint:
+        """Whether it has the stem, and either lacks the token or has it as a form of that word."""
+        is_form: cython.bint = self.row.same_lemma and self.row.token_entry == FORM
+        return self.row.stem_entry != ABSENT and (self.row.token_entry == ABSENT or is_form)
 
     @cython.cfunc
     def entry(self, word: str, lemma: cython.pointer[Key]) -> Attribute:
@@ -337,21 +354,22 @@ class _Finder:
         word = unicodedata.normalize("NFC", word).lower()
         length: cython.int = read_characters(word, characters)
         if not (length and self.dictionary.analyse(characters, length, found)):
-            return 0
+            return ABSENT
         lemma[0] = found[0].lemma_key
-        return 1 + (lemma[0] == lasting_key(word))
+        return LEMMA if lemma[0] == lasting_key(word) else FORM
 
     @cython.cfunc
     def prior(self, affix_size: Index) -> cython.double:
-        """Favour a token's usual split, or for a new token a known stem or a sure pattern."""
-        usual, known_stem, sure_pattern, unlikely, long_affix = self.priors
+        """Return a split's log odds before the classifier adds to them. `PRIORS` has the values."""
+        usual, known_stem, likely, unlikely, long_affix = self.priors
         if self.row.seen:
             return usual if self.row.seen >= max(self.row.whole, self.row.split) else -usual
         if self.row.whole or self.row.split:
             return unlikely
         if self.row.stem_count and (self.row.support > 1 or affix_size >= long_affix):
             return known_stem
-        return sure_pattern if self.sure.find(self.row.pattern) >= 0 else unlikely
+        is_likely: cython.bint = self.dictionary_agrees() or self.sure.find(self.row.pattern) >= 0
+        return likely if is_likely else unlikely
 
     @cython.cfunc
     def describe_core(self, start: Index, end: Index) -> cython.void:

@@ -132,3 +132,33 @@ def test_a_dictionary_shows_which_new_tokens_have_a_clitic(corpus_of):
     ):
         assert [each.split(f"Ana ve {verb}lo.").words[2] for verb in verbs[:10]] == verbs[:10]
         assert [each.split(f"Ana ve {noun}.").words[2] for noun in nouns[:10]] == nouns[:10]
+
+
+@pytest.fixture(scope="module")
+def few_clitics(corpus_of):
+    """`te` is seen with one stem and no accent, and the only pair of clitics is `me lo`."""
+    patterns = ["Ana quiere ver/VERB el libro~.", "Ana quiere verte=ver/VERB+te/PRON~."]
+    for stem in STEMS.split():
+        patterns += [
+            f"Ana quiere {stem}ar/VERB el libro~.",
+            f"Ana quiere {stem}arlo={stem}ar/VERB+lo/PRON~.",
+            f"Ana quiere {stem}ármelo={stem}ar/VERB+me/PRON+lo/PRON~.",
+        ]
+    entries = [("pintar", "pintar"), ("besar", "besar"), ("sienta", "sentar"), ("besarte", "besar")]
+    entries += [("mar", "mar"), ("marte", "marte"), ("can", "can"), ("cante", "cantar")]
+    return tagger.train(corpus_of(patterns), dictionary=Dictionary.of(entries, "words")).tokenizer
+
+
+@pytest.mark.parametrize(
+    ("token", "words"),
+    [
+        ("besarte", "besar te"),  # Only the dictionary has the stem.
+        ("siéntate", "sienta te"),
+        ("pintártelo", "pintar te lo"),
+        ("marte", "marte"),  # The dictionary has these as other words.
+        ("cante", "cante"),
+        ("chocolate", "chocolate"),
+    ],
+)
+def test_clitics_combine_in_new_ways_with_a_known_stem(few_clitics, token, words):
+    assert few_clitics.split(f"Ana quiere {token}.").words[2:-1] == words.split()

@@ -26,7 +26,7 @@ def summary(tokenizer):
 
 
 PINNED = {
-    "ta_ttb": "0 0 5 23 720 0 442 8224 0 0 clipped speech_tag",
+    "ta_ttb": "0 0 5 23 720 0 442 8241 0 0 clipped speech_tag",
     "ja_gsd": "0 0 20 0 511 0 26630 0 0 1 clipped speech_tag",
     "cs_cac": "0 0 0 0 514 0 0 0 0 218 clipped speech_tag",
     "de_gsd": "0 16 6 1 516 11370 1014 1213 1 294 clipped ordinal speech_tag dotted_ordinals",

@@ -34,7 +34,7 @@ _JOINED_WORD = r"'[^\W\d]+|[^\W\d]+(['/&-][^\W\d]+)+"
 class Conventions(NamedTuple):
     """What differs between treebanks. The defaults suit a language of which nothing is known.
 
-    WordSet are normalized and in small letters. An abbreviation is listed without its last full
+    Words are normalized and in small letters. An abbreviation is listed without its last full
     stop, and with a capital if it must have one.
     """
 
@@ -45,27 +45,27 @@ class Conventions(NamedTuple):
     doubtful: WordSet = frozenset()
     """Abbreviations that end a sentence if any capital follows: etc., Mass."""
     numbering: WordSet = frozenset()
-    """WordSet that are abbreviations only before a number: No., fig."""
+    """Words that are abbreviations only before a number: No., fig."""
     times: WordSet = frozenset()
     """Capitalized words that go on with the sentence after a `doubtful` one: 5 p.m. Monday."""
     speech_verbs: WordSet = frozenset()
     """Verbs that go on with the sentence after a quotation: "Why?" Ann asked."""
     openers: WordSet = frozenset()
-    """WordSet that have a capital only because they begin a sentence."""
+    """Words that have a capital only because they begin a sentence."""
     clitics: WordSet = frozenset()
     """Cut from the end of a word: n't, -il."""
     elisions: WordSet = frozenset()
     """Cut from the start of a word: l', qu'."""
     fused: WordSet = frozenset()
-    """WordSet that are cut where the bar is: can|not."""
+    """Words that are cut where the bar is: can|not."""
     whole: WordSet = frozenset()
-    """WordSet that are never cut at their punctuation: w/o, 'n."""
+    """Words that are never cut at their punctuation: w/o, 'n."""
     prefixes: WordSet = frozenset()
     """Parts of a word that keep their hyphen when others lose it: anti, co."""
     units: WordSet = frozenset()
     """Cut from a number: pm, kg."""
     compounds: WordSet = frozenset()
-    """WordSet of several syllables or ideographs, in languages that do not mark where words end."""
+    """Words of several syllables or ideographs, in languages that do not mark where words end."""
     splits_hyphens: bool = False
     splits_slashes: bool = True
     splits_percent: bool = True
@@ -74,9 +74,9 @@ class Conventions(NamedTuple):
     lowercase_openers: bool = False
     """Whether a sentence may begin with a small letter. It is safe if abbreviations are known."""
     linking: WordSet = frozenset()
-    """WordSet that lead on to another, so that no heading or list item ends in one: the, of."""
+    """Words that lead on to another, so that no heading or list item ends in one: the, of."""
     lettered: WordSet = frozenset()
-    """WordSet that a letter may follow which is nobody's initial: vitamin D."""
+    """Words that a letter may follow which is nobody's initial: vitamin D."""
     own: WordSet = frozenset()
     """A user's own abbreviations, which end a sentence only if one of the `openers` follows."""
     words: str = ""
@@ -248,7 +248,7 @@ def _add_english(
 
 
 def _learn_abbreviations(counts: Mapping[str, int]) -> dict[str, WordSet]:
-    """WordSet that keep their full stop. Those mostly seen without it may be ordinary words."""
+    """Words that keep their full stop. Those mostly seen without it may be ordinary words."""
     dotted = {word[:-1]: count for word, count in _matching(counts, r"[^\W\d]{1,10}\.").items()}
     sure = {word: n for word, n in dotted.items() if len(word) > 1 and n > counts.get(word, 0)}
     unsure = {word: n for word, n in dotted.items() if 20 * n > counts.get(word, 0)}
@@ -256,13 +256,13 @@ def _learn_abbreviations(counts: Mapping[str, int]) -> dict[str, WordSet]:
 
 
 def _learn_whole(marked: Counter[str]) -> WordSet:
-    """WordSet that the rules might cut, and that the treebank has kept whole more than once."""
+    """Words that the rules might cut, and that the treebank has kept whole more than once."""
     words = _matching(marked, _JOINED_WORD)
     return _commonest({word: count for word, count in words.items() if count > 1})
 
 
 def _learn_clitics(marked: Counter[str]) -> dict[str, WordSet]:
-    """WordSet that begin or end with their joining mark, unless they mostly stay joined."""
+    """Words that begin or end with their joining mark, unless they mostly stay joined."""
     endings: Counter[str] = Counter()
     for word, count in _matching(marked, r"\w.*['-]\w+").items():
         endings[word[max(word.rfind("'"), word.rfind("-")) :]] += count
@@ -275,7 +275,7 @@ def _learn_clitics(marked: Counter[str]) -> dict[str, WordSet]:
 
 
 def _learn_openers(word_counts: Mapping[str, int]) -> WordSet:
-    """WordSet that are seen with a capital, but more often without."""
+    """Words that are seen with a capital, but more often without."""
     return _commonest(
         {
             word.lower(): count
@@ -300,7 +300,7 @@ def _learn_words(word_counts: Mapping[str, int]) -> str:
 
 
 def _learn_compounds(counts: Counter[str]) -> WordSet:
-    """WordSet with spaces or several ideographs, if the language has many."""
+    """Words with spaces or several ideographs, if the language has many."""
     words = _matching(counts, r"[^\W\d]+( [^\W\d]+)+|[\u3040-\u9fff]{2,}")
     if words.total() <= COMPOUND_SHARE * counts.total():
         return frozenset()

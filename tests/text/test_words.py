@@ -120,3 +120,12 @@ def test_a_stop_that_begins_a_name_or_an_image(english, cut, text, expected):
 def test_an_old_past_tense_is_one_word(informed, cut):
     found = informed.split("She'd lov'd and call'd, as John'd say, and the dog'd bark")
     assert cut(found) == "She 'd lov'd and call'd , as John 'd say , and the dog 'd bark"
+
+
+@pytest.mark.parametrize(
+    "address", ["dan@example.co.il", "https://example.org/a", "www.example.org", "System.IO.File"]
+)
+def test_an_address_stays_whole_after_a_prefix_in_another_script(learn, address):
+    hebrew = learn("הוא כתב ל - 3 אנשים .")
+    assert hebrew.split(f"כתב ל-{address}.").words == ["כתב", "ל", "-", address, "."]
+    assert hebrew.split("иван-да-марья@example.org").words == ["иван-да-марья@example.org"]

@@ -2,7 +2,7 @@
 # mypy: disable-error-code="untyped-decorator, valid-type"
 """Kernel: stops that seldom end a sentence, and that are too rare to learn from one treebank.
 
-    an abbreviation   av. Foch         listed, an initial, or short and new before a small letter
+    an abbreviation   av. Foch         listed, an initial, or a short word before a small letter
     an ordinal        zum 120. Mal     if the treebank writes ordinals with a stop
     a speech tag      “快走！”他喊道。     a few unspaced letters after a quoted sentence
 
@@ -122,6 +122,8 @@ class Stops:
             return False
         if word.size == 2 and word.shape == "A":  # St., Dz.
             return is_new or word.begins_casing == counts.CAPITAL
+        if word.size == 2 and _VOWELS.find(word.initial) < 0 and following.shape == "a":  # vb., tj.
+            return True
         return is_new and word.size <= LONGEST_ABBREVIATION and following.shape in "a0"
 
     def apply(self, atoms: Atoms) -> None:

@@ -34,6 +34,7 @@ LONGEST_AFFIX = cython.declare(Index, 12)  # characters in a clitic or a unit
 MOST_CLITICS = cython.declare(Index, 3)  # on one word
 LONGEST_NAME = cython.declare(Index, 64)  # characters before the @ of an address
 LONGEST_QUOTATION = cython.declare(Index, 40)  # tokens that are searched for an opening mark
+FIRST_NON_LATIN = cython.declare(Character, "\u0370")  # Greek begins here.
 
 _VOWELS = "aeiouyhàâäéèêëìíîïòóôöùúûüœæ"
 
@@ -129,6 +130,8 @@ class _Scanner(Tokens):
     @cython.cfunc
     def marked_word(self, start: Index, end: Index) -> Index:
         """Cut a number, or a word that may run on past the mark at `end`."""
+        if self.at(end) == "-" and self.is_prefixed_address(end):
+            return self.emit(self.emit(start, end), end + 1)
         if self.may_be_special(start, end) and (special := self.pattern_end(start)):
             return self.emit_as(start, special, flags.PROTECTED)
         while joined := self.joined_end(start, end):
@@ -143,6 +146,17 @@ class _Scanner(Tokens):
                 return self.emit(start, end + 1)
             end += mark == "'" and self.keeps_apostrophe(start, end)
         return self.complex_word(start, end)
+
+    @cython.cfunc
+    def is_prefixed_address(self, hyphen: Index) -> cython.bint:
+        """Whether a hyphen joins a word of another script to a URL or the like, as in Hebrew."""
+        before: Character = self.text[hyphen - 1]
+        if before < FIRST_NON_LATIN or not self.at(hyphen + 1).isalpha():
+            return False
+        start: Index = hyphen + 1
+        if not (self.text[start].isascii() and self.may_be_special(start, self.run_end(start))):
+            return False
+        return self.pattern_end(start) > 0
 
     @cython.cfunc
     def may_be_special(self, start: Index, end: Index) -> cython.bint:

@@ -10,7 +10,7 @@ from tagger.sentences import documents_of
 from tagger.text import Tokenizer
 from tagger.words.spelling import normalize
 
-DEV_ONLY = ("cs_cac", "ja_gsd", "la_proiel", "ta_ttb")
+DEV_ONLY = ("cs_cac", "ja_gsd", "la_proiel", "ta_ttb", "tr_boun")
 
 
 def as_conllu(sentence):

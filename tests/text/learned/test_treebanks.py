@@ -35,6 +35,7 @@ def test_faults_reported_against_other_tools(treebank, sentences_of, case):
         ("de_gsd", "Wir trafen Prof. Meier. |Er war nett."),
         ("tr_imst", "Prof. Dr. Ayşe Kaya geldi."),
         ("tr_imst", "Toplantıya Doç. Dr. Kaya katıldı."),
+        ("tr_boun", "Elma, armut vb. şeyler aldık."),
         ("de_gsd", "Wir flogen nach Ulm. |Berlin war zu."),
         ("de_gsd", "Er ist bei Uber. |Meier nicht."),
         ("ta_ttb", "தலைவர் கே.பி. சாமி வந்தார். |அவர் கூறினார்."),

@@ -62,8 +62,21 @@ def _lexicon(listed: list[Entry], labelled: Iterable[tuple[str, ...]]) -> Iterat
         for (form, tag, fine), count in Counter(word[:3] for word in labelled).items()
         if fine in ("NN", "VB") and count >= FEWEST_USES and form.isalpha() and form.islower()
     ]
+    yield from _with_plurals(listed + common)
+    verbs = {form for form, tag, lemma in listed if tag == "VERB" and form == lemma}
+    for verb in verbs:  # `singeing` keeps its e, to differ from `singing`.
+        if verb.endswith("e") and verb[:-1] in verbs:
+            yield f"{verb}ing", "VERB", verb
+    yield from ((name, "PROPN", name) for name in packages.wordnet_names())
+    for lemma, forms in _IRREGULAR.items():
+        yield from ((form, tag, lemma) for form in forms.split() for tag in _ANY_TAG)
+    yield from [("art", "AUX", "be"), ("wilt", "AUX", "will")]
+
+
+def _with_plurals(entries: list[Entry]) -> Iterator[Entry]:
+    """Yield the entries, with one lemma for each plural that is irregular or in doubt."""
     singulars = defaultdict(set)
-    for form, tag, lemma in listed + common:
+    for form, tag, lemma in entries:
         if tag == "NOUN":
             singulars[form if form != lemma else _plural(lemma)].add(lemma)
         if tag != "NOUN" or form == lemma:
@@ -75,14 +88,6 @@ def _lexicon(listed: list[Entry], labelled: Iterable[tuple[str, ...]]) -> Iterat
         lemma = max(sorted(lemmas), key=counts.__getitem__)
         if len(lemmas) > 1 or plural != _plural(lemma) or lemma.endswith("ie"):
             yield plural, "NOUN", lemma
-    verbs = {form for form, tag, lemma in listed if tag == "VERB" and form == lemma}
-    for verb in verbs:  # `singeing` keeps its e, to differ from `singing`.
-        if verb.endswith("e") and verb[:-1] in verbs:
-            yield f"{verb}ing", "VERB", verb
-    yield from ((name, "PROPN", name) for name in packages.wordnet_names())
-    for lemma, forms in _IRREGULAR.items():
-        yield from ((form, tag, lemma) for form in forms.split() for tag in _ANY_TAG)
-    yield from [("art", "AUX", "be"), ("wilt", "AUX", "will")]
 
 
 def _plural(noun: str) -> str:

@@ -4,6 +4,7 @@ import functools
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -28,7 +29,8 @@ from tagger.words.vocabulary import FeatureSettings, Vocabulary
 OPTIONS = CRFOptions(epochs=5)
 GOLD_COPIES = 8
 RARE_COPIES = 8
-FEATS_WORDS = 1_200_000  # of the model-labelled text
+FEATS_WORDS = 2_400_000  # of the model-labelled text
+FEATS_GOLD_COPIES = 4
 OTHER_VERBS = 0.04  # the share of sentences that come again with other verbs
 FEATS_BYTES = 1_500_000
 SETTINGS = training.TrainingSettings(rate=0.25, damping=0.5, dropout=0.2, margin=4.0, batch=1000)
@@ -129,13 +131,17 @@ def _feature_predictor(
     gold: list[Sentence],
     silver: list[Sentence],
     generator: random.Random,
-) -> FeaturePredictor | None:
+) -> FeaturePredictor:
     share = FEATS_WORDS / max(sum(map(len, silver)), 1)
     sample = gold + [words for words in silver if generator.random() < share]
     typed = _typed(sample + _with_other_verbs(sample, generator), generator)
-    # The treebank also comes twice as it is, since its lemmas show the predictor the stems.
-    return FeaturePredictor.train(
-        [*treebank, *treebank, *as_documents(typed)], max_bytes=FEATS_BYTES
+    # The treebank also comes as it is, since its lemmas show the predictor the stems.
+    documents = [*list(treebank) * FEATS_GOLD_COPIES, *as_documents(typed)]
+    predictor = FeaturePredictor.train(documents, max_bytes=FEATS_BYTES)
+    assert predictor
+    # Tagging prunes more than training did, which costs 0.06 points and saves 40% of the time.
+    return replace(
+        predictor, context=predictor.context._replace(beam=4, lead=2.5, sure=0.95, passes=1)
     )
 
 

@@ -165,3 +165,9 @@ def test_an_entry_with_another_tag_does_not_outrank_the_lexicon(document):
     lemmatizer = Lemmatizer.train([document(corpus)], [("wolves", "NOUN", "wolf")])
     asked = document(["wolves/NOUN/_ wolves/VERB/_"], COLUMNS)
     assert lemmatizer.predict(asked) == ["wolf", "wolve"]
+
+
+def test_numbers_are_edited_only_if_the_corpus_edits_many(document):
+    for count, wanted in (5, "77,000"), (50, "77000"):
+        corpus = document([f"{number},000/NUM/_/{number}000" for number in range(10, 10 + count)])
+        assert Lemmatizer.train([corpus]).predict(document(["77,000/NUM/_"], COLUMNS)) == [wanted]

@@ -35,12 +35,12 @@ def cues_at(columns: list[Column | None], offsets: Positions, at: int) -> list[s
         if start <= other < stop:
             word, *labels = row(other)
             cues += f"word {side} {lower_case(plain(word))}", f"label {side} {' '.join(labels)}"
-    kinds = ["verb", "next verb"]  # It is the next one if only adverbs come before it.
+    is_next = True  # So far, only adverbs have come between.
     for other in range(at + 1, min(at + 1 + REACH, stop)):
-        _, tag, *labels = row(other)
+        _, tag, fine, feats = row(other)
         if tag in ("AUX", "VERB"):
-            return cues + [" ".join([kind, tag, *labels]) for kind in kinds]
-        kinds = kinds if tag == "ADV" else ["verb"]
+            return [*cues, f"verb {tag} {fine} {feats}"] + [f"next verb {tag} {fine}"] * is_next
+        is_next &= tag == "ADV"
     return cues
 
 

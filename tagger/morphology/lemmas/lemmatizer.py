@@ -42,7 +42,7 @@ class Lemmatizer:
     """The lemmas of new words that a continued model got wrong, by "tag form" in lower case. They
     hold whatever the fine tag and FEATS."""
     keeps_signs: bool = True
-    """Whether a new word without letters is its own lemma. In the first version it was edited."""
+    """Whether a new word without letters is its own lemma, and is not edited like any other."""
 
     def __post_init__(self) -> None:
         templates = DICTIONARY_TEMPLATES + TEMPLATES if self.dictionary else TEMPLATES
@@ -86,7 +86,8 @@ class Lemmatizer:
             columns, reads_feats, table, edits, homographs, weights, dictionary, wants_real
         )
         training.fit(entries, learner._chooser, len(entries), trusts_tags)
-        return replace(learner)  # The copy has the weights, without the optimizer and dropout.
+        # The copy has the weights, without the optimizer and dropout.
+        return replace(learner, keeps_signs=training.keeps_signs(entries))
 
     def continued(
         self, documents: Iterable[Document], dictionary: Dictionary | None = None

@@ -8,7 +8,13 @@ from tagger.words.spelling import normalize, respell
 LONGEST_WORD = 100  # characters
 
 _JOINERS = re.compile("([\u200c\u200d])")
-_ADDRESS = re.compile(r"://|^mailto:|\w@\w|^[@#]\w|\w\.[a-z]{2,}/|\w\w\.[A-Za-z]{2}")
+_ADDRESS = re.compile(
+    r"""  :// | ^www\. | ^mailto: | \w@\w | \w\.[a-z]{2,}/ | \w\.(?:com|org|net)$
+        | ^[@\#]\w  # a handle or a hashtag
+        | \w\w\.[a-z]{2,}\.[a-z]{2}  # a host, or a name such as System.IO.File
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def normal_spelling(word: str) -> str:

@@ -12,7 +12,7 @@ from tagger.morphology.inputs import TagColumns, swapped
 from tagger.morphology.lemmas.candidates import LemmaChooser
 from tagger.morphology.lemmas.edits import Edits
 from tagger.morphology.lemmas.homographs import Homograph, LabelledWord, cues_at, is_homograph
-from tagger.morphology.lemmas.spelling import is_address, normal_spelling
+from tagger.morphology.lemmas.spelling import has_letters, is_address, normal_spelling
 from tagger.morphology.lemmas.table import LemmaEntry
 from tagger.progress import progress
 from tagger.words.capitals import lower_case
@@ -26,6 +26,7 @@ DROPOUT = 0.2
 LABEL_NOISE = 0.2  # So many entries swap labels, which teaches how far to trust a tagger's tags.
 MASKED_SHARE = 0.25  # So many are ranked without knowing which candidates are lemmas.
 EPOCHS = 4
+FEWEST_EDITED_SIGNS = 30
 DICTIONARY_SAMPLE = 5000  # So many entries show whether a dictionary spells lemmas as they do.
 BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
 SMALL_CORPUS = (
@@ -138,6 +139,12 @@ def has_real_lemmas(entries: list[LemmaEntry], dictionary: Dictionary | None) ->
         dictionary.has_lemma(entry.lemma) for entry in edited if dictionary.has_form(entry.word)
     ]
     return 2 * sum(real) > len(real)
+
+
+def keeps_signs(entries: list[LemmaEntry]) -> bool:
+    """Return whether words without letters are their own lemmas, unlike EWT's `1,100`."""
+    edited = [entry for entry in entries if entry.word != entry.lemma]
+    return sum(not has_letters(entry.word) for entry in edited) < FEWEST_EDITED_SIGNS
 
 
 def edits_of(entries: list[LemmaEntry], total: int) -> Edits:

@@ -41,9 +41,9 @@ class Mark(NamedTuple):
 
     word: int
     kind: str
-    """"file", "document" or "paragraph" where one begins, or a kind in formats/markup.py."""
+    """"file", "document" or "paragraph" where one begins, or "glue" where no space comes first."""
     text: str = ""
-    """The document's name, or the markup as it was written."""
+    """The name of the file or the document."""
 
 
 class Document:
@@ -71,7 +71,7 @@ class Document:
     asides: Sequence[int] = ()
     """The positions of the words that are only markup, such as Markdown's `*`, in rising order."""
     marks: Sequence[Mark] = ()
-    """The starts of documents and paragraphs, and any markup, in the order of the text."""
+    """Where files, documents and paragraphs begin, and any "glue", in the order of the text."""
     lines: Positions | None = None
     """(words,): in a corpus, the line of its file that each word is on."""
     coded: Mapping[str, Column] = {}

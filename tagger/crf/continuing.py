@@ -1,4 +1,4 @@
-"""Going on from a trained CRF with more sentences, which are often a user's corrections.
+"""Training a CRF further on more sentences, which are often a user's corrections.
 
 The first corpus is not at hand to hold the model back, and a feature such as "ends in -s" affects
 thousands of words. So there are two stages. All features learn gently, and more gently from a small
@@ -23,7 +23,7 @@ from tagger.words.vocabulary import Indices, WordCounts
 
 # Chosen on pairs of treebanks of one language.
 GENTLE = TrainingSettings(rate=0.1, transition_rate=0.03, damping=1.0, dropout=0.1, margin=1.0)
-FULL_RATE_WORDS = 1000  # A smaller corpus is learned at a rate that much lower.
+FULL_RATE_WORDS = 1000  # A smaller corpus gets a learning rate that is lower in proportion.
 CORRECTING = TrainingSettings(rate=0.5, transition_rate=0, dropout=0, margin=0)
 LEAD = 6.0  # See `_correct`. It harms a large corpus, so it falls to 0 at FULL_RATE_WORDS.
 MOST_ROUNDS = 30  # A corpus may contradict itself, and then some tag stays wrong.

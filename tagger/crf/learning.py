@@ -35,7 +35,7 @@ from cython.cimports.tagger.words.features import WORD, WordFeatures
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[WordType]]])
-Example = cython.struct(  # a word of the batch, with those of its own features that dropout left
+BatchWord = cython.struct(  # a word of the batch, with those of its own features that dropout left
     gold=Int,
     certainty=cython.float,
     margin=cython.float,
@@ -74,7 +74,7 @@ class CRFTrainer:
     # The batch at hand. The last four have an item for each word, and `memory` owns them.
     memory: Any
     capacity: Index
-    examples: cython.pointer[Example]
+    examples: cython.pointer[BatchWord]
     occurrences: cython.pointer[Occurrence]
     batch_types: Types
     type_records: cython.p_char
@@ -141,13 +141,13 @@ class CRFTrainer:
     def make_room(self, count: Index) -> cython.void:
         if count <= self.capacity:
             return
-        size: Index = cython.sizeof(Example) + cython.sizeof(Occurrence) + cython.sizeof(Types)
+        size: Index = cython.sizeof(BatchWord) + cython.sizeof(Occurrence) + cython.sizeof(Types)
         size += type_size(self.scorer.pruning.most_candidates + 1)
         self.memory = np.empty(count * size, np.uint8)
         self.capacity = count
         self.occurrences = cython.cast(cython.pointer[Occurrence], address(self.memory))
         self.batch_types = cython.cast(Types, self.occurrences + count)
-        self.examples = cython.cast(cython.pointer[Example], self.batch_types + count)
+        self.examples = cython.cast(cython.pointer[BatchWord], self.batch_types + count)
         self.type_records = cython.cast(cython.p_char, self.examples + count)
 
     @cython.cfunc
@@ -197,7 +197,7 @@ class CRFTrainer:
         """
         row = cython.declare(cython.short[MOST_TAGS])
         word: cython.pointer[WordFeatures] = self.features + self.types[position]
-        example: cython.pointer[Example] = self.examples + at
+        example: cython.pointer[BatchWord] = self.examples + at
         example.gold = self.gold[position]
         example.certainty = self.certainties[position]
         example.margin = self.margin * example.certainty
@@ -258,7 +258,7 @@ class CRFTrainer:
     @cython.exceptval(check=False)
     def update_weights(self, at: Index, probabilities: cython.p_double) -> cython.void:
         """Move the weights of one word's features towards its gold tags."""
-        example: cython.pointer[Example] = self.examples + at
+        example: cython.pointer[BatchWord] = self.examples + at
         word: cython.pointer[Occurrence] = self.occurrences + at
         states: cython.p_int = states_of(word.type)
         gradients: cython.p_float = cython.address(self.tag_gradients[0])

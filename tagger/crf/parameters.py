@@ -36,7 +36,7 @@ class TagDictionary(NamedTuple):
         return cls(np.array(entries, np.int32), bounds, np.array(states, np.int32))
 
     def allowed(self) -> list[Allowed]:
-        """The inverse of `of`."""
+        """Return the states of each known word, as `of` takes them."""
         listed = [tuple(states.tolist()) for states in np.split(self.states, self.bounds[1:-1])]
         return [listed[entry] for entry in self.entries.tolist()]
 
@@ -59,9 +59,9 @@ class Pruning(NamedTuple):
     """The same, for a word that the tag dictionary restricts."""
     most_candidates: int = 18
     narrowing: int = 16
-    """The margin shrinks by so much at a time, until the candidates are few enough."""
+    """The margin shrinks by this much at a time, until the candidates are few enough."""
     first_templates: int = templates.MOST_TEMPLATES
-    """So many templates are added for every word, and the rest only for a word still in doubt."""
+    """This many templates are added for every word, and the rest only for a word still in doubt."""
     lead: int = 256
     """A word is in doubt unless its best candidate is this far ahead of the next."""
 

@@ -1,6 +1,10 @@
 # mypy: disable-error-code="attr-defined, has-type, index, misc, no-any-return, operator"
 # mypy: disable-error-code="untyped-decorator, valid-type"
-"""Kernel: from words to a trellis, with each word's own features summed only once."""
+"""Kernel: turns words into a trellis, and sums each word type's own features only once.
+
+A word's own features are those that need no context. A feature's *slot* is the place of its weights
+in the hashed array of `learn/weights.py`. `scoring.py` does the sums, and defines `WordType`.
+"""
 
 from typing import Any
 
@@ -24,7 +28,7 @@ from cython.cimports.tagger.words.features import WordFeatures
 Index = cython.typedef(cython.Py_ssize_t)
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[WordType]]])
 
-LONG_WORK = cython.declare(Index, 256)  # For so many words, it pays to let other threads run.
+LONG_WORK = cython.declare(Index, 256)  # From this many words on, the GIL is released.
 
 
 @cython.final
@@ -81,7 +85,7 @@ class ScoreCache(TypeCache):
         return trellis
 
     def context_slots(self, forms: Column, position: Index) -> list[int]:
-        """The slots of the templates that tagging adds for one word of a sentence, in order."""
+        """Return the slots of the context features that tagging uses for one word, in order."""
         found: Found = self.look_up(forms, cython.NULL, 0, None)
         types: Types = cython.cast(Types, found.records)
         window = cython.declare(Window)

@@ -36,7 +36,7 @@ cdef struct Input:  # of the templates
     int attribute
     int place
 
-cdef struct Pruning:  # parameters.py explains these
+cdef struct PruningLimits:  # parameters.py explains these
     int margin
     int listed_margin
     int most_candidates
@@ -52,7 +52,7 @@ cdef class StateScorer:
     cdef int attribute_features[ATTRIBUTES]
     cdef int size, columns, last_tag
     cdef double step
-    cdef Pruning pruning
+    cdef PruningLimits pruning
     cdef object owner  # keeps the arrays below alive
     cdef const int* tags
     cdef const int* biases

@@ -53,7 +53,7 @@ from tagger.crf import templates
 
 Index = cython.typedef(cython.Py_ssize_t)
 Int = cython.typedef(cython.int)
-Features = cython.typedef(cython.pointer[cython.const[WordFeatures]])
+WordFeaturesPtr = cython.typedef(cython.pointer[cython.const[WordFeatures]])
 Type = cython.typedef(cython.pointer[cython.const[WordType]])
 Types = cython.typedef(cython.pointer[cython.pointer[cython.const[WordType]]])
 Windows = cython.typedef(cython.pointer[cython.const[Window]])
@@ -88,7 +88,7 @@ class StateScorer:
         self.entry_bounds = cython.cast(cython.p_longlong, address(listed.bounds))
         self.entry_states = cython.cast(cython.p_int, address(listed.states))
 
-    def own_slots(self, word: Features, slots: cython.p_int) -> int:
+    def own_slots(self, word: WordFeaturesPtr, slots: cython.p_int) -> int:
         """Write the slots of the features that a word has, and return their count."""
         keys = cython.declare(Key[MOST_SLOTS])
         count: Int = 0
@@ -105,7 +105,7 @@ class StateScorer:
         return row[tags[0]] + (row[tags[1]] if self.columns > 1 else 0)
 
     def choose_candidates(
-        self, word: Features, row: cython.p_const_short, chosen: cython.p_int
+        self, word: WordFeaturesPtr, row: cython.p_const_short, chosen: cython.p_int
     ) -> int:
         """Write the states that score best in the `row` of a word's own weights; count them."""
         entry: Index = self.entries[word.place] if word.place >= 0 else 0
@@ -131,7 +131,7 @@ class StateScorer:
     def fill_type(
         self,
         type: cython.pointer[WordType],
-        word: Features,
+        word: WordFeaturesPtr,
         row: cython.p_const_short,
         chosen: cython.p_const_int,
         width: Int,

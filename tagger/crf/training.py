@@ -31,11 +31,11 @@ from tagger.words.vocabulary import (
 # Chosen on dev splits.
 CLASS_SHARES = (0.1,)  # A word's second tag is part of its class if it has this share.
 CLASS_COUNT = 6  # A rarer word gets no class, since that would give its gold tag away.
-TAG_DICTIONARY_COUNT = 40  # A word that occurs so often takes only the states that it has had.
+TAG_DICTIONARY_COUNT = 40  # A word that occurs this often takes only the states that it has had.
 TAG_DICTIONARY_SHARE = 0.002  # A state with a smaller share of such a word is likely a mistake.
-SLOTS_PER_WORD = 32  # of the corpus, in the array of weights
+SLOTS_PER_WORD = 32  # The array of weights has this many slots for each word of the corpus.
 FEWEST_SLOTS = 1 << 20
-FEWEST_STEPS = 20  # in an epoch, however small the corpus
+FEWEST_STEPS = 20  # An epoch has at least this many steps, however small the corpus.
 
 
 class TrainingSettings(NamedTuple):
@@ -48,11 +48,11 @@ class TrainingSettings(NamedTuple):
     dropout: float = 0.25
     """The share of features that each step leaves out."""
     margin: float = 2.0
-    """Added to wrong states, so that the right one must win by this much (softmax-margin)."""
+    """It is added to wrong states, so the right one must win by this much (softmax-margin)."""
     negligible: float = 0.04
     """Smaller gradients are skipped."""
     batch: int = 200
-    """Words in each step."""
+    """The number of words in each step."""
 
 
 class Design(NamedTuple):

@@ -41,7 +41,7 @@ class Backoff(NamedTuple):
     """The constants of the default smoothing, chosen on dev splits. A model saves its own."""
 
     trigram_weight: float = 6.0
-    """How much trigrams lean on bigrams (see smoothing.py). Witten and Bell's own value is 1."""
+    """How much trigrams rely on bigrams (see smoothing.py). Witten and Bell's own value is 1."""
     pseudo_count: float = 0.5
     """What a word's spelling adds to its counts, over all its tags together."""
     least_share: float = 0.015
@@ -49,11 +49,11 @@ class Backoff(NamedTuple):
     least_seen_share: float = 0.002
     """Even a state that was seen with the word needs this share."""
     most_guesses: int = 12
-    """The spelling suggests so many states at most."""
+    """The spelling suggests at most this many states."""
     narrowing: float = 0.85
     """While it suggests more, the margin of their logits is multiplied by this."""
     most_ties: int = 16
-    """If it cannot tell more states apart, the commonest so many are candidates."""
+    """If it cannot tell more states apart, this many of the commonest are candidates."""
     largest_loan: float = 20.0
     """The counts of `are`, scaled down to this total, go to `ARE` and to an opening `Are`."""
 

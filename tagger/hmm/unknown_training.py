@@ -15,7 +15,7 @@ from tagger.words.features import ALL_NAMES, FIRST_SPELLING
 from tagger.words.vocabulary import Indices, Integers, Keys, Vocabulary, WordCounts
 
 # All chosen on dev splits.
-RARE = 5  # A word is rare if it occurs so often or less.
+RARE = 5  # A word is rare if it occurs this often or less.
 MOST_EXAMPLES = 50_000
 LEAST_FEATURE_COUNT = 2
 MOST_CELLS = 8_000_000  # This bounds features or examples times states, for huge tag sets.

@@ -26,7 +26,7 @@ class Working(NamedTuple):
     given: str
     outcome: str
     seen: int
-    """How often the corpus had this outcome with that given."""
+    """How often the corpus had this outcome under that condition."""
     probability: float
     sum: str
 

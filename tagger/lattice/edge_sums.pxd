@@ -3,17 +3,17 @@ from tagger.lattice.trellis cimport Candidates, Index
 from tagger.lattice.vectors cimport Sources
 
 # The edges from some nodes of one layer into one lane of the next.
-cdef struct Step:
+cdef struct LaneStep:
     Sources sources
     Candidates column  # the lane's candidates
     bint logs  # whether masses are logarithms
     int* slots  # (states + 1,), sparse transitions only: room for each state's place in the column
 
-cdef void spread(Transitions transitions, EdgeWeights weights, const Step* step, double* into) noexcept nogil
+cdef void spread(Transitions transitions, EdgeWeights weights, const LaneStep* step, double* into) noexcept nogil
 cdef void collect(
     Transitions transitions,
     EdgeWeights weights,
-    const Step* step,
+    const LaneStep* step,
     const double* ahead,
     double* beta,
     double* uses,

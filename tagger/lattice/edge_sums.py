@@ -1,19 +1,20 @@
-"""Kernel: forward-backward's sums over edges, for all but short lists of candidates.
+"""Kernel: the sums over edges that `forward_backward.py` does not do in its own loops.
 
-That leaves full columns, which go to the vector loops; transitions that are kept as lists; and
-masses that are kept as logarithms.
+There are three such cases: columns in which every state is a candidate, which go to `vectors.py`;
+transitions that are kept as lists; and masses that are kept as logarithms. `forward_backward.py`
+defines a mass and the uses of an edge.
 """
 
 import cython
 from cython.cimports.libc.math import INFINITY, exp, log1p
-from cython.cimports.tagger.lattice.edge_sums import Step
+from cython.cimports.tagger.lattice.edge_sums import LaneStep
 from cython.cimports.tagger.lattice.transitions import EdgeWeights, Transitions
 from cython.cimports.tagger.lattice.trellis import Candidates, Index
 from cython.cimports.tagger.lattice.vectors import Sources, add_to_rows, sum_of_rows
 
 # One edge: its place among the scores (-1 if it backs off), the candidate that it enters (-1 if
 # none), and its mass.
-Hop = cython.struct(edge=Index, candidate=Index, mass=cython.double)
+EdgeMass = cython.struct(edge=Index, candidate=Index, mass=cython.double)
 # Going forward, sums go `into` the candidates and the rest is NULL. Going back, into the sources.
 Pass = cython.struct(ahead=cython.p_const_double, into=cython.p_double, uses=cython.p_double)
 
@@ -21,7 +22,7 @@ Pass = cython.struct(ahead=cython.p_const_double, into=cython.p_double, uses=cyt
 def spread(
     transitions: Transitions,
     weights: EdgeWeights,
-    step: cython.pointer[cython.const[Step]],
+    step: cython.pointer[cython.const[LaneStep]],
     into: cython.p_double,
 ) -> cython.void:
     """Pass the sources' masses along their edges, and sum what arrives at each candidate."""
@@ -38,7 +39,7 @@ def spread(
 def collect(
     transitions: Transitions,
     weights: EdgeWeights,
-    step: cython.pointer[cython.const[Step]],
+    step: cython.pointer[cython.const[LaneStep]],
     ahead: cython.p_const_double,
     beta: cython.p_double,
     uses: cython.p_double,
@@ -61,11 +62,11 @@ def collect(
 def _walk(
     transitions: Transitions,
     weights: EdgeWeights,
-    step: cython.pointer[cython.const[Step]],
+    step: cython.pointer[cython.const[LaneStep]],
     job: Pass,
 ) -> cython.void:
     _place(transitions, step.column, step.slots)
-    if transitions.is_sparse and not step.logs:  # with constants, the usual case is compiled lean
+    if transitions.is_sparse and not step.logs:  # Constant arguments make this case faster.
         _each_edge(transitions, weights, step, job, True, False)
     else:
         _each_edge(transitions, weights, step, job, transitions.is_sparse, step.logs)
@@ -78,7 +79,7 @@ def _walk(
 def _each_edge(
     transitions: Transitions,
     weights: EdgeWeights,
-    step: cython.pointer[cython.const[Step]],
+    step: cython.pointer[cython.const[LaneStep]],
     job: Pass,
     sparse: cython.bint,
     logs: cython.bint,
@@ -94,17 +95,17 @@ def _each_edge(
         first: Index = transitions.bounds[row] if sparse else 0
         stop: Index = transitions.bounds[row + 1] if sparse else step.column.width
         for number in range(first, stop if mass != zero else first):
-            hop: Hop = _hop(transitions, weights, step, row, number, sparse, logs)
-            if hop.candidate < 0:
+            found: EdgeMass = _edge_mass(transitions, weights, step, row, number, sparse, logs)
+            if found.candidate < 0:
                 continue
-            other: cython.double = job.ahead[hop.candidate] if job.ahead else mass
-            share: cython.double = hop.mass + other if logs else hop.mass * other
+            other: cython.double = job.ahead[found.candidate] if job.ahead else mass
+            share: cython.double = found.mass + other if logs else found.mass * other
             if not job.ahead:
-                job.into[hop.candidate] = _plus(job.into[hop.candidate], share, logs)
+                job.into[found.candidate] = _plus(job.into[found.candidate], share, logs)
                 continue
             total = _plus(total, share, logs)
-            if job.uses and hop.edge >= 0:
-                job.uses[hop.edge] += exp(mass + share) if logs else mass * share
+            if job.uses and found.edge >= 0:
+                job.uses[found.edge] += exp(mass + share) if logs else mass * share
         if job.ahead:
             job.into[source] = total
         source += step.sources.stride
@@ -135,29 +136,31 @@ def _place(transitions: Transitions, column: Candidates, slots: cython.p_int) ->
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _hop(
+def _edge_mass(
     transitions: Transitions,
     weights: EdgeWeights,
-    step: cython.pointer[cython.const[Step]],
+    step: cython.pointer[cython.const[LaneStep]],
     row: Index,
     number: Index,
     sparse: cython.bint,
     logs: cython.bint,
-) -> Hop:
+) -> EdgeMass:
     edge: Index = number
     candidate: Index = number
     state: cython.int
     if sparse:
         state = transitions.targets[edge]
-        candidate = step.slots[state]  # stale unless the state is a candidate
+        candidate = step.slots[state]  # This is stale unless the state is a candidate.
         if candidate >= step.column.width or step.column.states[candidate] != state:
-            return Hop(edge, -1, 0)
+            return EdgeMass(edge, -1, 0)
     elif row < transitions.dense_rows:
         edge = row * transitions.side + step.column.states[number]
     else:
         score: cython.double = transitions.look_up(row, step.column.states[number])
         score = (score - weights.peak) / weights.temperature
-        return Hop(-1, candidate, score if logs else exp(score))
+        return EdgeMass(-1, candidate, score if logs else exp(score))
     if logs:
-        return Hop(edge, candidate, (transitions.scores[edge] - weights.peak) / weights.temperature)
-    return Hop(edge, candidate, weights.values[edge])
+        return EdgeMass(
+            edge, candidate, (transitions.scores[edge] - weights.peak) / weights.temperature
+        )
+    return EdgeMass(edge, candidate, weights.values[edge])

@@ -6,9 +6,10 @@
 
 At order 2 the nodes are pairs of states, in the lanes that `second_order.py` describes.
 
-It multiplies probabilities, and rescales them when they grow small. A path so faint that it rounds
+It multiplies probabilities, and rescales them when they grow small. A path whose probability rounds
 to zero usually does not matter. When it might, because little else reaches some later node, the
-same code runs that sequence again with logarithms. A *mass* is either kind of number.
+same code runs that sequence again with logarithms. A *mass* is a probability or its logarithm,
+whichever is in use. The *uses* of an edge are its expected count.
 """
 
 from typing import Any
@@ -16,7 +17,7 @@ from typing import Any
 import cython
 from cython.cimports.libc.math import INFINITY, exp, log
 from cython.cimports.libc.string import memset
-from cython.cimports.tagger.lattice.edge_sums import Step, collect, spread
+from cython.cimports.tagger.lattice.edge_sums import LaneStep, collect, spread
 from cython.cimports.tagger.lattice.transitions import EdgeWeights, Transitions
 from cython.cimports.tagger.lattice.trellis import (
     FEWEST_CELLS_UNLOCKED,
@@ -32,17 +33,19 @@ from cython.cimports.tagger.lattice.vectors import Sources, exponentiate
 
 from tagger.errors import NoPathError
 
-# A mass below FAINT, or any mass times a thin edge, may lose digits. That loss is harmless while
-# all that it is added to is above SAFE. A layer is rescaled when its top drifts beyond DRIFT.
-FAINT = cython.declare(cython.double, 1e-200)
+# A mass below TINY may lose digits, and so may any mass times a very small edge weight. The loss is
+# harmless if the sum that it goes into is above SAFE. A layer is rescaled when its largest mass is
+# above DRIFT or below 1 / DRIFT.
+TINY = cython.declare(cython.double, 1e-200)
 SAFE = cython.declare(cython.double, 1e-100)
 DRIFT = cython.declare(cython.double, 1e20)
-# A logarithm above this is not subtracted: its path may yet end, and the others need their digits.
-LOFTY = cython.declare(cython.double, 1e6)
+# A layer is not rescaled by a logarithm above this. That path may prove impossible later, and the
+# subtraction would have cost the other paths their digits.
+HUGE_LOG = cython.declare(cython.double, 1e6)
 
 # A column's scores as probabilities: exp((score - peak) / temperature).
 Weighted = cython.struct(weights=cython.p_double, peak=cython.double)
-Layer = cython.struct(lanes=Index, column=Candidates, weighted=Weighted)
+WeightedLayer = cython.struct(lanes=Index, column=Candidates, weighted=Weighted)
 
 
 def sum_paths(
@@ -70,7 +73,7 @@ def sum_paths(
 
 
 def fill_sums(transitions: Transitions, trellis: Trellis, temperature: float, *arrays: Any) -> None:
-    """`sum_paths`, into three arrays. An empty one is not wanted."""
+    """Call `sum_paths` with three output arrays. An empty array stands for NULL."""
     outputs = cython.declare(cython.p_double[3])
     for number, array in enumerate(arrays):
         items: cython.p_void = address(array) if len(array) else cython.NULL
@@ -107,16 +110,16 @@ def times(a: cython.double, b: cython.double, logs: cython.bint) -> cython.doubl
 @cython.no_gc
 @cython.cclass
 class Passes:
-    """The working memory for one batch, a sequence at a time."""
+    """The forward and backward passes over a batch, with memory for one sequence at a time."""
 
     transitions: Transitions
     weights: EdgeWeights
     trellis: Trellis
     sizes: Sizes
-    posteriors: cython.p_double  # where the current sequence's go, or NULL
+    posteriors: cython.p_double  # where to write the current sequence's probabilities, or NULL
     uses: cython.p_double
-    both_ways: cython.bint  # if not, only two layers are kept
-    log_likelihood: cython.double  # this and the next two are of the last forward pass
+    both_ways: cython.bint  # whether a backward pass follows; if not, only two layers are kept
+    log_likelihood: cython.double  # this and the next two come from the last forward pass
     end: Index  # the number of the end's node
     cells: Index
     one: cython.double  # the boundary's emission
@@ -169,7 +172,7 @@ class Passes:
         position: Index
         for number in range(self.trellis.sequences):
             sequence: Sequence = self.trellis.at(number)
-            # With constant arguments, the compiler makes a lean copy of the usual passes.
+            # With constant arguments, the compiler makes a faster copy of the usual passes.
             order: cython.int = self.transitions.order
             if order == 1:
                 position = self.forward(sequence, 1, False)
@@ -191,7 +194,7 @@ class Passes:
     @cython.nogil
     @cython.exceptval(check=False)
     def weigh_columns(self, weights: cython.p_double) -> cython.void:
-        coldness: cython.double = 1 / self.weights.temperature
+        inverse_temperature: cython.double = 1 / self.weights.temperature
         cell: Index = 0
         number: Index
         candidate: Index
@@ -203,7 +206,7 @@ class Passes:
             peak = peak if peak > -INFINITY else 0
             self.weighted[number] = Weighted(weights + cell, peak)
             for candidate in range(column.width):
-                weights[cell + candidate] = (column.scores[candidate] - peak) * coldness
+                weights[cell + candidate] = (column.scores[candidate] - peak) * inverse_temperature
             cell += column.width
         exponentiate(weights, cell)
 
@@ -211,21 +214,23 @@ class Passes:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def layer(self, sequence: Sequence, position: Index, order: cython.int) -> Layer:
+    def layer(self, sequence: Sequence, position: Index, order: cython.int) -> WeightedLayer:
         """A position's nodes. Before the first and after the last, there is only the boundary."""
         if position < 0 or position == sequence.length:
-            return Layer(1, self.transitions.boundary, Weighted(cython.address(self.one), 0))
+            return WeightedLayer(
+                1, self.transitions.boundary, Weighted(cython.address(self.one), 0)
+            )
         lanes: Index = 1
         if order == 2 and position > 0:
             lanes = sequence.columns[sequence.picks[position - 1]].width
         pick: Index = sequence.picks[position]
-        return Layer(lanes, sequence.columns[pick], self.weighted[pick])
+        return WeightedLayer(lanes, sequence.columns[pick], self.weighted[pick])
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def emission(self, layer: Layer, candidate: Index, logs: cython.bint) -> cython.double:
+    def emission(self, layer: WeightedLayer, candidate: Index, logs: cython.bint) -> cython.double:
         if not logs:
             return layer.weighted.weights[candidate]
         return layer.column.scores[candidate] / self.weights.temperature
@@ -234,7 +239,7 @@ class Passes:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def sources(self, layer: Layer, first: Index, order: cython.int) -> Sources:
+    def sources(self, layer: WeightedLayer, first: Index, order: cython.int) -> Sources:
         """All the nodes of a layer that begins at the node `first`."""
         rows: cython.p_const_int = layer.column.states
         if order == 2:
@@ -250,7 +255,7 @@ class Passes:
         zero: cython.double = -INFINITY if logs else 0
         dense: cython.bint = self.transitions.all_dense and not logs
         side: Index = self.transitions.side
-        before: Layer = self.layer(sequence, -1, order)
+        before: WeightedLayer = self.layer(sequence, -1, order)
         first: Index = 0  # the current layer's first node
         self.alpha[0] = 0 if logs else 1
         if order == 2:
@@ -258,14 +263,14 @@ class Passes:
         peaks: cython.double = (sequence.length + 1) * self.weights.peak
         rescaled: cython.double = 0  # the log of all that the masses were divided by
         cells: Index = 0
-        was_faint: cython.bint = False
+        had_tiny: cython.bint = False
         arriving: cython.double
         mass: cython.double
         position: Index
         lane: Index
         candidate: Index
         for position in range(sequence.length + 1):
-            layer: Layer = self.layer(sequence, position, order)
+            layer: WeightedLayer = self.layer(sequence, position, order)
             column: Candidates = layer.column
             sources: Sources = self.sources(before, first, order)
             sources.stride = layer.lanes
@@ -274,12 +279,12 @@ class Passes:
             plain: cython.bint = dense and column.width != self.transitions.full_width
             top: cython.double = zero
             least: cython.double = INFINITY
-            faint: cython.bint = False
+            has_tiny: cython.bint = False
             node: Index = first
             for lane in range(layer.lanes):
                 sources.first = lane
                 if not plain:
-                    step: Step = Step(sources, column, logs, self.slots)
+                    step: LaneStep = LaneStep(sources, column, logs, self.slots)
                     spread(self.transitions, self.weights, cython.address(step), self.alpha + node)
                 for candidate in range(column.width):
                     state: Index = column.states[candidate]
@@ -290,21 +295,21 @@ class Passes:
                     mass = times(arriving, self.emission(layer, candidate, logs), logs)
                     self.alpha[node] = mass
                     top, least = max(top, mass), min(least, arriving)
-                    if mass < FAINT:
-                        faint |= arriving > 0 and column.scores[candidate] > -INFINITY
+                    if mass < TINY:
+                        has_tiny |= arriving > 0 and column.scores[candidate] > -INFINITY
                     if order == 2:
                         pair: Index = before.column.states[lane] * side + state
                         self.rows[node] = self.transitions.contexts[pair]
                     node += 1
-            doubtful: cython.bint = (faint and top < SAFE) or (
-                (was_faint or self.weights.thin) and least < SAFE
+            is_inexact: cython.bint = (has_tiny and top < SAFE) or (
+                (had_tiny or self.weights.thin) and least < SAFE
             )
-            if top == zero or (doubtful and not logs):
+            if top == zero or (is_inexact and not logs):
                 return max(0, min(position, sequence.length - 1))
 
             scale: cython.double = 1
             if logs or position == sequence.length or not 1 / DRIFT < top < DRIFT:
-                if logs and top > LOFTY and position < sequence.length:
+                if logs and top > HUGE_LOG and position < sequence.length:
                     top = 0
                 scale = -top if logs else 1 / top
                 rescaled += top if logs else log(top)
@@ -314,7 +319,7 @@ class Passes:
                 self.scales[position] = scale
             peaks += 0 if logs else layer.weighted.peak
             cells += column.width
-            before, was_faint = layer, faint
+            before, had_tiny = layer, has_tiny
         self.log_likelihood = rescaled + peaks / self.weights.temperature
         self.end, self.cells = first, cells - 1
         return -1
@@ -336,19 +341,19 @@ class Passes:
         ahead: cython.p_double = self.beta
         beta: cython.p_double = self.beta + self.sizes.widest
         ahead[0] = self.scales[sequence.length]
-        after: Layer = self.layer(sequence, sequence.length, order)
+        after: WeightedLayer = self.layer(sequence, sequence.length, order)
         position: Index
         lane: Index
         candidate: Index
         for position in range(sequence.length - 1, -2, -1):
-            layer: Layer = self.layer(sequence, position, order)
+            layer: WeightedLayer = self.layer(sequence, position, order)
             first -= layer.lanes * layer.column.width
             posteriors -= layer.column.width if position >= 0 else 0
             sources: Sources = self.sources(layer, first, order)
             narrowest: Index = min(layer.column.width, after.column.width)
             plain: cython.bint = dense and (narrowest != full_width or order == 2)
             for lane in range(0 if plain else after.lanes):
-                step: Step = Step(sources, after.column, logs, self.slots)
+                step: LaneStep = LaneStep(sources, after.column, logs, self.slots)
                 step.sources.first, step.sources.stride = lane, after.lanes
                 onward: cython.p_double = ahead + lane * after.column.width
                 collect(self.transitions, self.weights, cython.address(step), onward, beta, uses)
@@ -360,7 +365,7 @@ class Passes:
                 for candidate in range(layer.column.width):
                     alpha: cython.double = sources.values[node]
                     mass: cython.double = beta[node]
-                    if alpha == zero:  # what cannot be reached may have a beta beyond all bounds
+                    if alpha == zero:  # The beta of a node that no path reaches may overflow.
                         mass = zero
                     elif plain:
                         onward = ahead + candidate * lane_size

@@ -79,8 +79,9 @@ def nbest(
 def partial_paths(transitions: Transitions, trellis: Trellis) -> list[list[PartialPath]]:
     """Return Viterbi's table: for each position, the best path to each of its candidates.
 
-    At order 2 the winner may pass a candidate by a path that is not yet the best one to it. That
-    path is then the one given, so along the winner each `earlier` is the `best` before it.
+    At order 2, where transitions depend on two states, the winning path may reach a candidate by
+    a route that is not the best so far. That route is then the one given, so that along the
+    winning path each `earlier` equals the `best` before it.
     """
     _check_sizes(transitions, trellis)
     return [[PartialPath(*way) for way in ways] for ways in working(transitions, trellis)]
@@ -93,9 +94,8 @@ def log_likelihood(transitions: Transitions, trellis: Trellis, temperature: floa
     """
     _check_sizes(transitions, trellis)
     totals = np.empty(trellis.sequences)
-    fill_sums(
-        transitions, trellis, _checked_temperature(temperature), totals, _NOT_WANTED, _NOT_WANTED
-    )
+    temperature = _checked_temperature(temperature)
+    fill_sums(transitions, trellis, temperature, totals, _NOT_WANTED, _NOT_WANTED)
     return totals
 
 

@@ -71,7 +71,10 @@ def logarithm(probabilities: Scores) -> Scores:
 
 
 def reestimate(counts: NDArray[Any], alpha: float, previous: Scores) -> Scores:
-    """Smooth counts into distributions. `previous` keeps its zeros, and rows without counts."""
+    """Add `alpha` to counts, and normalize each row.
+
+    What is zero in `previous` stays zero, and a row without counts is taken from `previous`.
+    """
     visited = counts.any(axis=-1)
     table = previous.copy()
     seen = counts[visited]

@@ -29,7 +29,7 @@ UP_TO_BLANK_LINE = r"(?s).*\n[^\S\n]*\n"
 
 
 def pieces(chunks: Iterable[str], split: SplitFunction) -> Iterator[str]:
-    """Return the pieces join up to the chunks, and none is much longer than REACH."""
+    """Yield pieces that join up to the chunks. None is much longer than REACH."""
     held = ""
     for chunk in chunks:
         last_line = max(held.rfind("\n"), 0) if "\n" in chunk else None

@@ -1,4 +1,4 @@
-"""Which letters a treebank lacks, and which of its own can stand for them. Only training asks."""
+"""Which letters a treebank lacks, and which of its own can stand for them. Training uses this."""
 
 import tomllib
 from collections import Counter

@@ -52,7 +52,7 @@ class MistakeList(NamedTuple):
 def error_cells(result: Evaluation, among: NDArray[np.bool_] | None = None) -> list[ErrorCell]:
     """Return every kind of error, commonest first, with examples taken evenly from the corpus.
 
-    `among` selects the tokens to look at.
+    A kind of error is a pair of a gold and a predicted tag. `among` selects the tokens to look at.
     """
     wrong = np.flatnonzero(~result.right if among is None else ~result.right & among)
     wrong = wrong[np.argsort(result.cells[wrong], kind="stable")]

@@ -30,6 +30,8 @@ TagGuesses = list[tuple[int, str, float]]
 
 
 class _Doubt(NamedTuple):
+    """A word whose gold tag may be wrong. `strength` grows as that tag's probability falls."""
+
     strength: float
     word: int
     tagset: str
@@ -43,7 +45,7 @@ def suspects(
     """Return the `top` words whose tags are most in doubt, most suspect first. None lists all.
 
     Every tag column is checked, unless `tagset` names one. `phrases` lists only the words whose
-    phrase is labelled in another way elsewhere.
+    phrase, which is the word with its two neighbours, is labelled in another way elsewhere.
     """
     if not (top is None or (isinstance(top, Integral) and top >= 1)):
         raise InputError(f"top is {top!r}. Give a whole number from 1, or None for all.")

@@ -1,4 +1,8 @@
-"""The part of a reader that tables and JSON Lines share: from records to their words."""
+"""The part of a reader that tables and JSON Lines share: from records to their words.
+
+A passage holds either `records`, which are rows with a text to cut, or `given`, which are rows that
+are each one token already. A passage with neither is prose.
+"""
 
 import numpy as np
 
@@ -11,7 +15,7 @@ from tagger.text import Tokenizer
 
 
 def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
-    """No sentence runs from one record into the next."""
+    """Cut a passage into words. No sentence runs from one record into the next."""
     if passage.given:
         return Tokenized(passage.given.document(tokenizer, passage.source.needs_values))
     if not (records := passage.records):
@@ -27,14 +31,14 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
 
 
 def structure(passage: Passage, document: Document) -> list[Mark]:
-    """A blank line stands between the records' texts, so each begins a paragraph."""
+    """Return the marks of where paragraphs begin. Each record begins one."""
     if passage.given:
         return list(document.marks)
     return [Mark(0, "paragraph"), *prose.structure(passage, document)]
 
 
 def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
-    """Each word gets the line on which its record or its row begins."""
+    """Return for each word the line on which its record or its row begins."""
     starts, text_starts = tokenized.document.starts, tokenized.text_starts
     if passage.given and starts is not None:  # The words of one token have the same start.
         return passage.given.lines[np.unique(starts, return_inverse=True)[1]]

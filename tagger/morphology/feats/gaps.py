@@ -11,7 +11,7 @@ Flags = NDArray[np.bool_]
 
 USUAL_SHARE = 0.95  # A tag that has features this often is taken to need them.
 RARE_GAPS = 0.1  # Complete treebanks leave up to this share of the expected features out.
-MOST_CORRECTIONS = 100  # So many changes of convention are taken as meant, and are learned.
+MOST_CORRECTIONS = 100  # Up to this many changes of convention are trusted and learned.
 
 
 def find_gaps(

@@ -42,7 +42,7 @@ class Corrections(NamedTuple):
     ) -> Self:
         """Learn from some documents, afresh or in addition to what `start` knows.
 
-        Each fold is met as new text is, with the conventions and the counts of the other folds.
+        Each fold is treated as new text: it gets the conventions and the counts of the other folds.
         """
         known_scripts = start.boundaries.unspaced if start else None
         gold, unspaced = corpus.with_unspaced_scripts(corpus.running_text(documents), known_scripts)

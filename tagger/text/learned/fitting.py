@@ -2,8 +2,8 @@
 
 Examples come in groups, and a model turns the scores of a group into decisions:
 
-    Softmax   at most one example of the group is true
-    Chain     each example is a possible cut, and neighbouring cuts depend on each other
+    Softmax    at most one example of the group is true
+    ChainCRF   each example is a possible cut, and neighbouring cuts depend on each other
 """
 
 from itertools import pairwise
@@ -34,8 +34,8 @@ BATCHES = 60  # An epoch has this many, or more if they would be larger than LAR
 LARGEST_BATCH = 256
 SMALLEST_WEIGHT = 0.02  # A feature with no larger weight is dropped.
 TRIALS = 4
-SIGNIFICANT = 2.75  # standard deviations
-DECISIVE = 4.0  # With so many, the remaining trials are skipped.
+SIGNIFICANT = 2.75  # An improvement counts if it has this many standard deviations.
+DECISIVE = 4.0  # With this many, the remaining trials are skipped.
 
 
 class Softmax:

@@ -49,7 +49,7 @@ def tag_end(text: str, start: int) -> int:
 
 
 class Markup:
-    """Is shown each token that may be markup, in order, and flags those that are."""
+    """Flags markup. The caller passes it each token that may be markup, in order."""
 
     def __init__(self, text: str, flags: bytearray) -> None:
         self._text = text

@@ -93,8 +93,8 @@ test-bounds: $(VENV)/extra-test $(VENV)/extra-lint ## Run the kernels' tests wit
 	cd build/bounds && TAGGER_BOUNDS_CHECKS=1 $(abspath $(BIN))/python setup.py -q build_ext --inplace
 	cd build/bounds && $(SANITIZED) $(abspath $(BIN))/python -m pytest -m "not torch" \
 		-W error::pytest.PytestUnraisableExceptionWarning \
-		tests/lattice tests/words tests/text tests/formats tests/markov tests/models tests/hmm tests/crf \
-		tests/morphology tests/storage tests/test_hashing.py
+		tests/lattice tests/learn tests/words tests/text tests/formats tests/markov tests/models \
+		tests/hmm tests/crf tests/morphology tests/storage tests/test_columns.py tests/test_hashing.py
 
 lint: $(VENV)/extra-lint ## Check the style, the types and the order of imports
 	$(BIN)/ruff check .

@@ -141,7 +141,8 @@ class Pipeline:
         forms, conventions = self._unseen.respelt(forms), self.tokenizer.conventions
         if not conventions.recases:
             return forms
-        return recased(forms, offsets, self.scorer.knows, conventions.dotless_i)
+        usual: Column = recased(forms, offsets, self.scorer.knows, conventions.dotless_i)
+        return usual
 
     def _decode(
         self,

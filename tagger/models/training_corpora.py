@@ -64,7 +64,8 @@ class TrainingCorpora:
 
     def _streamed(self) -> Iterator[Document]:
         """Yield the pieces of the streams. After a gap, the rest are read and filled at once."""
-        pieces, last = chain(*self._streams), []
+        pieces = chain(*self._streams)
+        last: list[Document] = []
         for piece in pieces:
             held = [piece]
             if gaps.has_gaps(piece):  # Complete documents at hand help to fill it.

@@ -1,4 +1,4 @@
-# mypy: disable-error-code="no-any-return, operator, untyped-decorator, valid-type"
+# mypy: disable-error-code="has-type, no-any-return, operator, untyped-decorator, valid-type"
 """Kernel: which way each quotation mark faces.
 
 Treebanks tag opening and closing marks differently, and people type either in many styles. So a

@@ -297,7 +297,9 @@ class _Finder:
         if not stem.word:  # Hebrew treebanks write `_` after a stem only when it has a suffix.
             stem = self.count_of(core * suffix.plain.scale + suffix.plain.key)
         is_supported: cython.bint = row.seen or stem.word or row.support >= WIDE_SUPPORT
-        if not is_supported and (row.whole or row.split):
+        # A look-up is slow, so the dictionary vouches only for plain clitics on a new token.
+        is_plain: cython.bint = not (head.affix or suffix.added.key)
+        if not is_supported and (row.whole or row.split or not is_plain):
             return
         row.token_entry = row.stem_entry = row.same_lemma = 0
         if self.dictionary is not None and row.split < SETTLED:
@@ -319,21 +321,27 @@ class _Finder:
 
     @cython.cfunc
     def arguments(self, token: Index, head: Match, tail: Match) -> tuple[Any, ...]:
-        """Return a split as the functions of affixes.py take it."""
+        """Return a split as `affixes.expand` takes it."""
         form = self.text[self.spans[2 * token] : self.spans[2 * token + 1]]
         prefix, suffix = self.prefixes.affixes[head.affix], self.suffixes.affixes[tail.affix]
         return form, self.positions[head.edge], self.positions[tail.edge], prefix, suffix
 
     @cython.cfunc
     def consult_dictionary(self, head: Match, tail: Match) -> cython.void:
-        form, start, end, prefix, suffix = self.arguments(self.row.token, head, tail)
-        core = without_accent(form[start:end], suffix.accent) if suffix.accent else form[start:end]
+        """Fill in what the dictionary says of the token, and of the stem that this split leaves."""
+        first: Index = self.spans[2 * self.row.token]
+        prefix, suffix = self.prefixes.affixes[head.affix], self.suffixes.affixes[tail.affix]
+        stem: str = self.text[first + self.positions[head.edge] : first + self.positions[tail.edge]]
         stem_lemma: Key = 0
         if not self.is_looked_up:
+            form: str = self.text[first : first + self.positions[self.size]]
             self.token_entry = self.entry(form, cython.address(self.token_lemma))
             self.is_looked_up = True
         self.row.token_entry = self.token_entry
-        stem = (prefix.added + core + suffix.added).strip("_")
+        if self.suffixes.keys[tail.affix].accent:
+            stem = without_accent(stem, suffix.accent)
+        if self.prefixes.keys[head.affix].added.key or self.suffixes.keys[tail.affix].added.key:
+            stem = (prefix.added + stem + suffix.added).strip("_")
         self.row.stem_entry = self.entry(stem, cython.address(stem_lemma))
         self.row.same_lemma = (
             self.token_entry and self.row.stem_entry and stem_lemma == self.token_lemma
@@ -373,6 +381,7 @@ class _Finder:
 
     @cython.cfunc
     def describe_core(self, start: Index, end: Index) -> cython.void:
+        """Fill in the attributes of the core, which is the letters from `start` up to `end`."""
         row: cython.pointer[Split] = cython.address(self.row)
         row.size, row.root_tag, row.root_rest = min(end - start, 8), 0, 0
         row.after1 = self.part(end, min(end + 1, self.size)) >> 32
@@ -392,6 +401,7 @@ class _Finder:
 
     @cython.cfunc
     def describe_context(self, token: Index) -> cython.void:
+        """Fill in the attributes of the neighbouring tokens, which all splits share."""
         previous: Key = self.key_near(token, -1)
         following: Key = self.key_near(token, 1)
         self.row.previous, self.row.previous_tag = previous >> 32, self.count_of(previous).tag

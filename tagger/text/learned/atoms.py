@@ -77,9 +77,9 @@ class Atoms:
         first: cython.pointer[Letter] = letter_of(self.text[start])
         is_unspaced: cython.bint = first.is_ideograph or self.unspaced.find(first.script) >= 0
         whole: Spelling = first.spelling
-        last: Key = whole.key
+        last: Key = whole.key  # the key of the last letter so far
         last_but_one: Key = 0
-        final: Key = whole.key - first.accents
+        final: Key = whole.key - first.accents  # the last letter's key without its accents
         size: Index = 1
         capitals: Index = first.shape == "A"
         end: Index = start + 1
@@ -113,7 +113,7 @@ class Atoms:
         return end
 
     def describe_gap(self, atom: cython.pointer[Atom]) -> int:
-        """A line break counts as a space, or beside an ideograph as nothing."""
+        """Note whether a space comes before an atom. Beside an ideograph, a line break is none."""
         start: Index = (atom - 1).end
         atom.space = start < atom.start
         if not atom.space or (start + 1 == atom.start and self.text[start] == " "):
@@ -131,8 +131,8 @@ class Atoms:
 
     def describe_places(self) -> None:
         """Fill in the attributes that depend on earlier atoms, and the rules' decisions."""
-        first: Index = 0
-        brackets: Index = 0
+        first: Index = 0  # the first atom of the rules' sentence
+        brackets: Index = 0  # how many are open
         quoted: cython.bint = False
         at: Index
         for at in range(self.count):
@@ -140,6 +140,7 @@ class Atoms:
             before: cython.pointer[Atom] = self.rows + max(at - 1, 0)
             atom.is_token, atom.is_sentence = atom.rule >= TOKEN, atom.rule == SENTENCE
             atom.sentence_is_free = atom.is_token and not atom.flags & FIXED
+            # Small facts are packed into the bits of one number, here and in `echo` and `depth`.
             place: Key = 2 * atom.rule + atom.space
             is_clitic: cython.bint = before.script in "-'" and before.is_token
             atom.word_kind = _kind(before.script, place + 8 * is_clitic, atom.script)
@@ -158,7 +159,10 @@ class Atoms:
         self.protect_capitals()
 
     def protect_capitals(self) -> None:
-        """Leave whole sentences in capitals to the rules, since treebanks have only headings so."""
+        """Leave to the rules each sentence that is all in capitals and ends with a stop.
+
+        In a treebank only headings are in capitals, so a classifier would end a sentence too soon.
+        """
         first: Index = 0
         follows_capitals: cython.bint = False
         at: Index
@@ -174,7 +178,10 @@ class Atoms:
             first, follows_capitals = limit, capitals
 
     def next_start(self, atom: Index, of_sentence: cython.bint) -> Index:
-        """Return the next atom that begins a sentence or else a block, or `count`."""
+        """Return the next atom that begins a sentence if `of_sentence`, and otherwise a block.
+
+        If there is none, return the number of atoms.
+        """
         atom += 1
         while atom < self.count and not (
             self.rows[atom].is_sentence if of_sentence else self.rows[atom].flags & BEGINS_BLOCK
@@ -183,7 +190,11 @@ class Atoms:
         return atom
 
     def look_up(self, counts: Any, word_kinds: KeyTable) -> None:
-        """Leave free only the places of these kinds, and note the words that `counts` has."""
+        """Note where the atoms spell a word that `counts` has.
+
+        A place is *free* while a classifier may still change it. Only those of `word_kinds` stay
+        free, and a word cannot run across a cut that is settled.
+        """
         table: KeyTable = counts.table
         known: cython.pointer[Count] = cython.cast(cython.pointer[Count], address(counts.rows))
         space: Spelling = spell(" ", 0, 1)

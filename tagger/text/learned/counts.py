@@ -21,6 +21,7 @@ ONLY_FIRST, SMALL, CAPITAL = 1, 2, 3
 LEVELS = (1, 2, 3, 5, 9, 17, 65)
 """A count is kept as its level, which is how many of these numbers it reaches."""
 MOST_TAGS = 255  # A byte holds a tag's number, and an unknown word has 0.
+FEWEST_MARKS = 3  # A treebank has punctuation if one of these marks is a token so often.
 
 _MARKS = keys_of(list(".,!?;:。，।۔،։።()"))
 
@@ -41,7 +42,8 @@ class TokenCounts:
         require(table.count == len(rows), "lexicon_keys has a key twice")
         self.table, self.rows = table, np.ascontiguousarray(rows, np.uint8)
         marks = table.find_all(_MARKS)
-        self.has_punctuation = bool((self.rows[marks[marks >= 0], 3] > 2).any())
+        whole_levels = self.rows[marks[marks >= 0], 3]
+        self.has_punctuation = bool((whole_levels >= level(FEWEST_MARKS)).any())
 
     @classmethod
     def empty(cls) -> Self:
@@ -82,15 +84,19 @@ def count_folds(
         np.array([np.bincount(found[kind], minlength=table.count) for kind in each], np.int32)
         for found, each in zip(numbers, kinds, strict=True)
     ]
+    # Each pair of a key and a tag is made one number, and the pairs are sorted from rare to common.
     pairs, counts = np.unique(256 * np.hstack(numbers) + np.hstack(tags), return_counts=True)
     pairs = pairs[np.lexsort([-pairs, counts])]
     commonest = np.zeros(table.count, np.int64)
     commonest[pairs // 256] = pairs % 256  # Of several tags for one key, the last is kept.
 
-    results, totals, earlier = [], np.sum(by_fold, axis=0), slice(start.table.count)
+    # The keys of `start` come first in the table. Each adds the least count that its level allows.
+    totals, earlier = np.sum(by_fold, axis=0), slice(start.table.count)
     commonest[earlier], casing = start.rows[:, 0], start.rows[:, 1]
     least = np.take([0, *LEVELS], start.rows[:, 2:].T, mode="clip")
     totals[:, earlier] += [*least, least[0] * (casing == SMALL), least[0] * (casing == CAPITAL)]
+
+    results = []
     for left_out in [*by_fold, 0]:
         word, whole, split, small, capital = totals - left_out
         is_known = word + split > 0
@@ -130,6 +136,7 @@ def _occurrences(
     whole[bounds[:-1][np.diff(bounds) == 1]] = True
     small[: len(forms)] = list(map(str.islower, forms))
     capital[: len(forms)] = list(map(str.istitle, forms))
+    # A capital says nothing at the start of a sentence, in a word or in a multiword token.
     capital[fold.offsets[:-1]] = False
     capital[len(tags) + np.flatnonzero(np.isin(fold.ranges[:, 0], fold.offsets))] = False
     return keys, np.hstack([tags, last_tags, last_tags]), kinds

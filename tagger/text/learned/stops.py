@@ -95,6 +95,7 @@ class Stops:
 
     @cython.cfunc
     def exceptions_after_stop(self, following: cython.pointer[Atom]) -> cython.int:
+        """Return the bit of the exception that fits the word before this stop, or 0."""
         word: cython.pointer[Atom] = following - 2
         # A word that the treebank has in small letters owes its capital to a new sentence.
         is_opener: cython.bint = following.shape in "AB"
@@ -110,10 +111,11 @@ class Stops:
     def is_abbreviation(
         self, word: cython.pointer[Atom], following: cython.pointer[Atom]
     ) -> cython.bint:
+        """Whether a word before a stop is listed, or is short and does not end in a vowel."""
         is_new: cython.bint = not word.ends
         if following.shape not in "aAB0":  # An initial in a script such as Tamil is one syllable.
             is_syllable: cython.bint = word.size == 1 < word.end - word.start
-            return is_new and is_syllable and ord(word.shape) > 0xFFFF
+            return is_new and is_syllable and ord(word.shape) > 0xFFFF  # a script without case
         if self.abbreviations.find(word.key) >= 0:
             return True
         if self.listed.find(word.key) >= 0 and word.ends_count <= 1:

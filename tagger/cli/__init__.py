@@ -32,7 +32,7 @@ COMMANDS = {
     "languages": "List the languages that --language takes, or prepare one.",
 }
 
-# What a shell reports for a program that the signal stops.
+# A shell reports these exit statuses for a program that SIGINT or SIGPIPE stops.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 CLEANUP_SECONDS = 2  # For this long after a Ctrl-C, another one is ignored.

@@ -1,4 +1,7 @@
-"""Writing the output of `tagger tag` to standard output, to a file, or to a folder."""
+"""Writing the output of `tagger tag` to standard output, to a file, or to a folder.
+
+A *part* is what a format's writer made of one passage, and a `Stream` joins parts into one file.
+"""
 
 import os
 import re
@@ -84,7 +87,7 @@ def _echo_notices(written: Mapping[Path, Stream]) -> None:
 
 
 def _status(name: str, standard: TextIO | None) -> os.stat_result | None:
-    """Return the status of a regular file, and None for anything else. `-` is `standard`."""
+    """Return a regular file's status, or else None. The name `-` means the stream `standard`."""
     with suppress(OSError):
         status = os.fstat(standard.fileno()) if name == "-" and standard else Path(name).stat()
         if stat.S_ISREG(status.st_mode):

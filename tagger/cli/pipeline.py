@@ -1,4 +1,8 @@
-"""From input files to tagged output, one passage at a time."""
+"""Turning input files into tagged output for `tagger tag`, one passage at a time.
+
+A *part* is what the format's writer made of one passage. *Given* values are the tags, lemmas and
+FEATS that the input already has. Those that stay in the output are *kept*.
+"""
 
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -28,7 +32,7 @@ _QUIET_SECONDS = 1  # Shorter work shows no progress bar, and so need not import
 
 
 class Task(NamedTuple):
-    """A passage of the input that has this number, or the reason why it could not be read."""
+    """A passage, or the error that reading it raised, with the index of its input file."""
 
     number: int
     passage: Passage | InputError
@@ -181,7 +185,7 @@ class FileTagger(NamedTuple):
 
 
 def _with_progress(results: Iterator[Result], sources: Sequence[Source]) -> Iterator[Result]:
-    """Draw a progress bar once the work proves long. It has an end if the files are all text."""
+    """Draw a progress bar once the work proves long. It shows a total only for plain text files."""
     start, done = time.monotonic(), 0
     for result in results:
         yield result

@@ -1,4 +1,4 @@
-"""What `evaluate` and `crossval` print, and what they tell their report."""
+"""Printing the scores of `evaluate` and `crossval`, and listing the facts for their reports."""
 
 import re
 from collections.abc import Sequence

@@ -24,7 +24,7 @@ from tagger.progress import is_watched
 
 TagOptions = Mapping[str, Any]
 
-# The language is checked in this many files, and after those in one file of each this many.
+# The language is checked in the first _SAMPLED files, and then in one file of every _SAMPLED.
 _SAMPLED = 20
 
 
@@ -81,7 +81,7 @@ def _sources(paths: list[Path], options: TagOptions, output: str | None) -> list
 
 
 def _as_tagged_file(source: Source) -> Source:
-    """Running text has no values to keep, so see whether a `.txt` or `.tsv` file has columns."""
+    """For `--keep`, read a `.tsv` file, or text that has a row for each word, as columns."""
     from tagger.formats.inputs.table import has_a_row_for_each_word
 
     if source.format != "text":

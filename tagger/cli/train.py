@@ -118,7 +118,7 @@ def _describe(corpus: "CorpusStream") -> None:
 
 
 def _note_odd_tags(tags: Collection[str]) -> None:
-    """A slip of the hand in a spreadsheet would otherwise become a tag in silence."""
+    """Warn of UPOS tags that are not universal, since a typing error would become a new tag."""
     from tagger.document import EMPTY, JOINER, UNIVERSAL_TAGS  # NumPy would slow --help.
 
     if odd := sorted(set(JOINER.join(tags).split(JOINER)) - UNIVERSAL_TAGS - {EMPTY}):
@@ -127,7 +127,7 @@ def _note_odd_tags(tags: Collection[str]) -> None:
 
 
 def _check_output(output: Path) -> None:
-    """Refuse before the work, not after it, and never write a model over a corpus."""
+    """Refuse a bad output path before training begins, and never write a model over a corpus."""
     from tagger.storage.container import is_model
 
     if output.is_dir() or str(output) == "-" or any(map(Path.is_file, output.parents)):

@@ -1,1 +1,5 @@
-"""Readers and writers, in a folder for each job. The files beside the folders serve all three."""
+"""Readers and writers of files.
+
+`corpora` reads tagged corpora, `inputs` reads what is to be tagged, and `outputs` writes the
+result. The `xml` folder and the modules beside these folders serve all three.
+"""

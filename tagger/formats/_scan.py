@@ -1,6 +1,10 @@
 # mypy: disable-error-code="attr-defined, import-not-found, index, operator"
 # mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
-"""Kernel: the loops that find words in input that is already cut into tokens."""
+"""Kernel: the loops that find words in input that is already cut into tokens.
+
+In CoNLL-U, a *range* is the line of a multiword token, with an ID such as `1-2`. An *empty node* is
+the line of an elided word, with an ID such as `1.1`.
+"""
 
 from typing import Any, NamedTuple
 
@@ -248,7 +252,7 @@ def _trim_end(text: str, start: Position, end: Position) -> Position:
 @cython.inline
 @cython.exceptval(check=False)
 def _is_space(character: cython.Py_UCS4) -> cython.bint:
-    """A byte order mark counts, because joining files leaves one at the start of a line."""
+    """Whether this is white space or a byte order mark, which joining files leaves in a text."""
     return not " " < character <= "~" and (character.isspace() or character == "\ufeff")
 
 

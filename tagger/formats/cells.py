@@ -1,4 +1,7 @@
-"""Cells as spreadsheets and data frames write them."""
+"""Reading and writing the cells of CSV and TSV, as spreadsheets and data frames have them.
+
+A *guard* is an apostrophe before a cell that a spreadsheet would otherwise run as a formula.
+"""
 
 import csv
 import io
@@ -93,14 +96,14 @@ class _CsvParser:
         return csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=strict)
 
     def _turns_out_spaced(self, cells: list[str]) -> bool:
-        """If this is the first row with a space before an opening quote, it must be read again."""
+        """Note the first row with a space before an opening quote, and return True for it alone."""
         if self._is_spaced or self._separator == "\t" or not any(map(_SPACED_QUOTE, cells)):
             return False
         self._is_spaced = True
         return True
 
     def _joins_rows(self, cells: list[str], first: str, last: str) -> bool:
-        """Whether a pair of quotes in a TSV file is text, because both of its lines are rows."""
+        """Whether a quoted TSV cell that spans lines is really rows that have stray quotes."""
         if self._separator != "\t" or "\t" not in "".join(cells):
             return False
         starts = [line.partition("\t") for line in (first, last)]

@@ -1,4 +1,8 @@
-"""Files, `.gz` files and standard input as streams of text."""
+"""Reading files, `.gz` files and standard input as streams of text.
+
+A *chunk* is what one read returns, and may end anywhere. A `Piece` is cut at a chosen place, such
+as the end of a line, and knows where in its file it begins.
+"""
 
 import codecs
 import math

@@ -1,4 +1,8 @@
-"""Collecting the sentences of a corpus into Documents."""
+"""Collecting the sentences of a corpus into Documents.
+
+A *mark* notes the word at which a file, a document or a paragraph begins. A sentence is
+*model-labelled* if a neural model gave its tags.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain

@@ -1,4 +1,8 @@
-"""A corpus in memory, a corpus that is streamed from its files, and the summary of either."""
+"""A corpus in memory, a corpus that is streamed from its files, and the summary of either.
+
+PLAIN_TAGS names a column whose tag set the corpus does not state. A sentence is *model-labelled* if
+its file says that a neural model gave its tags.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The users' view of a corpus, a list of (word, tag) for each sentence, to and from Documents."""
+"""Converting between Documents and `Sentence`s, the lists of (word, tag) that users see."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -211,7 +211,7 @@ def _words_and_tags(sentence: Any, corpus: str, number: int) -> tuple[Sequence[s
 
 
 def _origins(before: list[tuple[str, str]], after: list[tuple[str, str]]) -> list[int | None]:
-    """Return where each pair was before the edits. It is the same if its word or its tag is."""
+    """Return each pair's index before the edits, or None. A pair must keep its word or its tag."""
     from difflib import SequenceMatcher  # Few corpora are edited, and start-up must be quick.
 
     origins: list[int | None] = [None] * len(after)

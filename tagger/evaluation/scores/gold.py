@@ -1,4 +1,7 @@
-"""Choosing the columns of a gold corpus to score, and checking that a score means anything."""
+"""Choosing the columns of a gold corpus to score, and checking that a score means anything.
+
+The *gold* values are the corpus's own, which the model's answers are compared with.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain

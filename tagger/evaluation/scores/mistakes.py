@@ -1,4 +1,7 @@
-"""The scores of things with too many values for a matrix: FEATS, lemmas, and cuts in text."""
+"""Scores for FEATS, lemmas and tokenization, which have too many values for a confusion matrix.
+
+A *kind* of mistake is a pair of a gold value and the value that the model gave in its place.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -68,7 +71,7 @@ class Agreement(NamedTuple):
     correct: int
     mistakes: Mistakes
     unscored_words: int = 0
-    """The words that have neither a gold tag nor a value in this column. They are no tokens."""
+    """The words with neither a gold tag nor a value in this column. `tokens` leaves them out."""
     gaps: int = 0
     """The tokens without a gold lemma. They count as correct, as they do in UD's scorer."""
     per_feature: Sequence[FeatureErrors] = ()

@@ -1,4 +1,8 @@
-"""Scoring a model from raw text, so that the tokenizer's mistakes count too."""
+"""Scoring a model from raw text, so that the tokenizer's mistakes count too.
+
+The *gold* words are the corpus's, and the *found* words are the tokenizer's. Two that are aligned
+with each other are *partners*. A gold word without a partner is *missed*.
+"""
 
 from bisect import bisect_left
 from collections import deque
@@ -122,7 +126,7 @@ class _SegmentationTally:
     def add_sentences(
         self, gold: list[PlacedWord], bounds: Positions, found: list[PlacedWord], offset: int
     ) -> None:
-        """Count some sentences. `bounds` are the gold ones; the model's last may run on."""
+        """Count some sentences. `bounds` are the gold offsets; the model's last may end later."""
         expected = [(gold[first].start, gold[first].sentence_end) for first in bounds[:-1]]
         given = {
             word.start: word.sentence_end for word in found if word.start == word.sentence_start

@@ -1,4 +1,7 @@
-"""The result of an evaluation. Tables, JSON and plots are all views of it."""
+"""The result of an evaluation. Tables, JSON and plots are all views of it.
+
+A docstring that opens with `(tokens,)` gives the shape of an array.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple

@@ -1,7 +1,8 @@
-"""How likely each tag is for a word, by everything in its corpus but the word's own tag.
+"""Estimating how likely each tag is for a word, from all of its corpus but the word's own tag.
 
-A predictor gives each word a probability for each tag. The predictors repeat each other, so they
-are not just multiplied. A logistic regression finds the weights that predict the corpus best.
+A *predictor* gives each word a probability for each tag. Predictors share much of their evidence,
+so they are not just multiplied: a logistic regression finds the weights that predict the corpus
+best. A word's *key* is what a predictor groups it by, such as its suffix or its neighbours' tags.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -12,7 +13,7 @@ from scipy import optimize, sparse, special
 
 WordIndices = NDArray[np.intp]
 TagProbabilities = NDArray[np.float32]
-"""(words, tags)"""
+"""(words, tags): the probability of each tag for each word."""
 TagPredictor = Callable[[WordIndices], TagProbabilities]
 """It gives the probabilities for the words with these indices."""
 

@@ -20,7 +20,7 @@ DOUBTFUL_BELOW = 0.9
 """A word is marked if the probability of its tag is less than this."""
 EXTRA_WORDS = 2  # Each sentence counts as this much longer, or fragments would come first.
 NEAR_REPEAT = 0.7  # A sentence is passed over if a chosen one has this share of its words.
-_SPARE_CANDIDATES = 2000  # Memory is bounded, since only these and ten for each place are kept.
+_SPARE_CANDIDATES = 2000  # Pruning leaves this many sentences, and ten more for each one wanted.
 
 
 class _CandidateSentence(NamedTuple):

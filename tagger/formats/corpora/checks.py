@@ -23,7 +23,7 @@ _NAME_THE_COLUMNS = "Name its columns in order with --layout, as in --layout tag
 def checked(documents: Iterable[Document], file: CorpusFile, is_plain: bool) -> Iterator[Document]:
     """Pass on a file's Documents, if they are within the limits.
 
-    Unless the format `is_plain` about its columns, or the user has named the format or the layout,
+    `is_plain` says that the format names its columns. Without that, `--input` or `--layout`,
     the first Document must also look like sentences of words and tags.
     """
     tags: set[str] = set()

@@ -1,4 +1,8 @@
-"""Choosing the files of a folder that make up a corpus, and finding their licence."""
+"""Choosing the files of a folder that make up a corpus, and finding their licence.
+
+A *split* is the train, dev or test part of a corpus, and the names of the files show which is
+which. *Folds* are the several numbered train and test sets of a cross-validation.
+"""
 
 import os
 import re
@@ -86,7 +90,7 @@ def _is_data(path: Path) -> bool:
 
 
 def _once(files: list[Path]) -> list[Path]:
-    """Leave out further links to a file. A packed copy may differ, so its owner must choose."""
+    """Leave out further links to a file, and refuse a file that is there with its `.gz` copy."""
     first: dict[str, Path] = {}
     for path in files:
         first.setdefault(os.path.realpath(path), path)
@@ -101,9 +105,11 @@ def _listed(names: list[Path]) -> str:
 
 
 def _split_of(path: Path) -> str | None:
-    """Return the split of a folder that has no other name, or else of the last name that has one.
+    """Return the split that a path names, or None.
 
-    A name such as `train_dev`, which has the words of two splits, belongs to neither.
+    A folder that is named only for a split decides first, and then the last part of the path that
+    holds a split's word. A name such as `train_dev`, with the words of two splits, belongs to
+    neither.
     """
     parts = [re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part).lower() for part in path.parts]
     whole = [part for part in parts[:-1] if _SPLIT.fullmatch(part)]
@@ -125,7 +131,7 @@ def _twins(paths: list[Path]) -> dict[Path, str | None]:
 
 
 def _refuse_folds(folder: Path, splits: dict[str | None, list[Path]]) -> None:
-    """Refuse train files with several numbers that held-out files have too, as folds do."""
+    """Refuse a folder of folds: train files with several numbers, which dev or test files share."""
     numbers = {split: set(map(_numbers_in, names)) - {()} for split, names in splits.items()}
     folds = numbers.pop("train", set())
     if len(folds) > 1 and folds in numbers.values():

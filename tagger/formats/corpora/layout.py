@@ -1,4 +1,8 @@
-"""Finding which column of a table holds what: from `--layout`, from a heading, or by position."""
+"""Finding which column of a table holds what: from `--layout`, from a heading, or by position.
+
+A *heading* is the row that names the columns. The *kind* of a column is its name in COLUMN_NAMES.
+"Our" output is what `tagger tag` writes.
+"""
 
 import re
 from collections.abc import Iterable
@@ -27,7 +31,7 @@ NAME_THE_COLUMNS = "Name its columns in order with --layout, as in --layout {}."
 
 # This is how the vertical files of Korp, and ours, declare their columns.
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.+?) -->")
-_DEFAULT_HEADING = re.compile(r"(0 1|(v|x|column ?)1 \2 ?2)\b.*")  # from pandas, R and Excel
+_DEFAULT_HEADING = re.compile(r"(0 1|(v|x|column ?)1 \2 ?2)\b.*")  # pandas, R, Excel write these.
 _WORDS = re.compile(r"[^\W\d]+([ -][^\W\d]+)*")
 _FEW_TAGS = 15
 _PROBABILITY = re.compile(r"\d\.\d{4}")
@@ -151,7 +155,10 @@ def _headed(rows: list[Row], width: int) -> Layout:
 
 
 def _suits(kind: str, name: str, cells: list[str], has_rival: bool) -> bool:
-    """Whether the cells bear out a heading that is also used for other things."""
+    """Whether a column's cells fit this kind, where its heading could also mean something else.
+
+    `has_rival` says that a later choice of column also has a heading of this kind.
+    """
     if name in ("token", "pos", "text") or (name == "word" and has_rival):
         # Such a column may number the words, or name the text that they are in.
         return not _are_numbers(cells) and not (name == "text" and repeats_often(cells))
@@ -161,7 +168,10 @@ def _suits(kind: str, name: str, cells: list[str], has_rival: bool) -> bool:
 
 
 def _unheaded(file: CorpusFile, rows: list[Row], width: int) -> Layout:
-    """The word and its tag come first, after any numbering. Lemmas, FEATS or UPOS may follow."""
+    """Guess the layout of a table whose heading is missing or unknown.
+
+    The word and its tag come first, after any numbering. Lemmas, FEATS or UPOS may follow.
+    """
     table = [cells_at(rows, at) for at in range(width)]
     form = 0
     while form + 2 < width and _are_numbers(table[form]) and not _is_our_output(table[form:]):

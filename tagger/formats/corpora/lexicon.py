@@ -1,4 +1,7 @@
-"""A user's own lists for tagging: a lexicon, and abbreviations."""
+"""Reading a user's own lists for tagging: a lexicon, and abbreviations.
+
+A lexicon gives each word its *readings*, which are the analyses that the word may have.
+"""
 
 import re
 from collections.abc import Collection

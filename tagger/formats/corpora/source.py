@@ -1,4 +1,7 @@
-"""A corpus file or a word list that is open for reading."""
+"""A corpus file or a word list that is open for reading.
+
+Its *sample* is the start of its text, from which its format and its columns are worked out.
+"""
 
 import gc
 import re
@@ -31,7 +34,7 @@ _COMMENT = re.compile(r"#[^\t]+|\*x\*.*|;;.*")
 
 @contextmanager
 def paused_collector() -> Iterator[None]:
-    """While all that is read is kept, the garbage collector would search it again and again."""
+    """Pause the garbage collector, which would search a growing corpus again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

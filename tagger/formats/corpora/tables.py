@@ -1,4 +1,9 @@
-"""Reading a corpus that has a token on each line: TSV, CSV and vertical files."""
+"""Reading a corpus that has a token on each line: TSV, CSV and vertical files.
+
+In a vertical file, markup such as `<s>` stands on lines of its own. A *note* is a cell of the
+column "misc", which is written like CoNLL-U's MISC. A row with an ID such as `1-2` is a multiword
+token, and one with an ID such as `1.1` is an *empty node*, which stands for an elided word.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -104,7 +109,7 @@ class _TableReader:
         return False
 
     def _check_width(self, line: int, row: list[str]) -> None:
-        """A row may lack its last cells, unless a space stands where a separator should."""
+        """Refuse a row with too many cells, or with a space where a separator should be."""
         width, separator = self.layout.width, self._separator
         shown = quoted(separator.join(row))
         if separator == "\t" and len(row) == 1 and " " in row[0]:
@@ -116,7 +121,7 @@ class _TableReader:
             raise malformed(self._source, line, f"{shown} should be {width} columns. {remedy}")
 
     def _is_word(self, line: int, row: dict[str, str]) -> bool:
-        """A row is no word if it is that of a multiword token, an empty node or an empty record."""
+        """Return False for the row of a multiword token, an empty node or an empty record."""
         found = _RANGE.fullmatch(row.get("id", ""))
         if found and row[self._annotations[0]] in _GAPS:
             if found[2] == "-" and (size := int(found[3]) - int(found[1]) + 1) > 1:

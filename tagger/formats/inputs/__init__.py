@@ -2,6 +2,10 @@
 
 Each format has a reader, which is a module of this folder with the functions of `InputReader`. A
 reader is imported only when its format is used, so the command starts quickly.
+
+A *passage* is a stretch of a file that can be tagged alone. A *record* is a table's row or a line
+of JSON, in which one *field* holds the text. A *mark* notes the word at which a document or a
+paragraph begins.
 """
 
 import codecs

@@ -29,7 +29,7 @@ def tokenize(passage: Passage, tokenizer: Tokenizer) -> Tokenized:
 
 
 def structure(passage: Passage, document: Document) -> list[Mark]:
-    """`as_running_text` has made the marks."""
+    """Return the marks of where paragraphs begin, which `as_running_text` has already made."""
     return list(document.marks)
 
 

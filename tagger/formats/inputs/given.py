@@ -1,4 +1,8 @@
-"""Input that is already cut into tokens, and that may have values for some of them."""
+"""Input that is already cut into tokens, and that may have values for some of them.
+
+A *value* is a tag, a lemma or FEATS. A *note* is a cell of the `misc` column that `tagger tag`
+writes, such as `SpaceAfter=No`, `NewPar=Yes`, `Words=de+le` or `Token=don't`.
+"""
 
 from typing import Any, NamedTuple
 

@@ -35,7 +35,7 @@ _TOP_LEVEL = "Only top-level keys work, so move a nested one up first."
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
-    """A record in which the field is missing, null or NaN has no text."""
+    """Yield the records in batches. One whose field is missing, null or NaN has no text."""
     seen = dict.fromkeys(source.known_keys)
     names: list[str] = []
     for lines, objects, rows in _batches(source):
@@ -75,7 +75,7 @@ def with_known_keys(sources: list[Source], share_a_table: bool) -> list[Source]:
 
 
 def _keys_of(source: Source) -> list[str]:
-    """A pipe cannot be read twice, so none of its keys are known."""
+    """Return the keys of a file's records. A pipe cannot be read twice, so it gives none."""
     keys: dict[str, None] = {}
     if source.format == "jsonl" and source.document_name and source.path.is_file():
         with suppress(InputError):  # It is raised again when the file is tagged.
@@ -113,7 +113,7 @@ def _parsed(objects: list[str], lines: list[int], source: str) -> Objects:
 
 
 def _with_writable_keys(rows: Objects) -> Objects:
-    """Where a key holds something that is no character, spell out its JSON escape."""
+    """Replace a NUL or half of a surrogate pair in a key with its JSON escape."""
     if not re.search(NO_CHARACTER, "".join(set(chain.from_iterable(rows)))):
         return rows
 

@@ -21,7 +21,7 @@ __all__ = ["line_numbers", "passages", "structure", "tokenize"]
 
 
 def passages(source: Source, tokenizer: Tokenizer) -> Iterator[Passage]:
-    # Every given token gets its tag, even one that is a picture.
+    # Embedded pictures (`data:` addresses) are blanked in text, but every given token is kept.
     chunks = source.chunks() if source.format == "tokens" else text_chunks(source)
     return (Passage(source, piece) for piece in whole_lines(chunks, source.name))
 

@@ -1,4 +1,9 @@
-"""What every reader takes and gives: a source, its passages, and their words."""
+"""What every reader takes and gives: a source, its passages, and their words.
+
+A *source* is one input file, and a *passage* is a stretch of it that can be tagged alone. A
+*record* is a table's row or a line of JSON, in which one *field* holds the text. A *mark* notes the
+word at which a document or a paragraph begins.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain

@@ -33,7 +33,7 @@ def input_files(name: str, only_conllu: bool, notify: Callable[[str], object]) -
 
 
 def mirrored(names: Sequence[str], extensions: dict[Path, str], folder: Path) -> dict[Path, Path]:
-    """Where in `folder` each file's output goes: its path below all that `names` have in common.
+    """Return each file's output path: `folder`, then its path below the folder that `names` share.
 
     `extensions` has the one to add for each file. If `folder` is inside an input, what it holds is
     left out, as the output of an earlier run.

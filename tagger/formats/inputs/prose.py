@@ -20,7 +20,7 @@ _CONLLU_START = r"\s*(?:#.*\n)*1(?:-\d+)?(?:\t[^\t\n]+){9}\r?\n"
 _DATA_HEADER = r"data:(?:image/[\w.+;=-]{1,60}|[\w./+;=-]{0,60};base64),"
 _DATA_CHARACTER = "[!#-&(*-;=?-~]"
 _LONG_ADDRESS = rf"{_DATA_HEADER}{_DATA_CHARACTER}{{400,}}"
-_HELD = 500  # So many characters of an address show whether it is long.
+_HELD = 500  # This many characters of an address are enough to show whether it is long.
 _LONG_RUN = rf"(?<!\S)\S{{{MAX_TOKEN_LENGTH + 1}}}"
 
 
@@ -64,7 +64,7 @@ def text_chunks(source: Source) -> Iterator[str]:
             addresses = re.finditer(_LONG_ADDRESS, text)
             unfinished = next((one[0] for one in addresses if one.end() == len(text)), "")
             text = without_data(text)
-        # The start of an unfinished picture is held in the place of as many of its spaces.
+        # If a picture runs on, its start is held back in place of its last spaces, to match again.
         held = unfinished[:_HELD] or re.split(r"\s", text[-_HELD:])[-1]
         if complete := text[: len(text) - len(held)]:
             yield complete

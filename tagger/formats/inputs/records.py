@@ -41,7 +41,7 @@ class RecordBatch(NamedTuple):
 
 
 def json_as_text(values: list[Any]) -> list[str]:
-    """Turn JSON values into text. A null is empty, and what is no character becomes U+FFFD."""
+    """Turn JSON values into text. A null is empty, and a NUL or lone surrogate becomes U+FFFD."""
     texts = [
         value if type(value) is str else "" if value is None else to_json(value) for value in values
     ]

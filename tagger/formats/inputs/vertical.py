@@ -1,4 +1,9 @@
-"""Vertical text: a token on each line, and markup on lines of its own, as Corpus Workbench has."""
+"""The reader of vertical text: a token on each line, and markup on lines of its own.
+
+This is the format of Corpus Workbench. Here a *tag* is a piece of markup such as `<s>`, unless it
+names a column. A *block* is an element that ends a sentence, and an *inline* element does not.
+`<g/>` is *glue*: it says that no space stands between two tokens.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,9 +38,9 @@ from tagger.text.pieces import UP_TO_BLANK_LINE
 __all__ = ["line_numbers", "passages", "structure", "tokenize"]
 
 _SAMPLE = 4000  # characters
-_FIRST_LINES = 300  # A file that ends its sentences with blank lines has one among so many.
-_LAST_WORDS = 500  # A long stretch is cut at a sentence that begins among so many.
-_LONG_STRETCH = 1 << 16  # So many characters are passed on even if nothing ends a sentence.
+_FIRST_LINES = 300  # If blank lines end a file's sentences, one comes within this many lines.
+_LAST_WORDS = 500  # A long stretch is cut at a sentence that begins within this many last words.
+_LONG_STRETCH = 1 << 16  # This many characters are passed on even if nothing ends a sentence.
 _MAY_BE_MARKUP = re.compile(
     rf"(?m)^[ \ufeff]*(?=<)((?!<!--)<[^\t\n]*>|{markup.SPREAD}|<!--[^\t\n]*>)[ \t\r]*$"
 )
@@ -150,7 +155,7 @@ def _markup_in(text: str, source: Source) -> tuple[list[Tag], int]:
     sends a marker of its own after its words gets them back, and then its marker.
     """
     tags, end = [], 0
-    sentence = ""  # This is the start tag of the sentence that is open, or that has more parts.
+    sentence = ""  # This is the open sentence's start tag. With part="I" or "M", more parts follow.
     for line in _MAY_BE_MARKUP.finditer(text) if "<" in text else ():
         for tag, name in _tags_in(line[1]):
             is_inline = name not in markup.BLOCKS if sentence else name in markup.INLINE
@@ -161,7 +166,7 @@ def _markup_in(text: str, source: Source) -> tuple[list[Tag], int]:
                 sentence = tag
             elif kind == BLOCK or (kind == SENTENCE and part_of(sentence) not in ("I", "M")):
                 sentence = ""
-                # CoNLL-U names a document or a paragraph in its first sentence, so there they wait.
+                # For CoNLL-U output, a start tag waits for the sentence whose comments name it.
                 if not (is_start and source.output_format == "conllu"):
                     end = min(line.end() + 1, len(text))
     return tags, end

@@ -1,4 +1,9 @@
-"""Reading a table with a row for each token, such as our own CSV after it has been corrected."""
+"""Reading a table with a row for each token, such as our own CSV after it has been corrected.
+
+A *record* is a row of the table that was first tagged. Its other fields are repeated before the
+column "sentence". A *guard* is an apostrophe that keeps a spreadsheet from running a cell as a
+formula.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -81,7 +86,7 @@ def _sentence_starts(columns: dict[str, Column]) -> Positions:
 
 
 def _tokens(columns: dict[str, Column], lines: list[int], offsets: Positions) -> TokenRows:
-    """`offsets` has the first row of each sentence, and then the number of rows."""
+    """Return the rows that are tokens. `offsets` has each sentence's first row, then the total."""
     forms = _unguarded(columns["form"])
     token_rows = np.flatnonzero(~forms.equals(""))
     values = {name: _unguarded(columns[name])[token_rows] for name in columns if name in VALUES}

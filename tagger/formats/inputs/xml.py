@@ -69,7 +69,7 @@ def line_numbers(passage: Passage, tokenized: Tokenized) -> Positions:
 
 
 def _cut_at(document: Document, edges: Positions) -> Document:
-    """Cut each word that has one of these rising positions inside it."""
+    """Cut each word that has one of these sorted positions inside it."""
     assert document.starts is not None and document.ends is not None and document.text is not None
     firsts, stops = edges.searchsorted(document.starts, "right"), edges.searchsorted(document.ends)
     if not len(words := np.flatnonzero(firsts < stops)):
@@ -105,7 +105,7 @@ def _merged(document: Document, starts: Positions, ends: Positions) -> Document:
 def _with_values(
     document: Document, found: XmlPassage, elements: Positions
 ) -> tuple[Document, dict[int, list[str]]]:
-    """Add the values that these tokens have. Also return the words of those that name them."""
+    """Add the tags, lemmas and FEATS in these elements, and return multiword tokens' words."""
     assert document.starts is not None
     places = document.starts.searchsorted(found.tags.positions[elements]).tolist()
     columns: defaultdict[str, list[str]] = defaultdict(lambda: [EMPTY] * len(document.forms))

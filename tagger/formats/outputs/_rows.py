@@ -4,6 +4,9 @@
 
 A writer describes a row as a list of fields, and `render` repeats that row for each word. A string
 of a Column is escaped and encoded once, and from then on its bytes are only copied.
+
+A *field* is a literal string, or something with an item for each row, such as an array. A *label*
+is text that the main process fills in later, such as a sentence's number.
 """
 
 from __future__ import annotations

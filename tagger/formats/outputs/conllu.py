@@ -1,4 +1,8 @@
-"""The writer of CoNLL-U. It makes a new file, or changes some columns of an input's own."""
+"""The writer of CoNLL-U. It makes a new file, or changes some columns of an input's own.
+
+LABEL is a placeholder for a sentence's ID, which `ConlluStream` fills in because a worker cannot
+know it. A *note* is an item of the MISC column, and a *field* is one part of a row for `render`.
+"""
 
 import re
 import unicodedata
@@ -71,7 +75,7 @@ class ConlluStream(Stream):
 
 
 def write(tagged: Document, setting: Setting) -> bytes:
-    """A new sentence has a LABEL in the place of its ID."""
+    """Return a passage as CoNLL-U. A new sentence has a LABEL in the place of its ID."""
     if setting.tokenized.conllu:
         return _rewrite(setting.passage.piece, setting.tokenized.conllu, tagged, setting)
     if not len(tagged.forms):

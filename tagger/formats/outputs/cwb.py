@@ -1,4 +1,9 @@
-"""Fits a stream of VRT to Corpus Workbench, and works out the command that indexes it."""
+"""Adapting VRT output to Corpus Workbench (CWB), and working out the command that indexes it.
+
+VRT has a token on each line, and markup on lines of its own; here a *tag* is a piece of that
+markup. `cwb-encode` is CWB's indexer, and CQPweb and Korp are web interfaces to it. A *milestone*
+is an empty element, such as `<pb/>`. A *part* is the output for one passage.
+"""
 
 import os
 import re
@@ -20,7 +25,7 @@ MAX_LINE = 65_533  # cwb-encode refuses a line of more bytes, and it cuts a valu
 MAX_VALUE = 4095
 
 _LONGEST_FILE_ID = 40  # Older versions of CQPweb take 50 characters, and a number may be added.
-_LONGEST_HEADER = 1 << 21  # So many bytes are searched for a file's own `<text>`.
+_LONGEST_HEADER = 1 << 21  # This many bytes are searched for a file's own `<text>`.
 _MOST_FILES_LISTED = 5
 _USUAL_COLUMNS = ("form", "tag", "lemma")
 _TAG = re.compile(r"(<(?<![^\n]<)(?!/?s>|[!?]).*)")  # It finds the lines of tags, apart from ours.
@@ -205,7 +210,7 @@ def _names_in(tag: str) -> tuple[str, dict[str, None]]:
 
 @lru_cache(4096)
 def _plain_tag(tag: str) -> str:
-    """cwb-encode reads no colon in a name, so `tei:p` becomes `p`, and `xml:id` `xml_id`."""
+    """Make a tag's names fit cwb-encode: `tei:p` becomes `p`, and `xml:id` becomes `xml_id`."""
     name, attributes = _names_in(tag)
     if _PLAIN_NAME.fullmatch("".join([name, *attributes])):
         return tag
@@ -224,7 +229,7 @@ def _renamed(tag: str, rename: Callable[[str], str]) -> str:
 
 
 def _has_long_line(part: bytes) -> bool:
-    """Step from line end to line end, as far at a time as a line may be long."""
+    """Whether any line has more than MAX_LINE bytes. The search jumps that far at a time."""
     start = 0
     while len(part) - start > MAX_LINE:
         start = part.rfind(b"\n", start, start + MAX_LINE + 1) + 1

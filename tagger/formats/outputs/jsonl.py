@@ -1,4 +1,7 @@
-"""The writer of JSON Lines, with an object for each sentence or for each record."""
+"""The writer of JSON Lines, with an object for each sentence or for each record.
+
+A *record* is a row or a JSON line of the input, in which one field holds the text.
+"""
 
 from typing import Any
 
@@ -40,9 +43,9 @@ def write(tagged: Document, setting: Setting) -> bytes:
 
 
 def _token(tagged: Document, setting: Setting) -> list[Field]:
-    """A token has "text", "start", "end" and "tag", and then any other columns."""
+    """Return the fields of a token's object: "text", "start", "end", "tag" and other columns."""
     row: list[Field] = ['{"text":"', Escaped(tagged.forms, _IN_STRINGS), '"']
-    # The spans of words from XML or from a table of tokens are no places in the file.
+    # Words from XML or from a table of tokens have spans that are not offsets in the file.
     if setting.passage.source.format != "xml" and not setting.passage.given:
         assert tagged.starts is not None and tagged.ends is not None
         shift = _shift(tagged, setting)

@@ -1,4 +1,9 @@
-"""The writer of CSV, for spreadsheets and data frames, with a row for each word."""
+"""The writer of CSV, for spreadsheets and data frames, with a row for each word.
+
+A *record* is a row or a JSON line of the input, in which one field holds the text. Each output row
+begins with the placeholder LABEL, which `TableStream` replaces with the record's other fields or,
+without records, with the sentence's number.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -68,7 +73,7 @@ class TableStream(Stream):
 
 
 def write(tagged: Document, setting: Setting) -> Rows:
-    """A row has its record's other fields, its sentence's number, and then the columns."""
+    """Write each word's row: its record's other fields, its sentence's number and the columns."""
     dialect, comma = setting.dialect, setting.dialect.separator
     columns, in_fields = _columns(tagged, setting), _escapes(dialect)[1]
     if setting.passage.given and setting.passage.source.format == "csv":

@@ -1,4 +1,8 @@
-"""TSV and VRT: a token on each line, and markup on lines of its own."""
+"""The writers of TSV and VRT, which have a token on each line and markup on lines of its own.
+
+VRT is the input of Corpus Workbench, and CQPweb is a web interface to that. A *record* is a row or
+a JSON line of the input, and becomes one `<text>`.
+"""
 
 import re
 import unicodedata
@@ -50,7 +54,7 @@ def write_tsv(tagged: Document, setting: Setting) -> bytes:
     row = _row(tagged, setting.columns, _IN_TSV)
     lengths, nbest = np.diff(tagged.offsets), tagged.nbest or []
     for rank in range(max(map(len, nbest), default=0)):
-        # A sentence with fewer taggings has fewer columns, whatever shares its batch.
+        # A sentence with fewer taggings gets fewer columns, so that batching changes no output.
         taggings = [
             best[rank] if rank < len(best) else Tagging([""] * length, np.nan)
             for best, length in zip(nbest, lengths.tolist(), strict=True)

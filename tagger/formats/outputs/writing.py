@@ -1,4 +1,9 @@
-"""What the writers share: their setting, their escapes, and columns in the shapes they need."""
+"""What the writers share: their setting, their escapes, and columns in the shapes they need.
+
+An *escape* rewrites the strings that a format cannot hold as they are. A *field* is one part of a
+row for `render`. A *record* is a row or a JSON line of the input, and `firsts` has the first
+sentence of each. A "glue" mark says that no space comes before a word.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

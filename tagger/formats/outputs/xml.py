@@ -1,4 +1,9 @@
-"""XML: the input itself, with `<s>` and `<w lemma pos msd>` added in place."""
+"""The writer of XML, which copies the input and adds `<s>` and `<w lemma pos msd>` in place.
+
+The names are TEI's: `<s>` is a sentence, `<w>` is a word, and `msd` holds its FEATS. Here a *tag*
+is a piece of markup, and its *partner* is the matching start or end tag. A sentence or a token that
+crosses another element is written in *parts*, so that the XML stays well formed.
+"""
 
 import re
 from collections.abc import Sequence

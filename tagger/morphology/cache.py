@@ -1,8 +1,8 @@
 # mypy: disable-error-code="attr-defined, has-type, index, operator, valid-type"
-"""Kernel: a bounded cache of what is worked out once for each word type with its labels.
+"""Kernel: a bounded cache with a *record* for each combination of a form, its tags and its FEATS.
 
-It has no lock. Another thread can run only while a record is being made, and the cache is whole
-at that point.
+A record is whatever the caller works out once for that combination. The cache has no lock. Another
+thread can run only while a record is being made, and the cache is consistent at that point.
 """
 
 from collections.abc import Callable
@@ -18,14 +18,14 @@ MOST_RECORDS = 100_000  # They take about 15 MB.
 
 
 class Records:
-    """Records by the codes of a word and its labels, which hold only within one table."""
+    """The records, by a hash of their codes. The codes are valid only within one `table`."""
 
     def __init__(self, table: Table) -> None:
         self.table, self.numbers, self.items = table, KeyTable(), []  # type: ignore[var-annotated]
 
 
 class RecordCache:
-    """Begins afresh when it is full, and when the words come with another table."""
+    """A cache that is emptied when it is full, and when the words come with another table."""
 
     def look_up(self, columns: list[Any], make_record: Callable[..., Any]) -> tuple[Any, Any]:
         """Return a list of records, and a column whose items are each word's place in that list.

@@ -1,4 +1,4 @@
-"""What FEATS and lemmas share: the columns that they read, their weights and their noise."""
+"""What FEATS and lemmas share: the columns that they read, their weights, and training's noise."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
@@ -24,8 +24,8 @@ class TagColumns(NamedTuple):
     tag: str
     fine: str | None
     ignores_repeats: bool = True
-    """Whether a fine tag that repeats the tag counts as absent. Otherwise their keys cancel in
-    `mix`, as they did in the first version."""
+    """Whether a fine tag that equals the tag counts as absent. Otherwise their two hashes cancel
+    in `mix`, which models saved with version 1 of these parts depend on."""
 
     @classmethod
     def shared_by(cls, documents: list[Document]) -> Self | None:

@@ -1,7 +1,8 @@
 """The templates and limits by which context chooses FEATS. A model saves its own copy of them.
 
-learn/templates.py explains how templates are written. Here the place `-2` is two words back, and
-`noun+1` is the first word ahead whose tag is in the class `noun`.
+A *bundle* is one word's whole FEATS. learn/templates.py explains how templates are written. Here
+the place `-2` is two words back, and `noun+1` is the first word ahead whose tag is in the class
+`noun`. The attribute `fine` is the XPOS, and `suffix2` is the last two letters.
 """
 
 from collections.abc import Mapping, Sequence
@@ -49,8 +50,8 @@ class Context(NamedTuple):
         ("tag@verb+1 tag@0", "tag@verb+1 tag@0 distance@verb+1 tag@+1"),
         ("tag@adposition-1 tag@0", "tag@adposition-1 tag@0 distance@adposition-1 tag@-1"),
     )
-    """A link leads to a word to agree with, which is at the first place that it names. Its
-    templates weigh how much the two words agree in each feature."""
+    """A link is a group of templates that leads to a word to agree with, which is at the first
+    place that they name. Their weights score agreement in each feature, such as Case."""
     reach: int = 15
     """A place is at most this many words away."""
     candidates: int = 15

@@ -52,10 +52,11 @@ def find_gaps(
 def other_conventions(
     tags: NDArray[np.int32], predicted: NDArray[np.int32], given: NDArray[np.int32]
 ) -> Flags:
-    """Return which words follow another convention than a model's, if there are many such words.
+    """Return the words whose feature names differ from a model's by convention, if there are many.
 
-    The codes stand for sets of feature names. A model is mostly right, so where a corpus differs on
-    most of the words that get some tag and set of features, the two disagree on what to label.
+    `predicted` and `given` have a code for each word's set of feature names. A model is mostly
+    right, so if a corpus differs on most of the words with some tag and predicted set, the two
+    disagree on which features to label.
     """
     kinds = np.unique(predicted.astype(np.int64) << 32 | tags, return_inverse=True)[1]
     differs = predicted != given

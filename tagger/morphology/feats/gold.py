@@ -20,7 +20,7 @@ GAP = ""  # This stands for the bundle of a word whose FEATS are not given.
 
 
 class GoldFeats(NamedTuple):
-    """The sentences that have FEATS. Each array of codes has one for every word."""
+    """The sentences that have FEATS. Each array of `Codes` has a code for every word."""
 
     table: Table
     forms: Codes
@@ -38,10 +38,10 @@ class GoldFeats(NamedTuple):
         predicted: Sequence[Column] = (),
         words_seen: int = 0,
     ) -> Self | None:
-        """Return None if no word has a feature.
+        """Collect the sentences that have FEATS, or return None if no word has a feature.
 
-        A model that continues gives the FEATS that it has `predicted`. Its conventions stand
-        against those of a corpus that is smaller than the `words_seen` so far.
+        A model that is trained further passes the FEATS that it has `predicted`. If the corpus has
+        fewer words than the model's `words_seen`, FEATS that follow another convention become gaps.
         """
         table = Table()
         empty, gap = table.code(EMPTY), table.code(GAP)

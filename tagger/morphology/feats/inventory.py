@@ -1,4 +1,7 @@
-"""Bundles of features, such as `Case=Nom|Number=Sing`, and which of them go with each tag."""
+"""Bundles of features, such as `Case=Nom|Number=Sing`, and which of them go with each tag.
+
+Here `Case` is a *feature*, `Case=Nom` is a *value*, and a *state* is a tag with one of its bundles.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -10,7 +13,6 @@ from numpy.typing import NDArray
 from tagger.document import EMPTY
 
 State = tuple[str, str]
-"""A tag with one of its bundles."""
 
 UNKNOWN = ("", EMPTY)
 """The one state of any tag that the corpus lacks."""
@@ -41,7 +43,7 @@ def feature_names(bundle: str) -> str:
 
 
 class Inventory:
-    """The values and states that there are. Each has a column of weights, and goes by its number.
+    """All the values and states. Each has a column of weights, and that column's number.
 
     The columns hold the first corpus's values, and then its states, with those of a tag together.
     States that are `added` later follow, each after any new values, so no column ever moves.

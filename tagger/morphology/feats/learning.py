@@ -1,9 +1,9 @@
 # mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
 # mypy: disable-error-code="untyped-decorator"
-"""Kernel: train a BundleScorer by running its three steps and following each one's gradient.
+"""Kernel: train a BundleScorer by gradient descent on the three steps that scoring.py describes.
 
-Each step has a log loss of its own, so that its result is fit for the next step to read. Agreement
-reads the bundles that are predicted for the linked words, as it will have to in use.
+Each step has a log loss of its own, so that its result is fit for the next step to read. Step 3
+reads the predicted bundles of the linked words, not the gold ones, as it must when it tags.
 """
 
 from typing import Any
@@ -66,9 +66,10 @@ class BundleTrainer:
         spans: list[list[int]],
         masked: cython.const[cython.uchar][::1],
     ) -> None:
-        """Learn from the sentences that begin and end at `spans`. Some words are `masked`.
+        """Learn from the sentences that begin and end at `spans`.
 
-        `spellings` has the plain spelling of each string in the table of `gold`.
+        `spellings` has the plain spelling of each string in the table of `gold`. The `masked` words
+        are read as if they had never been seen.
         """
         strings: list[str] = gold.table.strings
         forms: Ints = gold.forms
@@ -100,7 +101,7 @@ class BundleTrainer:
     def learn_word(
         self, at: Index, text: str, tag: str, fine: str, is_masked: cython.bint
     ) -> cython.void:
-        """Run and update step 1, and see that the gold state is among the candidates."""
+        """Run and update step 1, and add the gold state to the candidates if it is missing."""
         scorer: BundleScorer = self.scorer
         gold: cython.pointer[GoldWord] = self.gold + at
         word: cython.pointer[TaggedType] = cython.address(gold.word)
@@ -170,7 +171,7 @@ class BundleTrainer:
     @cython.cfunc
     @cython.exceptval(check=False)
     def update_state(self, at: Int, steps: Int, state: Int, gradient: cython.float) -> cython.void:
-        """Update a state's column in so many `steps`, and pass its gradient to its values."""
+        """Update a state's weights in the first `steps` steps. Its values collect the gradient."""
         scorer: BundleScorer = self.scorer
         number: Int
         for number in range(steps):

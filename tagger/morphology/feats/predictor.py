@@ -55,7 +55,7 @@ class FeaturePredictor:
         documents = with_column(documents, "feats")
         if not (columns := TagColumns.shared_by(documents)):
             return None
-        # If only one tag is repeated, its key is still unlike all others.
+        # Repeats make the keys of different tags collide only if more than one tag is repeated.
         columns = columns._replace(ignores_repeats=len(columns.repeated_tags(documents)) > 1)
         if not (corpus := gold.GoldFeats.read(documents, columns)):
             return None
@@ -95,8 +95,8 @@ class FeaturePredictor:
     def predict(self, document: Document) -> Column:
         """Return each word's FEATS, given the document's tags.
 
-        Any FEATS that it already has guide their neighbours. Those words get the nearest bundles
-        of the inventory.
+        A word that already has FEATS gets the nearest bundle of the inventory, and so guides the
+        choice for its neighbours.
         """
         columns = self.columns.read(document)
         feats: Column = self._scorer.predict(

@@ -20,20 +20,20 @@ cdef struct ScoredState:
     float score
 
 cdef struct TaggedType:  # what is known of a word with its tags, wherever it stands
-    int width  # the number of candidates
-    int classes  # a bit for each class that its tag is in
-    unsigned int present  # a bit for each feature that some candidate has
-    unsigned int disputed  # a bit for each feature in which the candidates differ
+    int width  # This is the number of candidates.
+    int classes  # This has a bit for each class that its tag is in.
+    unsigned int present  # This has a bit for each feature that some candidate has.
+    unsigned int disputed  # This has a bit for each feature in which the candidates differ.
     Key attributes[OWN_ATTRIBUTES]
-    ScoredState candidates[MOST_CANDIDATES]  # best first
+    ScoredState candidates[MOST_CANDIDATES]  # The best comes first.
 
 cdef struct TaggedWord:  # a word in its sentence
     TaggedType* word
-    Py_ssize_t position  # in the document
+    Py_ssize_t position  # This counts from the start of the document.
     int best  # the index of its best candidate so far
-    bint is_settled
+    bint is_settled  # The best candidate is so probable that step 3 skips the word.
     int places[MOST_PLACES]  # the position in the sentence of each place, or -1
-    float scores[MOST_CANDIDATES]  # before agreement
+    float scores[MOST_CANDIDATES]  # These are the candidates' scores after step 2.
     float probabilities[MOST_CANDIDATES]
 
 @cython.final

@@ -1,6 +1,10 @@
 # mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator, valid-type"
 # mypy: disable-error-code="untyped-decorator"
-"""Kernel: choose each word's bundle of features, in three steps.
+"""Kernel: choose each word's FEATS, in three steps.
+
+A *bundle* is a word's whole FEATS, a *value* is one part of it, such as `Case=Nom`, and a *state*
+is a tag with one of its bundles. A *place* is a position relative to a word, such as the next noun.
+A *link* leads to the word at a place, with which this word may agree. context.py lists them.
 
 1. The word and its tags score all the bundles of its tag, and the best become its candidates.
 2. The words and tags around it rescore those candidates.
@@ -107,7 +111,7 @@ class BundleScorer:
         self.places = np.array([(int(steps), bits[name]) for name, steps in split], np.int32)
 
     def record(self, text: str, tag: str, fine: str, only_state: Int) -> bytes:
-        """Return a word's `TaggedType`, less its unused room. `only_state` is -1 if it is free."""
+        """Return the used bytes of a `TaggedType`. `only_state` fixes the state, unless -1."""
         word = cython.declare(TaggedType)
         features = cython.declare(Features)
         self.score_word(text, tag, fine, False, cython.address(word), cython.address(features))
@@ -183,7 +187,7 @@ class BundleScorer:
         self.score_values(features)
         states: cython.p_const_int = cython.address(self.tag_states[self.tag_bounds[number]])
         count: Int = self.tag_bounds[number + 1] - self.tag_bounds[number]
-        while count and states[count - 1] >= self.first_width:  # Added states lie apart.
+        while count and states[count - 1] >= self.first_width:  # Added states are not adjacent.
             count -= 1
             self.state_scores[count] = self.weights.score(features, states[count])
         self.weights.scores(features, states[0], count, cython.address(self.state_scores[0]))
@@ -214,7 +218,7 @@ class BundleScorer:
         self.mark_features(word)
 
     def mark_features(self, word: TypePtr) -> None:
-        """Note which features a link can change. Two may share a bit, which only costs time."""
+        """Set the bits of `present` and `disputed`. Features may share one, at a cost in time."""
         word.present = word.disputed = 0
         rank: Int
         cell: Int
@@ -280,7 +284,7 @@ class BundleScorer:
         inputs: cython.pointer[cython.const[Key]],
         features: Example,
     ) -> Words:
-        """Write a link's features and return the word that it leads to, or NULL if none matters."""
+        """Write a link's features and return its word, or NULL if no word there can sway this."""
         first: Int = self.link_bounds[link]
         place: Int = self.link_templates.places[
             self.link_templates.templates.items[first].inputs[0]
@@ -296,7 +300,7 @@ class BundleScorer:
         return words + other
 
     def find_places(self, words: Words, count: Int, at: Int) -> None:
-        """Find the word at each place. A row of `places` has a count of steps and a class's bit."""
+        """Find the word at each place. A row of `places` says how many words of a class to go."""
         place: Index
         for place in range(self.places.shape[0]):
             left: Int = abs(self.places[place, 0])

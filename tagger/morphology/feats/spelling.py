@@ -2,7 +2,8 @@
 # mypy: disable-error-code="untyped-decorator"
 """Kernel: the features that a word has by itself, from its letters and its tags.
 
-Saved weights depend on these exact keys. The small numbers in them only keep features apart.
+Saved weights depend on these exact keys (hashes). The small numbers in them only keep features
+apart. stems.py explains the stems, and the three columns of their `facts`.
 """
 
 from typing import Any
@@ -83,7 +84,7 @@ class SpellingFeatures:
                 add_feature(features, key ^ tag)
             if size == 2:
                 attributes[SUFFIX2] = key
-        for size in range(1, min(length - 3, 9)):  # the inner suffixes, which others follow
+        for size in range(1, min(length - 3, 9)):  # These are suffixes that others follow.
             key = mix(3, folded_key(text, length - size - 2, length - size))
             add_feature(features, key)
             add_feature(features, mix(key, folded(text[length - size - 3])))

@@ -1,4 +1,7 @@
-"""The stems of a corpus's lemmas. They show where a new form's affixes begin, and its gender."""
+"""The stems of a corpus's lemmas, which show where a new form's affixes begin.
+
+A stem also gives its lemma's *lexical* values: those that all its forms share, as a noun's gender.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -25,8 +28,8 @@ class Stems(NamedTuple):
 
     keys: NDArray[np.uint32]
     facts: NDArray[np.uint32]
-    """(stems, 3): the keys of the rest of the lemma, of its lexical values, and of its form if it
-    has only one."""
+    """(stems, 3): hashes of the letters cut from the lemma, of the lemma's lexical values, and of
+    its only form. The last is 0 if the lemma has several forms."""
 
     @classmethod
     def of(cls, uses: Iterable[tuple[str, str, str, str]]) -> Self:

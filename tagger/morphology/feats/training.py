@@ -19,7 +19,8 @@ DAMPING = 0.1
 NEGLIGIBLE = 0.02  # Smaller gradients are skipped, which saves most of the time.
 DROPOUT = 0.1
 MASKED_SHARE = 0.25  # This share of words is read as if new, so that context is learned too.
-TAG_NOISE = 4.0  # The share of fine tags to swap is this over the root of the words for each tag.
+# The share of fine tags that training swaps is this over the square root of the words per tag.
+TAG_NOISE = 4.0
 MOST_EPOCHS, FEWEST_EPOCHS = 12, 2
 MOST_UPDATES = 1_000_000  # A large corpus gets only enough epochs to see this many words.
 FEWEST_UPDATES = 40_000  # A tiny one gets up to four times MOST_EPOCHS, to see this many.

@@ -5,6 +5,10 @@
 A word that the corpus had with the same labels gets the lemma that it had there. For any other,
 the candidates are its lemmas with other labels, whatever the edits make of it, and what a
 dictionary suggests. These are ranked in lower case, and a second ranking chooses the winner's case.
+
+A word's *labels* are its tag (UPOS), fine tag (XPOS) and FEATS. An *entry* is a word with its
+labels and lemma, and its *likeness* to another word says how many labels they share. The *lexicon*
+is an extra list of lemmas and irregular forms. edits.py explains edits, and ranking.pxd attributes.
 """
 
 from typing import Any
@@ -30,8 +34,8 @@ UNCHANGED = cython.declare(Key, 0)
 CUT = cython.declare(Key, 1)
 CHANGED = cython.declare(Key, 2)
 LOOKED_UP = cython.declare(Key, 3)
-# An entry of the word's form has one bit for its likeness to the word. Bits 0 to 3 say that it
-# shares nothing, the tag, both tags, or FEATS too. Bits 4 and 5 are the first two, for the lexicon.
+# An entry's likeness is one bit. Bits 0 to 3 mean that it shares with the word nothing, the tag,
+# both tags, or FEATS too. For an entry of the lexicon, bits 4 and 5 stand in for bits 0 and 1.
 SAME_TAG = cython.declare(Key, 0b101110)
 SAME_TAGS = cython.declare(Key, 0b001100)
 IRREGULAR = cython.declare(Key, 0b100000)
@@ -47,7 +51,7 @@ def label_keys(tag: str, fine: str, feats: str) -> tuple[Key, Key, Key]:
 
 @cython.ccall
 def lemma_keys(lemma: str, tag: str, is_listed: cython.bint) -> list[int]:
-    """Return the keys under which a lemma is counted. One that `is_listed` is the lexicon's."""
+    """Return the keys under which a lemma is counted. `is_listed` means it is in the lexicon."""
     lower: str = lower_case(lemma)
     letters: Key = backward_key(lower, 0, len(lower))
     tagged: Key = lasting_key(tag)
@@ -119,9 +123,9 @@ class LemmaChooser:
         return query.ranking.take_best()
 
     def learn(self, entries: list[Any], labels: list[Any], masked: list[bool]) -> None:
-        """Learn from entries of the table, each as if it were missing and had these `labels`.
+        """Learn from entries of the table, each as if it were a new word with the given `labels`.
 
-        The `masked` ones go by their letters alone, as a word must whose lemma is not known.
+        For a `masked` entry, the ranking is not told which candidates are known lemmas.
         """
         ranking: Ranking = Ranking(self.model, is_training=True)
         for (word, tag, fine, feats, lemma), shown, is_masked in zip(
@@ -260,7 +264,7 @@ class LemmaQuery:
 
     @cython.cfunc
     def offer_cuts(self, word: str, shortest: Index, change: Key, following: Key) -> cython.void:
-        """Offer a word with each ending that fits. It has had a `change`, unless that is 0."""
+        """Offer a word with each `Ending` that fits. `change` is its `Change`'s key, or 0."""
         endings: dict[str, Any] = self.chooser.endings.get(self.tag_name) or {}
         self.offer_edit(word, len(word), "", change, following)
         cut: Index
@@ -326,14 +330,14 @@ class LemmaQuery:
         if self.suggestions is not None:
             self.suggestions.describe(lemma, ranking)
         is_attested: cython.bint = not self.is_masked and self.describe_knowledge(lemma, origin)
-        # No lemma is made up for an irregular form, except to learn from.
+        # Except in training, an irregular form gets only a lemma that it is known to have.
         if is_attested or not self.likeness & IRREGULAR or self.own_count:
             ranking.offer(lemma)
         ranking.clear(Attribute.EDIT)
 
     @cython.cfunc
     def describe_knowledge(self, lemma: str, origin: Key) -> cython.bint:
-        """Return whether the corpus or the lexicon gives this lemma to this form."""
+        """Set the attributes of how well a lemma is known. Return whether this form has had it."""
         ranking: Ranking = self.ranking
         length: Index = len(lemma)
         key: Key = backward_key(lemma, 0, length)
@@ -397,7 +401,7 @@ class LemmaQuery:
 
 @cython.cfunc
 def _bits_of(entries: list[Any], field: Index, lemma: str) -> Key:
-    """Return the bits of the entries that have this lemma, lowered (0) or as written (1)."""
+    """Return the bits of the entries with this lemma. `field` is 0 for lower case, or else 1."""
     bits: Key = 0
     for entry in entries:
         if entry[field] == lemma:

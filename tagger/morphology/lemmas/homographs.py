@@ -1,6 +1,7 @@
 """Words that have several lemmas with the same tags and FEATS, as `'s` has `be` and `have`.
 
-Each has a decision list (Yarowsky 1994): of the cues around the word, the most reliable decides.
+Each has a decision list (Yarowsky 1994). A *cue* is a fact about the context, such as the next
+word, and the most reliable of the cues that are present decides the lemma.
 """
 
 from collections import Counter, defaultdict

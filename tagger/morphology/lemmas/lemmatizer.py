@@ -27,7 +27,7 @@ VERSION = 2
 
 @dataclass(eq=False, repr=False)
 class Lemmatizer:
-    """Gives each word the lemma that it had with the same labels, or else its best candidate."""
+    """Gives a word the lemma that it had with the same tags and FEATS, or its best candidate."""
 
     columns: TagColumns
     reads_feats: bool
@@ -37,7 +37,7 @@ class Lemmatizer:
     weights: NDArray[np.int8]
     dictionary: Dictionary | None
     wants_real: bool = False
-    """Whether a word of the dictionary is edited only into lemmas that it or the corpus has."""
+    """Whether edits of a dictionary word must give a lemma of the dictionary or the corpus."""
     corrections: dict[str, str] = field(default_factory=dict)
     """The lemmas of new words that a continued model got wrong, by "tag form" in lower case. They
     hold whatever the fine tag and FEATS."""
@@ -63,9 +63,9 @@ class Lemmatizer:
     ) -> Self | None:
         """Learn from the words that have lemmas, or return None if none has.
 
-        `lexicon` has more (form, UPOS, lemma): a lemma as its own form, or an irregular form.
-        It is evidence, and the documents show how far to trust it with each tag. An irregular form
-        gets only a lemma that one of the two gives it, so list all that it has.
+        `lexicon` has further (form, UPOS, lemma), each a lemma as its own form or an irregular
+        form. Training learns how far to trust it with each tag. An irregular form gets only a lemma
+        that the lexicon or the documents give it, so list all its lemmas.
 
         Training imitates a tagger's errors, unless it `trusts_tags`.
         """

@@ -4,8 +4,9 @@ from tagger.hashing cimport Key
 from tagger.learn.templates cimport MOST_PARTS, MOST_TEMPLATES
 from tagger.learn.weights cimport Features, HashedWeights
 
-# What templates are made of. A template writes these names in lower case. An attribute may be
-# absent, and one marked "each" has a series of values.
+# These are the attributes that templates combine, where they are written in lower case. An
+# attribute may be absent, and one marked "each" has a series of values. Where a line has several
+# attributes, semicolons separate their descriptions.
 cpdef enum Attribute:
     # Of the word:
     BIAS  # always 0
@@ -48,8 +49,8 @@ cpdef enum Attribute:
 
 cdef enum:
     MOST_ATTRIBUTES = 64
-    MOST_VALUES = 12  # of a series
-    MOST_RANKED = 512  # the candidates that training compares
+    MOST_VALUES = 12  # A series has at most this many values.
+    MOST_RANKED = 512  # Training compares at most this many candidates.
 
 cdef struct NumberedTemplate:
     Key number

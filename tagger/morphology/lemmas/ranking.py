@@ -3,8 +3,8 @@
 """Kernel: a log-linear model that ranks candidates, each of which has features of its own.
 
 The caller sets a candidate's attributes and offers it. Each template whose attributes are all
-present makes a feature, or one for each step of a series. A candidate's score is the sum of the
-weights of its features.
+present makes a feature. If an attribute has a *series* of values, it makes one for each value. A
+candidate's score is the sum of the weights of its features.
 """
 
 from collections.abc import Sequence

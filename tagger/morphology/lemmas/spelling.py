@@ -37,7 +37,7 @@ def best_spelling(word: str, knows: Callable[[str], bool]) -> str:
     normal, plainer = normal_spelling(word), respell(word, knows)
     if plainer == normal or knows(normal):
         return normal
-    # In a code, each sign matters, so only a word made of letters is respelled without being known.
+    # Each sign matters in a name such as `x_1`, so an unknown spelling is used only for a word.
     is_word = plainer != normalize(word) and plainer.replace("-", "").replace("'", "").isalpha()
     return plainer if is_word or knows(plainer) else normal
 

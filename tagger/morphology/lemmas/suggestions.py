@@ -2,8 +2,8 @@
 # mypy: disable-error-code="untyped-decorator, var-annotated"
 """Kernel: the lemmas that a dictionary suggests for a word, and what it says of any candidate.
 
-Its conventions differ from a treebank's, and it may have only one lemma for a form. So all of this
-is evidence for the ranking, which learns from the treebank how far to trust it.
+A dictionary's conventions differ from a treebank's, and it may have only one lemma for a form. So
+all of this is only evidence for the ranking, which learns from the treebank how far to trust it.
 """
 
 import cython
@@ -23,17 +23,17 @@ from tagger.words.capitals import lower_case
 
 Index = cython.typedef(cython.Py_ssize_t)
 
-# Each route by which a lemma is suggested has a bit.
+# A *route* is a way of looking the word up. Each has a bit.
 AS_WRITTEN = cython.declare(Key, 1)
 IN_LOWER_CASE = cython.declare(Key, 2)
 IN_TITLE_CASE = cython.declare(Key, 4)
-LEMMA_OF_LEMMA = cython.declare(Key, 8)  # as a verb is of a participle that has its own entry
+LEMMA_OF_LEMMA = cython.declare(Key, 8)  # A participle's lemma may itself have a verb as lemma.
 LAST_PART = cython.declare(Key, 16)  # The word is a compound, and its last part has an entry.
 SHORTEST_PART = cython.declare(Index, 4)  # letters
 
 
 class Suggestions:
-    """`lemmas` has each suggestion in lower case, as it is written, its route and its tags."""
+    """Each item of `lemmas` is (lemma in lower case, lemma as written, route, key of its tags)."""
 
     def __init__(self, dictionary: Dictionary, word: str, lower: str) -> None:
         self.dictionary, self.lemmas = dictionary, []

@@ -1,4 +1,8 @@
-"""The lemmas that a model has seen, as arrays that cost little to load."""
+"""The lemmas that a model has seen, as arrays that cost little to load.
+
+A *key* is a string's hash. A word's *labels* are its tag, fine tag (XPOS) and FEATS. The *lexicon*
+is an extra list of lemmas and irregular forms, which training may be given.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -44,7 +48,7 @@ class LemmaTable(NamedTuple):
     label_keys: Keys
     lemmas: list[str]
     known: NDArray[np.uint32]
-    """The keys under which lemmas are counted. Half of a key is enough for such evidence."""
+    """The keys under which lemmas are counted, cut to 32 bits since a rare clash does no harm."""
     counts: NDArray[np.uint8]
     """How many entries have each of those keys."""
     uninflected: Keys

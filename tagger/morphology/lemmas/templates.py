@@ -1,7 +1,7 @@
 """The features by which candidate lemmas are ranked. ranking.pxd explains each attribute.
 
 A template's number keeps its features apart from the others. Saved weights depend on all this, so
-new templates need a list of their own, which a saved model's `LemmaRules` turn on.
+new templates need a list of their own, which only models that were trained with it use.
 """
 
 TEMPLATES = (

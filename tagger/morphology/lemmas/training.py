@@ -1,4 +1,4 @@
-"""From a corpus to the entries of a table of lemmas, and to the weights that rank candidates."""
+"""Training a lemmatizer: collect a corpus's words and lemmas, and fit the weights that rank."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ LABEL_NOISE = 0.2  # This share of entries swap labels, which teaches how far to
 MASKED_SHARE = 0.25  # This share is ranked without knowing which candidates are lemmas.
 EPOCHS = 4
 FEWEST_EDITED_SIGNS = 30
-DICTIONARY_SAMPLE = 5000  # So many entries show whether a dictionary spells lemmas as they do.
+DICTIONARY_SAMPLE = 5000  # This many entries show whether a dictionary spells lemmas alike.
 BYTES_PER_ENTRY, FEWEST_BYTES, MOST_BYTES = 32, 1 << 16, 1 << 22
 SMALL_CORPUS = (
     8000  # With fewer entries than this, an edit is kept even if only one lemma needs it.
@@ -181,5 +181,5 @@ def fit(
 
 
 def _kind(word: str) -> str:
-    """A tagger confuses words that end in the same letter and begin in the same case."""
+    """Return a word's group for swapping labels: its last letter and its first letter's case."""
     return f"{word[-1]} {word[0].isupper()}"

@@ -17,8 +17,9 @@ TRACE = "-NONE-"
 
 _ESCAPE = re.compile(r"-[LR][RSC]B-|\\[/*]")
 _ONTONOTES_STOPS = ("/.", "/?", "/-")  # OntoNotes writes these in transcribed speech.
+_ESCAPE_SIGN = re.compile(r"B-|[\\/]")  # Most sentences have none, and need no `unescape`.
 _COMMENT = re.compile(r"\n(?:\*x\*|#|;;)(?!\S*\)).*")
-_LEAF = re.compile(r"\(\s*+([^\s()]++)\s++([^\s()]++)\s*+\)")
+_LEAF = re.compile(rf"\(\s*+(?!{TRACE}\s)([^\s()]++)\s++([^\s()]++)\s*+\)")
 # This matches closing brackets, and opening ones with their label and, in a leaf, their word.
 _WELL_FORMED = re.compile(r"(?:[\s)]++|\(\s*+[^\s()]*+(?:\s++[^\s()]++\s*+\))?+)*+")
 
@@ -50,10 +51,11 @@ def read_trees(
         for start, end in zip(starts, [*ends, None], strict=True):
             line += text.count("\n", counted, start)
             counted = start
-            if end is not None:
-                leaves = [leaf for leaf in _LEAF.findall(text, start, end) if leaf[0] != TRACE]
-                words = [unescape(word) for _, word in leaves]
-                builder.add(words, {PLAIN_TAGS: [tag for tag, _ in leaves]}, [line] * len(words))
+            if end is not None and (leaves := _LEAF.findall(text, start, end)):
+                tags, words = zip(*leaves, strict=True)
+                if _ESCAPE_SIGN.search("".join(words)):
+                    words = tuple(map(unescape, words))
+                builder.add(words, {PLAIN_TAGS: tags}, [line] * len(words))
                 if builder.is_full:
                     yield builder.take()
         held = Piece(text[counted:], source, line)

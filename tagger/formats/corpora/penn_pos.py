@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tagger.columns import Memo
 from tagger.document import Document
 from tagger.formats.corpora import slash
 from tagger.formats.corpora.brackets import unescape
@@ -15,9 +16,16 @@ RULE_OR_CHUNK = re.compile(r"={20,}|\[ \S+/\S+( \S+/\S+)* \]")
 
 def read(file: CorpusFile) -> Iterator[Document]:
     """Yield the sentences. Of a tag such as `JJ|NN`, which leaves a choice, the first is kept."""
+    word_of, tag_of = Memo(unescape), Memo(lambda tag: tag.partition("|")[0] or tag)
+    for document in slash.with_items_cut(_sentences(file), "/", file.name):
+        tags = tag_of.column(document.coded[PLAIN_TAGS])
+        yield document.replace(words=word_of.column(document.forms), columns={PLAIN_TAGS: tags})
+
+
+def _sentences(file: CorpusFile) -> Iterator[Document]:
+    """Yield Documents that have whole `word/TAG` items in the place of their words."""
     builder = DocumentBuilder(file.name)
-    words: list[str] = []
-    tags: list[str] = []
+    held: list[str] = []
     lines: list[int] = []
     gap, was_chunk = 0, False  # The gap counts blank lines, and a rule counts as two.
     for number, line in numbered_lines(file.unquoted_pieces()):
@@ -26,16 +34,14 @@ def read(file: CorpusFile) -> Iterator[Document]:
             continue
         items = [item for item in line.split() if item not in ("[", "]")]
         # One blank line also stands between two chunks, and before a closing quote on its own.
-        is_joined = (was_chunk and line.startswith("[") and tags[-1] != ".") or items == ["''/''"]
-        if gap > is_joined:
-            builder.add(words, {PLAIN_TAGS: tags}, lines)
-            words, tags, lines = [], [], []
+        is_joined = was_chunk and line.startswith("[") and not held[-1].endswith("/.")
+        if gap > (is_joined or items == ["''/''"]):
+            builder.add(held, {}, lines)
+            held, lines = [], []
             if builder.is_full:
                 yield builder.take()
-        more_words, more_tags = slash.words_and_tags(items, "/", file.name, number)
-        words += map(unescape, more_words)
-        tags += [tag.partition("|")[0] or tag for tag in more_tags]
+        held += items
         lines += [number] * len(items)
-        gap, was_chunk = 0, line.endswith(" ]") and bool(tags)
-    builder.add(words, {PLAIN_TAGS: tags}, lines)
+        gap, was_chunk = 0, line.endswith(" ]") and bool(held)
+    builder.add(held, {}, lines)
     yield from builder.rest()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from tagger.columns import Memo
 from tagger.document import Document
 from tagger.formats import cells
 from tagger.formats.corpora.checks import STOPS
@@ -40,39 +41,45 @@ def read(file: CorpusFile, separator: str = "") -> Iterator[Document]:
     """
     separator = separator or mark_of(file) or "/"
     is_wrapped = file.format == "wrapped" or (not file.format and _is_vertical(file, separator))
+    return with_items_cut(_sentences(file, is_wrapped), separator, file.name)
+
+
+def _sentences(file: CorpusFile, is_wrapped: bool) -> Iterator[Document]:
+    """Yield Documents that have whole `word/TAG` items in the place of their words."""
     builder = DocumentBuilder(file.name)
-    words: list[str] = []
-    tags: list[str] = []
+    held: list[str] = []
     lines: list[int] = []
     for number, line in _lines(file.unquoted_pieces()):
-        more_words, more_tags = words_and_tags(items(line), separator, file.name, number)
-        words += more_words
-        tags += more_tags
-        lines += [number] * len(more_words)
+        held += items(line)
+        lines += [number] * (len(held) - len(lines))
         if not (is_wrapped and line):
-            builder.add(words, {PLAIN_TAGS: tags}, lines)
-            words, tags, lines = [], [], []
+            builder.add(held, {}, lines)
+            held, lines = [], []
             if builder.is_full:
                 yield builder.take()
-    builder.add(words, {PLAIN_TAGS: tags}, lines)
+    builder.add(held, {}, lines)
     yield from builder.rest()
 
 
-def words_and_tags(
-    items: list[str], separator: str, source: str, line: int
-) -> tuple[list[str], list[str]]:
-    """Cut some items in two, and undo the look-alike characters that our writer puts in them."""
-    words, tags = [], []
-    for item in items:
-        word, _, tag = item.rpartition(separator)
-        if not (word and tag):
-            raise malformed(source, line, f"{quoted(item)} is not word{separator}TAG.")
-        if not item.isascii():
-            word = word.replace("\u00a0", " ")
-            tag = tag.replace("\u00a0", " ").replace("\u2215", "/")
-        words.append(word)
-        tags.append(tag)
-    return words, tags
+def with_items_cut(
+    documents: Iterable[Document], separator: str, source: str
+) -> Iterator[Document]:
+    """Cut each item into a word and a tag, and undo the look-alike characters that we write.
+
+    Most items repeat an earlier one, so each different item is cut only once.
+    """
+    word_of = Memo(lambda item: item.rpartition(separator)[0].replace("\u00a0", " "))
+    tag_of = Memo(
+        lambda item: item.rpartition(separator)[2].replace("\u00a0", " ").replace("\u2215", "/")
+    )
+    for document in documents:
+        words, tags = word_of.column(document.forms), tag_of.column(document.forms)
+        if (is_malformed := words.equals("") | tags.equals("")).any():
+            assert document.lines is not None
+            first = int(is_malformed.argmax())
+            reason = f"{quoted(document.forms[first])} is not word{separator}TAG."
+            raise malformed(source, document.lines[first], reason)
+        yield document.replace(words=words, columns={PLAIN_TAGS: tags})
 
 
 def _lines(pieces: Iterable[Piece]) -> Iterator[tuple[int, str]]:

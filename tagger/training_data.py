@@ -29,6 +29,8 @@ class TrainingData(NamedTuple):
     """Held-out documents of the same kind, by which a method may choose when to stop."""
     dictionary: Dictionary = Dictionary()
     """Forms with their lemmas, from outside the corpus. It is empty if none was given."""
+    more_templates: Sequence[str] = ()
+    """Context features that a new CRF gets beside its usual ones."""
 
 
 def as_scored(document: Document) -> Document:

@@ -38,9 +38,10 @@ def train(
     init: Tagger | PathLike | None = None,
     dev: Sentences | None = None,
     report: Callable[[int, float], None] | None = None,
+    more_templates: tuple[str, ...] = (),
     **options: Any,
 ) -> Tagger:
-    """Do the work of `tagger.train`, which says what the arguments mean."""
+    """Do the work of `tagger.train`. It and `TrainingData` say what the arguments mean."""
     extras = EXTRAS if columns is None else [columns] if isinstance(columns, str) else columns
     if strays := sorted(set(extras).difference(EXTRAS)):
         raise InputError(f"columns has {strays[0]!r}. Choose from {', '.join(EXTRAS)}.")
@@ -77,7 +78,7 @@ def train(
     model = None
     documents = corpora.for_scorer(unwanted=set(EXTRAS).difference(extras))
     dev_documents = [as_scored(document) for document in held_out.documents] if held_out else []
-    data = TrainingData(documents, tagset, dev_documents, dictionary)
+    data = TrainingData(documents, tagset, dev_documents, dictionary, more_templates)
     for number, scorer in enumerate(METHODS[method].scorer().train(data, **options), 1):
         model = model or _first_model(method, scorer, corpora, dictionary, start)
         model = replace(model, scorer=scorer)

@@ -20,6 +20,17 @@ from tagger.sentences.building import names_of_sentences
 
 FOLDS = 10
 EPOCHS = 4  # More passes of the CRF, or an HMM beside it, find hardly any more errors.
+# These do not make a CRF tag better, but with them about 1% more of the wrong tags are found.
+WIDE_TEMPLATES = (
+    "group@-1 group@0 group@+1",
+    "group@-2 group@-1 group@0",
+    "group@0 group@+1 group@+2",
+    "word@verb-before group@0",
+    "word@0 group@verb-after",
+    "group@verb-before group@0 group@verb-after",
+    "group@-1 word@0 group@verb-after",
+    "word@-1 group@0 group@verb-after",
+)
 BATCH_CELLS = 200_000  # A batch has at most this many words times tags, which bounds memory.
 # These two were chosen on the train splits of French and Turkish, with planted errors.
 PRIOR_DISCOUNT = 0.5  # A rare tag is unlikely even where it is right, so half of that is ignored.
@@ -87,7 +98,9 @@ def _held_out_predictions(whole: Document, tagsets: Sequence[str]) -> dict[str, 
     predictions: dict[str, TagGuesses] = {name: [] for name in tagsets}
     for number in progress(np.unique(folds[sentences]), "Training", " models"):
         training = fold(whole, sentences[folds[sentences] != number], tagsets)
-        model = train(training, method="crf", epochs=EPOCHS, columns=())
+        model = train(
+            training, method="crf", epochs=EPOCHS, columns=(), more_templates=WIDE_TEMPLATES
+        )
         held_out = whole.take_sentences(np.flatnonzero(folds == number))
         words = np.flatnonzero((folds == number).repeat(lengths)).tolist()
         for name in tagsets:

@@ -53,6 +53,9 @@ def sentence_test(
     tag = columns.get("xpos", columns.get("tag"))
     if tag is not None and cells_at(rows[:-1], tag).count(_SENTENCE_TAG) > 2 * breaks:
         return lambda held, row: _follows_final_stop(held, row, columns["form"], tag)
+    at = columns.get("document")
+    if at is not None and not breaks and len(set(cells_at(rows, at)) - {""}) > 1:
+        return lambda held, row: bool(held) and row[at] not in ("", held[0][at])
 
     words = cells_at(rows, columns["form"])
     stops = [

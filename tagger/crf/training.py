@@ -133,7 +133,8 @@ def epochs(data: TrainingData, total: int, seed: int) -> Iterator[CRFParts]:
     """Train a new model, and yield it after each of `total` epochs."""
     examples, labels = NumberedCorpus.read(data.documents, data.tagset, DESIGN.features, None)
     words = examples.word_counts()
-    crf = untrained(words, labels, DESIGN)
+    design = DESIGN._replace(templates=(*DESIGN.templates, *data.more_templates))
+    crf = untrained(words, labels, design)
     vocabulary = crf.vocabulary.with_dictionary(data.dictionary, words, labels)
     return fit(crf._replace(vocabulary=vocabulary), examples, SETTINGS, total, seed)
 

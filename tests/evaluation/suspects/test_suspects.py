@@ -6,8 +6,9 @@ import pytest
 
 import tagger
 from experiments.suspects import plant
+from tagger.evaluation.suspects import ranking
 from tagger.evaluation.suspects.review import least_sure
-from tagger.models import flatten
+from tagger.models import flatten, training
 
 
 def toy_corpus():
@@ -94,3 +95,15 @@ def test_the_least_sure_words_of_all_pieces(half_model, sample_corpus):
         assert each.line == each.sentence - {"a.txt": 0, "b.txt": 25}[each.file]
         tags = list(half_model.probabilities(each.words)[each.position - 1])
         assert [each.predicted, each.alternative] == tags[:2]
+
+
+def test_the_crfs_get_the_wide_templates(monkeypatch):
+    models = []
+
+    def train(*corpora, **options):
+        models.append(training.train(*corpora, **options))
+        return models[-1]
+
+    monkeypatch.setattr(ranking, "train", train)
+    tagger.suspects(toy_corpus()[:2])
+    assert set(ranking.WIDE_TEMPLATES) < set(models[0].scorer.parameters.templates)

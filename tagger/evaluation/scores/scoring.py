@@ -95,7 +95,7 @@ class GoldTokenRun:
             probabilities=self._probabilities,
             columns=self._columns,
         )
-        self._tally.add(gold, tagged.columns, tagged.probabilities)
+        self._tally.add(gold, tagged.coded, tagged.probabilities)
         return tagged
 
     def result(self) -> Evaluation:

@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import compress, count, islice
-from operator import ne
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tagger.columns import column_of
-from tagger.document import EMPTY, MAX_TAGS, TAGSETS, Document
+from tagger.columns import Column, Table, column_of
+from tagger.document import EMPTY, MAX_TAGS, TAGSETS, Document, Strings
 from tagger.errors import InputError
 from tagger.evaluation.scores.mistakes import Agreement, FeatureErrors, Mistakes
 from tagger.evaluation.scores.morphology import DIFFERENCES, scored_features
@@ -27,6 +26,8 @@ class Tally:
         self._model, self._tagset = model, tagset
         self._word_numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._tag_numbers: defaultdict[str, int] = defaultdict(count(1).__next__, {EMPTY: 0})
+        self._number_words = _Numbering(self._word_numbers)
+        self._number_tags = _Numbering(self._tag_numbers)
         self._known_types = bytearray()
         self._words: list[NDArray[np.int32]] = []
         self._lengths: list[NDArray[np.int64]] = [np.zeros(1, np.int64)]
@@ -47,13 +48,13 @@ class Tally:
     def add(
         self,
         gold: Document,
-        predicted: Mapping[str, list[str]],
+        predicted: Mapping[str, Strings],
         probabilities: list[float] | None = None,
     ) -> None:
-        """Record a piece of the corpus. The lists run parallel to its words."""
-        words = _number(gold.words, self._word_numbers)
-        gold_tags = _number(gold.tags, self._tag_numbers)
-        tags = _number(predicted[self._tagset], self._tag_numbers)
+        """Record a piece of the corpus. The other arguments run parallel to its words."""
+        table = gold.forms.table
+        words, gold_tags = self._number_words(gold.forms), self._number_tags(gold.tag_column)
+        tags = self._number_tags(column_of(predicted[self._tagset], table))
         if len(self._tag_numbers) > MAX_TAGS + 2:  # The two more are EMPTY and MISSED.
             raise InputError(
                 f"the corpus has more than {MAX_TAGS:,} different tags. "
@@ -77,7 +78,8 @@ class Tally:
         self._counts[self._tagset]["unscored"] += int((~scored).sum())
         self._counts[self._tagset]["missed but unscored"] += int((is_missed & ~scored).sum())
         for name in self._mistakes:
-            self._compare(name, gold, predicted.get(name, [EMPTY] * len(words)), is_tagged)
+            values = column_of(predicted.get(name, [EMPTY] * len(words)), table)
+            self._compare(name, gold, values, is_tagged)
         self.size += len(words)
 
     def found_but_unscored(self, name: str) -> int:
@@ -114,25 +116,25 @@ class Tally:
         return np.frombuffer(self._known_types, bool)[words]
 
     def _compare(
-        self, name: str, gold: Document, predicted: list[str], is_tagged: NDArray[np.bool_]
+        self, name: str, gold: Document, predicted: Column, is_tagged: NDArray[np.bool_]
     ) -> None:
         """Score "feats" or "lemma". A word that nobody has annotated is left out."""
         column, counts = gold.coded.get(name), self._counts[name]
         if column is None:
-            column, is_tagged = column_of([EMPTY] * len(predicted)), np.zeros_like(is_tagged)
-        is_gap, expected = column.equals(EMPTY), column.tolist()
+            column = column_of([EMPTY] * len(predicted), predicted.table)
+            is_tagged = np.zeros_like(is_tagged)
+        is_gap = column.equals(EMPTY)
         is_left_out = is_gap & ~is_tagged
         counts["unscored"] += int(is_left_out.sum())
         counts["gaps"] += int((is_gap & is_tagged).sum()) if name == "lemma" else 0
         if name == "feats":
-            pairs = zip(expected, predicted, strict=True)
-            self._feature_pairs.update(compress(pairs, (~is_left_out).tolist()))
-        for index in compress(count(), map(ne, expected, predicted)):
-            if predicted[index] == MISSED:
+            self._feature_pairs.update(_pair_counts(column[~is_left_out], predicted[~is_left_out]))
+        differing = np.flatnonzero(column.codes != predicted.codes)
+        rows = zip(differing.tolist(), column[differing], predicted[differing], strict=True)
+        for index, expected, found in rows:
+            if found == MISSED:
                 counts["missed but unscored" if is_left_out[index] else "wrong"] += 1
-            elif not is_left_out[index] and (
-                differences := DIFFERENCES[name](expected[index], predicted[index])
-            ):
+            elif not is_left_out[index] and (differences := DIFFERENCES[name](expected, found)):
                 counts["wrong"] += 1
                 for pair in differences:
                     self._mistakes[name].add(*pair, self.size + index, self.size + index + 1)
@@ -164,5 +166,30 @@ class Tally:
         return sorted(rows, key=lambda row: (-row.errors, row.feature))
 
 
-def _number(names: list[str], numbers: defaultdict[str, int]) -> NDArray[np.int32]:
-    return np.fromiter(map(numbers.__getitem__, names), np.int32, len(names))
+class _Numbering:
+    """Looks up the strings of Columns in `numbers`, and remembers the answers by code."""
+
+    def __init__(self, numbers: defaultdict[str, int]) -> None:
+        self._numbers = numbers
+        self._table: Table | None = None
+        self._by_code = np.zeros(0, np.int32)
+        """It has -1 for a code that has not been looked up."""
+
+    def __call__(self, column: Column) -> NDArray[np.int32]:
+        if column.table is not self._table:
+            self._table, self._by_code = column.table, self._by_code[:0]
+        lacking = len(column.table) - len(self._by_code)
+        self._by_code = np.append(self._by_code, np.full(lacking, -1, np.int32))
+        new = column[self._by_code[column.codes] < 0]
+        self._by_code[new.codes] = list(map(self._numbers.__getitem__, new))
+        numbers: NDArray[np.int32] = self._by_code[column.codes]
+        return numbers
+
+
+def _pair_counts(left: Column, right: Column) -> dict[tuple[str, str], int]:
+    """Count the pairs of strings that two Columns of one table have at the same position."""
+    table = left.table
+    size = len(table)
+    keys, counts = np.unique(left.codes.astype(np.int64) * size + right.codes, return_counts=True)
+    pairs = zip(Column(keys // size, table), Column(keys % size, table), strict=True)
+    return dict(zip(pairs, counts.tolist(), strict=True))

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from tagger.document import EMPTY
 from tagger.files import PathLike
 from tagger.formats.cells import Row, without_guard
+from tagger.formats.corpora.annotations import MISSING
 from tagger.formats.corpora.checks import FAMILIAR_TAGS
 from tagger.formats.corpora.rows import (
     ANNOTATIONS,
@@ -67,7 +68,7 @@ def read_word_list(
         if batch and batch[0][0] < first_line:
             batch = [row for row in batch if row[0] >= first_line]
         if rows := _entries(batch, known):
-            entries = parse(rows, file.name)
+            entries = _without_missing_values(parse(rows, file.name))
             _check_entries(entries, known)
             yield entries
 
@@ -257,6 +258,18 @@ def _transposed(rows: list[Row]) -> tuple[list[int], list[list[str]]]:
 
 def _with_gaps(cells: list[str]) -> list[str]:
     return [cell or EMPTY for cell in cells] if "" in cells else cells
+
+
+def _without_missing_values(entries: WordList) -> WordList:
+    """Make a gap of each cell such as `#N/A`. Other tag sets than UPOS may have a tag `NA`."""
+    columns = dict(entries.columns)
+    for name in columns.keys() & {"lemma", "feats", "upos"}:
+        if not MISSING.isdisjoint(columns[name]):
+            columns[name] = [
+                EMPTY if cell in MISSING and (name, cell) != ("lemma", word) else cell
+                for word, cell in zip(columns["form"], columns[name], strict=True)
+            ]
+    return entries._replace(columns=columns)
 
 
 def _check_entries(entries: WordList, known: frozenset[str]) -> None:

@@ -158,3 +158,13 @@ def test_a_lexicon_carries_all_but_the_features_of_unimorph(saved):
 def test_a_mistyped_tag_in_a_lexicon_is_no_lemma(saved, text, message):
     with pytest.raises(InputError, match=message):
         read_lexicon(saved(text), TAGS)
+
+
+@pytest.mark.parametrize("heading", ["form\tupos\tlemma\n", ""])
+@pytest.mark.parametrize("missing", ["#N/A", "NA", "<unknown>"])
+def test_a_missing_value_is_no_lemma(tmp_path, heading, missing):
+    path = tmp_path / "words.tsv"
+    rows = f"saw\tVERB\tsee\nran\tVERB\trun\nzorbed\tVERB\t{missing}\nNA\tPROPN\tNA\n"
+    path.write_text(heading + rows)
+    (entries,) = read_word_list(path)
+    assert entries.columns["lemma"] == ["see", "run", "_", "NA"]

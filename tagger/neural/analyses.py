@@ -1,4 +1,4 @@
-"""What the network chooses between. An analysis is one of the model's states with its FEATS."""
+"""The classes that the network chooses between. An *analysis* is a state together with FEATS."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -20,7 +20,7 @@ class Analyses:
 
     @classmethod
     def of(cls, seen: Iterable[tuple[int, str]], labels: Labels) -> Self:
-        """A state that was never seen with its FEATS gets one analysis, without any."""
+        """Collect the `seen` pairs. A state that is in none gets one analysis, with empty FEATS."""
         pairs = set(seen)
         pairs |= {(state, EMPTY) for state in set(range(len(labels))) - dict(pairs).keys()}
         return cls(*zip(*sorted(pairs), strict=True))
@@ -35,7 +35,7 @@ class Analyses:
         return [numbers[pair] for pair in pairs]
 
     def parts(self, labels: Labels) -> NDArray[np.int64]:
-        """(analysis, part): a number from 1 for each of its tags and features, and then zeros."""
+        """Return (analysis, part): a number from 1 for each tag and feature, padded with zeros."""
         numbers: dict[tuple[str, str], int] = {}
         parts = np.zeros(
             (len(self), len(labels.tagsets) + 1 + max(feats.count("|") for feats in self.feats)),

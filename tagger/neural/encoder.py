@@ -1,4 +1,7 @@
-"""The pretrained encoder, which gives each word a vector that depends on its sentence."""
+"""The pretrained encoder, which gives each word a vector that depends on its sentence.
+
+The encoder reads *pieces*, which are the parts of words that its vocabulary has (pieces.py).
+"""
 
 import hashlib
 import json
@@ -44,7 +47,7 @@ class Encoder:
 
     @torch.no_grad()  # type: ignore[untyped-decorator]
     def vectors(self, words: Sequence[str], offsets: Positions) -> Tensor:
-        """(word, size): the mean of each word's pieces, over the chosen layers."""
+        """Return (word, size): each word's mean over its pieces and over the chosen layers."""
         pieces = self.tokenizer.split(words)
         counts = np.diff(pieces.bounds)
         owners = torch.from_numpy(np.arange(len(words)).repeat(counts))

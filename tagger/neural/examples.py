@@ -1,4 +1,7 @@
-"""A corpus as the network learns from it: numbers for its words, and for their right analyses."""
+"""A corpus as the network learns from it: arrays of word types, and of their right analyses.
+
+An *analysis* is a state together with FEATS (analyses.py).
+"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -23,11 +26,10 @@ class Examples(NamedTuple):
     """All training sentences, end to end. None is empty."""
 
     spellings: list[str]
-    """Of each word type."""
+    """The plainest spelling of each word type."""
     types: NDArray[np.int32]
-    """(words,)"""
+    """(words,): each word's place in `spellings`."""
     states: NDArray[np.int32]
-    """(words,)"""
     targets: NDArray[np.int32]
     """(words,): the right analysis, or UNKNOWN if the corpus gives the word's tags but no FEATS."""
     offsets: Positions
@@ -54,7 +56,7 @@ class Examples(NamedTuple):
         )
 
     def right_analyses(self, words: Positions) -> NDArray[np.bool_]:
-        """(word, analysis): where FEATS are unknown, any analysis with the right state is right."""
+        """Return (word, analysis): which are right. Without FEATS, all of the right state are."""
         targets = self.targets[words, None]
         has_state = self.states[words, None] == self.analyses.states
         is_target = targets == np.arange(len(self.analyses))

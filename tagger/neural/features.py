@@ -17,7 +17,7 @@ LONGEST_SUFFIX = 5
 LONGEST_PREFIX = 4
 SPELLING_FEATURES = 2 + LONGEST_SUFFIX + LONGEST_PREFIX
 
-LEAST_COUNT = 2  # A feature that was seen once would only name its word's tag.
+LEAST_COUNT = 2  # A feature that was seen once would only memorize its word's tag.
 MOST_FEATURES = 40_000  # Each takes time in every step of training.
 
 
@@ -25,12 +25,12 @@ class FeatureIndex:
     """Numbers the features that training saw, from 1. The number 0 stands for no feature."""
 
     def __init__(self, keys: NDArray[np.uint64], dictionary: Dictionary) -> None:
-        """`keys` rise, and the first is 0."""
+        """`keys` has the features' hashes in ascending order, and the first is 0."""
         self.keys, self.dictionary = keys, dictionary
 
     @classmethod
     def train(cls, words: Sequence[str], counts: NDArray[np.int64], dictionary: Dictionary) -> Self:
-        """Keep the commonest features of a corpus, in which each word occurs so many times."""
+        """Keep the commonest features of a corpus. `counts` says how often each word occurs."""
         rows = _keys(words, dictionary)
         keys, places = np.unique(rows.ravel(), return_inverse=True)
         totals = np.bincount(places, counts.repeat(rows.shape[1]))
@@ -42,7 +42,7 @@ class FeatureIndex:
         return len(self.keys)
 
     def numbers(self, words: Sequence[str]) -> NDArray[np.int32]:
-        """(word, feature)"""
+        """Return (word, feature): the number of each feature, or 0 if it was not kept."""
         rows = _keys(words, self.dictionary)
         places = self.keys.searchsorted(rows) % len(self.keys)
         return np.where(self.keys[places] == rows, places, 0).astype(np.int32)

@@ -25,7 +25,7 @@ log = logging.getLogger("tagger.neural")
 def locate(name: str, revision: str | None) -> tuple[Path, str | None]:
     """Return an encoder's folder, and its commit if it comes from the hub.
 
-    The network is used only if the encoder is not on this computer yet.
+    Nothing is downloaded if the encoder is already on this computer.
     """
     if (folder := Path(name).expanduser()).is_dir():
         if not _has_weights(folder):

@@ -1,4 +1,7 @@
-"""The small network that is trained: from the encoder's vectors to a score for each analysis."""
+"""The small network that is trained: from the encoder's vectors to a score for each analysis.
+
+An *analysis* is a state together with FEATS (analyses.py).
+"""
 
 from typing import NamedTuple
 
@@ -6,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-# Chosen on dev splits. Saved weights depend on the first two.
+# These were chosen on dev splits. Saved weights depend on the first two.
 FEATURE_WIDTH = 128
 CONTEXT_WEIGHT = 2.0  # An LSTM's outputs are small beside its inputs, to which they are added.
 DROPOUT = 0.4
@@ -20,11 +23,11 @@ class Batch(NamedTuple):
     """Some sentences, end to end. None of them is empty."""
 
     vectors: Tensor
-    """(word, size), standardized."""
+    """(word, size): the encoder's vectors, after `Network.standardized`."""
     features: Tensor
     """(word, feature): numbers from `FeatureIndex`."""
     lengths: Tensor
-    """(sentences,)"""
+    """(sentences,): the number of words in each."""
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(tensor.to(device) for tensor in self))

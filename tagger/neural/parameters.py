@@ -29,7 +29,7 @@ class Parameters(NamedTuple):
     features: FeatureIndex
     analyses: Analyses
     weights: dict[str, NDArray[np.float16]]
-    """By their names in `Network`."""
+    """The network's weights, by their names in `Network`."""
 
     def saved(self) -> Part:
         arrays: dict[str, NDArray[Any]] = {

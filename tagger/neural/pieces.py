@@ -15,7 +15,7 @@ from tagger.document import Positions
 
 LONGEST_WINDOW = 254  # pieces
 RESERVED_POSITIONS = 4  # Two mark the ends of a window, and RoBERTa never uses another two.
-WORD_ENDS = 32  # Of a very long word, such as a URL, only so many characters at each end are read.
+WORD_ENDS = 32  # Only this many characters are read at each end of a long word, such as a URL.
 
 
 class Pieces(NamedTuple):

@@ -1,4 +1,7 @@
-"""The encoder and the trained network on a device, ready to tag."""
+"""The encoder and the trained network on a device, ready to tag.
+
+They give the probability of each *analysis*, which is a state together with FEATS (analyses.py).
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -42,7 +45,7 @@ class Predictor:
     def probabilities(
         self, words: Sequence[str], offsets: Positions
     ) -> Iterator[NDArray[np.float32]]:
-        """Yield (word, analysis) for one run of words after another."""
+        """Yield the probabilities as (word, analysis), for at most SLICE words at a time."""
         for chunk, bounds in chunks_of(offsets):
             for hidden in self._hidden(words[chunk], bounds).split(SLICE):
                 yield self._network.output(hidden).softmax(1).cpu().numpy()

@@ -2,6 +2,7 @@
 
 The CRF knows only the treebank, so it helps most in languages that the encoder never saw. It also
 supplies the transitions, through which a tag that the user fixes can sway its neighbours.
+The network scores *analyses*, each of which is a state together with FEATS (analyses.py).
 """
 
 import os
@@ -36,21 +37,21 @@ if TYPE_CHECKING:
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 DEVICES = ("cpu", "cuda", "mps")
 
-# Chosen on dev splits.
-TEMPERATURE, TEMPERATURE_GROWTH = 0.65, 3.0  # It grows with the CRF's weight.
-WORDS_TO_SEE = 3_000_000  # A larger corpus needs fewer epochs.
+# These were chosen on dev splits.
+TEMPERATURE, TEMPERATURE_GROWTH = 0.65, 3.0  # The temperature grows with the CRF's weight.
+WORDS_TO_SEE = 3_000_000  # A large corpus gets only enough epochs to see this many words.
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 16
-FEWEST_TO_SEE = 20_000  # A tiny corpus needs more, to be learnt at all.
+FEWEST_TO_SEE = 20_000  # A tiny corpus gets extra epochs, to see this many words.
 
 
 class Blend(NamedTuple):
-    """How the two sets of scores become one trellis. Chosen on dev splits."""
+    """How the network's and the CRF's scores become one trellis. Dev splits chose the values."""
 
     crf_weight: float
     crf_floor: float = 10.0
     """No state counts as further below the CRF's best than this, even one that the CRF omits."""
     margin: float = 12.0
-    """A word's candidates score within so much of its best state."""
+    """A word's candidates score within this margin of its best state."""
     most_candidates: int = 16
 
     @classmethod
@@ -63,11 +64,11 @@ class ScoredCandidates(NamedTuple):
     """The candidates of some words, end to end."""
 
     widths: NDArray[Any]
-    """(words,)"""
+    """(words,): how many candidates each word has."""
     states: NDArray[Any]
     network_scores: NDArray[Any]
     crf_scores: NDArray[Any]
-    """Already weighted."""
+    """These are already multiplied by `Blend.crf_weight`."""
     analyses: NDArray[np.int32]
     """The likeliest analysis that has each of `states`."""
 
@@ -146,7 +147,7 @@ class NeuralScorer:
 
     @property
     def feats(self) -> Callable[[Document, Limits | None, NDArray[Any]], Column] | None:
-        """What gives the FEATS for a path through a trellis, or None if the corpus had none."""
+        """The function that gives the FEATS along a path, or None if the corpus had no FEATS."""
         return None if set(self.parameters.analyses.feats) == {EMPTY} else self._feats
 
     def _feats(self, document: Document, limits: Limits | None, path: NDArray[Any]) -> Column:

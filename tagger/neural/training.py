@@ -18,7 +18,7 @@ from tagger.neural.features import FeatureIndex
 from tagger.neural.network import Batch, Network
 from tagger.progress import progress
 
-# Chosen on dev splits.
+# These were chosen on dev splits.
 WIDTH, LARGE_WIDTH = 256, 384
 LARGE_CORPUS = 100_000  # words
 RATE = 5e-3
@@ -30,13 +30,13 @@ SMALLEST_BATCH, LARGEST_BATCH = 100, 800  # words
 STEPS_PER_EPOCH = 100
 LENGTH_NOISE = 0.3  # Batches hold sentences of about one length, but differ from epoch to epoch.
 
-LEVELS = 16  # Standardized vectors are kept as int8, with this many levels to a deviation.
+LEVELS = 16  # Standardized vectors are kept as int8, in this many steps per standard deviation.
 
 
 class SharedWeights(nn.Module):  # type: ignore[misc]
-    """Adds the weights of its tags and features to an analysis's own.
+    """Adds to each analysis's own weights those of its *parts*, which are its tags and features.
 
-    A rare analysis then learns from all that share a part with it, such as Case=Gen.
+    An analysis is a state with FEATS. A rare one learns from all that share a part, as Case=Gen.
     """
 
     def __init__(self, parts: Tensor, width: int) -> None:
@@ -76,7 +76,7 @@ def train_network(
 
 
 def _encoded(examples: Examples, encoder: Encoder, network: Network) -> Tensor:
-    """(word, size): the corpus's vectors, as int8. The first chunk sets their standard."""
+    """Return (word, size) vectors as int8. The first chunk sets the mean and the deviation."""
     stored = torch.empty(len(examples.types), encoder.size, dtype=torch.int8)
     for words, offsets in progress(chunks_of(examples.offsets), "encoding", " chunks"):
         spellings = [examples.spellings[number] for number in examples.types[words].tolist()]

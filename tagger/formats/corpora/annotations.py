@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from tagger.columns import Memo
+import numpy as np
+
+from tagger.columns import Column, Memo
 from tagger.document import EMPTY, JOINER, TAGSETS, UNIVERSAL_TAGS, Document
 from tagger.errors import InputError
-from tagger.formats.corpora.checks import FAMILIAR_TAGS
+from tagger.formats.corpora.checks import FAMILIAR_TAGS, STOPS
 from tagger.formats.corpora.multiwords import WORDS, with_tokens_split
 from tagger.formats.corpora.rows import ANNOTATIONS
 from tagger.formats.corpora.source import CorpusFile
@@ -35,11 +37,7 @@ def settled(
         return
     cleaners = {}
     for name, counts in values.items():
-        missing = frozenset() if is_conllu and name not in _TAG_COLUMNS else MISSING
-        # NA is a real tag in some tag sets, but not among Penn or universal tags.
-        familiar = sum(counts[tag] for tag in FAMILIAR_TAGS)
-        if name in _TAG_COLUMNS and 2 * familiar < counts.total() - counts["NA"]:
-            missing -= {"NA"}
+        missing = _missing_values(name, counts, is_conllu)
         cleaners[name] = _cleaner(missing)
         values[name] = Counter({value: counts[value] for value in counts.keys() - missing})
     chosen = _chosen_columns(values, any(one.text for one in head), tagset, file)
@@ -49,7 +47,7 @@ def settled(
         raise file.unclear(problem, remedy)
 
     for document in chain(head, rest):
-        cleaned = {name: cleaners[name].column(column) for name, column in document.coded.items()}
+        cleaned = {name: _with_gaps(document, name, cleaners[name]) for name in document.coded}
         for name in ("feats", "lemma"):
             if name in cleaned and name not in chosen and not cleaned[name].equals(EMPTY).all():
                 chosen[name] = name
@@ -72,6 +70,31 @@ def _first_values(documents: Iterator[Document]) -> tuple[list[Document], dict[s
         if any(values[name].total() >= _SAMPLE_TAGS for name in _TAG_COLUMNS):
             break
     return head, values
+
+
+def _missing_values(name: str, counts: Counter[str], is_conllu: bool) -> frozenset[str]:
+    """Return the cells that are gaps in a column, given the counts of its first values."""
+    if name not in _TAG_COLUMNS:
+        return frozenset() if is_conllu else MISSING
+    missing = MISSING | {"nan"}  # Python writes this too, but it may be a lemma.
+    # NA is a real tag in some tag sets, but not among Penn or universal tags.
+    familiar = sum(counts[tag] for tag in FAMILIAR_TAGS)
+    return missing - {"NA"} if 2 * familiar < counts.total() - counts["NA"] else missing
+
+
+def _with_gaps(document: Document, name: str, cleaner: Memo) -> Column:
+    """Return a column with EMPTY in its gaps. Whether `NA` is one may depend on its word."""
+    given, forms, offsets = document.coded[name], document.forms, document.offsets
+    column: Column = cleaner.column(given)
+    if name == "lemma" and column is not given:  # The word `NA` has the lemma `NA`.
+        return Column(np.where(given.codes == forms.codes, given.codes, column.codes), column.table)
+    if name in _TAG_COLUMNS and (is_na := column.equals("NA")).any():
+        # In any tag set, a sentence is untagged if even its final stop has NA.
+        is_untagged = np.logical_and.reduceat(is_na, offsets[:-1])
+        is_untagged &= [word in STOPS for word in forms[offsets[1:] - 1]]
+        gaps = np.flatnonzero(is_untagged.repeat(np.diff(offsets)))
+        return column.with_values(gaps, [EMPTY] * len(gaps))
+    return column
 
 
 def _cleaner(missing: frozenset[str]) -> Memo:

@@ -65,7 +65,7 @@ def test_a_range_is_no_word(read, missing):
     assert read(text) == [[("À", "ADP"), ("le", "DET"), ("bac", "X")]]
 
 
-@pytest.mark.parametrize("missing", ["NA", "<NA>", "NaN", "#N/A", "", "_"])
+@pytest.mark.parametrize("missing", ["NA", "<NA>", "NaN", "nan", "#N/A", "", "_"])
 def test_a_missing_value_is_a_gap(read, missing):
     corpus = read("word,tag\n" + "The,DT\nferry,NN\n\n" * 3000 + f"A,{missing}\nboat,NN\n")
     assert corpus[-1] == [("A", "_"), ("boat", "NN")]
@@ -73,6 +73,22 @@ def test_a_missing_value_is_a_gap(read, missing):
 
 def test_na_may_be_a_tag(read):
     assert read("ka/NA ro/V ./P\nmi/NA su/NA\n")[1] == [("mi", "NA"), ("su", "NA")]
+
+
+def test_a_sentence_with_na_even_on_its_stop_is_untagged(read):
+    corpus = read("ka/NA ro/V ./P\nmi/NA su/NA ./NA\nmi/NA ./P\n")
+    assert [[tag for _, tag in one] for one in corpus] == [["NA", "V", "P"], ["_"] * 3, ["NA", "P"]]
+
+
+def test_a_word_that_looks_like_a_missing_value_keeps_its_lemma(read):
+    (sentence,) = read("form,upos,lemma\nNA,PROPN,NA\nnans,NOUN,nan\nran,VERB,NA\n")
+    assert sentence.morphology["lemma"] == ["NA", "nan", "_"]
+
+
+def test_documents_of_one_sentence_need_no_other_mark(read):
+    corpus = read("file,word,pos\na,Hello,UH\na,.,.\nb,Go,VB\nb,.,.\n")
+    assert corpus == [[("Hello", "UH"), (".", ".")], [("Go", "VB"), (".", ".")]]
+    assert [sentence.document for sentence in corpus] == ["a", "b"]
 
 
 @pytest.mark.parametrize("heading", ["Sentence #,Word,POS", "sentence,form,pos"])

@@ -6,7 +6,7 @@ cdef packed struct Slot:
     Key key
     int number
 
-cdef extern from *:  # ask for memory without waiting for it
+cdef extern from *:  # `prefetch` starts to load memory into the processor's cache.
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 cdef Key mix(Key state, Key value) noexcept nogil

@@ -2,8 +2,8 @@
 # mypy: disable-error-code="untyped-decorator"
 """Kernel: strings as 64-bit keys, and the one table that finds keys.
 
-Use `lasting_key` for anything new. The other keys of strings are variants that the saved weights of
-FEATS and lemmas depend on.
+A *key* is a hash that stands for a string or a feature. Use `lasting_key` for anything new.
+`backward_key` and `folded_key` are variants that the saved weights of FEATS and lemmas depend on.
 """
 
 from typing import Any
@@ -16,7 +16,7 @@ from cython.cimports.tagger.hashing import Key, Slot, prefetch
 
 SEED = 0xCBF29CE484222325
 _SEED = cython.declare(Key, SEED)
-AHEAD = cython.declare(cython.Py_ssize_t, 16)  # A new table asks for memory so many keys early.
+AHEAD = cython.declare(cython.Py_ssize_t, 16)  # A new table prefetches this many keys ahead.
 
 
 def mix(state: Key, value: Key) -> Key:
@@ -130,7 +130,7 @@ class KeyTable:
                 numbers[at] = self.find(keys[at])
 
     def add(self, key: Key) -> int:
-        """The key's number, which is `count` if it is new. It may move the table."""
+        """Return the key's number, giving a new key the next one. The table may move in memory."""
         if (2 * self.count) >> (64 - self.shift):
             self.make_room(self.count + 1)
         slot: cython.pointer[Slot] = self.slot(key)
@@ -165,7 +165,7 @@ class KeyTable:
         return self.slots + place
 
     def make_room(self, count: cython.Py_ssize_t) -> int:
-        """Move to a table that `count` keys leave over half empty."""
+        """Move to a table that has more than twice as many slots as `count`."""
         old: cython.pointer[Slot] = self.slots
         old_size: cython.Py_ssize_t = cython.cast(Key, 1) << (64 - self.shift) if old else 0
         bits: cython.int = int(2 * count).bit_length()

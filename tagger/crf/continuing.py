@@ -3,6 +3,7 @@
 The first corpus is not at hand to hold the model back, and a feature such as "ends in -s" affects
 thousands of words. So there are two stages. All features learn gently, and more gently from a small
 corpus. Then only the features that name a word itself go on learning, until every tag is right.
+Those are the word's own form, and the context templates that have the word as a part.
 """
 
 from collections.abc import Iterator
@@ -49,8 +50,9 @@ def continued_epochs(
 def _correct(crf: CRFParts, examples: NumberedCorpus, lead: float) -> None:
     """Train the features that name a word until tagging gives the tags that the corpus gave.
 
-    A rare word with one state is corrected by its form, and must win by `lead`, so that it comes
-    out right in other sentences too. Any other word is corrected only in its context.
+    A rare word that has one state in this corpus is corrected through the features of its form.
+    That state must beat the others by `lead`, so that it wins in other sentences too. Any other
+    word is corrected only in its context.
     """
     places = np.array([crf.vocabulary.extractor.find(word) for word in examples.spellings])
     is_rare = crf.parameters.tag_dictionary.entries[places] == 0
@@ -85,7 +87,7 @@ def _best_path(
 def _extended(
     init: CRFParts, words: WordCounts, labels: Labels, dictionary: Dictionary
 ) -> CRFParts:
-    """Make room for new words and states. Classes stay, since the weights were fitted to them."""
+    """Make room for new words and states. Old words keep the classes that the weights expect."""
     vocabulary, old = init.vocabulary.extended(words, dictionary), init.parameters
     places = np.searchsorted(vocabulary.keys, init.vocabulary.keys)
     allowed: list[Allowed] = [()] * len(vocabulary.keys)

@@ -8,6 +8,10 @@ Training lowers the negative log probability of the gold tags. Its gradient is a
     for a transition           how often the model expects to use it, minus its gold uses
 
 The forward-backward algorithm gives those probabilities, and AdaGrad takes the step.
+
+The *margin* is added to each wrong state's score, so that the gold state learns to win by that
+much. A word's *certainty* scales its gradient, and is below 1 if its gold state was only guessed.
+scoring.py defines own features, slots, `WordType` and `Occurrence`.
 """
 
 from typing import Any
@@ -44,7 +48,7 @@ BatchWord = cython.struct(  # a word of the batch, with those of its own feature
     own_slots=Int[MOST_SLOTS],
 )
 
-FULL_STEP_MARGIN = cython.declare(cython.float, 50)  # It leaves the gold state no probability.
+FULL_STEP_MARGIN = cython.declare(cython.float, 50)  # It makes the gold probability about 0.
 
 
 @cython.final
@@ -67,8 +71,8 @@ class CRFTrainer:
     gold: cython.const[Int][::1]
     offsets: cython.const[cython.longlong][::1]
     certainties: cython.const[cython.float][::1]
-    is_mistagged: cython.uchar[::1]  # by word, while `correct` runs; otherwise None
-    by_form: cython.uchar[::1]  # likewise
+    is_mistagged: cython.uchar[::1]  # a flag for each word while `correct` runs; otherwise None
+    by_form: cython.uchar[::1]  # a flag for each word, which `correct` explains
     names_word: cython.uchar[::1]  # by template: whether it has the word itself as a part
 
     # The batch at hand. The last four have an item for each word, and `memory` owns them.
@@ -80,8 +84,8 @@ class CRFTrainer:
     type_records: cython.p_char
 
     transition_gradients: cython.double[::1]
-    tag_gradients: cython.float[::1]  # of one word
-    chosen: Int[::1]  # likewise
+    tag_gradients: cython.float[::1]  # for the word at hand
+    chosen: Int[::1]  # the candidate states of the word at hand
 
     def __init__(self, crf: Any, examples: Any, settings: Any, seed: int) -> None:
         labels, vocabulary, parameters = crf
@@ -128,8 +132,8 @@ class CRFTrainer:
     def correct(self, is_mistagged: Any, by_form: Any) -> None:
         """Take a full step towards the gold tags of the mistagged words of the corpus.
 
-        Only features that name a word move, so other words keep their tags: its form where it is
-        marked `by_form`, and otherwise the templates that include it. Dropout must be off.
+        Only features that name a word change, so other words keep their tags. These are its form if
+        it is marked `by_form`, and otherwise the templates that include it. Dropout must be off.
         """
         self.is_mistagged, self.by_form = is_mistagged.view(np.uint8), by_form.view(np.uint8)
         positions = np.flatnonzero(is_mistagged)
@@ -222,7 +226,7 @@ class CRFTrainer:
     @cython.cfunc
     @cython.exceptval(check=False)
     def keep_word_templates(self, at: Index) -> cython.void:
-        """Leave a word of the batch only the templates that name it, or none if it goes by form."""
+        """Keep only the context features that name this word, or none if it is `by_form`."""
         word: cython.pointer[Occurrence] = self.occurrences + at
         kept: Int = 0
         number: Index
@@ -283,7 +287,7 @@ class CRFTrainer:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _insert(state: Int, states: cython.p_int, count: Int) -> Int:
-    """Put a state in its place among rising ones, unless it is there, and return their count."""
+    """Insert a state into a sorted array, unless it is there, and return the array's length."""
     place: Int = 0
     while place < count and states[place] < state:
         place += 1

@@ -1,4 +1,4 @@
-"""What a CRF has learned, and how it is saved."""
+"""What a CRF has learned, and how it is saved. scoring.py shows how these make a score."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -28,7 +28,7 @@ class TagDictionary(NamedTuple):
 
     @classmethod
     def of(cls, allowed: Sequence[Allowed]) -> Self:
-        """From the states of each known word, or () for any."""
+        """Build it from the states that each known word may take, where () allows any."""
         numbers: dict[Allowed, int] = {(): 0}
         entries = [numbers.setdefault(states, len(numbers)) for states in allowed]
         bounds = np.cumsum([0, *map(len, numbers)], dtype=np.int64)
@@ -71,7 +71,7 @@ class CRFParameters(NamedTuple):
     weights: NDArray[np.int8]
     """One array of overlapping rows, as learn/weights.py describes."""
     biases: Indices
-    """(states,): in units of `step`. They hold back rare combinations of an XPOS and a UPOS."""
+    """(states,): in units of `step`. They penalize rare combinations of an XPOS and a UPOS."""
     transitions: NDArray[np.float32]
     """(states + 1, states + 1), with the sentence boundary last."""
     templates: Sequence[str] = templates.DEFAULT

@@ -34,7 +34,7 @@ LONG_WORK = cython.declare(Index, 256)  # From this many words on, the GIL is re
 @cython.final
 @cython.cclass
 class ScoreCache(TypeCache):
-    """The CRF's cache in tagging. A word's record is its `WordType`."""
+    """The CRF's cache in tagging. The record that it keeps for each word is a `WordType`."""
 
     scorer = cython.declare(StateScorer, visibility="readonly")
     chosen: cython.int[::1]

@@ -20,8 +20,8 @@ if TYPE_CHECKING:  # Tagging starts sooner without the modules that training nee
     from tagger.training_data import TrainingData
 
 # Chosen on dev splits.
-# The temperature is this at 2,000 training words for each state. More words make scores larger,
-# so it grows as a small power of their number.
+# Scores are divided by a temperature to calibrate the probabilities. It has this value at 2,000
+# training words for each state, and grows slowly with their number, as the scores do.
 TEMPERATURE = 1.75
 TEMPERATURE_GROWTH = 0.05
 
@@ -56,7 +56,7 @@ class CRFScorer:
     @classmethod
     def train(cls, data: "TrainingData", init: Self | None = None, **given: Any) -> Iterator[Self]:
         """Yield the scorer after each epoch. They share weights, so keep only the last one."""
-        from tagger.crf import continuing, training  # which tagging does not wait for
+        from tagger.crf import continuing, training  # Tagging starts sooner without these.
 
         options = CRFOptions.checked(**given)
         if init is None:

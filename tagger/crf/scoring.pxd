@@ -8,8 +8,8 @@ from tagger.words.features cimport WordFeatures
 cdef enum:
     ATTRIBUTES = 8  # the features of a word that templates may use
     REACH = 3  # how many words a numbered place may lie each way
-    MOST_SLOTS = 64  # of a word's own features, and likewise of templates
-    MOST_TAGS = 16400  # in all columns of the labels together, with room for a last block
+    MOST_SLOTS = 64  # the limit on a word's own features, and also on its context features
+    MOST_TAGS = 16400  # the limit on the tags of all tag sets together, plus one block of padding
 
 cdef enum:  # in the order of `templates.PLACES`, which begins with the numbered places
     VERB_BEFORE = 7, VERB_AFTER, AUXILIARY_BEFORE, BEFORE_ADVERBS, BEFORE_NOMINALS, SENTENCE
@@ -17,7 +17,7 @@ cdef enum:  # in the order of `templates.PLACES`, which begins with the numbered
 
 cdef struct WordType:  # followed in memory by its candidates' states, and then by their scores
     unsigned int attributes[ATTRIBUTES]
-    int roles
+    int roles  # bits such as IS_VERB and IS_TITLE, from words/features.pxd
     int width  # the number of its candidates
     int last_tag  # the highest tag number that its candidates have
 
@@ -32,7 +32,7 @@ cdef struct Window:  # the words that templates can see from one position
     Py_ssize_t verb  # the position of the next verb
     WordType sentence  # stands for the whole sentence
 
-cdef struct Input:  # of the templates
+cdef struct Input:  # one attribute at one place, which some template reads
     int attribute
     int place
 

@@ -4,11 +4,13 @@
 
     score(word, state) = step × (bias[state] + the weights of the word's features for its tags)
 
-Each feature has a row of weights, with a column for each tag (see learn/weights.py). A state has
-one tag in each tag set, so states that share a tag also share its weights.
+Each feature has a row of weights, with a column for each tag. Its *slot* is where that row begins
+(see learn/weights.py). A state has one tag in each tag set, so states that share a tag also share
+its weights.
 
-A word's own features are summed once for its `WordType`, and choose its candidate states. The
-context features of each `Occurrence` are then added for those candidates only.
+A word's *own features* need no context (words/features.py). Their sums choose its candidate states,
+and are kept in a `WordType`. An `Occurrence` is that word in one sentence. Its *context features*
+come from the templates (templates.py), and are added for those candidates only.
 """
 
 from typing import Any
@@ -107,7 +109,7 @@ class StateScorer:
     def choose_candidates(
         self, word: WordFeaturesPtr, row: cython.p_const_short, chosen: cython.p_int
     ) -> int:
-        """Write the states that score best in the `row` of a word's own weights; count them."""
+        """Write the best states by `row`, the sum of a word's own features. Return their count."""
         entry: Index = self.entries[word.place] if word.place >= 0 else 0
         count: Int = self.entry_bounds[entry + 1] - self.entry_bounds[entry]
         states: cython.p_const_int = self.entry_states + self.entry_bounds[entry]
@@ -249,7 +251,7 @@ class StateScorer:
 
 
 def type_size(width: Int) -> Index:
-    """The bytes that a `WordType` takes, with so many candidates."""
+    """The bytes that a `WordType` with `width` candidates takes."""
     return cython.sizeof(WordType) + 2 * width * cython.sizeof(Int)
 
 
@@ -309,7 +311,7 @@ def _start_sentence(window: cython.pointer[Window], types: Types, length: Index)
 def _keep_at_least(
     least: Int, sums: cython.p_int, states: cython.p_const_int, count: Int, kept: cython.p_int
 ) -> Int:
-    """Write the states whose sums reach `least` to `kept`, with their sums in step; count them."""
+    """Copy the states whose sums reach `least` to `kept`, pack `sums` to match, and count them."""
     width: Int = 0
     at: Int
     for at in range(count):

@@ -1,5 +1,8 @@
 """The CRF's context features. Each joins up to three attributes of words near the one being tagged.
 
+The template `word@-1 group@0` makes a feature of the word before and this word's group.
+words/features.py explains the attributes, and learn/templates.py has the grammar.
+
 A model file lists its own templates, so this list can change without harm to saved models.
 """
 
@@ -47,7 +50,7 @@ def compiled(templates: Sequence[str]) -> Templates:
 
 
 def _coefficients(number: int, size: int) -> list[int]:
-    """No constant, and another odd multiplier for each part. Saved weights depend on these."""
+    """A constant of 0, and a different odd multiplier for each part. Saved weights rely on them."""
     require(size <= _MOST_PARTS, "a template has too many parts")
     odd_numbers = [2 * (_MOST_PARTS * number + part) + 1 for part in range(size)]
     return [0, *(odd**9 * 0x9E3779B97F4A7C15 for odd in odd_numbers)]

@@ -1,4 +1,8 @@
-"""From a corpus to a CRF: its vocabulary and tag dictionary, and the epochs of learning."""
+"""From a corpus to a CRF: its vocabulary and tag dictionary, and the epochs of learning.
+
+A word's *class* stands for the tags that it usually has (words/vocabulary.py). The *tag dictionary*
+lists the states that each frequent word may take. learning.py takes each step of training.
+"""
 
 import math
 from collections import defaultdict
@@ -63,7 +67,7 @@ class Design(NamedTuple):
     pruning: Pruning = Pruning()
     most_slots: int = 13_000_000
     lower_case_share: float = math.inf
-    """A word with capitals may also take the states that have this share of its lower case."""
+    """A word with capitals may also take any state with this share of its lower-case uses."""
     clusters: Mapping[str, int] = {}
     """For words in lower case, a number that is shared by those that occur in like contexts."""
 
@@ -188,7 +192,7 @@ def untrained(words: WordCounts, labels: Labels, design: Design) -> CRFParts:
 def _tag_dictionary(
     words: WordCounts, lower_case_share: float, mark_states: Allowed
 ) -> TagDictionary:
-    """A frequent word has the states that it was seen with, and perhaps those of its lower case.
+    """Limit a frequent word to the states that it was seen with, and perhaps its lower case's.
 
     "Marks" may only have been a name so far, but in a headline it can be all that "marks" is.
     A rare punctuation mark has its own states and the `mark_states`.
@@ -214,7 +218,7 @@ def _tag_dictionary(
 
 
 def _rarity(counts: NDArray[Any], labels: Labels) -> NDArray[np.float64]:
-    """The log of each state's share of its rarest tag. With one column, they are all 0."""
+    """The log of each state's share of its rarest tag. With one tag set, they are all 0."""
     tags = labels.tag_numbers
     tag_counts = np.bincount(tags.ravel(), np.repeat(counts, tags.shape[1]))
     return np.asarray(np.log(counts / tag_counts[tags].min(axis=1)))

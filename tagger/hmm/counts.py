@@ -28,7 +28,7 @@ BOUNDARY = None
 
 
 class Counts:
-    """The counts of a corpus. Those of its parts add up with `+`."""
+    """The counts of a corpus. The counts of several corpora add up with `+`."""
 
     def __init__(self, sentences: Sentences = (), tagset: str | None = None) -> None:
         check_tagset(tagset)

@@ -9,8 +9,9 @@ has in its other letter case:
     mass[tag]     = count(word, tag) + pseudo_count × P(tag | spelling) + loan × P(tag | other case)
     P(word | tag) = mass[tag] / count(tag)
 
-The loan is the count of the other case, up to a limit. Tags with too little mass are left out,
-which is most of what makes tagging fast.
+The *other case* of `ARE`, or of an `Are` that opens a sentence, is `are`. The *loan* is the count
+of that spelling, up to a limit. Tags with too little mass are left out, which is most of what makes
+tagging fast.
 """
 
 from typing import Any
@@ -30,7 +31,7 @@ Index = cython.typedef(cython.Py_ssize_t)
 @cython.final
 @cython.cclass
 class EmissionCache(TypeCache):
-    """A word's emissions do not depend on its neighbours, so its record is its trellis column."""
+    """Caches each word's whole trellis column, since emissions do not depend on the neighbours."""
 
     size: cython.int
     unknown: UnknownWordModel
@@ -43,8 +44,8 @@ class EmissionCache(TypeCache):
     word_counts: cython.const[cython.longlong][::1]
     tag_counts: cython.const[cython.double][::1]
     is_laplace: cython.bint
-    guesses: cython.bint  # whether unknown words back off even under Laplace smoothing
-    seen: cython.const[cython.double][::1]  # this and the next are Laplace's emissions
+    guesses: cython.bint  # whether unknown words use unknown.py even under Laplace smoothing
+    seen: cython.const[cython.double][::1]  # `smoothing.SmoothedEmissions` explains these two.
     unseen: cython.const[cython.double][::1]
 
     masses: cython.double[::1]  # (states,), for the word at hand
@@ -145,7 +146,7 @@ class EmissionCache(TypeCache):
     @cython.cfunc
     @cython.exceptval(check=False)
     def borrow(self, place: Index) -> cython.double:
-        """Add a share of the counts of any known word at `place`, and return the largest added."""
+        """Add the loan from the known word at `place`, if any, and return the most a state got."""
         if place < 0:
             return 0
         most: cython.double = 0

@@ -45,13 +45,13 @@ class Backoff(NamedTuple):
     pseudo_count: float = 0.5
     """What a word's spelling adds to its counts, over all its tags together."""
     least_share: float = 0.015
-    """A candidate has this share of the likeliest state's mass, or was seen with the word."""
+    """A state not seen with the word needs this share of the top mass (see emissions.py)."""
     least_seen_share: float = 0.002
     """Even a state that was seen with the word needs this share."""
     most_guesses: int = 12
     """The spelling suggests at most this many states."""
     narrowing: float = 0.85
-    """While it suggests more, the margin of their logits is multiplied by this."""
+    """While it suggests more, the gap allowed below the best logit is multiplied by this."""
     most_ties: int = 16
     """If it cannot tell more states apart, this many of the commonest are candidates."""
     largest_loan: float = 20.0

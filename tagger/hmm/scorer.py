@@ -22,7 +22,7 @@ from tagger.words.features import ALL_NAMES, FIRST_SPELLING
 from tagger.words.terms import Term, feature_name
 from tagger.words.vocabulary import NO_DICTIONARY, Vocabulary
 
-# Chosen on dev splits.
+# Scores are divided by a temperature to calibrate the probabilities. Chosen on dev splits.
 TEMPERATURE = 1.3
 # Sparse counts make a model too sure, so this times the share of trigrams seen once is added.
 TEMPERATURE_RISE = 1.2
@@ -61,7 +61,7 @@ class HMMScorer:
         **given: Any,
     ) -> Iterator[Self]:
         """Count the documents, on top of any `counts` and of those that `init` holds."""
-        from tagger.hmm.training import trained  # which tagging does not wait for
+        from tagger.hmm.training import trained  # Tagging starts sooner without it.
 
         options = HMMOptions.checked(**(init.options._asdict() if init else {}) | given)
         counts = counts or Counts()

@@ -32,7 +32,7 @@ def bigram_transitions(tables: Tables, alpha: float) -> Probabilities:
     totals = counts.sum(axis=1, keepdims=True)
     tags = len(counts) - 1
     probabilities = laplace(counts, totals, tags + 1, alpha)
-    # No sentence is empty, so the end is no outcome of the start.
+    # No sentence is empty, so the end cannot follow the start.
     probabilities[tags, :tags] = laplace(counts[tags, :tags], totals[tags], tags, alpha)
     return probabilities
 

@@ -27,7 +27,7 @@ Index = cython.typedef(cython.Py_ssize_t)
 WordFeaturesPtr = cython.typedef(cython.pointer[cython.const[WordFeatures]])
 
 NARROWEST_MARGIN = cython.declare(cython.double, 0.1)
-LOWEST_LOGIT = cython.declare(cython.float, -50)  # below the best, so that no tag is impossible
+LOWEST_LOGIT = cython.declare(cython.float, -50)  # An allowed state is at most this far behind.
 
 
 class UnknownWordModel:
@@ -55,7 +55,7 @@ class UnknownWordModel:
             probabilities[state] = 0
             if self.logits[state] >= least and room:
                 room -= 1
-                probabilities[state] = exp(self.logits[state] - top)  # less `top`, not to overflow
+                probabilities[state] = exp(self.logits[state] - top)  # `top` prevents overflow.
                 total += probabilities[state]
         if allowed is not None:
             for state in allowed:

@@ -18,7 +18,7 @@ from tagger.words.vocabulary import Indices, Integers, Keys, Vocabulary, WordCou
 RARE = 5  # A word is rare if it occurs this often or less.
 MOST_EXAMPLES = 50_000
 LEAST_FEATURE_COUNT = 2
-MOST_CELLS = 8_000_000  # This bounds features or examples times states, for huge tag sets.
+MOST_CELLS = 8_000_000  # This bounds features × states and examples × states, for huge tag sets.
 EPOCHS = 6
 UNSEEN_PENALTY = 12.0  # This is taken from the logit of a state that no rare word has.
 
@@ -92,7 +92,8 @@ class Regression(NamedTuple):
             warnings.filterwarnings("ignore", "The number of unique classes")
             classifier.fit(matrix, states)
 
-        fitted = classifier.classes_[-len(classifier.coef_) :]  # of two classes, only the second
+        # With two classes, scikit-learn fits weights only for the second.
+        fitted = classifier.classes_[-len(classifier.coef_) :]
         weights = np.zeros((kept.sum(), size), np.float16)
         weights[:, fitted] = classifier.coef_.T
         bias = np.full(size, -UNSEEN_PENALTY, np.float32)

@@ -1,4 +1,4 @@
-"""An HMM's probabilities by name, each with the counts and the sum that made it."""
+"""Shows an HMM's probabilities, each with its *working*: the arithmetic that gave it."""
 
 from html import escape
 from typing import NamedTuple, Protocol
@@ -21,7 +21,7 @@ class Model(Protocol):
 
 
 class Working(NamedTuple):
-    """P(outcome | given)"""
+    """One probability, P(outcome | given). `sum` is its arithmetic, written out."""
 
     given: str
     outcome: str
@@ -78,7 +78,7 @@ def transition_matrix(model: Model) -> tuple[NDArray[np.float64], list[str], lis
 def emissions(model: Model, name: str, most: int | None = 50) -> Workings:
     """P(word | tag): for each candidate tag of a word, and for the `most` common words of a tag.
 
-    A name such as `,` can be both.
+    `name` is a word or a tag. One such as `,` can be both.
     """
     hmm = _hmm(model)
     states, tables = _matching(hmm, name), hmm.tables
@@ -186,7 +186,7 @@ def _names(hmm: HMMScorer, boundary: str) -> list[str]:
 
 
 def _matching(hmm: HMMScorer, tag: str) -> list[int]:
-    """The states that have a tag in any column, or whose tags together are this."""
+    """The states that have this tag in any tag set, or whose tags joined by a space spell it."""
     return [state for state, row in enumerate(hmm.labels.rows()) if tag in (*row, " ".join(row))]
 
 

@@ -65,7 +65,7 @@ def treebanks() -> dict[str, Treebank]:
 
 
 def is_code(text: str) -> bool:
-    """Whether this selects a language or a treebank."""
+    """Whether `text` is the code of a language or a treebank in the catalogue."""
     return any(text in (treebank.language, treebank.name) for treebank in treebanks().values())
 
 

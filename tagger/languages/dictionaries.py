@@ -35,7 +35,7 @@ def licence_of(code: str) -> str:
 
 
 def is_recommended(language: str) -> bool:
-    """Whether a language's models use its open dictionary unasked. The English ones do not."""
+    """Whether a language's models use its open dictionary by default. The English ones do not."""
     return language in SIMPLEMMA_CODES and language != "en"
 
 

@@ -19,7 +19,7 @@ NOT_ENGLISH = (
 )
 
 # These were chosen on the dev splits of treebanks in English and in ten other languages.
-_FEWEST_FOREIGN = 2  # So many different words must be foreign, since one may be a loanword.
+_FEWEST_FOREIGN = 2  # This many different words must be foreign, since one may be a loanword.
 _LEAST_SHARE = 0.15  # They must be this share of all the words,
 _MANY_FOREIGN = 8  # unless there are this many different ones.
 _LEAST_RATIO = 4  # There must be this many foreign words for each common English word.

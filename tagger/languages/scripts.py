@@ -7,9 +7,9 @@ from collections.abc import Collection
 from tagger.models import Tagger
 from tagger.words.orthography import script_of
 
-SAMPLE = 2000  # characters
+SAMPLE = 2000  # Only this many characters at the start of a text are examined.
 _FEWEST_NEW_LETTERS = 4
-_MOST_FAMILIAR = 1 / 3  # of the letters, in a text of another script
+_MOST_FAMILIAR = 1 / 3  # A text is in a new script if under this share of its letters is familiar.
 
 
 def script_notice(model: Tagger, text: str) -> str | None:
@@ -38,7 +38,7 @@ def new_script(text: str, familiar: Collection[str]) -> str | None:
 
 
 def _scripts_of_older_model(model: Tagger, text: str) -> Collection[str]:
-    """Work them out from its vocabulary, unless it plainly knows this text's words."""
+    """Find a model's scripts from its vocabulary, unless it knows over a tenth of these words."""
     words = [word for word in text[:SAMPLE].split() if word.isalpha()]
     vocabulary = getattr(model.scorer, "vocabulary", None)
     if vocabulary is None or 10 * sum(map(model.knows, words)) > len(words):

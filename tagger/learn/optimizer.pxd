@@ -2,7 +2,7 @@ cimport cython
 
 from tagger.hashing cimport Key
 
-cdef struct Parameter:  # the two lie together, so that an update waits for memory only once
+cdef struct Parameter:  # These lie together, so that an update waits for memory only once.
     float weight
     float squares  # the sum of the squares of its gradients so far
 

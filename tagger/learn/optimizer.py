@@ -6,7 +6,8 @@ AdaGrad gives each weight a learning rate of its own, which falls as its gradien
     squares += gradient²
     weight  -= rate × gradient / √squares
 
-So a rare feature learns from its few examples, while a frequent one settles down.
+So a rare feature learns from its few examples, while a frequent one settles down. A feature's
+*row* is its weights, and its *slot* is where that row begins (see weights.py).
 """
 
 from typing import Any
@@ -41,7 +42,7 @@ class AdaGrad:
 
     @property
     def weights(self) -> Any:
-        """The weights in their first shape, as a view that follows every update."""
+        """The weights in their original shape, as a view that follows every update."""
         return self.table[..., 0]
 
     def round_into(self, array: Any, step: float) -> None:
@@ -61,7 +62,7 @@ class AdaGrad:
     ) -> None:
         """Take a step for `count` features, each with a row of weights that begins at its slot.
 
-        The `gradients` are those of so many `columns` of the rows, from the column `first`.
+        The `gradients` are for `columns` columns of each row, starting at the column `first`.
         """
         rate: cython.float = self.rate
         step: cython.float = self.step
@@ -117,7 +118,7 @@ class Dropout:
         self.threshold, self.state = round(256 * share), seed % 2**64
 
     def keeps(self, number: Index) -> bool:
-        """Draw for the next feature. `number` counts from 0, since one draw serves eight."""
+        """Whether to keep a feature. `number` must count up from 0: one draw serves eight."""
         if number % 8 == 0:
             self.state = mix(self.state, number + 1)
         return (self.state >> number % 8 * 8) & 0xFF >= self.threshold

@@ -7,9 +7,9 @@ A template names up to four *parts*, with spaces between them. A part is an attr
     word@verb-before     the same attribute at a place that has a name
     word-1 suffix3       a short form of the first: a place is 0 unless it is given
 
-The template's user says which attributes there are and what each place means. Each different part
-is an *input*. For an example, the user finds the value of every input, and each template then makes
-one feature, whose key is
+The caller says which attributes there are and what each place means. Each different part is an
+*input*. For each example, such as a word to tag, the caller finds the value of every input. Each
+template then makes one feature, whose key (its 64-bit hash) is
 
     the template's constant + the sum over its parts of (the part's value × its multiplier)
 """
@@ -26,7 +26,7 @@ from cython.cimports.tagger.learn.templates import MOST_PARTS, MOST_TEMPLATES, T
 Index = cython.typedef(cython.Py_ssize_t)
 
 Coefficients = Callable[[int, int], Sequence[int]]
-"""From a template's number and its count of parts to its constant and then its multipliers."""
+"""Given a template's number and its count of parts, it returns the constant and the multipliers."""
 
 _PART = re.compile(r"(\w+)(?:@(\S+)|([-+]\d+))?")
 

@@ -4,11 +4,11 @@ from tagger.hashing cimport Key
 from tagger.learn.optimizer cimport AdaGrad, Dropout
 
 cdef enum:
-    BLOCK = 16  # columns are summed in whole blocks of so many
+    BLOCK = 16  # Columns are summed this many at a time.
     DOUBLE_BLOCK = 32
     MOST_FEATURES = 96
 
-cdef struct Features:  # of one example
+cdef struct Features:  # the features of one example, such as a word to tag
     int count
     Key keys[MOST_FEATURES]
     int slots[MOST_FEATURES]  # which `prepare` fills in

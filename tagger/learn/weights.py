@@ -5,7 +5,7 @@
 All weights lie in one array of bytes. A feature's key is hashed to a *slot* in that array, and the
 bytes from there on are the feature's *row*: a weight for each column, such as each tag. Rows
 overlap. Few columns matter to most features, so the overlap costs little accuracy, and there is no
-index to store or search.
+index to store or search. A saved weight is a whole number, which counts in units of `step`.
 """
 
 from typing import Any
@@ -23,7 +23,7 @@ Int = cython.typedef(cython.int)
 Example = cython.typedef(cython.pointer[cython.const[Features]])
 
 STEP = 0.03125  # what a saved weight of 1 adds to a log score, unless a model says otherwise
-LOWEST_GAP = cython.declare(cython.float, -12)  # a score so far below the best has probability 0
+LOWEST_GAP = cython.declare(cython.float, -12)  # A score this far below the best has probability 0.
 
 
 class HashedWeights:
@@ -72,7 +72,7 @@ class HashedWeights:
         last_column: Int,
         slots: cython.p_int,
     ) -> None:
-        """Write each key's slot, and start to fetch the start of its row and `last_column`.
+        """Write each key's slot, and prefetch its row at the first column and at `last_column`.
 
         Waiting for memory is the main cost of scoring, so do other work before reading the rows.
         """
@@ -86,9 +86,9 @@ class HashedWeights:
     def add_rows(
         self, slots: cython.p_const_int, count: Int, first: Int, columns: Int, sums: cython.p_short
     ) -> None:
-        """Sum so many `columns` of some rows, from the column `first`, in units of `step`.
+        """Sum the rows at `slots` in `columns` columns, starting at `first`, in units of `step`.
 
-        `sums` needs room for `columns` rounded up to a whole number of blocks.
+        `sums` needs room for `columns` rounded up to a multiple of BLOCK.
         """
         done: Index = 0
         while columns - done > BLOCK:
@@ -117,7 +117,7 @@ class HashedWeights:
         return total * self.unit
 
     def scores(self, features: Example, first: Int, columns: Int, out: cython.p_float) -> None:
-        """Write the `score` of so many `columns`, from the column `first`."""
+        """Write the `score` of each of `columns` columns, starting at the column `first`."""
         sums = cython.declare(cython.short[DOUBLE_BLOCK])
         done: Int = 0
         column: Index
@@ -131,7 +131,7 @@ class HashedWeights:
     def update(
         self, features: Example, first: Int, columns: Int, gradients: cython.p_const_float
     ) -> None:
-        """Take a step against the gradients of so many `columns`, from the column `first`."""
+        """Take a step against the gradients of `columns` columns, starting at `first`."""
         self.optimizer.update(features.slots, features.count, first, columns, gradients)
 
 

@@ -1,4 +1,8 @@
-"""Which letters a treebank lacks, and which of its own can stand for them. Training uses this."""
+"""Finds, in training, which letters a treebank lacks and which of its own can stand for them.
+
+alphabets.toml has tables of possible replacements. A table applies if its *signs*, the letters or
+words that identify a language, are all common in the treebank. orthography.py uses the result.
+"""
 
 import tomllib
 from collections import Counter
@@ -12,10 +16,10 @@ import numpy as np
 from tagger.words.orthography import Orthography, script_of
 
 # Even a treebank that lacks a letter has a few strays of it, in quotations and slips.
-RARE = 0.002  # of the uses of the letter that could replace it
-RARE_MARK = 0.0002  # of all characters, for an optional mark, and for capitals
-COMMON = 0.0005  # of all characters or words, for a sign of a language
-SCRIPT_SHARE = 0.002  # of all letters, for a script that the model can read
+RARE = 0.002  # A letter is lacking if it has under this share of its replacement's uses.
+RARE_MARK = 0.0002  # An optional mark, or capitals, are lacking under this share of characters.
+COMMON = 0.0005  # A sign is common above this share of all characters, or of all words.
+SCRIPT_SHARE = 0.002  # The model can read a script that has this share of all letters.
 FEWEST_WORDS = 1000  # A smaller corpus may lack capitals by chance.
 
 

@@ -5,7 +5,7 @@ usual tag        its commonest tag
 caseless class   the class of all its spellings that differ only in letter case
 cluster          a number shared with words that occur in like contexts, if training was given any
 
-0 means that the word lacks the attribute.
+0 means that the word lacks the attribute. vocabulary.py defines a word's class.
 """
 
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ _LARGEST = np.iinfo(np.uint16).max
 def attributes_of(
     words: WordCounts, labels: Labels, frequent: int, clusters: Mapping[str, int]
 ) -> AttributeRows:
-    """`clusters` numbers words in lower case, from 0. Only `frequent` words get a class."""
+    """`clusters` numbers words in lower case, from 0. A class needs `frequent` occurrences."""
     owners = words.owners()
     usual_states = words.usual_states()
     roles = np.zeros(len(labels), int)

@@ -2,8 +2,11 @@
 # mypy: disable-error-code="type-arg, untyped-decorator, valid-type"
 """Kernel: a bounded cache of what a scorer works out once for each word type.
 
+What a scorer keeps for one word is its *record*. When the records outgrow CACHE_BYTES, the cache
+starts again with an empty `Store`.
+
 The cache has no lock, so a forked process cannot hang on one. Other threads can run only while a
-word's spelling is being worked out, and at that point the cache is whole.
+word's spelling is being worked out, and at that point the cache is consistent.
 """
 
 from typing import Any
@@ -23,7 +26,7 @@ BLOCK_BYTES = cython.declare(Index, 1 << 16)
 
 
 class Store:
-    """The records of the words of one table. A record never moves, and lives as long as this."""
+    """The records of the words of one table. They never move, and live as long as the store."""
 
     def __init__(self, table: Table) -> None:
         self.table, self.limits, self.blocks = table, [], []  # type: ignore[var-annotated]

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="no-any-return, untyped-decorator, valid-type"
-"""Kernel: letter case. Lower-casing that is right for Turkish, and truecasing.
+"""Kernel: lower-casing that is also right for Turkish, and truecasing.
 
 Truecasing restores the usual case of a sentence that is written all in capitals. A treebank has few
 such sentences, so without it a model takes their words for names and acronyms.

@@ -4,7 +4,7 @@ from tagger.hashing cimport Key
 
 cdef enum:
     LONGEST_WORD = 100  # characters; a longer form or lemma is in no dictionary
-    MOST_ANALYSES = 8  # of one form, that a look-up returns
+    MOST_ANALYSES = 8  # A look-up returns at most this many entries for one form.
     PARADIGM_EDITS = 6
 
 # Every key below is the same in all dictionaries and on all computers, so weights may depend on it.
@@ -19,8 +19,8 @@ cdef struct Analysis:  # one entry for a form
     unsigned int tags  # the key of its tags, or 0
     const Paradigm* paradigm  # the lemma's, or NULL if there is no lemma
     Key lemma_key  # the `lasting_key` of the lemma
-    int table, number  # where it is stored
-    int length
+    int table, number  # the index of its table, and of its edit in that table
+    int length  # the length of the lemma
     Py_UCS4 lemma[LONGEST_WORD]
 
 @cython.final

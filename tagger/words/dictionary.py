@@ -5,11 +5,12 @@
 Millions of forms must load at once and take little room, so their spellings are not stored. A
 form's key picks a *bucket* of a few 32-bit records. The high bits of a record repeat part of the
 key, and the low bits number an *edit*: the letters to replace at each end of the form to get its
-lemma. A stray match is ruled out because the edit must fit, and must give a lemma of the table.
+lemma. Another word may match those bits by chance, so the edit must also fit the word, and give a
+lemma that the table has. Each entry that is found for a form is an *analysis* of it.
 
-Lemmas are found by key in the same way. Each has a `Paradigm`, which sums up its forms.
+Lemmas are found by key in the same way. Each has a `Paradigm`: the commonest edits of its forms.
 
-dictionary_building.py makes these tables, and dictionary_features.py turns them into evidence.
+dictionary_building.py makes these tables, and dictionary_features.py turns them into features.
 """
 
 from __future__ import annotations
@@ -136,7 +137,7 @@ class Dictionary:
         A form may have several entries. The tags are one string, in any tag set. The lemma or the
         tags may be "".
         """
-        from tagger.words.dictionary_building import build  # which tagging does not wait for
+        from tagger.words.dictionary_building import build  # Tagging starts sooner without it.
 
         count, arrays = build(entries)
         source = {"name": name, "licence": licence, "entries": count}
@@ -156,7 +157,7 @@ class Dictionary:
         return [dict(table.source) for table in self.tables]
 
     def analyse(self, form: Characters, length: Int, found: cython.pointer[Analysis]) -> int:
-        """Write the analyses of a normalized form, in just this case, and return their count.
+        """Write the analyses of a normalized form, matching letter case, and return their count.
 
         `found` needs room for MOST_ANALYSES.
         """
@@ -184,7 +185,7 @@ class Dictionary:
         return cython.NULL
 
     def entries(self, form: str) -> list[tuple[str, str]]:
-        """The lemma and the tags of each entry for a form, in just this case."""
+        """The lemma and the tags of each entry for a form. Letter case must match."""
         characters = cython.declare(cython.Py_UCS4[LONGEST_WORD])
         found = cython.declare(Analysis[MOST_ANALYSES])
         length: Int = read_characters(normalize(form), characters)

@@ -24,8 +24,8 @@ FORMS_PER_BUCKET = 8
 LEMMAS_PER_BUCKET = 3
 MOST_EDITS = 1 << 22  # which leaves 10 bits of a record to tell forms apart
 LONGEST_TAGS = 1000
-LONGEST_PREFIX = cython.declare(Int, 8)  # that an edit removes or adds
-SHORTEST_STEM = cython.declare(Int, 3)  # for an edit of the prefix
+LONGEST_PREFIX = cython.declare(Int, 8)  # An edit removes or adds a prefix of at most this length.
+SHORTEST_STEM = cython.declare(Int, 3)  # An edit of the prefix keeps at least this many letters.
 
 
 def build(entries: Iterable[Sequence[str]]) -> tuple[int, dict[str, Any]]:
@@ -74,7 +74,7 @@ class Reader:
     of_lemmas: Any
     edit_keys: Any  # two for each edit
     pieces: list[str]  # five for each edit
-    lower_keys: Any  # of each lemma, in lower case
+    lower_keys: Any  # the key of each lemma in lower case
 
     def __init__(self) -> None:
         self.edits, self.lemmas, self.pieces = KeyTable(), KeyTable([0]), []
@@ -169,7 +169,7 @@ def _paradigms(lemmas: Any, keys: Any, count: int) -> Any:
 
 
 def _lemma_arrays(reader: Reader, paradigms: Any) -> dict[str, Any]:
-    """Lemmas share a row of `paradigms` if they can. Those with capitals get a second key."""
+    """Equal paradigms are stored once. A lemma with capitals also gets its lower case's key."""
     rows, numbers = np.unique(paradigms, axis=0, return_inverse=True)
     keys = np.concatenate([reader.lemmas.keys()[1:], reader.lower_keys[1:]], dtype=np.uint64)
     keys, firsts = np.unique(keys, return_index=True)

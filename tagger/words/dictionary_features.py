@@ -3,7 +3,8 @@
 """Kernel: what a dictionary says of a word, as features. Training learns how far to trust each.
 
 A dictionary without tags still says much about them: a lemma whose other forms end in -ait and
--ons is a French verb. Saved weights depend on these exact keys.
+-ons is a French verb. Saved weights depend on these exact keys. dictionary.py defines *edit*,
+*paradigm* and *analysis*.
 """
 
 from typing import Any

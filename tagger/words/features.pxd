@@ -23,7 +23,7 @@ cdef struct Attributes:  # a row of `Vocabulary.attributes`
 cdef struct WordFeatures:
     Key features[FEATURES]
     int count  # the features from here on are all 0
-    int place  # among the known words, or -1
+    int place  # its index among the known words, or -1
     int other_case  # the place of "are", for "ARE" and for an "Are" that opens a sentence
     int roles
 
@@ -34,7 +34,7 @@ cdef struct Scan:  # the keys that one pass over a word's characters makes
     Key shape, kinds
     Key prefixes[4]
     Key suffixes[7]  # by length
-    Key stems[8]  # the last few beginnings of the word, by their length modulo 8
+    Key stems[8]  # the word's longest proper prefixes, in lower case, by their length modulo 8
 
 @cython.final
 cdef class FeatureExtractor:

@@ -6,6 +6,8 @@ A feature is a 64-bit key, and 0 means that the word lacks it. Saved weights dep
 numbers, so a feature never changes. A new one goes last, and a model says how many it uses.
 
 A word's *class* is its ambiguity class: a number for the tags that it usually had in training.
+Its *place* is its index among the known words, and its *roles* are bits that say what it usually is
+(such as a verb) and which letter case it is in. A *mark* is a word with no letter and no digit.
 """
 
 from typing import Any
@@ -78,16 +80,16 @@ NAMES = (
     "stem class",  # the class of the longest known word that this one begins with
     "stem and ending",
     "shape and suffix2",
-    "shape and opening",
+    "shape and opening",  # the shape, and whether the word opens a sentence
     "length",
-    "first kind",  # of character: rare shapes such as "XxXx" need something coarser
+    "first kind",  # the first character's kind, since shapes such as "XxXx" are too rare
     "kinds",  # which of upper case, lower case, digits and others occur
     "usual tag",  # coarser than the group, so that three in a row are not too rare
     "caseless class",  # the class of "March", "march" and "MARCH" together, and this one's case
     "cluster",  # a cluster of words that occur in like contexts
 )
 ALL_NAMES = (*NAMES, "lemma's class", "lemma's class and edit", *dictionary_features.NAMES)
-"""With the features that only a model with a dictionary has. See lemma_classes.py."""
+"""NAMES, and then the features that only a model with a dictionary has. See lemma_classes.py."""
 # The features from this one on do not rely on the word itself having been seen.
 FIRST_SPELLING = NAMES.index("shape")
 # Those from this one on need a vocabulary with the attributes of attributes.py.
@@ -102,7 +104,7 @@ _VERB = cython.declare(Key, VERB)
 _FREQUENT = cython.declare(Key, FREQUENT)
 _SEED = cython.declare(Key, hashing.SEED)
 LONGEST_SMALL_WORD = cython.declare(Index, 4)  # a title may leave such a word in lower case
-_SALTS = cython.declare(Key[64])  # keep two features with the same value apart
+_SALTS = cython.declare(Key[64])  # They give each feature different keys for equal values.
 for _feature in range(FEATURES):
     _SALTS[_feature] = mix(_SEED, _feature)
 
@@ -137,7 +139,7 @@ class FeatureExtractor:
         return self.find(spelling) >= 0
 
     def spelling(self, word: str) -> str:
-        """What a word is looked up as: normalized, and if that is unknown, plainer still."""
+        """The spelling to look a word up by: normalized, or a plainer one if that is unknown."""
         if has_one_spelling(word):
             return word
         spelling: str = self.spellings.get(word) or normalize(word)
@@ -150,7 +152,7 @@ class FeatureExtractor:
         return spelling
 
     def only_states(self, spelling: str, word: cython.pointer[WordFeatures]) -> Any:
-        """The states that a new mark is limited to, or None for any other word."""
+        """The states that an unknown mark is limited to, or None for any other word."""
         return self.mark_states if word.place < 0 and is_mark(spelling) else None
 
     def extract_all(self, spellings: list[str], opens: list[bool]) -> Any:

@@ -19,7 +19,7 @@ _RANKS = 3  # The best two tags without one word's vote are among the best three
 
 
 class LemmaClasses(NamedTuple):
-    """A class is 1 + the first tag, plus 2¹⁶ times the same for the second. 0 is none."""
+    """A class is (1 + first tag) + 2¹⁶ × (1 + second tag), where a missing tag's term is 0."""
 
     keys: NDArray[np.uint64]
     """(lemmas,): the keys of the lemmas of the known words."""
@@ -30,7 +30,7 @@ class LemmaClasses(NamedTuple):
 
     @classmethod
     def of(cls, lemma_keys: NDArray[np.uint64], tags: NDArray[np.integer]) -> Self:
-        """From each known word's lemma key, or 0 for none, and the number of its commonest tag."""
+        """Count votes, given each known word's lemma key (or 0) and its commonest tag's number."""
         keys, lemmas = np.unique(lemma_keys, return_inverse=True)
         pairs, votes = np.unique(lemmas << 16 | tags + 1, return_counts=True)
         order = np.lexsort((-votes, pairs >> 16))
@@ -47,7 +47,7 @@ class LemmaClasses(NamedTuple):
 
     def of_new_words(self, lemma_keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
         """The classes of words that are not known, from the keys of their lemmas."""
-        places = KeyTable(self.keys).find_all(lemma_keys)  # -1, the added 0, for a new lemma
+        places = KeyTable(self.keys).find_all(lemma_keys)  # A new lemma gets -1: the appended 0.
         return np.asarray(np.append(self.of_lemmas, 0)[places], np.uint32)
 
     def saved(self) -> Part:

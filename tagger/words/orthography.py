@@ -32,7 +32,7 @@ class Orthography:
     letters: Mapping[str, str] = field(default_factory=dict)
     """What each letter that the treebank lacks is read as: one letter, several, or none."""
     second_script: Mapping[str, str] = field(default_factory=dict)
-    """The same for the small letters of another alphabet, in which lemmas are written back."""
+    """The same for the small letters of another alphabet. A word in it gets its lemma in it too."""
     apostrophes: str = ""
     """After a Greek letter, these are read as `elision`."""
     elision: str = ""
@@ -60,7 +60,6 @@ class Orthography:
         return bool(self._table or self.apostrophes or self.swaps or self.lacks_capitals)
 
     def to_json(self) -> dict[str, Any]:
-        """The fields, for the model file."""
         return asdict(self)
 
     @classmethod
@@ -94,7 +93,7 @@ class Orthography:
         return document.replace(words=words, starts=starts, ends=ends, text=text)
 
     def converted(self, corpus: Document) -> Document:
-        """Respell a corpus, so that a model which continues from it learns the words that it reads.
+        """Respell a corpus for further training, so that its words are spelt as in tagging.
 
         Lemmas stay as they were given, but for the change of alphabet that tagging undoes.
         """
@@ -147,7 +146,7 @@ class Orthography:
         return letter.upper() if match[0][:1].isupper() else letter
 
     def _with_marks_held(self, text: str) -> str:
-        """A mark with no letter before it would be lost, so put another character in its place."""
+        """Put `_` for a mark that is read as nothing, if it starts a word, so it is not lost."""
         return re.sub(rf"{self._droppable}(?<!\S.)", "_", text)
 
     def _replaced(self, text: str) -> str:
@@ -167,7 +166,7 @@ class Orthography:
         return np.append(np.arange(len(text)).repeat(widths.take(codes, mode="clip")), len(text))
 
     def _spellings_to_try(self, spelling: str, word: str) -> Iterator[str]:
-        """These two, and then `spelling` with one pair swapped: in each place, and in all."""
+        """Yield `spelling`, `word`, and then each swap made in one place and in all places."""
         yield spelling
         if word != spelling:
             yield word

@@ -2,7 +2,8 @@
 """Kernel: which way each quotation mark faces.
 
 Treebanks tag opening and closing marks differently, and people type either in many styles. So a
-model ignores the style, and sees the Penn spelling of the direction that the surroundings suggest.
+model ignores the style, and sees only the direction that the surroundings suggest. It is spelt as
+in the Penn Treebank: `` opens a quotation, and '' closes one.
 """
 
 from collections.abc import Callable
@@ -30,7 +31,7 @@ DIRECTIONS = {
 
 SINGLE = cython.declare(cython.int, 1)
 DOUBLE = cython.declare(cython.int, 2)
-LOOK_AHEAD = cython.declare(Index, 200)  # words. The limit keeps the time linear.
+LOOK_AHEAD = cython.declare(Index, 200)  # A search of only this many words keeps the time linear.
 _DOUBLES = cython.declare(str, '"“”„‟')
 _SINGLES = cython.declare(str, "'‘’‚‛`")
 _marks = Memo(lambda word: _kind(word) or None)

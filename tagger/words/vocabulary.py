@@ -2,6 +2,9 @@
 
 Words share a class if they usually have the same tags, as `walks` and `plays` do. Features of
 classes let a model learn from all such words together.
+
+A *key* is the hash of a word's spelling, and a *mark* is a word with no letter and no digit. In
+`WordCounts`, a *cell* is one pair of a word and a state that it was seen with.
 """
 
 from collections.abc import Mapping, Sequence
@@ -40,11 +43,11 @@ class WordCounts(NamedTuple):
 
     words: list[str]
     keys: Keys
-    """(words,): rising."""
+    """(words,): in ascending order."""
     bounds: Integers
     """(words + 1,): word i has the cells from `bounds[i]` up to `bounds[i + 1]`."""
     states: Indices
-    """(cells,): rising within a word."""
+    """(cells,): in ascending order within each word."""
     counts: Integers
     """(cells,)"""
 
@@ -76,7 +79,7 @@ class WordCounts(NamedTuple):
         return np.repeat(np.arange(len(self.keys)), np.diff(self.bounds))
 
     def spread(self, part: Self) -> Integers:
-        """(cells,): the counts of a part of this corpus, in these cells."""
+        """(cells,): the counts of `part`, a part of this corpus, lined up with `self.counts`."""
         size = self.states.max() + 1
         owners = np.searchsorted(self.keys, part.keys)[part.owners()]
         cells = np.searchsorted(self.owners() * size + self.states, owners * size + part.states)
@@ -97,7 +100,7 @@ class WordCounts(NamedTuple):
         return tuple(np.flatnonzero(2 * of_marks > np.bincount(self.states, self.counts)).tolist())
 
     def classes(self, labels: Labels, shares: tuple[float, ...], frequent: int) -> Indices:
-        """Class each word by its commonest tag, and by each next one that reaches its share.
+        """Class each word by its commonest tag, and the next ones if they reach these `shares`.
 
         A class has the bit FREQUENT if its word occurs at least `frequent` times.
         """
@@ -127,7 +130,7 @@ class FeatureSettings(NamedTuple):
     features: int = word_features.FIRST_ATTRIBUTE
     """How many of `features.NAMES` are in use."""
     longest_ending: int = 6
-    """A word's stem is a known word that it begins with, and that lacks at most so many letters."""
+    """A word's stem is a known word that it begins with, and that is at most this much shorter."""
     shortest_stem: int = 3
     longest_length: int = 12
     """Longer words all have the same length feature."""
@@ -167,7 +170,7 @@ class Vocabulary:
         settings: FeatureSettings | None = None,
         attributes: AttributeRows = NO_ATTRIBUTES,
     ) -> Self:
-        """`words` spell the keys, or are empty if not all are known."""
+        """`words` has the spelling of each key, or is empty if some spellings were not saved."""
         return cls(
             keys, classes, attributes, settings or FeatureSettings(), _packed_if_small(words)
         )
@@ -182,7 +185,7 @@ class Vocabulary:
         return type(self)(*own, dictionary, lemma_classes)
 
     def extended(self, more: WordCounts, dictionary: Dictionary) -> Self:
-        """This vocabulary and some more words. The new ones look as they did while unknown."""
+        """This vocabulary and some more words. New words get no class, as if still unknown."""
         keys, first = np.unique(np.concatenate([self.keys, more.keys]), return_index=True)
         classes = np.append(self.classes, np.zeros(len(more.keys), np.int32))[first]
         words = np.array(self.words + more.words, object)[first].tolist() if self.words else []
@@ -206,7 +209,7 @@ class Vocabulary:
         if has(self.settings.spellings.get(word) or normalize(word)):
             return True
         spelling = respell(word, has)
-        if word.startswith("&") and spelling in ('"', "'"):  # it has yet to get its direction
+        if word.startswith("&") and spelling in ('"', "'"):  # quotes.py will respell this entity.
             return False
         marks = DIRECTIONS.get('"' if spelling == "'" else spelling, ())
         return any(map(has, (spelling, *marks)))

@@ -26,8 +26,8 @@ NAME_SHARE = 0.2  # A word counts in both cases if the rarer has this share of t
 ADDED_LATER = frozenset(["linking", "lettered", "own", "words", "recases", "dotless_i", "elides"])
 """The fields that an older model may lack."""
 ABBREVIATION_LISTS = ("titles", "abbreviations", "doubtful", "numbering")
-FEWEST_ELISIONS = 4  # different ones, which show that the language elides freely
-FEWEST_CLITICS = 2  # of one group in closed_classes.toml
+FEWEST_ELISIONS = 4  # This many different elisions show that the language elides freely.
+FEWEST_CLITICS = 2  # With this many clitics of a group in closed_classes.toml, the rest are added.
 _JOINED_WORD = r"'[^\W\d]+|[^\W\d]+(['/&-][^\W\d]+)+"
 
 
@@ -76,7 +76,7 @@ class Conventions(NamedTuple):
     linking: WordSet = frozenset()
     """Words that lead on to another, so that no heading or list item ends in one: the, of."""
     lettered: WordSet = frozenset()
-    """Words that a letter may follow which is nobody's initial: vitamin D."""
+    """Words after which a single letter is not an initial: vitamin D."""
     own: WordSet = frozenset()
     """A user's own abbreviations, which end a sentence only if one of the `openers` follows."""
     words: str = ""
@@ -84,6 +84,7 @@ class Conventions(NamedTuple):
     recases: bool = False
     """Whether a sentence in capitals is looked up in its usual case."""
     dotless_i: bool = False
+    """Whether the small letter of I is ı, as in Turkish."""
     elides: bool = False
     """Whether a word that is not among the `elisions` may be elided too: t'aime."""
 

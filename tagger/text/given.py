@@ -1,4 +1,4 @@
-"""Make running text of tokens that come already cut, so that the tokenizer can read them."""
+"""Turn tokens that the user has already cut into running text, which the tokenizer can read."""
 
 import re
 from itertools import compress, count

@@ -26,7 +26,7 @@ def with_multiwords(
 
 
 def cut_into_words(document: Document, cuts: Mapping[int, Sequence[str]]) -> Document:
-    """Put several words at each of some rising positions, and share out the token's values."""
+    """Put several words at each position in `cuts`, which ascend, and share out the values."""
     if not cuts:
         return document
     spliced = document.splice(list(cuts), list(cuts.values()))

@@ -21,7 +21,7 @@ from tagger.words.spelling import respell
 Index = cython.typedef(cython.Py_ssize_t)
 
 BEGINS_BLOCK = cython.declare(cython.int, bits.BEGINS_BLOCK)
-MOST_TOKENS = cython.declare(Index, 24)  # in one phrase
+MOST_TOKENS = cython.declare(Index, 24)  # A phrase has at most this many tokens.
 
 
 @cython.final

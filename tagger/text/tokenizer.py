@@ -1,4 +1,8 @@
-"""The tokenizer, which turns a text into sentences of words with their spans."""
+"""The tokenizer, which turns a text into sentences of words with their spans.
+
+The rules cut first, following a treebank's `Conventions`, and any learned `Corrections` then mend
+their cuts. *Given* tokens are those that the user has already cut.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -25,7 +29,7 @@ if TYPE_CHECKING:  # A model that cuts by rule starts sooner without these modul
 VERSION = 1
 BLANK_LINE = "\n\n"
 ENGLISH_FIT = 0.97  # English keeps its rules if they find this share of a treebank's words.
-UNMARKED_SENTENCE = 200  # Given tokens that cannot show their sentences are cut about this often.
+UNMARKED_SENTENCE = 200  # Given tokens of a script such as Thai are cut about this often.
 
 WordFrequencies = Mapping[str, int]
 _NO_DICTIONARY = Dictionary()

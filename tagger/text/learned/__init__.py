@@ -1,4 +1,5 @@
 """What a treebank's running text teaches: where the rules go wrong, and multiword tokens.
 
-`corrections.py` holds the parts together, and is the place to start reading.
+The *rules* are those of text/rules. A *multiword token* is written as one word but stands for
+several, as French `au` does for `à le`. Start at corrections.py, which holds the parts together.
 """

@@ -1,5 +1,7 @@
 """Multiword tokens as a core between two affixes, and the words that such a token stands for.
 
+The *stem* is the token's main word, and the *core* is the stretch of the token that the stem keeps.
+
 token        prefix       core      suffix        words
 cómpramelo                cómpra    melo          compra me lo   the core loses its accent
 duquel       du           quel                    de lequel      the prefix adds "le" to it
@@ -30,7 +32,7 @@ class Affix(NamedTuple):
     accent: str = ""
     """A combining mark that the core has only because of this suffix."""
     support: int = 0
-    """The level of the number of cores that it was seen with. With 0 it fits no new core."""
+    """How many cores it was seen with, as a level (counts.py). With 0 it fits no new core."""
 
     def saved(self) -> list[Any]:
         return [self.written, list(self.words), self.added, self.accent, self.support]
@@ -76,7 +78,7 @@ def find_affixes(
 
 
 def _affixed(form: str, words: tuple[str, ...], stem: str) -> AffixedToken:
-    """The core is the longest stretch that the form shares with the stem."""
+    """Cut a form in three. The core is the longest stretch that the form shares with the stem."""
     place = words.index(stem)
     before, after = words[:place], words[place + 1 :]
     if "".join(words) == form:

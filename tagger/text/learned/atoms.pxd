@@ -16,7 +16,7 @@ cdef enum:  # the bits of Atom.exceptions, which stops.py explains
     AFTER_STOP = 8  # The place follows a word, its full stop and a space.
 
 cdef enum:
-    MEMORY = 60  # No decision looks further than so many atoms.
+    MEMORY = 60  # No decision looks further than this many atoms.
 
 # An atom's row also describes the place just before it. Saved templates name these attributes, so
 # add a new one rather than change what one means.
@@ -29,12 +29,12 @@ cdef struct Atom:
     Attribute unspaced  # whether its script is written without spaces
     Attribute space  # whether a space comes before it
     Attribute rule  # what the rules made of the place
-    Attribute flags  # those of the rules' token that starts here
+    Attribute flags  # the flags of the rules' token that starts here
     Attribute word_kind, sentence_kind  # A classifier decides all places of a kind, or none.
     Attribute since  # roughly how many atoms ago the rules' sentence began
     Attribute opener  # the shape of that sentence's first atom
     Attribute depth  # whether a bracket or a quotation is open in it
-    Attribute echo  # which of the key, initial and ending the atom before has too
+    Attribute echo  # a bit each for sharing its key, initial and ending with the atom before
     Attribute begins, begins_tag, begins_casing  # the longest known word that begins with it
     Attribute ends, ends_tag, ends_count  # the longest known word that ends with it
     Attribute across, across_tag  # the longest known word that runs across the place

@@ -4,6 +4,8 @@
 
 An atom is a run of letters, a number, one symbol, or one letter of a script without spaces. Each
 has a row of attributes, which atoms.pxd lists. A *place* is the position just before an atom.
+A place is *free* while a classifier may still change the rules' decision there. Its *kind* is a
+hash of that decision and of the sorts of atom on its two sides.
 """
 
 from typing import Any
@@ -241,7 +243,7 @@ def _is_decimal_mark(text: str, position: Index, limit: Index) -> cython.bint:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _note_word(first: cython.pointer[Atom], last: cython.pointer[Atom], word: Count) -> cython.void:
-    """Tell the atoms from `first` to `last` that they spell a known word."""
+    """Record in the atoms from `first` to `last` that they spell a known word."""
     size: cython.uint = min(last + 1 - first, 5)
     first.begins, first.begins_tag, first.begins_casing = size, word.tag, word.casing
     if not last.ends:

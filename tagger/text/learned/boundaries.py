@@ -3,7 +3,8 @@
 """Kernel: decide where sentences and tokens begin, at the places where the rules are unreliable.
 
 The sentences are decided first, and then the tokens inside each. Training runs these same
-functions, with classifiers that record their examples.
+functions, with classifiers that record their examples. atoms.py defines an atom, a place, and a
+place's kind and freedom. A *block* is a paragraph, a list item or a heading.
 """
 
 import cython
@@ -30,9 +31,10 @@ def decide_sentences(
 ) -> None:
     """Classify the free places of these kinds. `prior` is the log odds that the rules are right.
 
-    A classifier that never met punctuation must not decide near any, and there stops end sentences.
+    Unless it `knows_marks`, the classifier was trained without punctuation and must not decide near
+    any. There the rules decide, and a stop before a space and a small letter ends a sentence too.
     """
-    first: Index = 0  # of the block
+    first: Index = 0  # This is the block's first atom.
     limit: Index = 0
     sentence_start: Index = 0
     at: Index
@@ -85,7 +87,7 @@ def decide_tokens(
         return
 
     trellis: Trellis = new_trellis(4, chains, places, 4 * places)
-    first: Index = 0  # of the sentence
+    first: Index = 0  # This is the sentence's first atom.
     limit: Index = 0
     places = chains = 0
     for at in range(atoms.count):

@@ -1,4 +1,7 @@
-"""The parts that correct the rules' sentences and tokens, and how a treebank trains them."""
+"""The parts that correct the rules' sentences and tokens, and how a treebank trains them.
+
+atoms.py defines a *place* and its *kind*, and stops.py explains the exceptions for full stops.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -27,7 +30,7 @@ from tagger.text.learned.templates import SENTENCE_TEMPLATES, WORD_TEMPLATES
 from tagger.text.rules import Segmentation
 
 # These were chosen on dev splits.
-FEWEST_ERRORS = 2  # The rules must err so often at a kind of place before it is classified,
+FEWEST_ERRORS = 2  # The rules must err this often at a kind of place before it is classified,
 LEAST_ERROR_RATE = 0.002  # and at this share of such places.
 FEWEST_TOKENS = 5000  # In a smaller treebank, it says little that a word is unknown.
 PRIORS = (2.0, 2.0, 1.0)
@@ -106,7 +109,7 @@ class Boundaries(NamedTuple):
         examples = [self._sentence_examples(*pair, sentence_kinds) for pair in pairs]
         sentence_classifier = fit(self.sentences, Softmax, examples)
         word_classifier = fit(self.words, ChainCRF, [self._word_examples(*pair) for pair in pairs])
-        # If words repeat enough, the prior alone mends the rules, and there are no weights.
+        # If words repeat enough, the prior alone mends the rules, and no weights are learned.
         gain = improvement(tokens, by_rule, rows()["is_token"] > 0)
         corrects_words = word_classifier is not self.words or gain > SIGNIFICANT
         corrects_sentences = sentence_classifier is not self.sentences

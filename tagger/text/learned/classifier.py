@@ -3,6 +3,7 @@
 
 The caller gives each example a prior score for each outcome, and the classifier adds the weights of
 the example's features. So a classifier without weights gives the answer of the rules.
+A *group* is a run of examples that are decided together (fitting.py).
 """
 
 from __future__ import annotations
@@ -63,7 +64,7 @@ class Classifier:
         begins_group: cython.bint,
         scores: cython.p_double,
     ) -> int:
-        """Add the weights to the prior `scores`. Templates see so many rows before and after."""
+        """Add the weights to the prior `scores`. `before` and `after` count the visible rows."""
         attributes: cython.p_const_uint = cython.cast(cython.p_const_uint, row)
         values = cython.declare(Key[MOST_INPUTS])
         keys = cython.declare(Key[MOST_TEMPLATES])

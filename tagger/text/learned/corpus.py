@@ -1,4 +1,8 @@
-"""Prepare a treebank for training: one Document of running text, which is then cut into folds."""
+"""Prepare a treebank for training: one Document of running text, which is then cut into folds.
+
+A *fold* is a run of sentences that is held out in its turn. A *token* is one word, or several that
+are written as one. An *unspaced* script is one that is written without spaces between words.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
@@ -98,7 +102,10 @@ def folds_of(gold: Document) -> Iterator[Document]:
 
 
 def missing_contractions(gold: Document, knows: Callable[[str], bool]) -> list[Document]:
-    """Return a sentence of the tokens that complete the treebank's groups of contractions."""
+    """Return a sentence of the contractions that the treebank lacks, from groups that it uses.
+
+    closed_classes.toml lists the groups. A form that the model already `knows` is left out.
+    """
     seen = {f"{form}={'+'.join(words)}".lower() for form, words in multiwords_of(gold)}
     tags = dict(zip(gold.words, gold.coded["tag"], strict=True))
     known = {*map(str.lower, tags), *(entry.partition("=")[0] for entry in seen)}

@@ -17,7 +17,8 @@ from tagger.text.learned.letters import keys_of
 Keys = NDArray[np.uint64]
 
 ONLY_FIRST, SMALL, CAPITAL = 1, 2, 3
-"""The casings: how a word is written inside a sentence. An unknown word has 0."""
+"""A word's *casing* is how it is written inside a sentence: mostly SMALL, mostly with a CAPITAL, or
+ONLY_FIRST if it was seen there in neither way. An unknown word has 0."""
 LEVELS = (1, 2, 3, 5, 9, 17, 65)
 """A count is kept as its level, which is how many of these numbers it reaches."""
 MOST_TAGS = 255  # A byte holds a tag's number, and an unknown word has 0.
@@ -32,7 +33,7 @@ def level(counts: ArrayLike) -> NDArray[np.int64]:
 
 
 class TokenCounts:
-    """A row of five bytes for each key in a table.
+    """A row of five bytes for each word or token, which is found by its key (letters.py).
 
     They are the commonest tag, the casing, and the levels of three counts: as a `word` anywhere,
     as a `whole` token, and as a token that is `split` into several words.

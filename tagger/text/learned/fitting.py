@@ -4,6 +4,8 @@ Examples come in groups, and a model turns the scores of a group into decisions:
 
     Softmax    at most one example of the group is true
     ChainCRF   each example is a possible cut, and neighbouring cuts depend on each other
+
+An example's *prior* is its score before training. A *trial* is one round of cross-validation.
 """
 
 from itertools import pairwise
@@ -78,13 +80,13 @@ class ChainCRF:
 
 
 class ClassifierExamples(NamedTuple):
-    """Each array has an item for each example."""
+    """The examples that a classifier is trained on. Each array has an item for each example."""
 
     rows: NDArray[np.void]
     features: NDArray[np.integer]
     """(examples, templates): the keys of the features, or in `fit` their numbers from 1."""
     priors: Scores
-    """(examples, outcomes)"""
+    """(examples, outcomes): the scores before any new weights are added."""
     begins_group: Booleans
     targets: Booleans
     """(examples, outcomes): true for the outcome that the treebank has."""

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="attr-defined, no-any-return, untyped-decorator, valid-type"
-"""Kernel: keys for stretches of text, which ignore how the text was typed.
+"""Kernel: keys (hashes) for stretches of text, which ignore how the text was typed.
 
 Case, Unicode's normal forms, ligatures, curly quotes, invisible characters and the values of
 digits make no difference to a key. A key is a polynomial in the letters, so that of a longer

@@ -1,4 +1,8 @@
-"""The parts that split multiword tokens, and how a treebank trains them."""
+"""The parts that split multiword tokens, and how a treebank trains them.
+
+affixes.py shows a token's affixes, core and stem. A split's *pattern* is its two affixes, with the
+core's last two letters if there is a suffix. A *fold* is a part of the treebank (corpus.py).
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -23,10 +27,10 @@ from tagger.text.rules import Segmentation
 from tagger.words.dictionary import Dictionary
 
 # These were chosen on dev splits.
-FEWEST_SURE = 4  # A pattern is sure if it is right for so many different tokens,
+FEWEST_SURE = 4  # A pattern is sure if it is right for this many different tokens,
 SURE_SHARE = 0.9  # and for this share of those that have it.
-FAIR_TRIAL = 10  # An affix that fits so many new tokens, always wrongly, is offered to no more.
-MOST_PAIRED = 12  # Only so many clitics, the commonest, are combined into new pairs.
+FAIR_TRIAL = 10  # An affix that fits this many new tokens, all wrongly, is tried on no more.
+MOST_PAIRED = 12  # Only this many clitics, the commonest, are combined into new pairs.
 PRIORS = (2.0, 1.0, 0.5, -3.0, 3.0)
 """The log odds of a token's usual split, of a stem that the treebank has, of a sure pattern or a
 stem that the dictionary has, and of any other split. Last is the length from which an affix is
@@ -102,7 +106,7 @@ class MultiwordTrainer:
         self._sides[1].combine_clitics()
 
     def trained(self, counts: Sequence[TokenCounts]) -> Multiwords:
-        """`counts` has those of the other folds, for each fold that is to give examples."""
+        """Train the parts. For each fold that gives examples, `counts` is from the other folds."""
         model = self._start._replace(sure=self._sure_patterns())
         folds = []
         for number, others in enumerate(counts):

@@ -71,7 +71,7 @@ Split = cython.struct(
 _BLANK = cython.declare(Split)
 SPLIT = np.dtype([(name, np.uint32) for name in cython.cast(dict, _BLANK)])
 
-# An Affix as numbers. `next` is another affix that is written alike, or -1.
+# This holds an Affix as numbers. `next` is another affix that is written alike, or -1.
 AffixKeys = cython.struct(
     added=Spelling, plain=Spelling, accent=Key, word=Key, size=Index, support=Index, next=Index
 )
@@ -83,7 +83,7 @@ LONGEST_TOKEN = cython.declare(Index, 64)  # characters
 MOST_MATCHES = cython.declare(Index, 32)  # affixes at one end of a token
 SHORTEST_CORE = cython.declare(Index, 2)  # letters, unless the split has been seen
 # These two are levels of counts, and were chosen on dev splits.
-SETTLED = cython.declare(Index, 2)  # A token seen so often gets no split that it never had.
+SETTLED = cython.declare(Index, 2)  # A token seen this often gets no split that it never had.
 WIDE_SUPPORT = cython.declare(Index, 3)  # An affix with less support must leave a known stem.
 _UNKNOWN = cython.declare(Count)
 # These are the kinds of entry that the dictionary can have for a word.
@@ -184,7 +184,7 @@ class _Finder:
     letters: Letter[64]
     positions: Index[65]
     row: Split
-    is_looked_up: cython.bint  # in the dictionary, which gives the next two
+    is_looked_up: cython.bint  # The next two have been read from the dictionary.
     token_entry: Attribute
     token_lemma: Key
     splits: Index  # how many of its splits have been scored
@@ -350,7 +350,7 @@ class _Finder:
     @cython.cfunc
     @cython.exceptval(check=False)
     def dictionary_agrees(self) -> cython.bint:
-        """Whether it has the stem, and either lacks the token or has it as a form of that word."""
+        """Whether the dictionary has the stem, and lacks the token or has it as the stem's form."""
         is_form: cython.bint = self.row.same_lemma and self.row.token_entry == FORM
         return self.row.stem_entry != ABSENT and (self.row.token_entry == ABSENT or is_form)
 

@@ -1,13 +1,14 @@
 # mypy: disable-error-code="attr-defined, has-type, index, no-any-return, operator"
 # mypy: disable-error-code="untyped-decorator, valid-type"
-"""Kernel: stops that seldom end a sentence, and that are too rare to learn from one treebank.
+"""Kernel: full stops and other marks that seldom end a sentence, in cases too rare to learn.
 
     an abbreviation   av. Foch         listed, an initial, or a short word before a small letter
     an ordinal        zum 120. Mal     if the treebank writes ordinals with a stop
     a speech tag      “快走！”他喊道。     a few unspaced letters after a quoted sentence
 
 These exceptions correct the rules before the classifier does. Training drops any that the treebank
-contradicts. No sentence ends after the few titles that most languages have borrowed.
+contradicts. No sentence ends after the few titles that most languages have borrowed. atoms.py
+defines an *atom* and a *place*.
 """
 
 from __future__ import annotations
@@ -162,7 +163,7 @@ def load_stops(part: Part) -> Stops:
 def _continue_sentence(atom: cython.pointer[Atom], attaches: cython.bint) -> cython.void:
     """Begin no sentence here after all. If it `attaches`, the stop joins the word before it."""
     atom.is_sentence, atom.rule = False, TOKEN
-    atom.sentence_kind ^= 1  # This makes a kind of its own, which is classified only if it errs.
+    atom.sentence_kind ^= 1  # The place gets a separate kind, with its own count of errors.
     if attaches:
         stop: cython.pointer[Atom] = atom - 1
         stop.is_token, stop.sentence_is_free, stop.rule = False, False, JOINED

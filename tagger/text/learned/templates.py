@@ -1,4 +1,4 @@
-"""The features that new classifiers are trained with. A saved one holds its own.
+"""The feature templates that new classifiers are trained with. A saved classifier holds its own.
 
 A template joins up to three attributes, which atoms.pxd and multiwords.py describe. A place lies
 just before an atom, so "key-1 key" is the atoms on its two sides. All were chosen on dev splits.

@@ -2,6 +2,7 @@
 
 The lists of the conventions decide first. An English word that no list has is guessed at only
 before a small letter or a number, because other guesses did more harm than good in corpora.
+Here a *stop* is a full stop, and a *common first word* is one of `Conventions.openers`.
 """
 
 from tagger.text.conventions import Conventions
@@ -33,7 +34,7 @@ _ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 
 
 class Abbreviations:
-    """In each method, `before` is the two tokens before the word, and `after` those after its stop.
+    """Finds a word's kind. `before` is the two tokens before it, and `after` those after its stop.
 
     Both are padded with empty strings where the sentence or paragraph ends.
     """

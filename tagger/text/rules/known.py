@@ -1,4 +1,4 @@
-"""Use the common words of an English treebank to decide cuts that a form leaves open."""
+"""Use the common words of an English treebank to decide cuts that spelling alone leaves open."""
 
 import re
 
@@ -12,7 +12,7 @@ _NOT_A_UNIT = r"(st|nd|rd|th|d)s?|ish|ies|[ts]?ers?|[a-f]+|[a-z]{5,}|.{7,}"
 
 
 class KnownWords:
-    """Answers from `Conventions.words`. If that is empty, the form of a word alone decides."""
+    """Answers questions from `Conventions.words`. If that is empty, spelling alone decides."""
 
     def __init__(self, conventions: Conventions) -> None:
         self._conventions = conventions
@@ -41,7 +41,7 @@ class KnownWords:
         return len(words) >= ENOUGH_WORDS and words.isdisjoint((word.lower(), word.capitalize()))
 
     def is_plain(self, word: str) -> bool:
-        """Whether it seldom has the capital that it has here, so that a sentence must begin."""
+        """Whether it has a capital here but is known only without, so that a sentence begins."""
         return len(word) > 1 and word.istitle() and self.is_word(word) and word not in self.words
 
     def is_compound(self, left: str, right: str) -> bool:

@@ -1,8 +1,9 @@
 # mypy: disable-error-code="attr-defined, misc, no-any-return, untyped-decorator, valid-type"
 """Kernel: the second pass, which tells list items and headings from the lines of wrapped prose.
 
-Wrapping can put a dash or a number at the start of any line, so one marker alone proves little.
-A list needs a second such marker, or a colon. The limits were chosen on our own examples.
+A *marker* is what may begin a list item, such as a dash, a bullet or a *label* like `1.` or `(a)`.
+Wrapping can put one at the start of any line, so a list needs a second such marker, a *sibling*, or
+a colon before it. The limits were chosen on our own examples.
 """
 
 import cython
@@ -17,7 +18,7 @@ NEW_LINE = cython.declare(cython.int, flags.NEW_LINE)
 PROSE = cython.declare(cython.int, 0)
 QUANTITY = cython.declare(cython.int, 1)  # 2 eggs
 FIELD = cython.declare(cython.int, 2)  # Subject:, [10:32]
-DASH = cython.declare(cython.int, 3)  # or a star or an emoji
+DASH = cython.declare(cython.int, 3)  # a dash, a star or an emoji
 LABEL = cython.declare(cython.int, 4)  # 1., (a)
 BULLET = cython.declare(cython.int, 5)
 WHOLE = cython.declare(cython.int, 6)  # a marked heading, a table's row, a subtitle's times
@@ -25,7 +26,7 @@ RULER = cython.declare(cython.int, 7)  # nothing but dashes or the like
 
 FARTHEST_SIBLING = cython.declare(Index, 1000)  # characters from one marker to the next
 LONGEST_HEADING = cython.declare(Index, 80)  # characters
-SHORT_LINE = cython.declare(Index, 30)  # Few columns have fewer characters.
+SHORT_LINE = cython.declare(Index, 30)  # Wrapped prose is seldom narrower than this.
 FEW_WORDS = cython.declare(Index, 4)
 FULL = cython.declare(cython.double, 0.6)  # Wrapped prose fills at least this share of each line.
 NEARLY_FULL = cython.declare(cython.double, 0.8)  # A wrapped line of capitalized words fills this.
@@ -80,7 +81,7 @@ class _Line:
     first: Index
     body: Index
     end: Index
-    start: Index  # in the text
+    start: Index  # This counts characters from the start of the text.
     width: Index
     indent: Index
     quotes: Index  # how many > come before it
@@ -99,7 +100,7 @@ class _Page(Tokens):
     @cython.cfunc
     def paragraph(self) -> cython.void:
         lines: list[_Line] = []
-        latest: dict[str, _Line] = {}  # of each style
+        latest: dict[str, _Line] = {}  # This has the latest line of each style.
         line: _Line
         above: _Line | None = None
         token: Index = self.first
@@ -262,7 +263,7 @@ class _Page(Tokens):
         """Flag each line that does not go on from the one above it."""
         head: _Line = lines[0]  # the first line of the item or the stretch of prose
         above: _Line = head
-        width: Index = 0  # of the line above that one
+        width: Index = 0  # the width of the line before `above`
         line: _Line
         for line in lines:
             if line is not above and self.is_divided(head, above, line, width):
@@ -283,7 +284,8 @@ class _Page(Tokens):
 
     @cython.cfunc
     def is_divided(self, head: _Line, above: _Line, line: _Line, width: Index) -> cython.bint:
-        if line.kind == RULER:  # a heading's underline is no part of it
+        """Whether `line` begins a new block. `head` and `width` are as in `divide`."""
+        if line.kind == RULER:  # A heading's underline is no part of the heading.
             return above is head and abs(line.width - above.width) <= SHORT_LINE
         if line.is_item or above.kind >= WHOLE or line.quotes != above.quotes:
             return True
@@ -302,7 +304,7 @@ class _Page(Tokens):
     def stands_alone(
         self, above: _Line, line: _Line, word: Index, width: Index, in_item: cython.bint
     ) -> cython.bint:
-        """Whether a line without a stop is over, although the next has no sure marker."""
+        """Whether `above` ends a block without a stop, although `line` has no sure marker."""
         last: Index = self.last_word(above)
         if self.final(last) in ".!?…。;-–—([" or self.leads_on(above):
             return False
@@ -360,7 +362,7 @@ class _Page(Tokens):
 
     @cython.cfunc
     def leads_on(self, line: _Line) -> cython.bint:
-        """Whether a line ends in a word like `the`, which nothing can end in."""
+        """Whether a line ends in a word like `the`, which cannot end a heading or an item."""
         last: Index = self.last_word(line)
         is_letter: cython.bint = self.length(last) == 1 and self.is_capital(last)  # Appendix A
         return not is_letter and self.lists_of(last) & LINKING

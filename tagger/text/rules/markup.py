@@ -58,7 +58,7 @@ class Markup:
         self._opened: dict[str, tuple[int, int]] = {}  # each mark's token, and where it ends
 
     def see(self, token: int, start: int, end: int, paragraph: int) -> None:
-        """Take a tag, a square bracket or an emphasis mark. `paragraph` is its first token."""
+        """Take a tag, a bracket or an emphasis mark. `paragraph` is its paragraph's first token."""
         if paragraph != self._paragraph:
             self._paragraph, self._opened = paragraph, {}
         mark = self._text[start:end]

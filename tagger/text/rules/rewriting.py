@@ -39,7 +39,7 @@ class Rewriting(NamedTuple):
     positions: Positions
     """(edits,): where each replacement ends in the rewritten text."""
     shifts: Positions
-    """(edits + 1,): how many characters were lost to the edits before each."""
+    """(edits + 1,): how many characters the earlier edits have removed in all."""
     is_space: Positions
 
     def restored(self, spans: Positions) -> Positions:

@@ -1,5 +1,10 @@
 # mypy: disable-error-code="attr-defined, misc, no-any-return, untyped-decorator, valid-type"
-"""Kernel: the last pass, which finds where sentences end and which stops abbreviations keep."""
+"""Kernel: the last pass, which finds where sentences end and which stops abbreviations keep.
+
+A *stop* is a token that can end a sentence, and its *closers* are the quotes, brackets and citation
+marks (*notes*) after it. An *opener* is a word such as `The`, whose capital shows a new sentence.
+A *label* numbers a list item. abbreviations.py defines the *kinds* of word before a full stop.
+"""
 
 from typing import Any
 
@@ -33,7 +38,7 @@ TITLE = cython.declare(cython.int, kinds.TITLE)
 OWN = cython.declare(cython.int, kinds.OWN)
 LONGEST = cython.declare(Index, kinds.LONGEST)
 
-RULER = cython.declare(Index, 8)  # So many dashes or stars in a row divide a text.
+RULER = cython.declare(Index, 8)  # This many dashes or stars in a row divide a text.
 LONGEST_NOTE = cython.declare(Index, 12)  # tokens in the marks of a citation: [1, 4-6]
 LONGEST_ASIDE = cython.declare(Index, 30)  # tokens between brackets
 SHORT_ASIDE = cython.declare(Index, 5)  # tokens in a remark such as (who knew?)
@@ -152,7 +157,7 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def closes(self, token: Index) -> cython.bint:
-        """Whether a token belongs to the stop before it. Spacing shows a quote's side."""
+        """Whether a token belongs to the stop before it. Spacing shows whether a quote closes."""
         character: Character = self.initial(token)
         if self.flags[token] & ASIDE:
             return self.flags[token] & CONTINUES
@@ -362,7 +367,7 @@ class _Splitter(Tokens):
 
     @cython.cfunc
     def follows_dash(self, token: Index) -> cython.bint:
-        """Whether a dash opened an aside shortly before this token."""
+        """Whether a dash opened a parenthetical remark shortly before this token."""
         is_open: cython.bint = False
         dash: Index
         for dash in range(max(self.first + 1, token - 2 * SHORT_ASIDE - 1), token):

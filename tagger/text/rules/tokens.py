@@ -3,7 +3,8 @@
 """Kernel: the arrays that the three passes share, and the Document that is made from them.
 
 The rules read the class of each character (words/characters.py) rather than the character itself,
-so that they need to know only a few. Printable ASCII characters are their own classes.
+so that they need to know only a few. Printable ASCII characters are their own classes. The three
+passes are words.py, layout.py and sentences.py, and `Conventions` explains the lists of words.
 """
 
 from __future__ import annotations
@@ -59,12 +60,12 @@ ATTACHED = cython.declare(cython.int, bits.ATTACHED)
 
 PADDING = cython.declare(Index, 4)  # It lets a rule look a little past either end.
 LONGEST = cython.declare(Index, MAX_TOKEN_LENGTH)
-MOST_ASIDES = cython.declare(Index, 16)  # A rule looks across no more in a row.
+MOST_ASIDES = cython.declare(Index, 16)  # A rule skips at most this many asides in a row.
 LONGEST_ENTRY = cython.declare(Index, 36)  # characters in a word of a list
 
 _respell_short = lru_cache(maxsize=4096)(respell)
 
-# The class of every code point, filled on first sight: working out all would take a second.
+# Each code point's class is filled in when it is first met, as all of them would take a second.
 _known = cython.declare(cython.ushort[0x110000])
 
 
@@ -294,7 +295,7 @@ def character_classes(text: str) -> NDArray[np.uint16]:
 
 @cython.cfunc
 def _in_context(text: str, position: Index, before: Character) -> Character:
-    """The class of a character. For a return, a mark or an invisible one, neighbours decide."""
+    """Return a character's class. For CR, an accent or an invisible one, its neighbours decide."""
     kind: Character = _class_of(text[position])
     if kind not in "↵\u0301\u200d\u2060":
         return kind

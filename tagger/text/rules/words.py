@@ -4,6 +4,9 @@
 
 A full stop after a word is always cut off here. Whether it belongs to the word depends on what
 follows, so the last pass (sentences.py) gives it back.
+
+A *mark* is a punctuation mark. `Conventions` explains clitics, elisions and fused words. The
+scanner reads character classes (words/characters.py), so `☺` is any emoji and `字` any ideograph.
 """
 
 from itertools import pairwise
@@ -160,7 +163,7 @@ class _Scanner(Tokens):
 
     @cython.cfunc
     def may_be_special(self, start: Index, end: Index) -> cython.bint:
-        """A quick test that spares most words and numbers the patterns."""
+        """Whether a pattern could match here. This quick test rules out most words and numbers."""
         mark: Character = self.at(end)
         if mark == ":":
             return self.at(end - 1).isalpha()

@@ -78,6 +78,13 @@ class PieceTokenizer:
         bounds = np.cumsum([0, *map(len, each)], dtype=np.int64)
         return Pieces(np.fromiter(chain.from_iterable(each), np.int64, bounds[-1]), bounds)
 
+    def bytes_per_piece(self, words: Sequence[str]) -> float:
+        """Return the mean size of the pieces of some running text's words, in UTF-8."""
+        spelt = [word for word in words if word.isalpha()] or ["?"]
+        pieces = map(self._tokenizer.id_to_token, self.split(spelt).ids.tolist())
+        count = sum(piece != "▁" for piece in pieces)  # That one only marks the start of a word.
+        return len("".join(spelt).encode()) / max(count, 1)
+
     def batches(
         self, pieces: Pieces, offsets: Positions, longest: int, size: int
     ) -> Iterator[PieceBatch]:

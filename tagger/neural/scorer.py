@@ -42,6 +42,8 @@ TEMPERATURE, TEMPERATURE_GROWTH = 0.65, 3.0  # The temperature grows with the CR
 WORDS_TO_SEE = 3_000_000  # A large corpus gets only enough epochs to see this many words.
 FEWEST_EPOCHS, MOST_EPOCHS = 5, 16
 FEWEST_TO_SEE = 20_000  # A tiny corpus gets extra epochs, to see this many words.
+SMALL_PIECES = 2.65  # bytes. Wolof, Maltese and North Sami are below this, and Gaelic is above it.
+SAMPLE = 20_000  # So many words are enough to measure the pieces.
 
 
 class Blend(NamedTuple):
@@ -55,8 +57,13 @@ class Blend(NamedTuple):
     most_candidates: int = 16
 
     @classmethod
-    def for_corpus(cls, words: int) -> Self:
-        """A larger corpus needs less of the CRF: 0.45 at 6,000 words, and 0.16 at 200,000."""
+    def for_corpus(cls, words: int, bytes_per_piece: float) -> Self:
+        """A larger corpus needs less of the CRF: 0.45 at 6,000 words, and 0.16 at 200,000.
+
+        An encoder cuts a language that it never saw into small pieces. The CRF then counts fully.
+        """
+        if bytes_per_piece < SMALL_PIECES:
+            return cls(1.0)
         return cls(round(min(0.28 * (30_000 / words) ** 0.3, 0.5), 2))
 
 
@@ -127,10 +134,10 @@ class NeuralScorer:
         weights = train_network(examples, features, crf.labels, opened, epochs, seed)
         source = EncoderSource(name, revision, opened.layers, opened.checksum)
         parameters = Parameters(source, features, examples.analyses, weights)
+        sample = [examples.spellings[number] for number in examples.types[:SAMPLE].tolist()]
+        blend = Blend.for_corpus(len(examples.types), opened.tokenizer.bytes_per_piece(sample))
         options = {"encoder": name, "epochs": epochs, "seed": seed}
-        yield cls(crf, parameters, Blend.for_corpus(len(examples.types)), options).with_device(
-            device
-        )
+        yield cls(crf, parameters, blend, options).with_device(device)
 
     def with_device(self, device: str | None) -> Self:
         """Return this scorer for one of DEVICES, or for None the best that is present."""

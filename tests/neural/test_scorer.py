@@ -23,6 +23,10 @@ def test_the_network_learns_the_corpus(neural_model, sample_corpus, sentences):
     assert np.mean(np.array(scorer.labels.column(None))[path] == gold) > 0.8
 
 
+def test_the_crf_counts_fully_in_a_language_that_the_encoder_never_saw(neural_model):
+    assert neural_model.scorer.blend.crf_weight == 1  # The tiny encoder has few and short pieces.
+
+
 def test_a_saved_model_gives_the_same_answers(neural_model, sentences):
     loaded = pickle.loads(pickle.dumps(neural_model))
     assert loaded.annotate(sentences) == neural_model.annotate(sentences)
@@ -170,6 +174,7 @@ def test_the_real_encoder_tags_words_that_the_corpus_lacks(sample_corpus):
     """The first run downloads the encoder, which is 1.1 GB."""
     model = tagger.train(sample_corpus, method="neural", tagset="upos", columns=())
     assert model.info["options"]["encoder"] == "FacebookAI/xlm-roberta-base"
+    assert model.scorer.blend.crf_weight < 1  # The encoder knows English.
     german = ["Der", "alte", "Mann", "öffnete", "die", "Tür", "."]
     expected = ["DET", "ADJ", "NOUN", "VERB", "DET", "NOUN", "PUNCT"]
     tagged = model.tag_batch(flatten([["Hi"], german, german[::-1]]), probabilities=True)

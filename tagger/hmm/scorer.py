@@ -66,7 +66,7 @@ class HMMScorer:
         options = HMMOptions.checked(**(init.options._asdict() if init else {}) | given)
         counts = counts or Counts()
         for document in data.documents:
-            counts.count(document)
+            counts.count(_without_guessed_sentences(document) if init else document)
         tagset = data.tagset or counts.tagset
         yield cls(trained(counts, tagset, options, data.dictionary, init.hmm if init else None))
 
@@ -139,3 +139,11 @@ class HMMScorer:
         unknown = UnknownWordModel.load(part, len(labels), backoff)
         options = HMMOptions.checked(**part.fields["options"])
         return cls(HMMParts(labels, vocabulary, tables, unknown, options, backoff))
+
+
+def _without_guessed_sentences(document: Document) -> Document:
+    """Leave out sentences with no given tag, since a model's own guesses teach it nothing."""
+    if document.probabilities is None:
+        return document
+    given = np.flatnonzero(np.array(document.probabilities) == 1)
+    return document.take_sentences(np.unique(document.offsets.searchsorted(given, "right") - 1))

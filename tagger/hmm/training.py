@@ -19,13 +19,14 @@ def trained(
     init: HMMParts | None,
 ) -> HMMParts:
     """Make a model of some counts and those of any `init`, whose states keep their numbers."""
-    if init:
+    if init and counts.emissions:  # A corpus of lemmas alone has no tags to count.
         [named, *_] = name_tags(counts.tags(), tagset).values()
         if named.keys() != set(init.labels.tagsets):
             raise InputError(
                 f"the counts have {' and '.join(named)} tags, but the model to continue from has "
                 f"{' and '.join(init.labels.tagsets)}. Give the sentences in place of their counts."
             )
+    if init:
         counts = counts + _transition_counts(init)
     labels, states = Labels.learn(counts.tags(), tagset, init.labels if init else None)
     new_words = words = word_counts(counts.emissions, states)

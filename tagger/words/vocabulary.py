@@ -67,7 +67,7 @@ class WordCounts(NamedTuple):
     @classmethod
     def _gathered(cls, words: list[str], keys: Keys, states: Any, counts: ArrayLike) -> Self:
         keys, first, places = np.unique(keys, return_index=True, return_inverse=True)
-        size = states.max() + 1
+        size = states.max(initial=0) + 1
         cells, inverse = np.unique(places * size + states, return_inverse=True)
         totals = np.bincount(inverse, np.asarray(counts), len(cells)).astype(np.int64)
         bounds = np.searchsorted(cells // size, np.arange(len(keys) + 1)).astype(np.int64)

@@ -185,3 +185,12 @@ def test_continuing_on_a_second_treebank_is_as_good_as_training_on_both(need_dat
         assert {
             name: theirs[name] - ours[name] for name in ours if ours[name] < theirs[name] - margin
         } == {}
+
+
+def test_continuing_an_hmm_on_lemmas_alone_leaves_its_tags_as_they_were(tmp_path, sample_corpus):
+    (tmp_path / "lemmas.csv").write_text("form,lemma\nkine,cow\nhath,have\n")
+    before = tagger.train(sample_corpus, method="hmm")
+    after = tagger.train(tagger.read_corpus(tmp_path / "lemmas.csv"), init=before)
+    assert after.scorer.tables.tag_counts().tolist() == before.scorer.tables.tag_counts().tolist()
+    (tokens,) = after.annotate([["kine", "hath"]])
+    assert [token.lemma for token in tokens] == ["cow", "have"]

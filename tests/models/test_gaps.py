@@ -45,7 +45,8 @@ def test_a_file_or_a_stream_may_have_no_tags(method, tmp_path):
 def test_corrections_may_have_no_tags(method, tmp_path):
     model = tagger.train(corpus(tmp_path, *FULL), method=method)
     continued = tagger.train(corpus(tmp_path, "a/_/_ dog/_/_ runs/_/_"), init=model)
-    assert continued.labels.rows() == model.labels.rows() and continued.knows("dog")
+    assert continued.labels.rows() == model.labels.rows()
+    assert continued.knows("dog") == (method == "crf")  # An HMM counts no wholly guessed sentence.
 
 
 def test_filling_keeps_the_other_columns(method):

@@ -1,29 +1,37 @@
-"""Digits and punctuation, for a model whose treebank has none.
+"""Digits, punctuation, emoji and addresses, for a model whose treebank has none.
 
 The Czech CAC writes # for every number, and the Latin PROIEL has no punctuation. Training cannot
 teach what a treebank lacks, but Universal Dependencies gives these tokens the same tags in every
-language. So a new token of such a kind gets that tag, and is its own lemma.
+language. So a new token of such a kind gets that tag, and is its own lemma. Most treebanks also
+lack emoji, which are SYM, and web addresses, handles and hashtags, which are most often PROPN.
 """
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from tagger.document import EMPTY, Document
 from tagger.labels import Labels
 from tagger.storage.part import are_states, require
 from tagger.words.spelling import normalize
 
+KINDS = ("NUM", "PUNCT", "SYM", "PROPN")
+"""Each kind of token is named by its UPOS tag."""
 EXAMPLES = {"NUM": "0", "PUNCT": "."}
-"""The UPOS tag of each kind of token, and a token of that kind."""
+"""A token of each kind whose tag a model gets even if its treebank never uses that tag."""
 FEWEST_WORDS = 1000  # A smaller corpus may lack a kind by chance.
 # A treebank still lacks a kind if it has no more than this count, or this share, of stray tokens.
 STRAYS = 4
 STRAY_SHARE = 0.0001
 
 _NUMBER = re.compile(r"[-+−]?\d+(?:[-–.,:/ ]\d+)*\.?")
+_EMOJI = re.compile("[\u2600-\u2767\U0001f000-\U0001faff]")
+_ADDRESS = re.compile(r"[a-z]+://\S|www\.\w|[\w.+-]+@[\w-]+\.\w|[@#][^\W\d]\w")
 _SYMBOLS = frozenset("#%&*@§‰")  # Unicode counts these as punctuation, but UD does not.
 
 
@@ -41,9 +49,15 @@ MissingKinds = Mapping[str, MissingKind]
 
 
 def kind_of(word: str) -> str | None:
-    """Return "NUM" for a number in digits, "PUNCT" for punctuation, and None for other words."""
-    if word[:1].isalpha() or not word:
+    """Return the one of `KINDS` that a token belongs to, or None for an ordinary word."""
+    if word.isalpha() or not word:
         return None
+    if _ADDRESS.match(word):
+        return "PROPN"
+    if word[0].isalpha():
+        return None
+    if _EMOJI.match(word):
+        return "SYM"
     if _NUMBER.fullmatch(word):
         return "NUM"
     is_punctuation = all(mark == "`" or unicodedata.category(mark)[0] == "P" for mark in word)
@@ -52,7 +66,7 @@ def kind_of(word: str) -> str | None:
 
 def look_up(word: str, kinds: MissingKinds) -> MissingKind | None:
     """Return what a word gets for its kind, or None if it is left to the model."""
-    kind = kinds.get(kind_of(word) or "")
+    kind = None if word.isalpha() else kinds.get(kind_of(word) or "")
     return kind if kind and normalize(word) not in kind.learned else None
 
 
@@ -85,7 +99,7 @@ def learn(
         return {}
     lacking = _lacking(word_counts)
     # Marks that stand for numbers, as # does, teach a model that any rare mark may be a number.
-    wanted = EXAMPLES if "NUM" in lacking else lacking
+    wanted = [tag for tag in KINDS if tag in lacking or (tag == "PUNCT" and "NUM" in lacking)]
     return {tag: _typical(tag, labels, word_counts, documents) for tag in wanted if tag in tags}
 
 
@@ -112,7 +126,7 @@ def _lacking(word_counts: Mapping[str, int]) -> list[str]:
     for word in [word for word in word_counts if not word.isalpha()]:
         counts[kind_of(word)] += word_counts[word]
     most = max(STRAYS, STRAY_SHARE * sum(word_counts.values()))
-    return [tag for tag in EXAMPLES if counts[tag] <= most]
+    return [tag for tag in KINDS if counts[tag] <= most]
 
 
 def _typical(
@@ -120,19 +134,21 @@ def _typical(
 ) -> MissingKind:
     """Return the commonest state of the words with this tag, and the features they all share.
 
-    Words without letters, such as the # that stands for a number, are the closest guide.
+    Except for addresses, the closest guide is words without letters, such as a # for a number.
     """
-    learned = {word for word, count in word_counts.items() if count > STRAYS}
+    strays = [word for word in filterfalse(str.isalpha, word_counts) if kind_of(word) == tag]
+    learned = {word for word in strays if word_counts[word] > STRAYS}
     rows = []
-    for document in documents:
-        columns = document.columns | {"form": document.words}
-        for at, given in enumerate(columns.get("upos", ())):
-            if given == tag:
-                rows.append({name: values[at] for name, values in columns.items()})
-            else:
-                learned.add(columns["form"][at])
+    for document in [document for document in documents if "upos" in document.coded]:
+        has_tag = document.coded["upos"].equals(tag)
+        columns = {**document.coded, "form": document.forms}
+        for at in np.flatnonzero(has_tag).tolist():
+            rows.append({name: values[at] for name, values in columns.items()})
+        if strays:
+            learned.update(document.forms[np.flatnonzero(~has_tag)].tolist())
     of_kind = sorted({normalize(word) for word in learned if kind_of(word) == tag})
-    rows = [row for row in rows if not any(map(str.isalpha, row["form"]))] or rows
+    if tag != "PROPN":
+        rows = [row for row in rows if not any(map(str.isalpha, row["form"]))] or rows
     if not rows:
         return MissingKind(labels.columns["upos"].index(tag), EMPTY, of_kind)
     states = Counter(tuple(row[name] for name in labels.tagsets) for row in rows)

@@ -45,7 +45,7 @@ class Pipeline:
     dictionary: Dictionary = field(default_factory=Dictionary)
     """Forms with their lemmas, from outside the corpus. The parts that use it share it."""
     missing_kinds: MissingKinds = field(default_factory=dict)
-    """What digits or punctuation get, if the treebank had none."""
+    """What digits, punctuation, emoji or addresses get, if the treebank had none."""
     format: int = container.FORMAT
     """The format of the file that the model was read from."""
     _unseen: UnseenInput = field(init=False)

@@ -1,12 +1,13 @@
-"""How a model reads what its treebank never showed: other spellings, digits and punctuation."""
+"""How a model reads what its treebank never showed: other spellings and missing kinds of token."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from tagger.columns import Column, Memo
-from tagger.labels import Allowed, Limits
-from tagger.models.missing_kinds import MissingKinds, look_up
+from tagger.labels import Limits
+from tagger.models.missing_kinds import MissingKind, MissingKinds, look_up
 from tagger.words.orthography import Orthography
 
 
@@ -20,18 +21,9 @@ class UnseenInput:
             spelling = orthography.spelling(word, knows)
             return None if spelling == word else spelling
 
-        def states(word: str) -> Allowed | None:
-            return (kind.state,) if (kind := look_up(word, kinds)) else None
-
-        def feats(word: str) -> str | None:
-            return kind.feats if (kind := look_up(word, kinds)) else None
-
-        def lemma(word: str) -> str | None:
-            return word if look_up(word, kinds) else None
-
         self._orthography, self._has_kinds = orthography, bool(kinds)
         self._spellings = Memo(other_spelling) if orthography.changes_words else None
-        self._states, self._feats, self._lemmas = Memo(states), Memo(feats), Memo(lemma)
+        self._kinds = Memo(partial(look_up, kinds=kinds))
 
     def respelt(self, forms: Column) -> Column:
         """Return the words in the treebank's spelling."""
@@ -39,16 +31,29 @@ class UnseenInput:
 
     def limits(self, forms: Column, given: Limits | None) -> Limits | None:
         """Add the state of each token of a missing kind, unless it is limited already."""
-        return self._states.values(forms, given) if self._has_kinds else given
+        found = self._found(forms)
+        if not found:
+            return given
+        limits: Limits = [None] * len(forms) if given is None else given.copy()
+        for at, kind in found.items():
+            if limits[at] is None:
+                limits[at] = (kind.state,)
+        return limits
+
+    def _found(self, forms: Column) -> dict[int, MissingKind]:
+        """Return what each token of a missing kind gets, by its position."""
+        places = self._kinds.positions(forms) if self._has_kinds else []
+        if not places:
+            return {}
+        return dict(zip(places, self._kinds.values(forms[np.array(places)]), strict=True))
 
     def feats(self, forms: Column, predicted: Column) -> Column:
         """Return the predicted FEATS, corrected for the tokens of a missing kind."""
-        return self._feats.column(forms, predicted) if self._has_kinds else predicted
+        return _replaced(predicted, {at: kind.feats for at, kind in self._found(forms).items()})
 
     def lemmas(self, forms: Column, predicted: Column) -> Column:
         """Return the predicted lemmas, with each in the script of its word as that was written."""
-        if self._has_kinds:
-            predicted = self._lemmas.column(forms, predicted)
+        predicted = _replaced(predicted, {at: forms[at] for at in self._found(forms)})
         if not self._orthography.second_script:
             return predicted
         changed = np.flatnonzero(self.respelt(forms).codes != forms.codes)
@@ -61,3 +66,8 @@ class UnseenInput:
         codes = predicted.codes.copy()
         codes[changed] = np.fromiter(map(predicted.table.code, written), np.int32)[inverse]
         return Column(codes, predicted.table)
+
+
+def _replaced(column: Column, values: dict[int, str]) -> Column:
+    """Return the column with these values at their positions."""
+    return column.with_values(list(values), values.values()) if values else column

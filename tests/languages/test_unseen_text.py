@@ -150,6 +150,15 @@ def test_digits_and_marks_get_the_tags_that_ud_gives_them(trained, name, method)
         assert sum(found) > 0.95 * len(found), tag
 
 
+@pytest.mark.parametrize("method", ["hmm", "crf"])
+def test_emoji_are_symbols_and_addresses_are_names(trained, method):
+    addresses = ["jan@example.cz", "@jan_n", "#dovolená", "https://example.cz/domy", "www.a.cz"]
+    emoji = ["😀", "👍🏽", "❤️"]
+    [tokens] = trained("cs_cac", method)[0].annotate([["Napiš", "na", *addresses, *emoji, "."]])
+    assert [token.upos for token in tokens[2:-1]] == ["PROPN"] * 5 + ["SYM"] * 3
+    assert [token.lemma for token in tokens[2:-1]] == addresses + emoji
+
+
 def test_czech_digits_are_like_the_treebanks_stand_in_for_them(trained):
     [tokens] = trained("cs_cac")[0].tag_text("V roce 2020 přišlo 35 lidí.")
     found = tokens[2].upos, tokens[2].xpos[:2], tokens[2].feats, tokens[2].lemma

@@ -10,6 +10,11 @@ from tagger.errors import InputError
 
 TYPICAL_ROWS = 256  # oneDNN lays weights out for inputs of about this many rows.
 
+# oneDNN and torch each keep a routine for the last 1,024 shapes of input. Our batches have many
+# shapes, so those would take hundreds of megabytes, and making one again is quick.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+
 # A forked process has none of its parent's threads, and would wait for them for ever.
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))

@@ -75,8 +75,8 @@ class UnknownWordModel:
         state: Index
         feature: Index
         for feature in range(count):  # Ask for all the rows at once, since memory is the main cost.
-            for state in range(0, size + 15, 16):
-                prefetch(cython.address(self.weights[0, 0]) + max(rows[feature], 0) * size + state)
+            for state in range(0, size + 15 if rows[feature] >= 0 else 0, 16):
+                prefetch(cython.address(self.weights[rows[feature], 0]) + state)
         for state in range(size):
             logits[state] = self.bias[state]
         for feature in range(count):

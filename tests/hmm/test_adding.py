@@ -43,7 +43,8 @@ def test_a_released_model_continues(path):
     assert continued.predict([["zorp"] * 3 + ["blick"]]) == [[usual] * 3 + ["NEW"]]
     assert continued.tables.word_counts.sum() == model.tables.word_counts.sum() + 200
     assert len(continued.scorer.vocabulary.keys) == len(model.scorer.vocabulary.keys) + 2
-    assert (continued.scorer.unknown.keys == model.scorer.unknown.keys).all()
+    if model.format < 3:  # Such a file lacks the counts to fit the guesses again.
+        assert (continued.scorer.unknown.keys == model.scorer.unknown.keys).all()
 
 
 def test_counts_must_have_the_tag_sets_of_the_model(sample_corpus):

@@ -39,7 +39,7 @@ def run(files: Sequence[str], output: str, output_dir: str | None, options: TagO
     file_tagger = _file_tagger(options, output, not to_terminal and "-" not in files)
     jobs = options["jobs"]
     if file_tagger.model.method == "neural":
-        # It uses every core itself, and is slow for each word.
+        # It uses every core itself, and is slow for each word, so it reads smaller chunks.
         jobs, sources = 1, [source._replace(shrink=max(source.shrink, 8)) for source in sources]
     if options["review"]:
         _review(file_tagger, sources, options["review"], options["output_format"], output)
@@ -61,12 +61,13 @@ def _sources(paths: list[Path], options: TagOptions, output: str | None) -> list
     """Describe each input. `output` is the file that they all share, if they share one."""
     # Each option that is named like a field of Source is handed to the readers.
     reading = {name: options[name] for name in Source._fields if name in options}
+    # `shrink` divides the size of the chunks that are read, since n-best lists need more memory.
     reading |= {"shrink": options["nbest"] or 1, "notify": _notify}
     sources = [Source(path, **reading) for path in paths]
     if options["keep"] and not (options["given_format"] or options["field"]):
         sources = list(map(_as_tagged_file, sources))
     if output is None and any(source.has_records for source in sources):
-        # Where each input has its own output, --field is only for those that have records.
+        # Where each input has its own output, --field is only for tables and JSON Lines.
         sources = [one if one.has_records else one._replace(field=None) for one in sources]
     inputs = {source.format for source in sources}
     if options["keep"] and (options["field"] or inputs <= {"text", "lines", "tokens"}):

@@ -31,6 +31,7 @@ def as_prose(document: Document) -> tuple[str, Positions]:
 
 def before_openers(document: Document, conventions: Conventions) -> list[int]:
     """Return where a word such as `The` follows another, as it does after a heading."""
+    # A linking word, such as `of`, leads on to another, so no sentence ends in one.
     words, linking = document.words, conventions.linking
     openers = {word.capitalize() for word in conventions.openers if len(word) > 1}
     return [
@@ -47,7 +48,7 @@ def as_segmentation(document: Document, words: list[str]) -> tuple[str, Segmenta
     ends = (lengths + 1).cumsum() - 1
     flags = np.zeros(len(words) + 1, np.uint8)
     flags[list(compress(count(), _is_address.values(document.forms)))] = PROTECTED
-    for first, stop in document.ranges.tolist():
+    for first, stop in document.ranges.tolist():  # These are the multiword tokens.
         flags[first:stop] = PROTECTED
     flags[document.offsets] |= BEGINS_SENTENCE
     return " ".join(words), Segmentation(np.column_stack([ends - lengths, ends]), flags[:-1])

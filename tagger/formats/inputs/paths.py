@@ -22,6 +22,7 @@ def input_files(name: str, only_conllu: bool, notify: Callable[[str], object]) -
     skipped: list[Path] = []
     found = list(files_under(path, skipped))
     suffixes = INPUTS["conllu"].suffixes
+    # The folder of a UD treebank also has raw text and statistics, and only its CoNLL-U is kept.
     files = of_treebank([file for file in found if not only_conllu or suffix_of(file) in suffixes])
     if left_out := sorted({*skipped, *found}.difference(files)):
         names = [name_of(file.relative_to(path)) for file in left_out[:_MOST_NAMES]]

@@ -34,7 +34,7 @@ TEXT_ID = re.compile(r"[A-Za-z0-9_]{1,255}")
 ORIGINAL_ID = "original_id"
 """Any other ID is kept in this attribute."""
 FILE_ID = "\x01"
-"""The stream puts the file's ID in the place of this character, which VRT cannot otherwise hold."""
+"""`cwb.py` puts the file's ID in the place of this character, which VRT cannot otherwise hold."""
 # XML has no way to write these characters.
 _FORBIDDEN = "".join(chr(code) for code in range(1, 32) if chr(code) not in "\t\n\r")
 _ENTITIES = str.maketrans(
@@ -101,6 +101,7 @@ def _further(tagged: Document, setting: Setting) -> list[Field]:
 
 def _write(tagged: Document, setting: Setting, row: list[Field], has_elements: bool) -> bytes:
     """Write the markup where it belongs, and each sentence in `<s>` or before a blank line."""
+    # A sentence that crosses an element is cut into several `<s>`, each with TEI's `part`.
     openings = [f"<s{part}>\n" * has_elements for part in PARTS]
     closing = "</s>\n" if has_elements else "\n"
     if setting.passage.markup is None or not setting.passage.markup.tags.texts:
@@ -112,6 +113,7 @@ def _write(tagged: Document, setting: Setting, row: list[Field], has_elements: b
     # The lines before each word, and after the last, are in three groups. At the edge of a sentence
     # they belong to the sentence that ends, to neither, and to the sentence that begins.
     ending, between, beginning = ([""] * (len(tagged.forms) + 1) for _ in range(3))
+    # A side is 1 for a start tag and -1 for an end tag that go inside an `<s>`, and otherwise 0.
     sides = (tags.steps * nesting.is_inside).tolist()
     lines = map(markup.on_one_line, tags.texts)
     for word, side, line in zip(nesting.places.tolist(), sides, lines, strict=True):

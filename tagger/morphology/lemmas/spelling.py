@@ -1,4 +1,8 @@
-"""The spelling that a word's lemma is made from, and the words that no edit may touch."""
+"""The spelling that a word's lemma is made from, and the words that are their own lemmas.
+
+`normalize` gives the spelling by which models know a word. `respell` gives a plainer one: it also
+decodes entities, undoes ligatures and joins a word that is broken across lines.
+"""
 
 import re
 from collections.abc import Callable
@@ -20,8 +24,8 @@ _ADDRESS = re.compile(
 def normal_spelling(word: str) -> str:
     """Return what `normalize` gives, with two exceptions.
 
-    A sign stays as it is, since its lemma is often itself. Zero-width joiners stay, since they are
-    part of the spelling in some scripts.
+    A word with no letters stays as it is, since its lemma is often itself. Zero-width joiners stay,
+    since they are part of the spelling in some scripts.
     """
     if word.isalpha():
         return normalize(word)
@@ -37,7 +41,7 @@ def best_spelling(word: str, knows: Callable[[str], bool]) -> str:
     normal, plainer = normal_spelling(word), respell(word, knows)
     if plainer == normal or knows(normal):
         return normal
-    # Each sign matters in a name such as `x_1`, so an unknown spelling is used only for a word.
+    # Each character matters in a name such as `x_1`, so an unknown spelling must be all letters.
     is_word = plainer != normalize(word) and plainer.replace("-", "").replace("'", "").isalpha()
     return plainer if is_word or knows(plainer) else normal
 

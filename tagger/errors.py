@@ -1,5 +1,13 @@
 """The exceptions. Each message says where the fault is, what was found and what to do."""
 
+from collections.abc import Sequence
+
+
+def listed(items: Sequence[object], most: int, separator: str = ", ", last: str = " and") -> str:
+    """Join the first `most` items for a message, and after `last` say how many more there are."""
+    shown = separator.join(map(str, items[:most]))
+    return f"{shown}{last} {len(items) - most:,} more" if len(items) > most else shown
+
 
 class TaggerError(Exception):
     """The root of every error that the library raises on purpose."""

@@ -10,6 +10,7 @@ import tagger
 from tagger.cli.options import corpus_options
 from tagger.cli.scores import note
 from tagger.cli.training import training_options
+from tagger.errors import listed
 
 if TYPE_CHECKING:
     from tagger.sentences import CorpusStream
@@ -122,7 +123,7 @@ def _note_odd_tags(tags: Collection[str]) -> None:
     from tagger.document import EMPTY, JOINER, UNIVERSAL_TAGS  # NumPy would slow --help.
 
     if odd := sorted(set(JOINER.join(tags).split(JOINER)) - UNIVERSAL_TAGS - {EMPTY}):
-        shown = " ".join(odd[:10]) + f" and {len(odd) - 10:,} more" * (len(odd) > 10)
+        shown = listed(odd, 10, separator=" ")
         note(f"Warning: the model has UPOS tags that are not universal. Are they mistyped? {shown}")
 
 

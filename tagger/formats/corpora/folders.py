@@ -8,7 +8,7 @@ import os
 import re
 from pathlib import Path
 
-from tagger.errors import CorpusNotFoundError, InputError
+from tagger.errors import CorpusNotFoundError, InputError, listed
 from tagger.formats.folders import files_under, is_universal, of_treebank
 from tagger.formats.streams import suffix_of
 
@@ -100,8 +100,7 @@ def _once(files: list[Path]) -> list[Path]:
 
 
 def _listed(names: list[Path]) -> str:
-    more = f" and {len(names) - _FILES_LISTED:,} more" * (len(names) > _FILES_LISTED)
-    return ", ".join(map(str, names[:_FILES_LISTED])) + more
+    return listed(names, _FILES_LISTED)
 
 
 def _split_of(path: Path) -> str | None:

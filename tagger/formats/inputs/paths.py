@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tagger.errors import InputError
+from tagger.errors import InputError, listed
 from tagger.formats.folders import files_under, of_treebank
 from tagger.formats.inputs import INPUTS
 from tagger.formats.streams import STANDARD_INPUT, name_of, suffix_of
@@ -25,9 +25,9 @@ def input_files(name: str, only_conllu: bool, notify: Callable[[str], object]) -
     # The folder of a UD treebank also has raw text and statistics, and only its CoNLL-U is kept.
     files = of_treebank([file for file in found if not only_conllu or suffix_of(file) in suffixes])
     if left_out := sorted({*skipped, *found}.difference(files)):
-        names = [name_of(file.relative_to(path)) for file in left_out[:_MOST_NAMES]]
-        more = f", and {len(left_out) - _MOST_NAMES:,} more" * (len(left_out) > _MOST_NAMES)
-        notify(f"{name}: left out {', '.join(names)}{more}. To tag one, name the file itself.")
+        names = [name_of(file.relative_to(path)) for file in left_out]
+        shown = listed(names, _MOST_NAMES, last=", and")
+        notify(f"{name}: left out {shown}. To tag one, name the file itself.")
     if not files:
         raise InputError(f"{name}: this folder has no {'.conllu ' if only_conllu else ''}files.")
     return files
